@@ -1,0 +1,56 @@
+"""Where a course's files are: the instructor's own folder, or the edition this package ships."""
+
+from pathlib import Path
+
+from lsq_widgets.course.errors import CourseError
+
+SOURCES = Path("assignments", "source")
+NBGRADER_CONFIG = Path("assignments", "nbgrader_config.py")
+STUDENT_VIEW = Path("binder", "jupyter")
+
+
+def edition_root() -> Path:
+    """The folder holding the shipped `notebooks/`, `assignments/` and `binder/`."""
+    here = Path(__file__).resolve().parent
+    in_wheel = here / "shipped"
+    return in_wheel if in_wheel.is_dir() else here.parents[1]
+
+
+def course_root() -> Path:
+    """The working folder if it is a course, or else the shipped edition."""
+    here = Path.cwd().resolve()
+    return here if (here / "assignments").is_dir() else edition_root()
+
+
+def course_path(course: Path, part: str | Path) -> Path:
+    """The course's own `part`, or the shipped one where the course has none."""
+    return course / part if (course / part).exists() else edition_root() / part
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Every file under `folder` but checkpoints, saved widget entries, caches and the like."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(
+            part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
+        )
+    )
+
+
+def refuse_overlap(folder: Path, course: Path) -> None:
+    """Stop if students' files in `folder` would sit beside, or inside, an instructor's files."""
+    folder = folder.resolve()
+    for root in (course, edition_root(), folder):
+        if (root / SOURCES).is_dir() and root.is_relative_to(folder):
+            raise CourseError(
+                f"{folder} holds the solutions ({root / SOURCES}), so it cannot be given to "
+                "students. Name a new folder."
+            )
+        for part in ("notebooks", "assignments", "binder", "lsq_widgets"):
+            if folder.is_relative_to(root / part):
+                raise CourseError(
+                    f"{folder} is among the course's own files. "
+                    f"Name a folder outside {root / part}."
+                )

@@ -1,0 +1,117 @@
+"""What students are given: the lectures, and homework with its solutions taken out."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import SaveCells
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from lsq_widgets.course.edition import NBGRADER_CONFIG, SOURCES, course_path, visible_files
+from lsq_widgets.course.errors import CourseError
+
+Files = dict[str, bytes]  # contents by relative path, written with "/"
+
+# nbgrader logs the offending cell and then raises; the error alone is reported.
+_QUIET = logging.Logger("lsq release", logging.CRITICAL)
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise CourseError(f"{path} is not a readable notebook. Mend it or move it away.") from error
+
+
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def lecture_paths(course: Path) -> list[Path]:
+    return sorted(course_path(course, "notebooks").glob("[!.]*.ipynb"))
+
+
+def homework_sources(course: Path) -> dict[str, list[Path]]:
+    """The source notebooks of each homework, by the homework's name."""
+    sources: dict[str, list[Path]] = {}
+    for path in sorted((course / SOURCES).glob("[!.]*/[!.]*.ipynb")):
+        sources.setdefault(path.parent.name, []).append(path)
+    return sources
+
+
+def lecture_files(course: Path) -> Files:
+    """The lectures, their quizzes, and the pictures and data files that they name."""
+    folder = course_path(course, "notebooks")
+    lectures = lecture_paths(course)
+    named = _named_files(folder, map(read_notebook, lectures))
+    paths = [*lectures, *folder.glob("quizzes/[!.]*.toml"), *named]
+    return {f"notebooks/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}
+
+
+def homework_files(course: Path, names: Iterable[str]) -> Files:
+    """The blank notebooks of the homework in `names`, and the data files that they name."""
+    sources = homework_sources(course)
+    files: Files = {}
+    for name in names:
+        if name not in sources:
+            raise CourseError(
+                f"There is no homework called {name!r} in {course / SOURCES}. "
+                f"There is: {', '.join(sources) or 'none'}."
+            )
+        folder = course / SOURCES / name
+        blanks = {path: blank_homework(course, path) for path in sources[name]}
+        contents = {path: notebook_bytes(blank) for path, blank in blanks.items()}
+        contents |= {path: path.read_bytes() for path in _named_files(folder, blanks.values())}
+        for path, content in contents.items():
+            target = f"homework/{path.relative_to(folder).as_posix()}"
+            if files.setdefault(target, content) != content:
+                raise CourseError(
+                    f"Two homework folders each have a file that would become {target}. "
+                    f"Rename {path}."
+                )
+    return files
+
+
+def blank_homework(course: Path, source: Path) -> NotebookNode:
+    """`source` as `nbgrader generate_assignment` releases it, with nothing written anywhere."""
+    settings = course / NBGRADER_CONFIG
+    config = PyFileConfigLoader(str(settings)).load_config() if settings.exists() else Config()
+    config.CourseDirectory.root = str(settings.parent)
+    for part in ("header", "footer"):
+        if part in config.IncludeHeaderFooter:
+            config.IncludeHeaderFooter[part] = str(
+                settings.parent / config.IncludeHeaderFooter[part]
+            )
+    release = GenerateAssignment(CourseDirectory(config=config), config=config, log=_QUIET)
+    notebook = read_notebook(source)
+    resources = {"metadata": {"path": str(source.parent)}}
+    try:
+        for step in release.preprocessors:
+            if step is not SaveCells:
+                notebook, resources = step(parent=release, log=_QUIET)(notebook, resources)
+    except (RuntimeError, ValueError, nbformat.ValidationError) as error:
+        raise CourseError(f"nbgrader cannot take the solutions out of {source}: {error}") from error
+    notebook.metadata.pop("widgets", None)  # saved widget state may hold the instructor's answers
+    return notebook
+
+
+def _named_files(folder: Path, notebooks: Iterable[NotebookNode]) -> list[Path]:
+    """A file goes out only if students' cells name it, so stray notes and marks stay behind."""
+    text = "\n".join(cell.source for notebook in notebooks for cell in notebook.cells)
+    names = {path: path.relative_to(folder).as_posix() for path in visible_files(folder)}
+    return [
+        path
+        for path, name in names.items()
+        if path.suffix != ".ipynb"
+        and any(
+            f"{opening}{spelling}" in text
+            for opening in ('"', "'", "](", "./")
+            for spelling in (name, quote(name))
+        )
+    ]

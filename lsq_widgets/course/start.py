@@ -1,0 +1,56 @@
+"""`lsq start`: lay out a student's copy of the course and open JupyterLab on it."""
+
+import os
+from pathlib import Path
+
+from nbformat.sign import NotebookNotary
+
+from lsq_widgets.course.edition import STUDENT_VIEW, course_path, refuse_overlap
+from lsq_widgets.course.material import (
+    homework_files,
+    homework_sources,
+    lecture_files,
+    read_notebook,
+)
+
+
+def lay_out(course: Path, folder: Path) -> list[str]:
+    """Write the files that `folder` lacks. Returns those that it has in another version."""
+    refuse_overlap(folder, course)
+    files = lecture_files(course) | homework_files(course, homework_sources(course))
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        (folder / ".gitignore").write_text("# A student's own work.\n*\n", encoding="utf-8")
+    kept = []
+    with NotebookNotary() as notary:
+        for name, content in files.items():
+            path = folder / name
+            if not os.path.lexists(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+                if path.suffix == ".ipynb":
+                    # Jupyter hides stored pictures and formulas until a notebook is trusted.
+                    notary.sign(read_notebook(path))
+            elif not path.is_file() or path.read_bytes() != content:
+                kept.append(name)
+    return kept
+
+
+def open_lab(course: Path, folder: Path, *, browser: bool, port: int | None) -> None:
+    """Serve `folder` in the student's view until the server is stopped."""
+    folder = folder.resolve()
+    os.environ.update(
+        # Layout and preferences stay with this copy, apart from the user's own Jupyter.
+        JUPYTER_CONFIG_DIR=str(folder / ".jupyter"),
+        JUPYTER_CONFIG_PATH=str(course_path(course, STUDENT_VIEW)),
+        JUPYTER_PREFER_ENV_PATH="1",
+    )
+    os.chdir(folder)
+    from jupyterlab.labapp import LabApp  # reads the environment as it loads
+
+    options = ["--allow-root"]
+    if not browser:
+        options.append("--no-browser")
+    if port is not None:
+        options += [f"--port={port}", "--ServerApp.port_retries=0"]
+    LabApp.launch_instance(options)
