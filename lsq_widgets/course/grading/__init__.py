@@ -1,0 +1,1 @@
+"""From what a class handed in to grades and feedback. docs/grading.md describes the route."""
