@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from lsq_widgets.course.edition import course_root
 from lsq_widgets.course.errors import CourseError
+from lsq_widgets.course.grading import commands as grading
 
 
 class _PlainErrors(TyperGroup):
@@ -59,6 +60,25 @@ def start(
 
 
 @app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your course will live.")],
+) -> None:
+    """Copy the instructor's edition, solutions included, into DIR. Never overwrites a file."""
+    from lsq_widgets.course.init import copy_edition
+
+    kept = copy_edition(folder)
+    typer.echo(f"The instructor's edition is in {folder.resolve()}.")
+    if kept:
+        typer.echo(f"Kept your own version of {', '.join(kept)}.")
+    if ".gitignore" in kept:
+        typer.echo("Check that your .gitignore keeps students' records in assignments/ out of git.")
+    typer.echo(
+        "It holds the solutions, so keep it private. In that folder, `lsq start` shows what "
+        "students see and `lsq publish` writes their edition."
+    )
+
+
+@app.command()
 def refresh(
     notebooks: Annotated[
         list[Path] | None,
@@ -72,3 +92,6 @@ def refresh(
     if not paths:
         raise CourseError("There are no lectures here. Run this in the folder holding notebooks/.")
     refresh_notebooks(paths)
+
+
+app.add_typer(grading.app)

@@ -1,8 +1,11 @@
 """Where a course's files are: the instructor's own folder, or the edition this package ships."""
 
+import os
 from pathlib import Path
 
 from lsq_widgets.course.errors import CourseError
+
+Files = dict[str, bytes]  # contents by relative path, written with "/"
 
 SOURCES = Path("assignments", "source")
 NBGRADER_CONFIG = Path("assignments", "nbgrader_config.py")
@@ -37,6 +40,19 @@ def visible_files(folder: Path) -> list[Path]:
             part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
         )
     )
+
+
+def write_missing(folder: Path, files: Files) -> list[str]:
+    """Write the files that `folder` lacks. Returns those that it has in another version."""
+    kept = []
+    for name, content in files.items():
+        path = folder / name
+        if not os.path.lexists(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        elif not path.is_file() or path.read_bytes() != content:
+            kept.append(name)
+    return kept
 
 
 def refuse_overlap(folder: Path, course: Path) -> None:

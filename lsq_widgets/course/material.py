@@ -13,10 +13,8 @@ from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from lsq_widgets.course.edition import NBGRADER_CONFIG, SOURCES, course_path, visible_files
+from lsq_widgets.course.edition import NBGRADER_CONFIG, SOURCES, Files, course_path, visible_files
 from lsq_widgets.course.errors import CourseError
-
-Files = dict[str, bytes]  # contents by relative path, written with "/"
 
 # nbgrader logs the offending cell and then raises; the error alone is reported.
 _QUIET = logging.Logger("lsq release", logging.CRITICAL)
@@ -97,7 +95,12 @@ def blank_homework(course: Path, source: Path) -> NotebookNode:
                 notebook, resources = step(parent=release, log=_QUIET)(notebook, resources)
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:
         raise CourseError(f"nbgrader cannot take the solutions out of {source}: {error}") from error
-    notebook.metadata.pop("widgets", None)  # saved widget state may hold the instructor's answers
+    # nbgrader leaves saved widget state and pasted pictures, and either may show a solution.
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for name in list(cell.get("attachments", {})):
+            if not any(f"attachment:{spelling}" in cell.source for spelling in (name, quote(name))):
+                del cell.attachments[name]
     return notebook
 
 

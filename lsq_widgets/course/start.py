@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbformat.sign import NotebookNotary
 
-from lsq_widgets.course.edition import STUDENT_VIEW, course_path, refuse_overlap
+from lsq_widgets.course.edition import STUDENT_VIEW, course_path, refuse_overlap, write_missing
 from lsq_widgets.course.material import (
     homework_files,
     homework_sources,
@@ -19,20 +19,13 @@ def lay_out(course: Path, folder: Path) -> list[str]:
     refuse_overlap(folder, course)
     files = lecture_files(course) | homework_files(course, homework_sources(course))
     if not folder.exists():
-        folder.mkdir(parents=True)
-        (folder / ".gitignore").write_text("# A student's own work.\n*\n", encoding="utf-8")
-    kept = []
+        files[".gitignore"] = b"# A student's own work.\n*\n"
+    kept = write_missing(folder, files)
+    # Jupyter hides stored pictures and formulas until a notebook is trusted.
     with NotebookNotary() as notary:
-        for name, content in files.items():
-            path = folder / name
-            if not os.path.lexists(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-                if path.suffix == ".ipynb":
-                    # Jupyter hides stored pictures and formulas until a notebook is trusted.
-                    notary.sign(read_notebook(path))
-            elif not path.is_file() or path.read_bytes() != content:
-                kept.append(name)
+        for name in files.keys() - kept:
+            if name.endswith(".ipynb"):
+                notary.sign(read_notebook(folder / name))
     return kept
 
 
