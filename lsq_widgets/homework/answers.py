@@ -1,0 +1,74 @@
+"""Read what a student put in a variable, or say kindly why it cannot be marked."""
+
+import math
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from .failure import CheckFailed
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *others, final = words
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def is_blank(value: object) -> bool:
+    return value is ... or value is None or (isinstance(value, str) and not value.strip(". …"))
+
+
+def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
+    """Plain floats, so that no method of a student's object takes part in a comparison."""
+    blanks = [label for label, value in given.items() if is_blank(value)]
+    if len(blanks) == len(given):
+        raise CheckFailed(
+            "Not answered yet. Replace each ... in the cell above with your answer, "
+            "run that cell, and then run this check again.",
+            unanswered=True,
+        )
+    if blanks:
+        raise CheckFailed(
+            f"A good start. Still to fill in: {listed(blanks)}. "
+            "Run the cell above after you change it, and then this check."
+        )
+    return {label: _read_number(label, value) for label, value in given.items()}
+
+
+def _read_number(label: str, value: Any) -> float:
+    if getattr(value, "shape", None) == ():
+        value = value.item()
+    if isinstance(value, str):
+        problem = "is text. Write a number with no quotes or units, and a point for decimals."
+    elif isinstance(value, tuple | list) or hasattr(value, "shape"):
+        problem = (
+            "is a list of values, but one number is needed. "
+            "If you typed a comma inside a number, leave it out or make it a decimal point."
+        )
+    elif isinstance(value, bool):
+        problem = "is True or False, but a number is needed."
+    elif not isinstance(value, Real | Decimal):
+        problem = "is not a number. Write a number, or a calculation that gives one."
+    else:
+        try:
+            if math.isfinite(number := float(value)):
+                return number
+        except (OverflowError, ValueError):
+            pass
+        problem = "is infinite or undefined (inf or nan). Look for a division by zero."
+    raise CheckFailed(f"Your value for {label} {problem}")
+
+
+def read_letter(value: object, options: Iterable[str]) -> str:
+    letters = list(options)
+    offer = listed((f'"{letter}"' for letter in letters), "or")
+    if is_blank(value):
+        raise CheckFailed(
+            f"Not answered yet. Choose {offer} in the cell above, run that cell, "
+            "and then run this check again.",
+            unanswered=True,
+        )
+    letter = value.strip(" \t\n().").upper() if type(value) is str else None
+    if letter is None or letter not in letters:
+        raise CheckFailed(f"Give just one letter, inside quotes: {offer}.")
+    return letter

@@ -1,0 +1,73 @@
+"""Call a student's function as a check must: on copies, quietly, and without a traceback."""
+
+import builtins
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
+
+from .answers import is_blank, listed
+from .expected_line import Column
+from .failure import CheckFailed
+from .marking import Expected, Tolerance
+from .short_errors import describe_error, met_a_blank
+
+
+def mark_function(
+    function: Any, columns: Sequence[Column], expected: Expected, within: Tolerance, unseen: bool
+) -> dict[str, float]:
+    """Mark what `function` returns for the columns. If `unseen`, nothing of them is shown."""
+    labels = list(expected.right)
+    result = _call(function, columns, unseen)
+    if result is None:
+        names = ", ".join(labels) if len(labels) > 1 else "your result"
+        raise CheckFailed(f"Your function gives nothing back. End it with: return {names}")
+    several = isinstance(result, tuple | list) or len(getattr(result, "shape", ())) == 1
+    values = list(result) if several else [result]
+    if values and all(map(is_blank, values)):
+        raise _unfinished(unanswered=True)
+    if len(values) != len(labels):
+        count = "one number" if len(labels) == 1 else "these numbers, in this order"
+        raise CheckFailed(f"Your function must return {count}: {listed(labels)}.")
+    try:
+        return expected.mark(dict(zip(labels, values, strict=True)), within)
+    except CheckFailed as failure:
+        if not unseen:
+            raise
+        raise CheckFailed(
+            "Your function goes wrong on other data. It must use only its arguments, "
+            f"and work for any number of points.\n{failure.hint}",
+            failure.mistake,
+        ) from None
+
+
+def _call(function: Any, columns: Sequence[Column], unseen: bool) -> Any:
+    if is_blank(function):
+        raise _unfinished(unanswered=True)
+    if not callable(function):
+        raise CheckFailed("A function is needed here. Keep the line that begins with def.")
+    # nbgrader gives no marks to a test cell that writes to stderr, as a warning would.
+    output = io.StringIO() if unseen else sys.stdout
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(output), redirect_stderr(output):
+        try:
+            return function(*map(list, columns))
+        except (Exception, SystemExit) as error:
+            if met_a_blank(error):
+                raise _unfinished(unanswered=False) from None
+            # A student's own message or class name could carry unseen data into the feedback.
+            name = type(error).__name__
+            kind = f" ({name})" if hasattr(builtins, name) else ""
+            raise CheckFailed(
+                f"Your function stopped with an error{kind}{' on other data' if unseen else ''}.",
+                detail="" if unseen else describe_error(error),
+            ) from None
+
+
+def _unfinished(unanswered: bool) -> CheckFailed:
+    return CheckFailed(
+        "Your function is not finished yet. Replace each ... in it, run its cell, "
+        "and then run this check again.",
+        unanswered=unanswered,
+    )
