@@ -27,7 +27,7 @@ def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
             "run that cell, and then run this check again.",
             unanswered=True,
         )
-    if blanks:
+    if blanks := [label for label in blanks if given[label] is not None]:
         raise CheckFailed(
             f"A good start. Still to fill in: {listed(blanks)}. "
             "Run the cell above after you change it, and then this check."
@@ -38,12 +38,14 @@ def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
 def _read_number(label: str, value: Any) -> float:
     if getattr(value, "shape", None) == ():
         value = value.item()
-    if isinstance(value, str):
+    if value is None:
+        problem = "is None, Python's word for no value. (A fit has no χ² unless you give it sigma.)"
+    elif isinstance(value, str):
         problem = "is text. Write a number with no quotes or units, and a point for decimals."
     elif isinstance(value, tuple | list) or hasattr(value, "shape"):
         problem = (
-            "is a list of values, but one number is needed. "
-            "If you typed a comma inside a number, leave it out or make it a decimal point."
+            "is a list of values, but one number is needed. A comma inside a number does this: "
+            "use a point for decimals. To take the first value from a list, add [0]."
         )
     elif isinstance(value, bool):
         problem = "is True or False, but a number is needed."

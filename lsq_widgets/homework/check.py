@@ -1,7 +1,8 @@
 """The checks that homework cells call. Each prints a line, or raises CheckFailed with a hint.
 
 A check is given the data and works out the right value, so that its arguments give nothing away.
-Only `key` and `value` are told the answer: they belong among a cell's hidden tests.
+Only `key`, `verdict_key` and `value` are told the answer: they belong among the hidden tests.
+Those can use `check.Mistake` and `check.mistakes` with no import that a student would see.
 """
 
 from collections.abc import Mapping

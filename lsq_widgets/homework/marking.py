@@ -1,13 +1,13 @@
 """Compare a student's numbers with the right ones, and with those that each mistake gives."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from .answers import listed, read_numbers
 from .failure import CheckFailed
-from .mistakes import Mistake
+from .mistakes import TOO_FEW_DIGITS, Mistake
 
 Values = Mapping[str, Fraction | float]
 
@@ -20,7 +20,7 @@ class Tolerance:
     relative: float = 0.0
 
     def allows(self, value: Fraction | float, right: Fraction | float) -> bool:
-        allowance = max(self.absolute, self.relative * abs(right))
+        allowance = max(self.absolute, self.relative * math.fabs(right))
         # The slack keeps an answer at the very edge from being lost to binary rounding.
         return math.isclose(value, right, rel_tol=1e-12, abs_tol=allowance * (1 + 1e-9))
 
@@ -44,13 +44,19 @@ class Expected:
         if not off:
             return values
         mistake = self._likeliest_mistake(values, off, tolerance)
-        if mistake:
-            advice = mistake.explain()
-        elif all(_is_rounded(values[label], self.right[label]) for label in off):
-            advice = "You are close: give more digits."
-        else:
-            advice = self.advice
+        if not mistake and all(_is_rounded(values[label], self.right[label]) for label in off):
+            mistake = TOO_FEW_DIGITS
+        advice = mistake.explain() if mistake else self.advice
         raise CheckFailed(f"Not right yet: look again at {listed(off)}.\n{advice}", mistake)
+
+    def only(self, label: str, advice: str, but: Container[Mistake] = ()) -> "Expected":
+        """One of the values as a step of its own, without the mistakes that cannot touch it."""
+        wrong = [
+            (mistake, {label: values[label]})
+            for mistake, values in self.wrong
+            if label in values and mistake not in but
+        ]
+        return Expected({label: self.right[label]}, wrong, advice)
 
     def unnoticed(self, tolerance: Tolerance) -> set[Mistake]:
         """The mistakes that would pass as right on these data."""
@@ -69,7 +75,7 @@ class Expected:
             agree = {label for label in gives if tolerance.allows(values[label], gives[label])}
             contradicted = gives.keys() - agree
             # Anything can come out as zero, so a zero alone is no evidence.
-            telling = any(gives[label] for label in agree.intersection(off))
+            telling = any(values[label] for label in agree.intersection(off))
             score = (len(agree.intersection(off)), -len(contradicted))
             if telling and contradicted <= set(off) and score > best_score:
                 best, best_score = mistake, score

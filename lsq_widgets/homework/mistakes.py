@@ -11,9 +11,11 @@ class Mistake:
     lesson: str
     advice: str = ""
 
+    def describe(self) -> str:
+        return f"It looks as if you {self.name}. {self.advice}".strip()
+
     def explain(self) -> str:
-        parts = (f"It looks as if you {self.name}.", self.advice, f"See {self.lesson}.")
-        return " ".join(filter(None, parts))
+        return f"{self.describe()} See {self.lesson}."
 
 
 _PRINCIPLE = "Lecture 24, section 3"
@@ -63,6 +65,9 @@ ROUNDED_EARLY = Mistake(
     "rounded too early",
     "Lecture 24, section 8",
     "Keep every digit while you work, and round only the final answer.",
+)
+TOO_FEW_DIGITS = Mistake(
+    "kept too few digits", "Lecture 24, section 8", "You are close: give more of them."
 )
 
 # Using the line

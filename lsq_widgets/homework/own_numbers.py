@@ -79,8 +79,8 @@ def _draw_points(roll_number: str, homework: str) -> Points:
         if min(y) < 1 or (sums.b * 100).denominator != 1 or (sums.b * 10).denominator == 1:
             continue
         (at,) = dice.sample([u for u in range(x[0], x[-1]) if u not in x], 1)
-        parts = (expected_line.sums(x, y), expected_line.line(x, y))
-        parts += (expected_line.prediction(x, y, at),)  # type: ignore[assignment]
+        parts = [expected_line.sums(x, y), expected_line.line(x, y)]
+        parts.append(expected_line.prediction(x, y, at))
         if not any(_SCREENED & part.unnoticed(Tolerance(absolute=0.025)) for part in parts):
             return Points(tuple(x), tuple(y), at)
 

@@ -133,14 +133,16 @@ def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
 
 
 def _has_blank(code: list[ast.stmt]) -> bool:
-    return any(map(_is_left_blank, _last_values(code).values()))
+    """Whether the code, its check included, uses a blank. One that nothing reads does no harm."""
+    nodes = [node for statement in code for node in ast.walk(statement)]
+    read = {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load}
+    values = _last_values(code)
+    used = [value for name, value in values.items() if name in read] or list(values.values())
+    return any(map(_is_left_blank, used))
 
 
 def _is_left_blank(node: ast.AST | None) -> bool:
-    if not isinstance(node, ast.FunctionDef):
-        return isinstance(node, ast.Constant) and is_blank(node.value)
-    # Blanks that a function never reads do no harm.
-    read = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
-    results = [n.value for n in ast.walk(node) if isinstance(n, ast.Return)]
-    values = [value for name, value in _last_values(node.body).items() if name in read]
-    return not results or any(map(_is_left_blank, [*results, *values]))
+    if isinstance(node, ast.FunctionDef):
+        results = [result.value for result in ast.walk(node) if isinstance(result, ast.Return)]
+        return not results or any(map(_is_left_blank, results)) or _has_blank(node.body)
+    return isinstance(node, ast.Constant) and is_blank(node.value)
