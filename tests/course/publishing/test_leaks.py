@@ -1,0 +1,157 @@
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+
+from lsq_widgets.course.publishing import contents
+from tests.course.scratch import (
+    HIDDEN_TEST,
+    MODEL_ANSWER,
+    RUBRIC,
+    SECRETS,
+    SOLUTION,
+    commit_all,
+    edit_notebook,
+    lsq,
+    put,
+    snapshot,
+    write_notebook,
+)
+
+SOURCE = "assignments/source/hw1/hw1.ipynb"
+
+
+def assert_refused(course, culprit, *options):
+    public = course.parent / "public"
+    before = snapshot(public)
+    result = lsq("publish", public, *options)
+    assert result.exit_code == 1, result.output
+    assert "Nothing was published" in result.output
+    assert culprit in result.output
+    assert snapshot(public) == before
+
+
+def zipped(name, content):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
+        writer.writestr(name, content)
+    return archive.getvalue()
+
+
+def class_list():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Roll No", "Marks"])
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_secret_pasted_into_a_lecture(tiny_course, secret):
+    cell = new_markdown_cell("By the way:\n" + secret.replace(" ", "\n   ", 2))
+    edit_notebook(tiny_course / "notebooks/01_line.ipynb", lambda nb: nb.cells.append(cell))
+    assert_refused(tiny_course, "notebooks/01_line.ipynb repeats", "--homework", "none")
+
+
+def test_a_secret_in_a_stored_output(tiny_course):
+    cell = new_code_cell("show()", outputs=[new_output("stream", text=HIDDEN_TEST)])
+    write_notebook(tiny_course / "notebooks/02_more.ipynb", cell)
+    assert_refused(tiny_course, "notebooks/02_more.ipynb repeats")
+
+
+def test_a_secret_in_a_quiz(tiny_course):
+    put(tiny_course / "notebooks/quizzes/line.toml", f'reason = "{MODEL_ANSWER}"')
+    assert_refused(tiny_course, "notebooks/quizzes/line.toml repeats")
+
+
+def test_a_secret_highlighted_in_an_offline_page(tiny_course, monkeypatch):
+    words = HIDDEN_TEST.replace('"', "&quot;").split()
+    page = " ".join(f'<span class="n">{word}</span>' for word in words)
+    monkeypatch.setattr(contents, "lecture_page", lambda path: page)
+    assert_refused(tiny_course, "offline/01_line.html repeats")
+
+
+def test_a_source_notebook_among_the_lectures(tiny_course):
+    put(tiny_course / "notebooks/05_practice.ipynb", (tiny_course / SOURCE).read_bytes())
+    assert_refused(tiny_course, "notebooks/05_practice.ipynb holds a solution")
+
+
+@pytest.mark.parametrize(
+    ("right", "mistyped", "kind"),
+    [
+        ("HIDDEN TESTS", "HIDDEN TEST", "a hidden test"),
+        ("HIDDEN TESTS", "hidden tests", "a hidden test"),
+        ("MARK SCHEME", "MARKING SCHEME", "a rubric"),
+    ],
+)
+def test_a_mistyped_mark_that_nbgrader_would_release(tiny_course, right, mistyped, kind):
+    source = tiny_course / SOURCE
+    source.write_text(source.read_text().replace(right, mistyped))
+    assert_refused(tiny_course, f"homework/hw1.ipynb holds {kind}")
+
+
+def test_an_answer_cell_that_nbgrader_does_not_know(tiny_course):
+    cell = new_code_cell("# answer: slope\nslope = 0.8")
+    edit_notebook(tiny_course / SOURCE, lambda notebook: notebook.cells.append(cell))
+    assert_refused(tiny_course, "# answer: slope")
+
+
+def test_a_class_list_that_a_lecture_names(tiny_course):
+    put(tiny_course / "notebooks/data/ramp.csv", "Student;Marks\nmade-up-2;3\n")
+    assert_refused(tiny_course, "ramp.csv looks like a list of students")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("notes.md", f"*{RUBRIC}*"),
+        ("key.txt", SOLUTION.encode("utf-16")),
+        ("old/gradebook.db", ""),
+        ("backup.bak", b"SQLite format 3\0"),
+        ("submitted/made-up-1/hw1/timestamp.txt", "2026"),
+        ("notebooks/.lsq_saved/01_line.json", "{}"),
+        ("page.html", "<p>3 of 3</p>"),
+        ("marks.csv", "student,roll_number,total\n"),
+        ("class.xlsx", class_list()),
+        ("all.zip", zipped("more.zip", zipped("key.py", SOLUTION))),
+        ("cut.zip", zipped("key.py", SOLUTION)[:40]),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "." in value[-6:-1] else "",
+)
+def test_a_secret_already_in_the_folder(tiny_course, name, content):
+    put(tiny_course.parent / "public" / name, content)
+    assert_refused(tiny_course, name)
+
+
+def test_homework_tried_out_in_the_published_folder(tiny_course):
+    def answer(notebook):
+        notebook.cells[1].source = "# answer: total\ntotal = 5417"
+
+    public = tiny_course.parent / "public"
+    lsq("publish", public)
+    edit_notebook(public / "homework/hw1.ipynb", answer)
+    assert_refused(tiny_course, "homework/hw1.ipynb is homework with answers filled in")
+
+
+def test_a_solution_deleted_but_still_in_the_history(tiny_course):
+    public = tiny_course.parent / "public"
+    key = put(public / "my key.ipynb", (tiny_course / SOURCE).read_bytes())
+    commit_all(public)
+    key.unlink()
+    commit_all(public)
+    assert_refused(tiny_course, "my key.ipynb holds a solution")
+
+
+def test_innocent_files_and_earlier_blanks_pass(tiny_course):
+    public = tiny_course.parent / "public"
+    lsq("publish", public)
+    commit_all(public)
+    put(public / "advice.md", "To begin solution of any problem, add up. total = sum(weights)")
+    put(public / "heights.csv", "age,height\n18,170\n")
+    put(public / ".venv/pyvenv.cfg", "")
+    put(public / ".venv/lib/feedback/__init__.py", "")
+    source = tiny_course / SOURCE
+    source.write_text(source.read_text().replace("# answer: total", "# answer: total (in cm)"))
+    result = lsq("publish", public)
+    assert result.exit_code == 0, result.output
