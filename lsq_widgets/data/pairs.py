@@ -1,0 +1,136 @@
+"""Paired measurements, checked once so that every fit can trust them."""
+
+import datetime
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import DataError, quoted
+
+Floats = NDArray[np.float64]
+Numbers = Iterable[Any]
+
+DATE_ADVICE = "Use a plain number instead, such as the days or seconds since the first reading."
+_TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Pairs:
+    """Finite x and y values of one length, with error bars if known, as read-only arrays."""
+
+    x: Floats
+    y: Floats
+    sigma: Floats | None
+    x_label: str
+    y_label: str
+
+    def __init__(
+        self,
+        x: Numbers,
+        y: Numbers,
+        sigma: Numbers | float | None = None,
+        x_label: str = "x",
+        y_label: str = "y",
+    ) -> None:
+        xs, ys = as_numbers(x, "x"), as_numbers(y, "y")
+        if len(xs) != len(ys):
+            raise DataError(
+                f"There are {len(xs)} x values and {len(ys)} y values. Every x needs its own y: "
+                "look for a value that was left out or typed twice."
+            )
+        errors = None if sigma is None else _error_bars(sigma, len(ys))
+        vars(self).update(x=xs, y=ys, sigma=errors, x_label=str(x_label), y_label=str(y_label))
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __repr__(self) -> str:
+        columns = [(self.x_label, self.x), (self.y_label, self.y), ("σ", self.sigma)]
+        lines = [f"{label}: {_listed(values)}" for label, values in columns if values is not None]
+        return "\n".join([f"{len(self)} pairs", *lines])
+
+
+def as_numbers(values: Numbers, name: str) -> Floats:
+    """A read-only copy of a list, array or pandas column, every entry a finite number."""
+    cells = _as_column(values, name)
+    if cells.dtype.kind in "biuf":
+        numbers = cells.astype(float)
+    else:
+        numbers = np.array([_as_number(cell, name, row) for row, cell in enumerate(cells, 1)])
+    for index in np.flatnonzero(~np.isfinite(numbers))[:1]:
+        fault = "missing (NaN)" if np.isnan(numbers[index]) else "infinite"
+        raise DataError(
+            f"{name} in row {index + 1} is {fault}. Put in the right value, or remove that pair."
+        )
+    return read_only(numbers)
+
+
+def read_only(values: Floats) -> Floats:
+    values.setflags(write=False)
+    return values
+
+
+def is_single(value: object) -> bool:
+    """Whether this is one value and not a collection of them."""
+    return not np.iterable(value)
+
+
+def _as_column(values: Numbers, name: str) -> NDArray[Any]:
+    if is_single(values) or isinstance(values, str | bytes | set | frozenset | Mapping):
+        raise DataError(
+            f"{name} must be a list of numbers, such as [1, 2, 3], but it is {quoted(values)}."
+        )
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.astype(float).filled(np.nan)
+    entries = values if hasattr(values, "__array__") else list(values)
+    try:
+        cells = np.asarray(entries)
+    except ValueError:  # lists of different lengths inside the list
+        cells = np.asarray(entries, dtype=object)
+    if cells.ndim == 2 and cells.shape[1] == 1:
+        return cells[:, 0]
+    if cells.ndim != 1:
+        raise DataError(
+            f"{name} is a table, with {cells.shape[1]} numbers in each row. "
+            "Give one column as x and another as y."
+        )
+    return cells
+
+
+def _as_number(cell: Any, name: str, row: int) -> float:
+    where = f"{name} in row {row}"
+    if isinstance(cell, _TIMES):
+        raise DataError(f"{where} is a date or time, {quoted(cell)}. {DATE_ADVICE}")
+    if cell is None or repr(cell) == "<NA>":
+        return np.nan
+    try:
+        if isinstance(cell, complex) and cell.imag:
+            raise TypeError
+        return float(cell.real if isinstance(cell, complex) else cell)
+    except OverflowError:
+        raise DataError(f"{where} is too large to compute with. Use a larger unit.") from None
+    except (TypeError, ValueError):
+        raise DataError(f"{where} is {quoted(cell)}, which is not a number.") from None
+
+
+def _error_bars(sigma: Any, count: int) -> Floats:
+    errors = as_numbers([sigma] * count if is_single(sigma) else sigma, "σ (sigma)")
+    if len(errors) != count:
+        raise DataError(
+            f"There are {count} points and {len(errors)} values of σ (sigma). "
+            "Give one for each point, or a single number for them all."
+        )
+    for index in np.flatnonzero(errors <= 0)[:1]:
+        raise DataError(
+            f"σ (sigma) in row {index + 1} is {errors[index]:g}, but an error bar must be "
+            "greater than zero. No measurement is exact: give its real uncertainty."
+        )
+    return errors
+
+
+def _listed(values: Floats) -> str:
+    shown = [f"{value:.12g}" for value in values[:12]]
+    return ", ".join(shown if len(values) <= 12 else [*shown[:10], "…", f"{values[-1]:.12g}"])

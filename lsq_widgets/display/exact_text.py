@@ -1,0 +1,87 @@
+"""Exact numbers written out for a worked solution: in full where that is readable."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from ..fitting.notation import superscript
+
+_LONGEST_FRACTION = 10**7
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Writes a decimal of up to `exact_digits` figures in full, and rounds others to `digits`."""
+
+    digits: int
+    exact_digits: int
+
+    def is_exact(self, value: Fraction) -> bool:
+        return self._decimal(value) == value
+
+    def text(self, value: Fraction) -> str:
+        figures, power = self._parts(value)
+        return figures.replace("-", "−") + (f"×10{superscript(power)}" if power else "")
+
+    def latex(self, value: Fraction) -> str:
+        figures, power = self._parts(value)
+        return figures + (rf" \times 10^{{{power}}}" if power else "")
+
+    def factor(self, value: Fraction) -> str:
+        """Bracketed where it could be misread after an operator or before a power."""
+        written = self.latex(value)
+        return f"({written})" if value < 0 or "times" in written else written
+
+    def fraction(self, value: Fraction) -> str:
+        """As a factor, but an endless decimal stays a fraction so that nothing is rounded early."""
+        if self.is_exact(value) or not self._has_fraction(value):
+            return self.factor(value)
+        return rf"\left({_ratio(value)}\right)" if value < 0 else _ratio(value)
+
+    def result(self, value: Fraction, after: str = "") -> str:
+        """Such as "= 134/35 ≈ 3.8286", leaving out the fraction if `after` has just shown it."""
+        shown = self._has_fraction(value) and value.denominator > 1 and _ratio(value) != after
+        relation = "=" if self.is_exact(value) else r"\approx"
+        return f"{f'= {_ratio(value)} ' if shown else ''}{relation} {self.latex(value)}"
+
+    def combination(self, coefficients: Sequence[Fraction], letters: str) -> str:
+        """Such as "5a + 15b"."""
+        terms = [
+            f"{'-' if value < 0 else '+'} {'' if abs(value) == 1 else self.factor(abs(value))}{letter}"
+            for value, letter in zip(coefficients, letters, strict=True)
+        ]
+        return " ".join(terms).removeprefix("+ ")
+
+    def exponential(self, value: Fraction) -> str:
+        """exp(value), even where a float would underflow."""
+        tens, rest = divmod(float(value) / math.log(10), 1)
+        if abs(tens) < 300:
+            return self.latex(Fraction(math.exp(value)))
+        return rf"{10**rest:.5g} \times 10^{{{tens:.0f}}}"
+
+    def _has_fraction(self, value: Fraction) -> bool:
+        short = value.denominator < _LONGEST_FRACTION and abs(value.numerator) < 10**15
+        return short and self.exact_digits > self.digits
+
+    def _decimal(self, value: Fraction) -> Decimal:
+        for precision in (self.exact_digits, self.digits):
+            context = Context(prec=precision)
+            number = context.divide(value.numerator, value.denominator).normalize(context)
+            if number == value:
+                break
+        return number
+
+    def _parts(self, value: Fraction) -> tuple[str, int]:
+        number = self._decimal(value)
+        sign, figures, _ = number.as_tuple()
+        power = number.adjusted()
+        padding = 9 if number == value else 0  # zeros that rounding left would pass for exact
+        if -5 <= power < (len(figures) + padding if padding else self.digits):
+            return f"{number:f}", 0
+        return f"{Decimal((sign, figures, 1 - len(figures))):f}", power
+
+
+def _ratio(value: Fraction) -> str:
+    return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"

@@ -1,0 +1,133 @@
+"""Arithmetic with no rounding, in Python's unbounded integers.
+
+In floats, nΣx² − (Σx)² loses every figure on timestamps. In integers it loses none.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..data.pairs import Floats
+
+Integers = NDArray[Any]  # of Python ints
+_WIDE = Context(prec=30)
+_CHUNK = 4096  # points evaluated at once, so that long integers never fill the memory
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """Numbers held exactly, as `integers` / `scale`."""
+
+    integers: Integers
+    scale: int
+
+    def __getitem__(self, rows: slice) -> "Scaled":
+        return Scaled(self.integers[rows], self.scale)
+
+    def fraction(self, row: int) -> Fraction:
+        return Fraction(self.integers[row], self.scale)
+
+
+def is_typed(value: float) -> bool:
+    """Whether a float is a decimal short enough to be what somebody wrote down."""
+    return float(f"{value:.15g}") == value
+
+
+def scaled(values: Floats) -> Scaled:
+    """Typed decimals at face value (0.1 is 1/10), and computed floats just as they are."""
+    largest = np.abs(values).max(initial=0)
+    if largest < 1e15:
+        scale = 10 ** min(22, 14 - math.floor(math.log10(largest or 1)))
+        shifted = np.rint(values * float(scale))
+        if np.array_equal(shifted / float(scale), values):
+            whole = shifted.astype(np.int64)
+            common = math.gcd(int(np.gcd.reduce(whole)), scale) if largest else 1
+            return Scaled((whole // common).astype(object), scale // common)
+    numbers = values.tolist()
+    if all(map(is_typed, numbers)):
+        ratios = [Decimal(repr(number)).as_integer_ratio() for number in numbers]
+        scale = math.lcm(*{below for _, below in ratios})
+        return Scaled(
+            np.array([above * (scale // below) for above, below in ratios], object), scale
+        )
+    mantissas, exponents = np.frexp(values)
+    places = max(0, 53 - int(exponents.min()))
+    whole = np.ldexp(mantissas, 53).astype(np.int64).astype(object)
+    return Scaled(whole << (exponents + (places - 53)).astype(object), 1 << places)
+
+
+def to_float(value: Fraction) -> float:
+    return _quotient(value.numerator, value.denominator)
+
+
+def square_root(value: Fraction) -> float:
+    return float(_WIDE.divide(value.numerator, value.denominator).sqrt(_WIDE))
+
+
+def invert(matrix: list[list[int]]) -> tuple[list[list[int]], int]:
+    """The adjugate and determinant of a positive definite matrix, by Bareiss's elimination."""
+    size = len(matrix)
+    rows = [[*row, *(int(i == j) for j in range(size))] for i, row in enumerate(matrix)]
+    previous = 1
+    for step in range(size):
+        pivot = rows[step]
+        rows = [
+            row
+            if row is pivot
+            else [
+                (v * pivot[step] - row[step] * p) // previous
+                for v, p in zip(row, pivot, strict=True)
+            ]
+            for row in rows
+        ]
+        previous = pivot[step]
+    return [row[size:] for row in rows], previous
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """c₀ + c₁x + c₂x² + …, with every value rounded once, at the end."""
+
+    coefficients: Sequence[Fraction]
+
+    def __call__(self, x: Floats) -> Floats:
+        return self.offsets(scaled(x))
+
+    def offsets(self, x: Scaled, y: Scaled | None = None) -> Floats:
+        """ŷ at each x, less y if that is given."""
+        terms = [c / x.scale**power for power, c in enumerate(self.coefficients)]
+        below = math.lcm(y.scale if y else 1, *(term.denominator for term in terms))
+        whole = [int(term * below) for term in terms]
+        results = np.empty(len(x.integers))
+        for start in range(0, len(results), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            above = np.full(len(results[rows]), whole[-1], dtype=object)
+            for coefficient in reversed(whole[:-1]):
+                above = above * x.integers[rows] + coefficient
+            if y:
+                above -= y.integers[rows] * (below // y.scale)
+            results[rows] = [_quotient(value, below) for value in above]
+        return results
+
+    def about(self, origin: Fraction) -> "Polynomial":
+        """The same curve in powers of (x − origin)."""
+        terms = list(enumerate(self.coefficients))
+        return Polynomial(
+            [
+                sum((c * math.comb(k, j) * origin ** (k - j) for k, c in terms[j:]), Fraction())
+                for j, _ in terms
+            ]
+        )
+
+
+def _quotient(above: int, below: int) -> float:
+    try:
+        return above / below
+    except OverflowError:
+        return math.inf if above > 0 else -math.inf

@@ -1,0 +1,111 @@
+"""The straight line ŷ = a + bx."""
+
+import math
+from fractions import Fraction
+from numbers import Rational, Real
+
+from ..data import DataError, Pairs
+from ..data.errors import quoted
+from ..data.pairs import Numbers
+from .criteria import best_line
+from .exact import is_typed, to_float
+from .fit import Fit
+from .notation import format_number
+from .polynomial import least_squares_fit, polynomial_fit, require_distinct_x, solve
+
+_POWERS = {"squares": 2.0, "absolute": 1.0, "minimax": math.inf}
+
+
+def fit_line(
+    x: Numbers,
+    y: Numbers,
+    *,
+    sigma: Numbers | float | None = None,
+    through_origin: bool = False,
+    criterion: str | float = "squares",
+) -> Fit:
+    """The best line ŷ = a + bx, or ŷ = bx through the origin.
+
+    `criterion` is the total to make smallest: "squares" for Σe², "absolute" for Σ|e|, "minimax"
+    for the largest |e|, or a number p ≥ 1 for Σ|e|ᵖ. With `sigma`, e/σ takes the place of e.
+    """
+    p = _power(criterion)
+    pairs = Pairs(x, y, sigma)
+    if not through_origin or len(pairs) < 2:
+        require_distinct_x(pairs, 2, "A line")
+    elif not pairs.x.any():
+        raise DataError(
+            "All the x values are 0, where every line through the origin predicts the same. "
+            "Add a point at a different x."
+        )
+    squares = solve(pairs, range(1 if through_origin else 0, 2))
+    if p == 2:
+        return least_squares_fit(pairs, squares)
+    line, unique = best_line(pairs, squares, p)
+    return polynomial_fit(
+        pairs,
+        squares,
+        line,
+        stderr=(math.nan,) * len(squares.powers),  # the usual formulas hold for squares alone
+        criterion=next((name for name, power in _POWERS.items() if power == p), p),
+        unique=unique,
+    )
+
+
+def line_from_sums(
+    n: int, sum_x: float, sum_y: float, sum_xy: float, sum_x2: float
+) -> tuple[float, float]:
+    """The intercept and slope (a, b) from n, Σx, Σy, Σxy and Σx²."""
+    given = {"n": n, "Σx": sum_x, "Σy": sum_y, "Σxy": sum_xy, "Σx²": sum_x2}
+    count, sx, sy, sxy, sxx = (_exact(value, name) for name, value in given.items())
+    if count < 2 or count.denominator != 1:
+        raise DataError(
+            f"n is {format_number(count)}, but it counts the points: it must be a whole number, "
+            "and a line needs at least two points."
+        )
+    numerator, denominator = count * sxy - sx * sy, count * sxx - sx**2
+    rounded = not all(isinstance(v, Rational) or is_typed(float(v)) for v in (sum_x, sum_x2))
+    if rounded and abs(denominator) < count * sxx / 10**11:
+        raise DataError(
+            "The denominator nΣx² − (Σx)² is lost in the rounding of these sums: the x values are "
+            "all equal, or very close together for their size. Use fit_line(x, y) on the data."
+        )
+    if denominator < 0:
+        raise DataError(
+            f"No data have these sums: the denominator nΣx² − (Σx)² is "
+            f"{format_number(to_float(denominator))}, and it can never be negative. Check Σx²: "
+            "square each x first, then add."
+        )
+    if denominator == 0:
+        cause = (
+            "The denominator nΣx² − (Σx)² is 0, so all the x values are equal "
+            f"(every one is {format_number(sx / count, 10)})"
+        )
+        if numerator:
+            raise DataError(
+                f"{cause}. That forces Σxy = {format_number(sx * sy / count, 10)}, not "
+                f"{format_number(sxy, 10)}: no data have these sums. Check Σx² and Σxy."
+            )
+        raise DataError(f"{cause}, and no slope can be found. A line needs two different x values.")
+    slope = numerator / denominator
+    return to_float((sy - slope * sx) / count), to_float(slope)
+
+
+def _power(criterion: str | float) -> float:
+    if isinstance(criterion, str) and criterion.strip().lower() in _POWERS:
+        return _POWERS[criterion.strip().lower()]
+    if isinstance(criterion, Real) and float(criterion) >= 1:
+        return float(criterion)
+    raise DataError(
+        'The criterion must be "squares", "absolute", "minimax" or a number p of at least 1, '
+        f"but it is {quoted(criterion)}."
+    )
+
+
+def _exact(value: float, name: str) -> Fraction:
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    try:
+        return Fraction(repr(float(value)))
+    except (TypeError, ValueError):
+        raise DataError(f"{name} must be one finite number, but it is {quoted(value)}.") from None

@@ -1,0 +1,105 @@
+"""Numbers and equations as a person would write them."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import SupportsFloat
+
+import numpy as np
+
+from ..data.pairs import Floats
+
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def format_number(value: SupportsFloat, digits: int = 4) -> str:
+    """`value` to `digits` significant figures: 0.6, −3.829, 56737, −3.717×10⁷."""
+    number = float(value)
+    if math.isnan(number):
+        return "undefined"
+    if math.isinf(number):
+        return "∞" if number > 0 else "−∞"
+    figures, power = split_number(number, digits)
+    return figures.replace("-", "−") + (f"×10{superscript(power)}" if power else "")
+
+
+def split_number(number: float, digits: int) -> tuple[str, int]:
+    """The figures to write, and the power of ten to write after them (0 for none)."""
+    if number == 0:
+        return "0", 0
+    rounded = Decimal(f"{number:.{digits}g}")
+    power = rounded.adjusted()
+    if not -4 <= power < max(6, digits):
+        return f"{rounded.scaleb(-power).normalize():f}", power
+    # 56740 would pass for exact, so whole-number figures are never rounded away.
+    return f"{number:.0f}" if power >= digits else f"{rounded:f}", 0
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def written_sum(terms: Iterable[tuple[str, str]]) -> str:
+    """Join (coefficient, symbol) terms, with no "+ −", "1x" or "0x"."""
+    text = ""
+    for coefficient, symbol in terms:
+        size = coefficient.removeprefix("−")
+        if size == "0":
+            continue
+        if size == "1" and symbol:
+            term = symbol.lstrip()
+        else:
+            term = f"{size} {symbol.lstrip()}" if "×" in size and symbol else size + symbol
+        sign = "+" if size == coefficient else "−"
+        text += f" {sign} {term}" if text else sign.strip("+") + term
+    return text or "0"
+
+
+def shifted_x(origin: float) -> str:
+    """x, or (x − 2011)."""
+    if origin == 0:
+        return "x"
+    return f"(x {'−' if origin > 0 else '+'} {in_full(abs(origin))})"
+
+
+def in_full(number: float) -> str:
+    """With every figure that the number has, and no more."""
+    figures = len(Decimal(repr(float(number))).normalize().as_tuple().digits)
+    whole = abs(number) < 1e15 and number == int(number)
+    return format_number(number, 15 if whole else figures)
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to write a curve: its constants, their wording, and what a reader would compute."""
+
+    constants: Sequence[float]
+    write: Callable[[list[str]], str]
+    compute: Callable[[Floats, Floats], Floats]
+    most_digits: int = 17
+
+
+def write_equation(forms: Iterable[Form], x: Floats, fitted: Floats, residuals: Floats) -> str:
+    """The first form, with the fewest figures, from which a reader gets the fitted values back."""
+    spread = max(np.ptp(fitted + residuals), np.ptp(fitted))
+    allowed = min(spread / 1000, max(np.abs(residuals).mean() / 20, spread / 100_000))
+    sample = np.argsort(fitted)[np.linspace(0, len(fitted) - 1, min(len(fitted), 50)).astype(int)]
+    for form in forms:
+        for digits in range(4, form.most_digits + 1):
+            if _reproduces(form, digits, x[..., sample], fitted[sample], allowed):
+                return _written(form, digits)
+    return _written(form, 16)
+
+
+def _reproduces(form: Form, digits: int, x: Floats, fitted: Floats, allowed: float) -> bool:
+    if not np.isfinite(form.constants).all():
+        return False
+    rounded = [float("{}e{}".format(*split_number(value, digits))) for value in form.constants]
+    with np.errstate(all="ignore"):
+        error = np.abs(form.compute(np.array(rounded), x) - fitted)
+    return bool((error <= allowed + 2 * np.spacing(np.abs(fitted))).all())
+
+
+def _written(form: Form, digits: int) -> str:
+    return "ŷ = " + form.write([format_number(value, digits) for value in form.constants])
