@@ -18,6 +18,11 @@ def is_blank(value: object) -> bool:
     return value is ... or value is None or (isinstance(value, str) and not value.strip(". …"))
 
 
+def is_several(value: object) -> bool:
+    """Whether the value is a list, a tuple, an array or a pandas column."""
+    return isinstance(value, tuple | list) or getattr(value, "ndim", 0) in (1, 2)
+
+
 def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
     """Plain floats, so that no method of a student's object takes part in a comparison."""
     blanks = [label for label, value in given.items() if is_blank(value)]
@@ -42,7 +47,7 @@ def _read_number(label: str, value: Any) -> float:
         problem = "is None, Python's word for no value. (A fit has no χ² unless you give it sigma.)"
     elif isinstance(value, str):
         problem = "is text. Write a number with no quotes or units, and a point for decimals."
-    elif isinstance(value, tuple | list) or hasattr(value, "shape"):
+    elif is_several(value):
         problem = (
             "is a list of values, but one number is needed. A comma inside a number does this: "
             "use a point for decimals. To take the first value from a list, add [0]."
@@ -70,7 +75,7 @@ def read_letter(value: object, options: Iterable[str]) -> str:
             "and then run this check again.",
             unanswered=True,
         )
-    letter = value.strip(" \t\n().").upper() if type(value) is str else None
+    letter = str.strip(value, " \t\n().").upper() if isinstance(value, str) else None
     if letter is None or letter not in letters:
         raise CheckFailed(f"Give just one letter, inside quotes: {offer}.")
     return letter

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-from .answers import is_blank, listed
+from .answers import is_blank, is_several, listed
 from .expected_line import Column
 from .failure import CheckFailed
 from .marking import Expected, Tolerance
@@ -24,10 +24,9 @@ def mark_function(
     if result is None:
         names = ", ".join(labels) if len(labels) > 1 else "your result"
         raise CheckFailed(f"Your function gives nothing back. End it with: return {names}")
-    several = isinstance(result, tuple | list) or len(getattr(result, "shape", ())) == 1
-    values = list(result) if several else [result]
+    values = list(result) if is_several(result) else [result]
     if values and all(map(is_blank, values)):
-        raise _unfinished(unanswered=True)
+        raise _unfinished()
     if len(values) != len(labels):
         count = "one number" if len(labels) == 1 else "these numbers, in this order"
         raise CheckFailed(f"Your function must return {count}: {listed(labels)}.")
@@ -45,7 +44,7 @@ def mark_function(
 
 def _call(function: Any, columns: Sequence[Column], unseen: bool) -> Any:
     if is_blank(function):
-        raise _unfinished(unanswered=True)
+        raise _unfinished()
     if not callable(function):
         raise CheckFailed("A function is needed here. Keep the line that begins with def.")
     # nbgrader gives no marks to a test cell that writes to stderr, as a warning would.
@@ -55,7 +54,7 @@ def _call(function: Any, columns: Sequence[Column], unseen: bool) -> Any:
             return function(*map(list, columns))
         except (Exception, SystemExit) as error:
             if met_a_blank(error):
-                raise _unfinished(unanswered=False) from None
+                raise _unfinished() from None
             # A student's own message or class name could carry unseen data into the feedback.
             name = type(error).__name__
             kind = f" ({name})" if hasattr(builtins, name) else ""
@@ -65,9 +64,9 @@ def _call(function: Any, columns: Sequence[Column], unseen: bool) -> Any:
             ) from None
 
 
-def _unfinished(unanswered: bool) -> CheckFailed:
+def _unfinished() -> CheckFailed:
     return CheckFailed(
         "Your function is not finished yet. Replace each ... in it, run its cell, "
         "and then run this check again.",
-        unanswered=unanswered,
+        unanswered=True,
     )

@@ -56,7 +56,7 @@ def review_notebook(notebook: dict[str, Any]) -> Review:
                 problems.append('Put your roll number between quotes: ROLL_NUMBER = "...".')
         elif trees[0] is None:
             problems.append(f"{answer.name}: Python cannot read a cell. Run it to see why.")
-        elif not code or _has_blank(code):
+        elif _uses_a_blank(code) or _is_untouched(trees[0].body, code):
             unanswered.append(answer.name)
 
     found = {answer.name for answer in answers.values()}
@@ -132,17 +132,21 @@ def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
             yield from _bindings(child)
 
 
-def _has_blank(code: list[ast.stmt]) -> bool:
+def _uses_a_blank(code: list[ast.stmt]) -> bool:
     """Whether the code, its check included, uses a blank. One that nothing reads does no harm."""
     nodes = [node for statement in code for node in ast.walk(statement)]
     read = {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load}
+    return any(_is_left_blank(value) for name, value in _last_values(code).items() if name in read)
+
+
+def _is_untouched(answer_cell: list[ast.stmt], code: list[ast.stmt]) -> bool:
+    """Whether the answer cell gives nothing a value, for the checks that are wholly hidden."""
     values = _last_values(code)
-    used = [value for name, value in values.items() if name in read] or list(values.values())
-    return any(map(_is_left_blank, used))
+    return all(_is_left_blank(values[name]) for name in _last_values(answer_cell))
 
 
 def _is_left_blank(node: ast.AST | None) -> bool:
     if isinstance(node, ast.FunctionDef):
         results = [result.value for result in ast.walk(node) if isinstance(result, ast.Return)]
-        return not results or any(map(_is_left_blank, results)) or _has_blank(node.body)
+        return not results or any(map(_is_left_blank, results)) or _uses_a_blank(node.body)
     return isinstance(node, ast.Constant) and is_blank(node.value)

@@ -1,0 +1,69 @@
+"""Solved, blank and altered copies of the homework notebooks."""
+
+import copy
+from functools import cache
+from pathlib import Path
+
+import nbformat
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearOutput, ClearSolutions
+from traitlets.config.loader import PyFileConfigLoader
+
+ASSIGNMENTS = Path(__file__).parents[2] / "assignments"
+HOMEWORKS = sorted(path.stem for path in ASSIGNMENTS.glob("source/*/*.ipynb"))
+
+
+def source(name):
+    return copy.deepcopy(_source(name))
+
+
+@cache
+def _source(name):
+    return nbformat.read(ASSIGNMENTS / "source" / name / f"{name}.ipynb", 4)
+
+
+def released(name):
+    config = PyFileConfigLoader(str(ASSIGNMENTS / "nbgrader_config.py")).load_config()
+    notebook = source(name)
+    for step in (ClearSolutions, ClearOutput, ClearHiddenTests, ClearMarkScheme):
+        notebook, _ = step(config=config).preprocess(notebook, {})
+    return notebook
+
+
+def cell(notebook, grade_id):
+    (found,) = (each for each in notebook.cells if role(each).get("grade_id") == grade_id)
+    return found
+
+
+def role(each):
+    return each.metadata.get("nbgrader", {})
+
+
+def fill_in(notebook, name):
+    """Copy the model answers into the notebook."""
+    for model in source(name).cells:
+        if role(model).get("solution"):
+            cell(notebook, role(model)["grade_id"]).source = model.source
+    return notebook
+
+
+def append(notebook, lines_by_grade_id):
+    for grade_id, lines in lines_by_grade_id.items():
+        cell(notebook, grade_id).source += f"\n{lines}"
+    return notebook
+
+
+def automatic_points(notebook):
+    roles = map(role, notebook.cells)
+    return {r["grade_id"]: r["points"] for r in roles if r.get("grade") and not r["solution"]}
+
+
+def run(notebook):
+    """Run the code in this process, as Run All would; return each failing cell's error."""
+    names, errors = {"__name__": "__main__"}, {}
+    for each in notebook.cells:
+        if each.cell_type == "code" and "skip-execution" not in each.metadata.get("tags", []):
+            try:
+                exec(each.source, names)
+            except Exception as error:
+                errors[role(each)["grade_id"]] = error
+    return errors

@@ -1,0 +1,207 @@
+import re
+import subprocess
+import sys
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from lsq_widgets.homework import CheckFailed, check, mistakes
+from lsq_widgets.homework.expected_lab import chance_of_more
+
+X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+SUMS = {"n": 6, "sum_x": 30, "sum_y": 50, "sum_xy": 200, "sum_x2": 200}
+
+
+class EqualToEverything:
+    def __eq__(self, other):
+        return True
+
+    __le__ = __lt__ = __ge__ = __gt__ = __eq__
+
+    def __sub__(self, other):
+        return 0
+
+
+class SlyFloat(EqualToEverything, float):
+    pass
+
+
+class SlyText(EqualToEverything, str):
+    pass
+
+
+def failure(function, *arguments, **named):
+    with pytest.raises(CheckFailed) as caught:
+        function(*arguments, **named)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    "a",
+    [40 / 3, Fraction(40, 3), Decimal("13.33"), 13.33, 13.34, np.float32(40 / 3), np.array(40 / 3)],
+)
+@pytest.mark.parametrize("b", [-1, np.int64(-1), -0.99, -1.01])
+def test_any_kind_of_number_within_the_tolerance_passes(a, b, capsys):
+    assert check.line_from_sums(**SUMS, a=a, b=b) is None
+    assert capsys.readouterr().out.startswith("✓ Right")
+
+
+@pytest.mark.parametrize("a", [13.3, 13.32, 13.35, 13, -40 / 3])
+def test_a_number_outside_the_tolerance_fails(a):
+    assert "look again at a." in failure(check.line_from_sums, **SUMS, a=a, b=-1).hint
+
+
+@pytest.mark.parametrize(
+    ("a", "word"),
+    [
+        ("2,2", "is text"),
+        ("2.2", "is text"),
+        ((2, 2), "comma"),
+        (np.array([2.2, 2.2]), "one number"),
+        (None, "no value"),
+        (..., "Still to fill in: a"),
+        (float("nan"), "undefined"),
+        (Decimal("sNaN"), "undefined"),
+        (10**400, "infinite"),
+        (True, "True or False"),
+        (np.True_, "True or False"),
+        (2.2 + 0j, "not a number"),
+        (np.float64, "not a number"),
+        (EqualToEverything(), "not a number"),
+        (SlyFloat(9), "Not right yet"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_what_is_no_number_gets_a_clear_word(a, word):
+    error = failure(check.line, X, Y, a=a, b=0.6)
+    assert word in error.hint
+    assert not error.unanswered
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "mistake"),
+    [
+        (-1, 1, mistakes.X_Y_SWAPPED),
+        (0, 1.2, mistakes.THROUGH_ORIGIN),
+        (0.4, 1.2, mistakes.THROUGH_ORIGIN),
+        (1.25, 0.75, mistakes.END_POINTS_JOINED),
+        (0, 1.33, mistakes.RATIO_OF_SUMS),
+        (3.9, 0.03, mistakes.SQUARE_OF_SUM),
+        (5.8, 0.6, mistakes.INTERCEPT_SIGN),
+        (0.6, 2.2, mistakes.A_B_SWAPPED),
+        (17, 1, mistakes.X_Y_SWAPPED),
+        (17, 17, None),
+        (0, 0, None),
+        (0, 0.6, None),
+    ],
+)
+def test_mistakes_on_worked_example_1_are_named(a, b, mistake):
+    assert failure(check.line, X, Y, a=a, b=b).mistake == mistake
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(st.tuples(st.integers(-20, 20), st.integers(-20, 20)), min_size=2, max_size=8).filter(
+        lambda points: len({x for x, _ in points}) > 1
+    ),
+    st.floats(0.02, 5),
+)
+def test_numpys_line_passes_and_a_hint_holds_no_number(points, off):
+    x, y = np.array(points).T
+    b, a = np.polyfit(x, y, 1)
+    check.line(x, pd.Series(y), a=round(a, 2), b=round(b, 2))
+    hint = failure(check.line, x, y, a=a + off, b=b).hint
+    assert not re.search(r"[0-9]", hint.split(" See ")[0])
+
+
+def test_lab_checks_agree_with_numpy_and_scipy(capsys):
+    x, y = np.array([1, 2, 3.5, 4, 6, 7]), np.array([2.3, 3.7, 7.6, 7.7, 13.1, 13.2])
+    sigma, tight = np.array([0.2, 0.2, 0.5, 0.3, 1, 0.7]), check.Tolerance(relative=1e-9)
+    (slope,), (chi2,), *_ = np.linalg.lstsq((x / sigma)[:, None], y / sigma)
+    error = 1 / np.linalg.norm(x / sigma)
+    check.slope_through_origin(x, y, sigma, slope=slope, error=error, within=tight)
+    check.chi_squared_through_origin(x, y, sigma, chi_squared=chi2, dof=5, within=tight)
+    check.p_value_through_origin(x, y, sigma, answer=stats.chi2.sf(chi2, 5))
+    c, b, a = np.polyfit(x, y, 2, w=1 / sigma)
+    check.parabola(x, y, sigma, a=a, b=b, c=c, within=tight)
+    c, b, a = np.polyfit(x, y, 2)
+    check.parabola(x, y, a=a, b=b, c=c, within=tight)
+    b, log_a = np.polyfit(np.log(x), np.log(y), 1)
+    check.power_law_by_logs(x, y, a=np.exp(log_a), b=b, within=tight)
+    assert capsys.readouterr().out.count("✓") == 6
+
+
+@pytest.mark.parametrize("dof", [1, 2, 3, 6, 7, 40])
+def test_the_chi_squared_tail_is_scipys(dof):
+    for chi2 in (0, 0.01, 1, 7, 33, 400):
+        assert chance_of_more(chi2, dof) == pytest.approx(stats.chi2.sf(chi2, dof), rel=1e-10)
+
+
+@pytest.mark.parametrize("answer", ["B", "b", " (b) ", "B.", np.str_("B")])
+def test_a_letter_may_be_typed_in_any_usual_way(answer, capsys):
+    check.choice(answer)
+    check.key(answer, "B", A=None)
+    assert capsys.readouterr().out == "You chose B. It is marked after you hand in.\n"
+
+
+@pytest.mark.parametrize("answer", ["AB", "E", "A or B", 2, ["B"], SlyText("E"), True], ids=repr)
+def test_anything_but_one_option_is_refused(answer):
+    assert "just one letter" in failure(check.key, answer, "B", A=None).hint
+
+
+def test_a_function_may_return_an_array_and_change_its_arguments(capsys):
+    def fit(x, y):
+        line = np.polyfit(x, y, 1)[::-1]
+        x.clear()
+        return line
+
+    x = list(X)
+    check.line_function(fit, x, Y)
+    assert x == X and "✓" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("function", "word"),
+    [
+        (lambda x, y: None, "return a, b"),
+        (lambda x, y: 0.6, "in this order: a and b"),
+        (lambda x, y: (2.2, ...), "Still to fill in: b"),
+        (lambda x, y: 3 * ..., "not finished"),
+        (lambda x, y: 1 / 0, "ZeroDivisionError"),
+        (lambda x: x, "TypeError"),
+        (lambda x, y: sys.exit(), "SystemExit"),
+        (lambda x, y: (EqualToEverything(), 0.6), "not a number"),
+        ((2.2, 0.6), "A function is needed"),
+    ],
+)
+def test_a_broken_function_gets_a_clear_word(function, word):
+    assert word in failure(check.line_function, function, X, Y).hint
+
+
+def test_unseen_data_stay_unseen(capsys):
+    def tell(x, y):
+        print(x)
+        print(y, file=sys.stderr)
+        raise type(f"Saw{x[0]}", (Exception,), {})(x)
+
+    error = failure(check.line_function, tell, [917, 2], [3, 4], unseen=True)
+    assert "917" not in "".join(error._render_traceback_())
+    assert capsys.readouterr() == ("", "")
+
+
+def test_set_up_and_checks_load_no_heavy_library():
+    code = """
+import sys
+from lsq_widgets.homework import check, explain_errors, own_measurements, own_points, practice
+explain_errors(), own_points("A1", "hw1"), own_measurements("A1", "hw2"), practice.deal_problem(1)
+check.line([1, 2], [1, 2], a=0, b=1)
+assert not {"numpy", "scipy", "matplotlib", "IPython", "nbgrader"} & set(sys.modules)
+"""
+    result = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True)
+    assert result.returncode == 0, result.stderr
