@@ -17,7 +17,15 @@ _HOMES = {
     "fit_polynomial": "fitting",
     "line_from_sums": "fitting",
     "plot_fit": "display.figures",
+    "plot_families": "display.figures",
+    "plot_side_by_side": "display.figures",
     "show_working": "display.working",
+    "DataTable": "widgets.table",
+    "FitExplorer": "widgets.explorer",
+    "HandIn": "widgets.hand_in",
+    "Practice": "widgets.practice",
+    "Quiz": "widgets.quiz",
+    "ResistorBench": "widgets.bench",
 }
 
 __all__ = sorted(_HOMES)

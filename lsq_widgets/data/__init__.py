@@ -2,6 +2,22 @@
 
 from .datasets import load_dataset, measure_resistor
 from .errors import AmbiguousComma, DataError
+from .numerals import parse_number
 from .pairs import Pairs
+from .sources import MAX_BYTES, MAX_ROWS
+from .tables import Table, read_cells, read_pairs, read_table
 
-__all__ = ["AmbiguousComma", "DataError", "Pairs", "load_dataset", "measure_resistor"]
+__all__ = [
+    "MAX_BYTES",
+    "MAX_ROWS",
+    "AmbiguousComma",
+    "DataError",
+    "Pairs",
+    "Table",
+    "load_dataset",
+    "measure_resistor",
+    "parse_number",
+    "read_cells",
+    "read_pairs",
+    "read_table",
+]

@@ -1,0 +1,162 @@
+"""The class list, as an instructor or an LMS saved it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from lsq_widgets.homework import normalise_roll_number
+
+from ..errors import CourseError
+from .sheets import Sheet, read_sheets
+
+_NUMBER = r"(no|num|number|nr|id|s|numbers)?"
+_ROLL = re.compile(rf"(student|university|class|exam)?roll{_NUMBER}")
+_LIKE_ROLL = re.compile(rf"(reg|regd|register|registration|enroll?ment|admission){_NUMBER}|usn|prn")
+# In the order in which one of them becomes the name of a student who handed nothing in.
+_IDS = (
+    *("identifier", "id", "username", "user", "userid", "login", "studentid", "student"),
+    *("sisuserid", "sisloginid", "idnumber", "studentnumber", "studentno", "lmsid", "canvasid"),
+    *("email", "emailaddress", "emailid"),
+)
+_NAMES = re.compile(r"(full|student|students|candidate)?name(of(the)?(student|candidate))?|student")
+_NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
+_PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer(?:/in)?|Participante|Partecipante) ?(\d+)", re.I)
+_NO_STUDENT = re.compile(r"points possible|(student, test|test student)|total\b.*|#.*", re.I)
+
+
+@dataclass
+class Member:
+    """`ids` are all the ways in which the list identifies the student."""
+
+    id: str
+    name: str
+    roll_number: str
+    ids: list[str]
+    late: bool = False
+
+
+@dataclass
+class ClassSheet:
+    """A sheet, the row of its headings (-1 if it has none), and the student in each row."""
+
+    sheet: Sheet
+    heading_row: int
+    members: dict[int, Member]
+
+
+class Roster:
+    def __init__(self, members: list[Member]) -> None:
+        self.members = members
+        self._by_id = _unique((normalise_roll_number(i), m) for m in members for i in m.ids)
+        for own in ("id", "roll_number"):
+            self._by_id |= _unique((normalise_roll_number(getattr(m, own)), m) for m in members)
+        self._by_name = _unique((_name_key(member.name), member) for member in members)
+
+    def find(self, identifier: str) -> Member | None:
+        return self._by_id.get(normalise_roll_number(identifier))
+
+    def find_name(self, name: str) -> Member | None:
+        return self._by_name.get(_name_key(name))
+
+
+def read_roster(path: Path) -> list[Member]:
+    members: dict[str, Member] = {}
+    for member in read_class_sheet(path).members.values():
+        first = members.setdefault(normalise_roll_number(member.id), member)
+        if (first.name, first.roll_number) != (member.name, member.roll_number):
+            raise CourseError(f"{path} lists {member.id} twice, for different students. Mend it.")
+    return list(members.values())
+
+
+def read_class_sheet(path: Path) -> ClassSheet:
+    sheets = read_sheets(path)
+    for sheet in sheets:
+        headings = [list(map(_plain, row)) for row in sheet.rows[:30]]
+        counts = [sum(map(_is_known, row)) * any(map(_is_id, row)) for row in headings]
+        if any(counts):
+            top = counts.index(max(counts))
+            if members := _members(sheet, top, headings[top]):
+                return ClassSheet(sheet, top, members)
+    for sheet in sheets:
+        if found := _without_known_headings(sheet):
+            return found
+    raise CourseError(
+        f"{path} lists no students that I can identify. Head one column 'Roll number' "
+        "(or use your LMS's own export), with a student in each row under it."
+    )
+
+
+def _members(sheet: Sheet, top: int, headings: list[str]) -> dict[int, Member]:
+    rolls = [h for h in headings if _ROLL.fullmatch(h)] + list(filter(_LIKE_ROLL.fullmatch, headings))
+    # Beside an id, "Student" holds the name. A plain "ID" beside a roll number may be a row count.
+    id_headings = [h for h in _IDS if h in headings and (h != "student" or "id" not in headings)]
+    members = {}
+    for index, row in enumerate(sheet.rows[top + 1 :], top + 1):
+        if list(map(_plain, row)) == headings or any(map(_NO_STUDENT.fullmatch, map(str.strip, row[:1]))):
+            continue
+        cells = dict(reversed(list(zip(headings, map(_tidy, row), strict=False))))
+        ids = [cells[heading] for heading in (*id_headings, *rolls) if cells.get(heading)]
+        ids = [found[1] if (found := _moodle_id(i, headings)) else i for i in ids]
+        if not any(map(normalise_roll_number, ids)):
+            continue
+        whole = next((text for heading, text in cells.items() if _NAMES.fullmatch(heading)), "")
+        name = whole or " ".join(filter(None, map(cells.get, _NAME_PARTS)))
+        roll_number = normalise_roll_number(cells.get(rolls[0], "")) if rolls else ""
+        is_counted = ids[0] == str(len(members) + 1) and roll_number
+        is_lms_id = cells.get(id_headings[0]) and "@" not in ids[0] and " " not in ids[0] if id_headings else False
+        main = ids[0] if (is_lms_id and not is_counted) or not roll_number else roll_number
+        ids += [i.partition("@")[0] for i in ids if "@" in i]
+        late = bool(re.search(r"submitted.*\blate\b", cells.get("status", ""), re.IGNORECASE))
+        members[index] = Member(main, name, roll_number, ids, late)
+    return members
+
+
+def _without_known_headings(sheet: Sheet) -> ClassSheet | None:
+    """Moodle's worksheet in another language, or a bare list of roll numbers."""
+    filled = [(index, row) for index, row in enumerate(sheet.rows) if any(map(str.strip, row))]
+    if not filled:
+        return None
+    (top, first), *rest = filled
+    words = {re.sub(r"\d+$", "", _tidy(row[0])) for _, row in rest}
+    if len(first) >= 5 and len(words) == 1 and all(_tidy(r[0])[-1:].isdigit() for _, r in rest):
+        headings = ["identifier", "name"]
+    elif all(sum(map(bool, map(str.strip, row))) == 1 and re.search(r"\d", row[0]) for _, row in filled):
+        top, headings = -1, ["roll"]
+    else:
+        return None
+    return ClassSheet(sheet, top, _members(sheet, top, headings))
+
+
+def _moodle_id(text: str, headings: list[str]) -> re.Match[str] | None:
+    is_worksheet = headings[0] == "identifier" and re.match(r"[^\d@]{7,}\d+$", text)
+    return re.search(r"(\d+)$", text) if is_worksheet else _PARTICIPANT.fullmatch(text)
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"\(.*\)|[\W_]", "", heading.lower())
+
+
+def _is_id(heading: str) -> bool:
+    return bool(heading in _IDS or _ROLL.fullmatch(heading) or _LIKE_ROLL.fullmatch(heading))
+
+
+def _is_known(heading: str) -> bool:
+    return _is_id(heading) or heading in _NAME_PARTS or bool(_NAMES.fullmatch(heading))
+
+
+def _tidy(cell: str) -> str:
+    """Without what spreadsheets put round an id to keep it as text, or add to it as a number."""
+    return re.sub(r"^'|^=\"(.*)\"$|^(\d+)\.0$", r"\1\2", " ".join(cell.split()))
+
+
+def _name_key(name: str) -> str:
+    return "".join(sorted(re.findall(r"[^\W_]+", name.casefold())))
+
+
+def _unique(pairs: Iterable[tuple[str, Member]]) -> dict[str, Member]:
+    found: dict[str, dict[int, Member]] = defaultdict(dict)
+    for key, member in pairs:
+        found[key][id(member)] = member
+    return {key: members.popitem()[1] for key, members in found.items() if key and len(members) == 1}

@@ -1,0 +1,140 @@
+"""One cell's text as a number, however it was typed."""
+
+import math
+import re
+from typing import NamedTuple
+
+from .errors import AmbiguousComma, DataError, quoted
+from .pairs import DATE_ADVICE
+
+_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_CURRENCY = r"[₹$£€¥₨৳₩₦₱]|US\$|Rs\.?|INR|USD|EUR|GBP"
+_NUMBER = re.compile(
+    rf"""(?P<sign>[-+]?)\ ?(?P<before>{_CURRENCY})?\ *(?P<late_sign>[-+]?)
+    (?P<figures>[.,]?\d(?:[\d.,']|\ (?=\d))*)
+    (?:(?:[ed]|\ ?[×x*·]\ ?10\ ?(?:\^|\*\*))(?P<power>[-+]?\d{{1,4}}))?
+    \ ?(?P<after>{_CURRENCY}|/-)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Groups of three, or the Indian groups of two before the last three.
+_SPELLINGS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}(?P<gap>[{other} '])\d{{3}}(?:(?P=gap)\d{{3}})*"
+        rf"|[1-9]\d?(?:[{other} ]\d\d)+[{other} ]\d{{3}})(?:[{mark}](?P<decimals>\d{ending}))?"
+    )
+    for mark, other, ending in [(".", ",", "*"), (",", ".", "+")]
+}
+_LOOKALIKES = str.maketrans("−–‐‑－\xa0\u202f\u2009’", "-----   '", "\u200b\u200e\u200f\ufeff")
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
+    (?:\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}(?:[\ T]\d+:.*)?
+    |\d{{4}}[-/]\d\d?|\d\d?[-/]\d{{4}}
+    |\d\d?(?:st|nd|rd|th)?[-/.\ ]*{_MONTH}(?:[-/,\ ]*\d{{2,4}})?(?:,?\ \d+:.*)?
+    |{_MONTH}[-/\ ]*\d{{1,4}}(?:st|nd|rd|th)?(?:,?\ \d{{4}})?(?:,?\ \d+:.*)?
+    |(?:\d+\ days?,?\ )?\d+:\d\d(?::\d\d)?(?:\.\d+)?(?:\ ?[ap]m)?)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_WITH_UNIT = re.compile(r"(.*\d)\s?(%|°\s?[CF]?|[^\W\d_]{1,12}[²³]?(?:/[^\W\d_]{1,4}[²³]?)?)")
+_LONGEST = 80
+
+
+class Readings(NamedTuple):
+    """A cell in plain form if its decimal mark is a point, and if it is a comma; or None."""
+
+    point: str | None
+    comma: str | None
+
+
+_NEITHER = Readings(None, None)
+
+
+def parse_number(text: str) -> float:
+    """The number in one typed cell. Raises DataError if there is none, or there could be two."""
+    point, comma = readings(text := str(text))
+    if point and comma and point != comma and "," in text:
+        raise AmbiguousComma(f"{two_meanings(text)}. Type the one that you mean.")
+    if plain := point or comma:
+        return float(plain)
+    raise DataError(why_not_a_number(text))
+
+
+def readings(text: str) -> Readings:
+    if len(text) > _LONGEST:
+        return _NEITHER
+    if _PLAIN.fullmatch(text) and text[-4:-3] != ".":
+        return Readings(text, None if "." in text else text)
+    text = text.translate(_LOOKALIKES).strip().removeprefix("'")
+    text = re.sub("(?<=10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$", lambda m: "^" + m[0].translate(_RAISED), text)
+    # Accountants bracket a negative amount, but (1) and (2) are how columns are numbered.
+    if owed := re.fullmatch(rf"(?:{_CURRENCY})? *\(((?!\d\))[^-+]+)\)", text):
+        text = "-" + owed[1]
+    match = _NUMBER.fullmatch(text)
+    if not match or (match["sign"] and match["late_sign"]):
+        return _NEITHER
+    point, comma = (_plain_form(match, mark) for mark in ".,")
+    if point and comma and point != comma and match["before"] and match["before"] in "₹$£Rs.INR":
+        return Readings(point, None)  # these currencies are written with a decimal point
+    return Readings(point, comma)
+
+
+def _plain_form(number: re.Match[str], mark: str) -> str | None:
+    spelling = _SPELLINGS[mark].fullmatch(number["figures"])
+    if not spelling:
+        return None
+    whole = re.sub(r"\D", "", spelling[1])
+    if number["power"] and whole != spelling[1]:
+        return None
+    plain = "-" * ("-" in number["sign"] + number["late_sign"]) + (whole or "0")
+    plain += f".{spelling['decimals']}" if spelling["decimals"] else ""
+    plain += f"e{int(number['power'])}" if number["power"] else ""
+    value = float(plain)
+    if math.isinf(value) or (value == 0 and re.search("[1-9]", number["figures"])):
+        return None
+    return plain if plain.isascii() else repr(value)
+
+
+def two_meanings(text: str) -> str:
+    small, large = sorted((float(plain or 0) for plain in readings(text)), key=abs)
+    return f"{quoted(text.strip())} could mean {small:g} or {large:g}"
+
+
+def is_number(text: str) -> bool:
+    return readings(text) != _NEITHER
+
+
+def is_date(text: str) -> bool:
+    return len(text) <= _LONGEST and bool(_DATE.fullmatch(text.strip()))
+
+
+def split_unit(text: str) -> tuple[str, str] | None:
+    """("5", "cm") for "5 cm". The O of "2O" is a slip for a zero, not a unit."""
+    match = _WITH_UNIT.fullmatch(text) if len(text) <= _LONGEST else None
+    if match and match[2] not in ("O", "o", "e", "E") and is_number(match[1]) and not is_date(text):
+        return match[1], match[2]
+    return None
+
+
+def is_value(text: str) -> bool:
+    """Whether a cell holds a measurement of some kind, as opposed to a heading or a remark."""
+    return is_number(text) or is_date(text) or split_unit(text) is not None
+
+
+def why_not_a_number(text: str) -> str:
+    text = text.strip()
+    if not text:
+        return "The cell is empty."
+    if is_date(text):
+        return f"{quoted(text)} is a date or time. {DATE_ADVICE}"
+    if re.fullmatch(r"-?\d+/\d+", text):
+        advice = " Write a fraction as a decimal."
+    elif "±" in text or "+/-" in text:
+        advice = " Put the uncertainty in a column of its own."
+    elif re.fullmatch(r"[-\d.,]*\d[-\d.,]*[Oo][\d.,Oo]*|[Oo][\d.,]+", text):
+        advice = " It has the letter O in place of a zero."
+    elif split_unit(text):
+        advice = " Give the number alone, with every row in the same unit."
+    else:
+        advice = ""
+    return f"{quoted(text)} is not a number.{advice}"

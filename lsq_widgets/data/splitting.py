@@ -1,0 +1,200 @@
+"""From text to rows of cells: separated values, a textbook's lists, or points in brackets."""
+
+import csv
+import re
+from collections import Counter
+from itertools import islice
+
+from .errors import AmbiguousComma, DataError, quoted
+from .numerals import is_value
+from .sources import MAX_LINES, Row, too_many_rows
+
+_SEPARATORS = "\t;|,"
+_SPACES = " "
+_SAMPLE_LINES = 200
+# "#N/A" is a spreadsheet's missing value, and a "#" on its own is the heading of a column.
+_COMMENT = re.compile(r"\s*(?:#+(?![#,;\t]|N/A|DIV/|VALUE|REF!|NUM!|NAME\?)|//|%(?= [^\W\d]))\s*")
+_RULE = re.compile(r"(?=.*(?:[-=_─]{3}|\|\s*:?--|\|:?-:?\|))[-=_─+|:\s]*")
+_WORD = re.compile(
+    r'"([^"]*)"|((?:[₹$£€] |Rs\.? )?[^ \t(\[]+ ?(?:\([^\d)][^)]*\)|\[[^]]*\])|(?:[₹$£€] |Rs\.? )?[^ \t]+)'
+)
+_LIST = re.compile(r"\s*([^\W\d][^:=\t]{0,60}?)\s*[:=]\s*(?:[\w.]*\()?[\[{]?(.*?)[\]})]*[.,;]?\s*")
+_POINT = re.compile(r"(?:\b[A-Z]\d* ?=? ?)?[(\[]([^()\[\]\n]*[,;][^()\[\]\n]*)[)\]]")
+
+
+def split_plainly(text: str) -> list[Row]:
+    """Rows of any kind of cell, cut at whichever separator gives the most regular table."""
+    lines = _lines(text)
+    sample = _sample(lines)
+    separator = max(_SEPARATORS, key=lambda s: _regularity(_cut_each(sample, s)))
+    rows = _separated(lines, separator if _regularity(_cut_each(sample, separator)) else "\t")
+    return [row for row in rows if [c.lower() for c in row.cells if c] not in (["sep="], ["sep"])]
+
+
+def split_numbers(text: str, decimal: str | None) -> tuple[list[Row], str | None]:
+    """Rows cut so that the numbers come out whole, and the separator if there is one."""
+    lines = _lines(text)
+    if rows := _lists(lines) or _points(text):
+        return rows, None
+    comments = {n: match for n, line in enumerate(lines) if (match := _COMMENT.match(line))}
+    separator = _separator(_sample([s for n, s in enumerate(lines) if n not in comments]), decimal)
+    uncommented = ["" if n in comments else line for n, line in enumerate(lines)]
+    rows = _separated(uncommented, separator)
+    rows += [Row(n + 1, _cut(lines[n][m.end() :], separator), True) for n, m in comments.items()]
+    return sorted(rows), separator
+
+
+def _lines(text: str) -> list[str]:
+    if next(islice(re.finditer(r"\w.*", text), MAX_LINES, None), None):
+        raise too_many_rows()
+    return ["" if _RULE.fullmatch(line) else line for line in text.rstrip().split("\n")]
+
+
+def _sample(lines: list[str]) -> list[str]:
+    filled = [line for line in lines if line.strip()]
+    return [line[:2000] for line in filled[:: len(filled) // _SAMPLE_LINES + 1]]
+
+
+def _separator(sample: list[str], decimal: str | None) -> str:
+    cuts = {separator: _cut_each(sample, separator) for separator in _SEPARATORS + _SPACES}
+    scores = {separator: _score(rows) for separator, rows in cuts.items()}
+    best = max(scores, key=scores.__getitem__)
+    if best == "," and scores[","] == scores[_SPACES] and scores[","][0]:
+        rivals = zip(sample, cuts[","], cuts[_SPACES], strict=True)
+        doubtful = [line for line, one, other in rivals if one != other and all(map(is_value, one))]
+        if doubtful and decimal is None:
+            raise AmbiguousComma(
+                f"In {quoted(doubtful[0])}, the comma could be a decimal comma or could separate "
+                'the columns. Say which: decimal="," for a decimal comma, or else decimal=".".'
+            )
+        return _SPACES if doubtful and decimal == "," else ","
+    return best
+
+
+def _score(rows: list[list[str]]) -> tuple[int, int, int]:
+    """Better for more rows with a pair of values, fewer mangled numbers and an even width."""
+    paired = mangled = 0
+    for cells in rows:
+        values = [is_value(cell) for cell in cells]
+        # A tab or semicolon left inside a cell shows that the cut was in the wrong place.
+        wrong = [c for c, ok in zip(cells, values, strict=True) if not ok and re.search(r"\d", c)]
+        if len(cells) > 1 and not any(re.search(r"\d\s*[\t;]\s*\S?\d", cell) for cell in wrong):
+            paired += min(sum(values), 2)
+        mangled += len(wrong)
+    return paired, -mangled, _regularity(rows)
+
+
+def _regularity(rows: list[list[str]]) -> int:
+    return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
+
+
+def _cut_each(lines: list[str], separator: str) -> list[list[str]]:
+    return [_cut(line, separator) for line in lines]
+
+
+def _cut(line: str, separator: str) -> list[str]:
+    if separator == _SPACES:
+        return [inside or word for inside, word in _WORD.findall(line.replace("\xa0 ", "  "))]
+    if separator == "|":
+        return [
+            cell.strip(" \t*`")
+            for cell in line.strip().removeprefix("|").removesuffix("|").split("|")
+        ]
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        cells = [cell.strip().strip('"') for cell in line.split(separator)]
+    return [cell.strip() for cell in cells]
+
+
+def _separated(lines: list[str], separator: str) -> list[Row]:
+    rows = _quoted_rows(lines, separator) if separator in "\t;," else None
+    if rows is None:
+        rows = [Row(n, _cut(line, separator)) for n, line in enumerate(lines, 1) if line]
+    if separator == _SPACES:
+        rows = _regrouped(rows, lines)
+    return [row for row in rows if any(row.cells)]
+
+
+def _quoted_rows(lines: list[str], separator: str) -> list[Row] | None:
+    """Rows in which a quoted cell may span lines; None if a stray quote would swallow data."""
+    ended = (line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    rows, done = [], 0
+    try:
+        for cells in reader:
+            if any(
+                re.match(rf"-?[\d.]+{separator}-?\d", s) for s in lines[done + 1 : reader.line_num]
+            ):
+                return None
+            if cells:
+                rows.append(Row(done + 1, [cell.strip() for cell in cells]))
+            done = reader.line_num
+    except csv.Error:
+        return None
+    return rows
+
+
+def _regrouped(rows: list[Row], lines: list[str]) -> list[Row]:
+    """Keep a name of several words in one cell, where wide gaps or the numbers mark its ends."""
+    regrouped = []
+    for row in rows:
+        cells = row.cells
+        if not is_value(cells[0] if cells else "0"):
+            first = next((i for i, cell in enumerate(cells) if is_value(cell)), 0)
+            wide = re.split(r"\s{2,}", lines[row.line - 1].strip())
+            if first > 1:
+                cells = [" ".join(cells[:first]), *cells[first:]]
+            elif first == 0 and len(wide) > 1:
+                cells = [cell.strip('"') for cell in wide]
+        regrouped.append(Row(row.line, cells))
+    return regrouped
+
+
+def _items(text: str) -> list[str]:
+    """A typed list, in which "1,000, 2,000" and "1,5; 2,5" each have two items."""
+    text = re.sub(r",? and ", ", ", text.strip())
+    for gap in ("\t", ";", r",\s"):
+        if re.search(gap, text):
+            items = [item.strip() for item in re.split(gap, text)]
+            # In "1,2, 3, 4" a space was forgotten; a list with decimal commas uses semicolons.
+            slip = r"(?<=\d),(?!\d\d,\d{3}|\d{3}\b)" if gap == r",\s" else "$^"
+            return [part for item in items for part in re.split(slip, item)]
+    return _cut(text, _SPACES if re.search(r"\d\s+\S?\d", text) else ",")
+
+
+def _lists(lines: list[str]) -> list[Row]:
+    """ "x: 1, 2, 3" and "y = [2, 4, 5]", on one line or several, and no other data."""
+    rows = []
+    for number, line in enumerate(lines, 1):
+        for part in re.split(r"(?<=[\d\])])(?:[;,.]| and)? +(?=[^\W\d]\w* ?[:=])", line):
+            match = _LIST.fullmatch(part)
+            items = _items(match[2]) if match else []
+            if match and len(items) > 1 and 2 * sum(map(is_value, items[:20])) >= len(items[:20]):
+                rows.append(Row(number, [match[1], *items]))
+            elif sum(map(is_value, re.split(r"[\s,;|]+", part[:200]))) > 1 + part.count(" ") // 2:
+                return []
+    return rows if len(rows) > 1 else []
+
+
+def _points(text: str) -> list[Row]:
+    """ "(2, 3), (4, 7)", with no number outside the brackets except in an opening phrase."""
+    found = list(islice(_POINT.finditer(text), MAX_LINES))
+    points = [match for match in found if re.search(r"\d", match[1])]
+    if len(points) < 2:
+        return []
+    opening = text[: points[0].start()]
+    rest = _POINT.sub("", text[points[0].start() :])
+    if len(found) == MAX_LINES:
+        raise too_many_rows()
+    if re.search(r"\d\s*[,;\t]\s*\S?\d|^\s*[(\[]?-?[\d.]+\s*[,;\t]", opening, re.MULTILINE):
+        return []
+    if stray := re.search(r"\S*\d.{0,12}", rest):
+        if len(re.findall(r"\d+", rest)) >= len(points):
+            return []
+        raise DataError(f"Near {quoted(stray[0])}, a point lacks a bracket or its other number.")
+    rows, line, counted = [], 1, 0
+    for match in found:
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        rows.append(Row(line, _items(match[1])))
+    return rows

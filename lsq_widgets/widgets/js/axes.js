@@ -1,0 +1,73 @@
+// Ranges, ticks and scales.
+import { formatNumber } from "./numbers.js";
+
+/** The nearest of 1, 2, 5, 10, 20… at or above `size`. */
+export function niceStep(size) {
+  const power = 10 ** Math.floor(Math.log10(size));
+  return power * [1, 2, 5, 10].find((factor) => factor * power >= size * 0.999);
+}
+
+export function snap(value, step) {
+  return Number((Math.round(value / step) * step).toPrecision(15));
+}
+
+export function extent(values) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value === null) continue;
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return low <= high ? [low, high] : [0, 1];
+}
+
+/** A range with room around the values, which takes in zero when zero is near. */
+export function paddedRange(values, { log = false, room = 0.1 } = {}) {
+  if (log) {
+    const powers = extent(values.filter((value) => value > 0).map(Math.log10));
+    const margin = room * (powers[1] - powers[0]) || 0.5;
+    return [10 ** (powers[0] - margin), 10 ** (powers[1] + margin)];
+  }
+  const [low, high] = extent(values);
+  const span = high - low || Math.abs(high) || 1;
+  const near = (value) => value >= 0 && value <= 0.7 * span;
+  return [near(low) ? Math.min(-0.03 * span, low - room * span) : low - room * span, high + room * span];
+}
+
+function linearTicks([low, high], most) {
+  const step = niceStep((high - low) / most);
+  const largest = Math.max(Math.abs(low), Math.abs(high));
+  const digits = Math.min(17, Math.max(4, Math.ceil(Math.log10(largest / step)) + 1));
+  const first = Math.ceil(low / step);
+  const count = Math.min(30, Math.floor(high / step) - first + 1);
+  return Array.from({ length: count }, (_, i) => {
+    const value = (first + i) * step;
+    return { value, text: formatNumber(value, digits) };
+  });
+}
+
+function logTicks([low, high], most) {
+  const decades = Math.log10(high / low);
+  if (decades < 0.8) return linearTicks([low, high], most);
+  const stride = Math.ceil(decades / most);
+  const factors = decades * 3 <= most ? [1, 2, 5] : decades * 2 <= most + 1 ? [1, 3] : [1];
+  const values = [];
+  for (let power = Math.floor(Math.log10(low)); power <= Math.log10(high); power += stride) {
+    values.push(...factors.map((factor) => factor * 10 ** power));
+  }
+  return values.filter((v) => v >= low && v <= high).map((value) => ({ value, text: formatNumber(value) }));
+}
+
+export function ticks({ range, log, whole }, most) {
+  const all = (log ? logTicks : linearTicks)(range, Math.max(2, most));
+  return whole ? all.filter(({ value }) => Number.isInteger(value)) : all;
+}
+
+/** A function from data to pixels, with `invert` for the way back. */
+export function scale({ range, log }, from, to) {
+  const [warp, unwarp] = log ? [Math.log10, (power) => 10 ** power] : [Number, Number];
+  const [low, high] = range.map(warp);
+  const toPixels = (value) => from + ((warp(value) - low) / (high - low)) * (to - from);
+  toPixels.invert = (pixel) => unwarp(low + ((pixel - from) / (to - from)) * (high - low));
+  return toPixels;
+}

@@ -1,0 +1,102 @@
+// Getting a table in (paste, upload) and out (CSV). Python does all the reading.
+import { button, download, html, show } from "./dom.js";
+
+const isBlank = (row) => row.every((cell) => !cell.trim());
+const counted = (n) => `${n.toLocaleString("en")} row${n === 1 ? "" : "s"}`;
+
+/** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */
+function csvCell(text) {
+  const inert = /^\s*[=+\-@]/.test(text) && !/^\s*[+-]?[\d.,]+(e[+-]?\d+)?\s*$/i.test(text) ? `'${text}` : text;
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+function downloadCsv({ headers, rows, xColumn, yColumn, sigmaColumn }) {
+  const letters = { [xColumn]: "x", [yColumn]: "y", [sigmaColumn]: "sigma" };
+  const names = headers.map((name, column) => name || letters[column] || "");
+  const lines = [names, ...rows.filter((row) => !isBlank(row))].map((row) => row.map(csvCell).join(","));
+  // The byte order mark makes Excel read ₹ and Ω properly.
+  download("my-data.csv", `\ufeff${lines.join("\r\n")}\r\n`, "text/csv");
+}
+
+function asBase64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = reject;
+    reader.readAsDataURL(file);
+  });
+}
+
+export function tableFiles(work, onReplaced) {
+  const { mostBytes, mostRows } = work.options;
+  const message = html("div", { class: "lsq-message lsq-row", role: "status" });
+  let describes = null;
+  function tell(text, ...choices) {
+    describes = work.now;
+    message.classList.remove("lsq-problem");
+    show(message, text, choices);
+  }
+  function refuse(text, ...choices) {
+    tell(`⚠ ${text}`, choices);
+    message.classList.add("lsq-problem");
+  }
+  const refuseAsTooLarge = () =>
+    refuse(`That is more than ${work.options.mostBytesText}, the most a table can hold. Keep only the columns and rows you need.`);
+
+  function replace({ headers, rows, columns: [xColumn, yColumn] }) {
+    work.commit({ headers, rows, xColumn, yColumn, sigmaColumn: null, working: rows.length <= 1000 });
+    onReplaced();
+    const choose = headers.length > 2 ? " Choose which columns are x and y." : "";
+    tell(`Read ${counted(rows.length)}.${choose} Undo brings back the old table.`);
+  }
+  function insert({ rows, columns }, at) {
+    const { now } = work;
+    if (now.rows.length + rows.length - 1 > mostRows) return refuse(`A table holds at most ${counted(mostRows)}.`);
+    const sourceOf = { [now.xColumn]: columns[0], [now.yColumn]: columns[1], [now.sigmaColumn]: columns[2] };
+    const added = rows.map((row) => now.headers.map((_, column) => row[sourceOf[column]] ?? ""));
+    work.commit({ rows: [...now.rows.slice(0, at), ...added, ...now.rows.slice(at + 1)] });
+    tell(`Added ${counted(added.length)}.`);
+  }
+  function fillDown(values, at, column) {
+    if (at + values.length > mostRows) return refuse(`A table holds at most ${counted(mostRows)}.`);
+    const rows = [...work.now.rows];
+    values.forEach((value, i) => (rows[at + i] = (rows[at + i] ?? work.now.headers.map(() => "")).with(column, value)));
+    work.commit({ rows });
+    const older = rows.slice(at + values.length).some((row) => row[column].trim());
+    tell(`Filled ${counted(values.length)} of one column.${older ? " The rows below still hold their old values." : ""}`);
+  }
+
+  async function read(source, use, decimal = null) {
+    tell("Reading…");
+    const reply = await work.request("read", { ...source, decimal });
+    const choice = (label, mark) => button(label, () => read(source, use, mark));
+    if (reply.ambiguous) refuse(reply.error, choice("The comma is a decimal point", ","), choice("The comma separates thousands", "."));
+    else if (reply.error) refuse(`${reply.error} Your table is unchanged.`);
+    else use(reply);
+  }
+
+  function onPaste(event) {
+    const text = event.clipboardData.getData("text/plain");
+    const lines = text.trim().split(/\r\n?|\n/);
+    if (lines.length === 1 && !/\t|\).*\(/.test(lines[0])) return;
+    event.preventDefault();
+    if (new Blob([text]).size > mostBytes) return refuseAsTooLarge();
+    const [row, column] = [event.target.dataset.row, event.target.dataset.column].map(Number);
+    const { rows } = work.now;
+    if (row >= 0 && lines.every((line) => !/[\s,;|]/.test(line.trim()))) return fillDown(lines, row, column);
+    const adding = row > 0 && isBlank(rows[row]) && !rows.every(isBlank);
+    read({ text }, adding ? (table) => insert(table, row) : replace);
+  }
+
+  async function onFile() {
+    const [file] = chooser.files;
+    if (!file) return;
+    if (file.size > mostBytes) refuseAsTooLarge();
+    else await read({ file: await asBase64(file) }, replace);
+    chooser.value = "";
+  }
+  const chooser = html("input", { type: "file", hidden: true, onchange: onFile });
+  const buttons = [button("Upload…", () => chooser.click()), button("Download CSV", () => downloadCsv(work.now)), chooser];
+  const draw = () => describes !== work.now && show(message);
+  return { buttons, message, onPaste, draw };
+}

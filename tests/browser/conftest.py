@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.lab import Notebook, Server, find_chromium, launch_chromium, new_context
+
+
+# Not for the whole session: while Playwright runs, its event loop keeps nbval's from starting.
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        stop = pytest.fail if os.environ.get("LSQ_REQUIRE_BROWSER") else pytest.skip
+        stop("Chromium is not on PATH: install it, or name it in LSQ_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages in fresh profiles, and fails the test if one asks another machine for anything."""
+    outside, contexts = [], []
+
+    def open_page(**options):
+        contexts.append(new_context(browser, outside, **options))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert outside == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("lab") / "student")
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def open_cells(page, server):
+    """Opens a new notebook of the given code cells."""
+    yield lambda *sources: Notebook(page, server, server.write(*sources))
+    server.end_kernels()

@@ -1,0 +1,130 @@
+"""DataTable in JupyterLab: typing, pasting, uploading and downloading."""
+
+import io
+
+import openpyxl
+from playwright.sync_api import expect
+
+from tests.browser.lab import paste, press, settled
+
+MARKUP = "<img src=x onerror=window.ran=1>"
+
+
+def box(widget, label):
+    return widget.get_by_label(label, exact=True)
+
+
+def equation(widget):
+    return widget.locator("[data-curve=fit] .lsq-equation")
+
+
+def upload(widget, name, content):
+    with widget.page.expect_file_chooser() as chooser:
+        widget.get_by_role("button", name="Upload").click()
+    chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+
+
+def downloaded(widget):
+    with widget.page.expect_download() as download:
+        widget.get_by_role("button", name="Download CSV").click()
+    return download.value.path().read_bytes()
+
+
+def test_typing_marks_a_bad_cell_and_keeps_the_rest(open_cells):
+    notebook = open_cells("table = DataTable()\ntable", "print(table.y.tolist())")
+    (widget,) = notebook.run_all(1)
+    box(widget, "x in row 1").focus()
+    notebook.page.keyboard.type("2\n3\n4\n7\n6\n5\n8\n1l\n10\n9\n")
+    expect(box(widget, "y in row 4")).to_have_attribute("aria-invalid", "true")
+    expect(widget.locator(".lsq-left-out")).to_contain_text("Row 4 is left out")
+    expect(notebook.run("print(table")).to_contain_text("Row 4 of the table is marked")
+
+    box(widget, "y in row 4").fill("11")
+    box(widget, "Predict at x =").fill("7")
+    expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.8x")
+    expect(widget.locator(".lsq-prediction")).to_contain_text("7.8: interpolation")
+    expect(widget.locator(".lsq-left-out")).to_be_hidden()
+    expect(widget.locator(".lsq-working")).to_contain_text("242")
+    expect(widget.locator(".lsq-working mfrac").first).to_be_visible()
+
+    press(widget, "Delete row 1")
+    expect(notebook.run("print(table")).to_have_text("[7.0, 5.0, 11.0, 9.0]")
+    press(widget, "Undo")
+    expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.8x")
+
+
+def test_pasting_replaces_adds_or_asks(open_cells):
+    (widget,) = open_cells("DataTable([9, 8, 7, 6, 5, 4], [1, 1, 2, 2, 3, 3])").run_all(1)
+    paste(box(widget, "x in row 1"), "Hours\tScore\r\n1\t2\r\n2\t4\r\n3\t5\r\n")
+    expect(widget).to_contain_text("Read 3 rows")
+    press(widget, "Add row")
+    paste(box(widget, "x in row 4"), "4\t4\n5\t5")
+    expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.6x")
+    expect(widget.locator("[data-plot=data] .lsq-axis-label")).to_have_text(["Hours", "Score"])
+
+    paste(box(widget, "y in row 1"), "45\n50\n55\n60\n65\n")
+    expect(equation(widget)).to_have_text("ŷ = 40 + 5x")
+
+    paste(box(widget, "x in row 1"), "1\t1,250\n2\t2,500\n3\t3,750")
+    expect(widget.locator(".lsq-message")).to_contain_text("1,250")
+    expect(equation(widget)).to_have_text("ŷ = 40 + 5x")
+    press(widget, "The comma separates thousands")
+    expect(equation(widget)).to_have_text("ŷ = 1250x")
+
+    paste(box(widget, "x in row 1"), "x,y\n1,10\n2,\n3,30")
+    expect(widget.locator(".lsq-cells")).to_contain_text("y is missing")
+    press(widget, "Delete marked rows")
+    expect(box(widget, "x in row 2")).to_have_value("3")
+
+
+def test_a_workbook_with_more_columns_and_markup_for_a_header(open_cells):
+    (widget,) = open_cells("DataTable()").run_all(1)
+    workbook, content = openpyxl.Workbook(), io.BytesIO()
+    workbook.active.append(["Plot", "Error", MARKUP, "@SUM(A1)"])
+    for row in zip("abcde", [0.5] * 5, [1, 2, 3, 4, 5], [2, 4, 5, 4, 5], strict=True):
+        workbook.active.append(row)
+    workbook.save(content)
+    upload(widget, "field.xlsx", content.getvalue())
+    widget.get_by_label("x is").select_option(label=MARKUP)
+    widget.get_by_label("y is").select_option(label="@SUM(A1)")
+    expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.6x")
+    expect(widget.locator("[data-plot=data] .lsq-axis-label").first).to_have_text(MARKUP)
+    widget.get_by_label("σ is").select_option(label="Error")
+    expect(widget.locator("[data-curve=fit]")).to_contain_text("χ² = 9.6")
+    expect(widget.locator("img")).to_have_count(0)
+    assert widget.page.evaluate("window.ran") is None
+    lines = downloaded(widget).decode("utf-8-sig").splitlines()
+    assert lines[:2] == [f"Plot,Error,{MARKUP},'@SUM(A1)", "a,0.5,1,2"]
+
+
+def test_a_parabola_and_its_download_read_back(open_cells):
+    (widget,) = open_cells("DataTable([-2, -1, 0, 1, 2], [5, 2, 1, 2, 5], y_label='Cost (₹)')").run_all(1)
+    content = downloaded(widget)
+    press(widget, "Clear")
+    expect(equation(widget)).to_have_count(0)
+    upload(widget, "my-data.csv", content)
+    widget.get_by_label("Curve").select_option("polynomial")
+    expect(equation(widget)).to_have_text("ŷ = 1 + x²")
+    expect(box(widget, "Name of y")).to_have_value("Cost (₹)")
+    widget.get_by_label("Curve").select_option("power")
+    expect(widget.locator(".lsq-verdict.lsq-problem")).to_contain_text("row 1")
+
+
+def test_the_largest_table_can_be_edited_and_a_larger_one_is_refused(open_cells):
+    notebook = open_cells("table = DataTable([1, 2], [3, 5])\ntable", "print(len(table.x), table.y[-1])")
+    (widget,) = notebook.run_all(1)
+    # The notes take the file, and the table sent back, past the server's 10 MB for one message.
+    rows = [f"{i},{3 * i + 7},{'n' * 100}\n" for i in range(100_001)]
+    upload(widget, "long.csv", "".join(["t,v,note\n", *rows]).encode())
+    expect(widget.locator(".lsq-message")).to_contain_text("100,000", timeout=90_000)
+    upload(widget, "wide.csv", b"1,2\n" * 5_300_000)
+    expect(widget.locator(".lsq-message")).to_contain_text("20 MB")
+    expect(equation(widget)).to_have_text("ŷ = 1 + 2x")
+
+    upload(widget, "full.csv", "".join(["t,v,note\n", *rows[:-1]]).encode())
+    expect(equation(widget)).to_have_text("ŷ = 7 + 3x", timeout=90_000)
+    widget.get_by_role("spinbutton").fill("100000")
+    notebook.page.keyboard.press("Enter")
+    box(widget, "y in row 100000").fill("5")
+    settled(widget)
+    expect(notebook.run("print(len")).to_have_text("100000 5.0")
