@@ -41,7 +41,9 @@ def test_a_guess_then_fit_line_then_moving_adding_and_removing_points(open_cells
     sides = re.findall(r"h([\d.]+)v([\d.]+)", widget.locator(".lsq-squares").get_attribute("d"))
     one_unit = on_screen(widget, 3, 4)[1] - on_screen(widget, 3, 5)[1]
     assert all(width == height for width, height in sides)
-    assert [float(side) / one_unit for side, _ in sides] == pytest.approx([0.8, 0.6, 1, 0.6, 0.2], abs=0.01)
+    assert [float(side) / one_unit for side, _ in sides] == pytest.approx(
+        [0.8, 0.6, 1, 0.6, 0.2], abs=0.01
+    )
 
     for x, expected in [("2.5", "ŷ = 3.7: interpolation"), ("6", "ŷ = 5.8: extrapolation")]:
         widget.get_by_label("Predict at x").fill(x)
@@ -85,7 +87,9 @@ def test_the_surface_and_the_data_are_linked_both_ways(open_cells):
     a, b, _ = numbers(readout(widget, "guess"))
     expected = on_screen(widget, a, b, "surface")
     assert (a, b) == pytest.approx((3.55, -0.3), abs=0.1)
-    assert centre(widget.locator("[data-plot=surface] .lsq-handle")) == pytest.approx(expected, abs=2)
+    assert centre(widget.locator("[data-plot=surface] .lsq-handle")) == pytest.approx(
+        expected, abs=2
+    )
 
 
 def test_criteria_on_boscovichs_arcs(open_cells):
@@ -95,7 +99,9 @@ def test_criteria_on_boscovichs_arcs(open_cells):
         assert numbers(rows.nth(row).locator("td").first)[1] == pytest.approx(slope, abs=0.06)
         expect(rows.nth(row).locator("td").nth(row)).to_contain_text("✓")
     widget.get_by_role("slider", name="Power p").fill("2")
-    assert numbers(settled(widget).locator("tr").nth(4).locator("td").first)[1] == pytest.approx(723.44, abs=0.06)
+    assert numbers(settled(widget).locator("tr").nth(4).locator("td").first)[1] == pytest.approx(
+        723.44, abs=0.06
+    )
 
 
 def test_families_log_axes_and_the_linearised_fit(open_cells):
@@ -129,13 +135,17 @@ def test_overfitting_shows_on_the_points_held_back(open_cells):
         widget.get_by_role("slider", name="Degree").fill(str(degree))
         misses = y - np.polyval(np.polyfit(x[~held], y[~held], degree), x)
         expected = [np.sqrt(np.mean(misses[rows] ** 2)) for rows in (~held, held)]
-        assert numbers(settled(widget).locator(".lsq-verdict"))[:2] == pytest.approx(expected, rel=0.01)
+        assert numbers(settled(widget).locator(".lsq-verdict"))[:2] == pytest.approx(
+            expected, rel=0.01
+        )
 
 
 def test_dragging_an_error_bar_moves_chi_squared_on_its_distribution(open_cells):
     (widget,) = open_cells(f"FitExplorer({EXAMPLE}, sigma=0.5)").run_all(1)
     verdict = widget.locator(".lsq-verdict")
-    expect(verdict).to_contain_text(f"χ² = 9.6 with 3 degrees of freedom; p = {stats.chi2.sf(9.6, 3):.2g}")
+    expect(verdict).to_contain_text(
+        f"χ² = 9.6 with 3 degrees of freedom; p = {stats.chi2.sf(9.6, 3):.2g}"
+    )
     expect(verdict).to_contain_text("Suspiciously large")
     drag(widget, (3, 4.5), (3, 3))
     x, y, sigma = np.arange(1, 6), np.array([2, 4, 5, 4, 5]), np.array([0.5, 0.5, 2, 0.5, 0.5])
@@ -143,11 +153,15 @@ def test_dragging_an_error_bar_moves_chi_squared_on_its_distribution(open_cells)
     assert numbers(verdict)[0] == pytest.approx(chi_squared, abs=0.03)
     press(widget, "Double all bars")
     assert numbers(verdict)[0] == pytest.approx(chi_squared / 4, abs=0.02)
-    expect(widget.locator("[data-plot=chi-squared] .lsq-label")).to_have_text(f"χ² = {numbers(verdict)[0]}")
+    expect(widget.locator("[data-plot=chi-squared] .lsq-label")).to_have_text(
+        f"χ² = {numbers(verdict)[0]}"
+    )
 
 
 def test_the_bench_piles_a_thousand_resistances_under_the_predicted_curve(open_cells):
-    notebook = open_cells("bench = ResistorBench()\nbench", "print(len(set(bench.resistances)) > 900)")
+    notebook = open_cells(
+        "bench = ResistorBench()\nbench", "print(len(set(bench.resistances)) > 900)"
+    )
     (widget,) = notebook.run_all(1)
     widget.get_by_role("slider", name="Noise σ").fill("2")
     widget.get_by_role("slider", name="Readings").fill("21")

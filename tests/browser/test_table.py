@@ -21,7 +21,9 @@ def equation(widget):
 def upload(widget, name, content):
     with widget.page.expect_file_chooser() as chooser:
         widget.get_by_role("button", name="Upload").click()
-    chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+    chooser.value.set_files(
+        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    )
 
 
 def downloaded(widget):
@@ -98,7 +100,9 @@ def test_a_workbook_with_more_columns_and_markup_for_a_header(open_cells):
 
 
 def test_a_parabola_and_its_download_read_back(open_cells):
-    (widget,) = open_cells("DataTable([-2, -1, 0, 1, 2], [5, 2, 1, 2, 5], y_label='Cost (₹)')").run_all(1)
+    (widget,) = open_cells(
+        "DataTable([-2, -1, 0, 1, 2], [5, 2, 1, 2, 5], y_label='Cost (₹)')"
+    ).run_all(1)
     content = downloaded(widget)
     press(widget, "Clear")
     expect(equation(widget)).to_have_count(0)
@@ -111,7 +115,9 @@ def test_a_parabola_and_its_download_read_back(open_cells):
 
 
 def test_the_largest_table_can_be_edited_and_a_larger_one_is_refused(open_cells):
-    notebook = open_cells("table = DataTable([1, 2], [3, 5])\ntable", "print(len(table.x), table.y[-1])")
+    notebook = open_cells(
+        "table = DataTable([1, 2], [3, 5])\ntable", "print(len(table.x), table.y[-1])"
+    )
     (widget,) = notebook.run_all(1)
     # The notes take the file, and the table sent back, past the server's 10 MB for one message.
     rows = [f"{i},{3 * i + 7},{'n' * 100}\n" for i in range(100_001)]

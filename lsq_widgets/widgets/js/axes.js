@@ -31,7 +31,10 @@ export function paddedRange(values, { log = false, room = 0.1 } = {}) {
   const [low, high] = extent(values);
   const span = high - low || Math.abs(high) || 1;
   const near = (value) => value >= 0 && value <= 0.7 * span;
-  return [near(low) ? Math.min(-0.03 * span, low - room * span) : low - room * span, high + room * span];
+  return [
+    near(low) ? Math.min(-0.03 * span, low - room * span) : low - room * span,
+    high + room * span,
+  ];
 }
 
 function linearTicks([low, high], most) {
@@ -55,7 +58,9 @@ function logTicks([low, high], most) {
   for (let power = Math.floor(Math.log10(low)); power <= Math.log10(high); power += stride) {
     values.push(...factors.map((factor) => factor * 10 ** power));
   }
-  return values.filter((v) => v >= low && v <= high).map((value) => ({ value, text: formatNumber(value) }));
+  return values
+    .filter((v) => v >= low && v <= high)
+    .map((value) => ({ value, text: formatNumber(value) }));
 }
 
 export function ticks({ range, log, whole }, most) {

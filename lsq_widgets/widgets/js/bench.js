@@ -14,12 +14,25 @@ function drawPile(plot, pile, count) {
   for (const value of values.slice(0, count)) heights[Math.floor((value - start) / width)]++;
   const outline = heights.flatMap((height, i) => {
     const [left, right] = [start + i * width, start + (i + 1) * width];
-    return [[left, 0], [left, height], [right, height], [right, 0]];
+    return [
+      [left, 0],
+      [left, height],
+      [right, height],
+      [right, 0],
+    ];
   });
-  plot.frame({ range, label: "Fitted R (Ω)" }, { range: [0, top], label: "Experiments", whole: true });
+  plot.frame(
+    { range, label: "Fitted R (Ω)" },
+    { range: [0, top], label: "Experiments", whole: true },
+  );
   plot.draw(
     pile.description,
-    band.map((x) => plot.curve("lsq-guide", [[x, 0], [x, top]])),
+    band.map((x) =>
+      plot.curve("lsq-guide", [
+        [x, 0],
+        [x, top],
+      ]),
+    ),
     plot.curve("lsq-histogram", outline),
     plot.curve("lsq-curve lsq-fit", curve),
     plot.diamonds("lsq-predicted", [[values[0], top * 0.04]]),
@@ -31,15 +44,27 @@ export default function build(work) {
   const { pile: piled, mostRepeats } = work.options;
   // Other settings are another experiment, whose results must not join the old pile.
   const setting = (key, label, range) =>
-    slider(work, label, { read: () => work.now[key], write: (value) => ({ [key]: value, count: 1 }), ...range });
+    slider(work, label, {
+      read: () => work.now[key],
+      write: (value) => ({ [key]: value, count: 1 }),
+      ...range,
+    });
   const sliders = [
     setting("noise", "Noise σ", { min: 0.1, max: 3, step: 0.1, text: (volts) => `${volts} V` }),
     setting("readings", "Readings", { min: 3, max: 50 }),
   ];
-  const repeat = (label, times) => button(label, () => work.commit({ count: Math.min(mostRepeats, work.now.count + times) }));
+  const repeat = (label, times) =>
+    button(label, () => work.commit({ count: Math.min(mostRepeats, work.now.count + times) }));
   const upTo = button("Repeat to 1,000", () => work.commit({ count: 1000 }));
-  const repeats = [repeat("A friend repeats it", 1), ...(piled ? [repeat("Repeat 10 times", 10)] : [])];
-  const measure = button("Measure", () => work.commit({ seed: newSeed(), count: 1 }), "lsq-primary");
+  const repeats = [
+    repeat("A friend repeats it", 1),
+    ...(piled ? [repeat("Repeat 10 times", 10)] : []),
+  ];
+  const measure = button(
+    "Measure",
+    () => work.commit({ seed: newSeed(), count: 1 }),
+    "lsq-primary",
+  );
   const plot = new Plot("data");
   const pile = new Plot("pile", "Every fitted R (◆ is yours) and the predicted curve");
   const readouts = html("div", { class: "lsq-readouts" });
@@ -48,7 +73,11 @@ export default function build(work) {
     "div",
     {},
     html("div", { class: "lsq-row lsq-toolbar" }, measure, repeats, piled && upTo),
-    html("div", { class: "lsq-row" }, sliders.map(({ element }) => element)),
+    html(
+      "div",
+      { class: "lsq-row" },
+      sliders.map(({ element }) => element),
+    ),
     html("div", { class: "lsq-plots" }, plot.element, piled && pile.element),
     readouts,
     verdict,

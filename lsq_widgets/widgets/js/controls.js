@@ -26,7 +26,11 @@ export function slider(work, label, { read, write, text = String, ...range }) {
 }
 
 export function keySlider(work, key, label, options) {
-  return slider(work, label, { read: () => work.now[key], write: (value) => ({ [key]: value }), ...options });
+  return slider(work, label, {
+    read: () => work.now[key],
+    write: (value) => ({ [key]: value }),
+    ...options,
+  });
 }
 
 export function predictionBox(work) {
@@ -46,7 +50,12 @@ export function predictionBox(work) {
 export function historyButtons(work) {
   const undo = button("Undo", () => work.undo());
   return {
-    element: html("span", { class: "lsq-row lsq-end" }, undo, button("Reset", () => work.reset())),
+    element: html(
+      "span",
+      { class: "lsq-row lsq-end" },
+      undo,
+      button("Reset", () => work.reset()),
+    ),
     draw: () => enable(undo, work.canUndo),
   };
 }

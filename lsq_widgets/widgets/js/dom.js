@@ -5,7 +5,8 @@ const FOCUSABLE = "button, input, select, textarea, summary, a, [tabindex]";
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+    else if (value != null && value !== false)
+      element.setAttribute(name, value === true ? "" : value);
   }
   // Without this, "d d" on a radio button deletes the notebook cell.
   if (element.matches(FOCUSABLE)) element.setAttribute("data-lm-suppress-shortcuts", "true");
@@ -59,7 +60,11 @@ export function textInput(attributes) {
 }
 
 export function scrollBox(label, ...children) {
-  return html("div", { class: "lsq-scroll", tabindex: 0, role: "group", "aria-label": label }, children);
+  return html(
+    "div",
+    { class: "lsq-scroll", tabindex: 0, role: "group", "aria-label": label },
+    children,
+  );
 }
 
 export function download(name, content, type) {

@@ -35,7 +35,9 @@ export function draggable(plot, work, grab) {
     if (moved) work.commit();
   });
   // A finger on something movable drags it; anywhere else it scrolls the page.
-  area.addEventListener("touchstart", (event) => follow && event.preventDefault(), { passive: false });
+  area.addEventListener("touchstart", (event) => follow && event.preventDefault(), {
+    passive: false,
+  });
   // Stops the notebook from taking the focus, or selecting text, in the middle of a drag.
   area.addEventListener("mousedown", (event) => follow && event.preventDefault());
 }
@@ -51,7 +53,12 @@ export function handle(plot, className, label, move, keys = {}) {
     event.preventDefault();
   }
   // Screen readers pass the arrow keys on to a slider, and read its value as it changes.
-  const attributes = { class: `lsq-handle ${className}`, role: "slider", tabindex: 0, "aria-label": label };
+  const attributes = {
+    class: `lsq-handle ${className}`,
+    role: "slider",
+    tabindex: 0,
+    "aria-label": label,
+  };
   const element = html("div", { ...attributes, "aria-valuenow": 0, onkeydown });
   plot.area.append(element);
   return {

@@ -28,10 +28,16 @@ function fitButton(work) {
 }
 
 function hint(shown) {
-  const byMouse = Object.keys(HINTS).filter(shown).map((name) => HINTS[name]);
+  const byMouse = Object.keys(HINTS)
+    .filter(shown)
+    .map((name) => HINTS[name]);
   if (shown("sliders") || !byMouse.length) return null;
   const next = shown("edit") || shown("error_bars") ? "; Space picks the next point" : "";
-  return html("p", { class: "lsq-hint" }, `${byMouse.join(" ")} Keyboard: Tab into the plot and use the arrows${next}.`);
+  return html(
+    "p",
+    { class: "lsq-hint" },
+    `${byMouse.join(" ")} Keyboard: Tab into the plot and use the arrows${next}.`,
+  );
 }
 
 export default function build(work) {
@@ -47,7 +53,13 @@ export default function build(work) {
   draggable(plot, work, (...at) => {
     // A point that lies right under the pointer wins over a handle or bar that is merely near.
     const squarely = editor.grabPoint(at[0], 6);
-    return squarely || guess?.grabEnd?.(...at) || editor.grabBar(...at) || editor.grabPoint(...at) || guess?.grabLine?.(...at);
+    return (
+      squarely ||
+      guess?.grabEnd?.(...at) ||
+      editor.grabBar(...at) ||
+      editor.grabPoint(...at) ||
+      guess?.grabLine?.(...at)
+    );
   });
 
   const controls = [
@@ -73,8 +85,17 @@ export default function build(work) {
   const element = html(
     "div",
     {},
-    html("div", { class: "lsq-row lsq-toolbar" }, controls.map((control) => control.element)),
-    html("div", { class: "lsq-plots" }, plot.element, sides.map((side) => side.element)),
+    html(
+      "div",
+      { class: "lsq-row lsq-toolbar" },
+      controls.map((control) => control.element),
+    ),
+    html(
+      "div",
+      { class: "lsq-plots" },
+      plot.element,
+      sides.map((side) => side.element),
+    ),
     readouts,
     criteria?.element,
     verdict,
@@ -93,7 +114,11 @@ export default function build(work) {
   function draw() {
     const { now, result } = work;
     // These come first because showing or hiding one changes the width of the others.
-    for (const [side, part] of [[linearised, result.byLogs], [heldBack, result.heldBack], [chiSquared, result.chiSquared]]) {
+    for (const [side, part] of [
+      [linearised, result.byLogs],
+      [heldBack, result.heldBack],
+      [chiSquared, result.chiSquared],
+    ]) {
       side.element.hidden = !(now.fitted && part);
     }
     if (!plot.dragging) frame();
@@ -103,8 +128,17 @@ export default function build(work) {
     drawData(plot, scene);
     if (surface) surface.draw(scene.best, guessedLine(work), now.fitted);
     if (residuals) {
-      setText(residuals.title, subject ? `Residuals of ${subject.name.toLowerCase()}` : "Residuals");
-      drawResiduals(residuals, plot.xAxis, subject?.residuals ?? [], subject?.style, shown("guess") ? first.largest : 0);
+      setText(
+        residuals.title,
+        subject ? `Residuals of ${subject.name.toLowerCase()}` : "Residuals",
+      );
+      drawResiduals(
+        residuals,
+        plot.xAxis,
+        subject?.residuals ?? [],
+        subject?.style,
+        shown("guess") ? first.largest : 0,
+      );
     }
     linearised.draw(fit && result.byLogs, scene, options);
     heldBack.draw(fit && result.heldBack);
@@ -115,15 +149,24 @@ export default function build(work) {
     const listed = criteria ? [scene.guess] : [scene.guess, fit, fit && result.byLogs];
     show(
       readouts,
-      listed.filter(Boolean).map((curve) =>
-        readout({ ...curve, figures: shown("sliders") ? [] : curve.figures, share: metered ? curve.sse / longest : -1 }),
-      ),
+      listed
+        .filter(Boolean)
+        .map((curve) =>
+          readout({
+            ...curve,
+            figures: shown("sliders") ? [] : curve.figures,
+            share: metered ? curve.sse / longest : -1,
+          }),
+        ),
     );
     if (criteria) criteria.draw(now.fitted && result.criteria);
     const current = work.fresh || !previewable(work);
     setText(verdict, (current && (result.error ?? result.verdict)) || "");
     verdict.classList.toggle("lsq-problem", Boolean(current && result.error));
-    if (prediction) prediction.draw(now.fitted ? scene.prediction : now.predictAt && { text: "Fit the line first." });
+    if (prediction)
+      prediction.draw(
+        now.fitted ? scene.prediction : now.predictAt && { text: "Fit the line first." },
+      );
     for (const control of [...controls, guess].filter(Boolean)) control.draw();
   }
   return { element, draw };

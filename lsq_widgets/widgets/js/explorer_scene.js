@@ -5,7 +5,10 @@ import { formatNumber } from "./numbers.js";
 
 /** Only the plain straight line is previewed; any other picture waits for Python. */
 export const previewable = ({ now, options }) =>
-  now.family === "line" && !now.logX && !now.logY && !options.show.some((name) => options.needPython.includes(name));
+  now.family === "line" &&
+  !now.logX &&
+  !now.logY &&
+  !options.show.some((name) => options.needPython.includes(name));
 
 function straight(line, points, xRange) {
   return {
@@ -28,7 +31,10 @@ function previewFigures(sums, allTotals) {
 function lineCurve(work, line, style, name, xRange) {
   const { points } = work.now;
   const sums = totals(points, line);
-  const preview = { equation: equation(line), figures: previewFigures(sums, work.options.show.includes("totals")) };
+  const preview = {
+    equation: equation(line),
+    figures: previewFigures(sums, work.options.show.includes("totals")),
+  };
   const reported = (work.fresh && work.result[style]) || preview;
   return { ...reported, style, name, sse: sums.squares, ...straight(line, points, xRange) };
 }
@@ -38,7 +44,8 @@ export function explorerScene(work, xRange) {
   const shown = (name) => options.show.includes(name);
   const best = previewable(work) ? bestLine(now.points) : null;
   const guess = shown("guess") && lineCurve(work, guessedLine(work), "guess", "Your line", xRange);
-  const fit = now.fitted && (best ? lineCurve(work, best, "fit", "Least squares line", xRange) : result.fit);
+  const fit =
+    now.fitted && (best ? lineCurve(work, best, "fit", "Least squares line", xRange) : result.fit);
   const others = now.fitted ? (result.criteria?.lines ?? [result.byLogs]) : [];
   const subject = guess && (!fit || now.residualsOf === "guess") ? guess : fit;
   const held = new Set(result.heldBack?.indices);
@@ -51,7 +58,9 @@ export function explorerScene(work, xRange) {
     heldBack: now.points.filter((_, i) => held.has(i)),
     curves: [...others.filter((curve) => curve?.style !== "fit"), guess, fit].filter(Boolean),
     residuals: (!shown("criteria") && !shown("sliders") && subject?.residuals) || [],
-    squares: shown("squares") && now.squares && subject && { style: subject.style, slope: subject.slope ?? 1 },
+    squares: shown("squares") &&
+      now.squares &&
+      subject && { style: subject.style, slope: subject.slope ?? 1 },
     means: shown("means") && now.means && (best ? [best.meanX, best.meanY] : result.means),
     prediction: fit && work.fresh ? result.prediction : null,
   };

@@ -10,16 +10,41 @@ const errorBars = (points) =>
 
 /** Axes that hold the points, their error bars, and any other places of interest. */
 export function axesAround(points, others, { xLabel, yLabel, logX, logY }, room) {
-  const all = [...points, ...others, ...errorBars(points).flatMap(([x, top, foot]) => [[x, top], [x, foot]])];
+  const all = [
+    ...points,
+    ...others,
+    ...errorBars(points).flatMap(([x, top, foot]) => [
+      [x, top],
+      [x, foot],
+    ]),
+  ];
   return [
-    { range: paddedRange(all.map(([x]) => x), { log: logX, room }), label: xLabel, log: logX },
-    { range: paddedRange(all.map(([, y]) => y), { log: logY, room }), label: yLabel, log: logY },
+    {
+      range: paddedRange(
+        all.map(([x]) => x),
+        { log: logX, room },
+      ),
+      label: xLabel,
+      log: logX,
+    },
+    {
+      range: paddedRange(
+        all.map(([, y]) => y),
+        { log: logY, room },
+      ),
+      label: yLabel,
+      log: logY,
+    },
   ];
 }
 
 function describe({ xAxis, yAxis }, { points, curves }) {
-  const span = (i) => extent(points.map((point) => point[i])).map((value) => formatNumber(value)).join(" to ");
-  const where = points.length <= 12 ? points.map(pointText).join(", ") : `x from ${span(0)}, y from ${span(1)}`;
+  const span = (i) =>
+    extent(points.map((point) => point[i]))
+      .map((value) => formatNumber(value))
+      .join(" to ");
+  const where =
+    points.length <= 12 ? points.map(pointText).join(", ") : `x from ${span(0)}, y from ${span(1)}`;
   const lines = curves.map(({ name, equation }) => ` ${name}: ${equation}.`).join("");
   return `Plot of ${yAxis.label} against ${xAxis.label}. Points: ${where || "none"}.${lines}`;
 }
@@ -29,7 +54,11 @@ function beyondTheData(plot, [low, high]) {
   return [
     [left, plot.x(low)],
     [plot.x(high), right],
-  ].map(([from, to]) => to > from && svg("path", { class: "lsq-beyond", d: `M${from} ${top}H${to}V${bottom}H${from}z` }));
+  ].map(
+    ([from, to]) =>
+      to > from &&
+      svg("path", { class: "lsq-beyond", d: `M${from} ${top}H${to}V${bottom}H${from}z` }),
+  );
 }
 
 function predictionMarks(plot, { point, kind, within }) {
@@ -70,13 +99,20 @@ export function drawResiduals(plot, xAxis, residuals, style, least = 0) {
   const largest = extent([0, ...errors.map(([, e]) => Math.abs(e))])[1];
   // Rounding in a perfect fit must not be magnified into a pattern.
   const rounding = 1e-12 * extent([0, ...residuals.map(([, y]) => Math.abs(y))])[1];
-  const reach = 1.15 * Math.max(largest > rounding ? largest : 0, least) || Math.max(1, 1e3 * rounding);
+  const reach =
+    1.15 * Math.max(largest > rounding ? largest : 0, least) || Math.max(1, 1e3 * rounding);
   plot.frame(xAxis, { range: [-reach, reach], label: "Residual, e = y − ŷ" });
-  const [above, below] = [1, -1].map((sign) => errors.filter(([, e]) => sign * e > rounding).length);
+  const [above, below] = [1, -1].map(
+    (sign) => errors.filter(([, e]) => sign * e > rounding).length,
+  );
   plot.draw(
     `Residual plot: ${above} above zero and ${below} below. The largest has size ${formatNumber(largest)}.`,
     errors.length <= 300 && plot.stems("lsq-residuals", errors),
     plot.dots("lsq-points", errors),
-    errors.length > 0 && plot.curve(`lsq-curve lsq-${style}`, xAxis.range.map((x) => [x, 0])),
+    errors.length > 0 &&
+      plot.curve(
+        `lsq-curve lsq-${style}`,
+        xAxis.range.map((x) => [x, 0]),
+      ),
   );
 }

@@ -42,7 +42,8 @@ function startAfresh(work, say) {
   }
   function ask() {
     const keep = button("Keep", close);
-    const question = "Erase the entries in every widget of this course? Homework files are not touched.";
+    const question =
+      "Erase the entries in every widget of this course? Homework files are not touched.";
     show(footer, question, button("Erase all", erase), keep);
     keep.focus();
     say(question);

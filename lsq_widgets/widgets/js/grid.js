@@ -4,7 +4,11 @@ import { button, enable, html, setText, setValue, show, textInput, uniqueId } fr
 const PAGE = 10;
 
 export const chosenColumns = ({ xColumn, yColumn, sigmaColumn }) =>
-  [["x", xColumn], ["y", yColumn], ["σ", sigmaColumn]].filter(([, column]) => column !== null);
+  [
+    ["x", xColumn],
+    ["y", yColumn],
+    ["σ", sigmaColumn],
+  ].filter(([, column]) => column !== null);
 
 export function grid(work, say) {
   let page = 0;
@@ -13,7 +17,8 @@ export function grid(work, say) {
   let inputs = [];
   const table = html("table", { class: "lsq-cells", "aria-label": "Your data" });
   const rows = () => work.now.rows;
-  const inputAt = (row, column) => inputs.find((each) => each.row === row && each.column === column)?.input;
+  const inputAt = (row, column) =>
+    inputs.find((each) => each.row === row && each.column === column)?.input;
 
   function goTo(row, column) {
     page = Math.floor(row / PAGE);
@@ -51,7 +56,8 @@ export function grid(work, say) {
       "aria-describedby": note.id,
       "data-row": row,
       "data-column": column,
-      oninput: () => work.commit({ rows: rows().with(row, rows()[row].with(column, input.value)) }, input),
+      oninput: () =>
+        work.commit({ rows: rows().with(row, rows()[row].with(column, input.value)) }, input),
       onkeydown: (event) => onKey(event, row, column),
       onblur: () => setTimeout(draw),
     });
@@ -59,8 +65,13 @@ export function grid(work, say) {
     return html("td", {}, input, note);
   }
   function header([letter, column]) {
-    const oninput = () => work.commit({ headers: work.now.headers.with(column, input.value) }, input);
-    const input = textInput({ "aria-label": `Name of ${letter}`, placeholder: "name (unit)", oninput });
+    const oninput = () =>
+      work.commit({ headers: work.now.headers.with(column, input.value) }, input);
+    const input = textInput({
+      "aria-label": `Name of ${letter}`,
+      placeholder: "name (unit)",
+      oninput,
+    });
     inputs.push({ row: -1, column, input });
     return html("th", { scope: "col" }, letter, input);
   }
@@ -72,7 +83,13 @@ export function grid(work, say) {
       const remove = button("✕", () => deleteRow(row));
       remove.ariaLabel = remove.title = `Delete row ${row + 1}`;
       const number = html("th", { scope: "row" }, String(row + 1));
-      return html("tr", {}, number, columns.map((each) => cell(row, each)), html("td", {}, remove));
+      return html(
+        "tr",
+        {},
+        number,
+        columns.map((each) => cell(row, each)),
+        html("td", {}, remove),
+      );
     });
     show(table, html("tr", {}, html("td"), columns.map(header), html("td")), body);
   }
@@ -85,10 +102,17 @@ export function grid(work, say) {
   const jump = html("input", {
     type: "number",
     min: 1,
-    onchange: () => goTo(Math.max(0, Math.min(rows().length, Math.floor(jump.value)) - 1), work.now.xColumn),
+    onchange: () =>
+      goTo(Math.max(0, Math.min(rows().length, Math.floor(jump.value)) - 1), work.now.xColumn),
   });
   const count = html("span");
-  const pager = html("div", { class: "lsq-row" }, earlier, later, html("label", {}, "Row", jump, count));
+  const pager = html(
+    "div",
+    { class: "lsq-row" },
+    earlier,
+    later,
+    html("label", {}, "Row", jump, count),
+  );
 
   function draw() {
     const { headers } = work.now;
@@ -101,7 +125,8 @@ export function grid(work, say) {
       jump.value = first + 1;
     }
     // A mark belongs to the text that Python saw, so it never lands on a cell that has moved.
-    if (work.fresh) problems = new Map(work.result.problems?.map((each) => [`${each.row} ${each.column}`, each]));
+    if (work.fresh)
+      problems = new Map(work.result.problems?.map((each) => [`${each.row} ${each.column}`, each]));
     const typingIn = inputs.find(({ input }) => input === document.activeElement)?.row;
     for (const { row, column, input, note } of inputs) {
       const text = row < 0 ? headers[column] : rows()[row][column];

@@ -34,7 +34,10 @@ export function guessHandles(work, plot) {
     return follow;
   }
   // Measured to the handle as drawn, which stays on the plot when its end of the line leaves it.
-  const handleOffset = (i, [px, py]) => [handles[i].element.offsetLeft - px, handles[i].element.offsetTop - py];
+  const handleOffset = (i, [px, py]) => [
+    handles[i].element.offsetLeft - px,
+    handles[i].element.offsetTop - py,
+  ];
 
   function grabLine(pixels, reach) {
     const line = guessedLine(work);
@@ -67,7 +70,11 @@ export function guessSliders(work) {
     control("b", "Slope b", work.options.bRange, (b, { a }) => [a, b]),
   ];
   return {
-    element: html("span", { class: "lsq-row" }, sliders.map(({ element }) => element)),
+    element: html(
+      "span",
+      { class: "lsq-row" },
+      sliders.map(({ element }) => element),
+    ),
     draw: () => sliders.forEach((each) => each.draw()),
   };
 }
@@ -79,8 +86,16 @@ export function interceptAndSlope(plot, line) {
   const [from, to] = [line.at(x), line.at(x + run)];
   const rise = `${run === 1 ? "" : formatNumber(run)}b = ${formatNumber(line.b * run)}`;
   return [
-    plot.curve("lsq-step", [[x, from], [x + run, from], [x + run, to]]),
-    plot.label([x + run / 2, from], formatNumber(run), { dx: 0, dy: line.b < 0 ? -7 : 18, anchor: "middle" }),
+    plot.curve("lsq-step", [
+      [x, from],
+      [x + run, from],
+      [x + run, to],
+    ]),
+    plot.label([x + run / 2, from], formatNumber(run), {
+      dx: 0,
+      dy: line.b < 0 ? -7 : 18,
+      anchor: "middle",
+    }),
     plot.label([x + run, (from + to) / 2], rise, { dx: 7, dy: line.b < 0 ? 0 : 12 }),
     plot.diamonds("lsq-predicted", [[0, line.a]]),
     plot.label([0, line.a], `a = ${formatNumber(line.a)}`, { dy: line.b < 0 ? -12 : 24 }),

@@ -23,7 +23,8 @@ export function totals(points, line) {
 export function bestLine(points) {
   if (points.every(([x]) => x === points[0][0])) return null;
   const n = points.length;
-  const mean = (i) => points[0][i] + points.reduce((sum, point) => sum + (point[i] - points[0][i]), 0) / n;
+  const mean = (i) =>
+    points[0][i] + points.reduce((sum, point) => sum + (point[i] - points[0][i]), 0) / n;
   const [meanX, meanY] = [mean(0), mean(1)];
   let [sxx, sxy] = [0, 0];
   for (const [x, y] of points) {

@@ -109,15 +109,27 @@ export class Plot {
   }
 
   diamonds(className, points, r = 8) {
-    return this.#path(className, points, (px, py) => `M${pixel(px)} ${pixel(py - r)}l${r} ${r}l${-r} ${r}l${-r} ${-r}z`);
+    return this.#path(
+      className,
+      points,
+      (px, py) => `M${pixel(px)} ${pixel(py - r)}l${r} ${r}l${-r} ${r}l${-r} ${-r}z`,
+    );
   }
 
   crosses(className, points, r = 10) {
-    return this.#path(className, points, (px, py) => `M${pixel(px - r)} ${pixel(py)}h${2 * r}m${-r} ${-r}v${2 * r}`);
+    return this.#path(
+      className,
+      points,
+      (px, py) => `M${pixel(px - r)} ${pixel(py)}h${2 * r}m${-r} ${-r}v${2 * r}`,
+    );
   }
 
   curve(className, points) {
-    return this.#path(className, points, (px, py, _, first) => `${first ? "M" : "L"}${pixel(px)} ${pixel(py)}`);
+    return this.#path(
+      className,
+      points,
+      (px, py, _, first) => `${first ? "M" : "L"}${pixel(px)} ${pixel(py)}`,
+    );
   }
 
   /** Upright segments, each `[x, y, other y]`, with a cap of half-width `cap` at both ends. */
@@ -144,9 +156,17 @@ export class Plot {
   /** Text beside a point, on whichever side has the room. */
   label([x, y], text, { dx = 10, dy = -10, anchor } = {}) {
     const { left, right, top, bottom } = this.box;
-    const flip = !anchor && this.x(x) + dx + text.length * CHARACTER > right && this.x(x) > (left + right) / 2;
-    const at = { x: this.x(x) + (flip ? -dx : dx), y: clamp(this.y(y) + dy, [top + 16, bottom - 6]) };
+    const flip =
+      !anchor && this.x(x) + dx + text.length * CHARACTER > right && this.x(x) > (left + right) / 2;
+    const at = {
+      x: this.x(x) + (flip ? -dx : dx),
+      y: clamp(this.y(y) + dy, [top + 16, bottom - 6]),
+    };
     if (!Number.isFinite(at.x + at.y)) return null;
-    return svg("text", { class: "lsq-label", ...at, "text-anchor": anchor ?? (flip ? "end" : "start") }, text);
+    return svg(
+      "text",
+      { class: "lsq-label", ...at, "text-anchor": anchor ?? (flip ? "end" : "start") },
+      text,
+    );
   }
 }

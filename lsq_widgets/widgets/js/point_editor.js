@@ -24,17 +24,24 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     pointHandle.element.focus({ preventScroll: true });
   }
   function addInWidestGap() {
-    const sorted = points().map(([x, y]) => [plot.x(x), plot.y(y)]).sort((p, q) => p[0] - q[0]);
+    const sorted = points()
+      .map(([x, y]) => [plot.x(x), plot.y(y)])
+      .sort((p, q) => p[0] - q[0]);
     const gaps = sorted.slice(1).map((right, i) => [sorted[i], right]);
     const width = ([left, right]) => right[0] - left[0];
-    const [left, right] = gaps.sort((p, q) => width(q) - width(p))[0] ?? [sorted[0], [plot.box.right, sorted[0][1]]];
+    const [left, right] = gaps.sort((p, q) => width(q) - width(p))[0] ?? [
+      sorted[0],
+      [plot.box.right, sorted[0][1]],
+    ];
     add(plot.dataAt([(left[0] + right[0]) / 2, (left[1] + right[1]) / 2]));
   }
   function remove() {
     if (points().length > 1) work.commit({ points: points().toSpliced(chosen, 1) });
   }
   function nearest(pixels, reach, placesOf) {
-    const gaps = points().map((point) => Math.min(...placesOf(point).map((place) => distance(plot, place, pixels))));
+    const gaps = points().map((point) =>
+      Math.min(...placesOf(point).map((place) => distance(plot, place, pixels))),
+    );
     const least = extent(gaps)[0];
     return least <= reach ? gaps.indexOf(least) : -1;
   }
@@ -78,14 +85,28 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     return follow;
   }
   const grabPoint = (pixels, reach) =>
-    movable && dragOf(nearest(pixels, reach, (point) => [point]), pointHandle, (to) => movedTo(plot.dataAt(to)));
+    movable &&
+    dragOf(
+      nearest(pixels, reach, (point) => [point]),
+      pointHandle,
+      (to) => movedTo(plot.dataAt(to)),
+    );
   const grabBar = (pixels, reach) =>
     bars &&
-    dragOf(nearest(pixels, reach, ([x, y, s]) => [[x, y + s], [x, y - s]]), barHandle, (to) => {
-      const point = points()[chosen];
-      const onePixel = Math.abs(plot.y.invert(plot.y(point[1]) - 1) - point[1]);
-      return replaced(withSigma(point, Math.max(onePixel, Math.abs(plot.dataAt(to)[1] - point[1]))));
-    });
+    dragOf(
+      nearest(pixels, reach, ([x, y, s]) => [
+        [x, y + s],
+        [x, y - s],
+      ]),
+      barHandle,
+      (to) => {
+        const point = points()[chosen];
+        const onePixel = Math.abs(plot.y.invert(plot.y(point[1]) - 1) - point[1]);
+        return replaced(
+          withSigma(point, Math.max(onePixel, Math.abs(plot.dataAt(to)[1] - point[1]))),
+        );
+      },
+    );
 
   if (movable) {
     plot.area.addEventListener("dblclick", (event) => {

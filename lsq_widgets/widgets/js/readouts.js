@@ -15,7 +15,11 @@ export function readout({ style, name, equation, figures = [], share }) {
     html("b", { class: "lsq-equation" }, equation),
     figures.map((figure) => html("span", { class: "lsq-figure" }, figure)),
     share >= 0 &&
-      html("span", { class: "lsq-meter" }, html("span", { class: `lsq-${style}`, style: `width:${100 * share}%` })),
+      html(
+        "span",
+        { class: "lsq-meter" },
+        html("span", { class: `lsq-${style}`, style: `width:${100 * share}%` }),
+      ),
   );
 }
 
@@ -24,7 +28,9 @@ export function criteriaTable() {
   const element = scrollBox("The lines compared");
   function draw(criteria) {
     if (!criteria) return show(element);
-    const head = ["Chosen by", "Line", ...criteria.totals].map((text) => html("th", { scope: "col" }, text));
+    const head = ["Chosen by", "Line", ...criteria.totals].map((text) =>
+      html("th", { scope: "col" }, text),
+    );
     const rows = criteria.lines.map(({ style, name, equation, totals }) =>
       html(
         "tr",

@@ -15,22 +15,32 @@ function sidePlot(name, title, paint) {
 }
 
 export const linearisedPlot = () =>
-  sidePlot("linearised", "The same two fits on the axes that straighten them", (plot, { logX }, scene, labels) => {
-    plot.frame(...axesAround(scene.points, [], { ...labels, logX, logY: true }));
-    drawData(plot, { points: scene.points, curves: scene.curves, residuals: [] });
-  });
+  sidePlot(
+    "linearised",
+    "The same two fits on the axes that straighten them",
+    (plot, { logX }, scene, labels) => {
+      plot.frame(...axesAround(scene.points, [], { ...labels, logX, logY: true }));
+      drawData(plot, { points: scene.points, curves: scene.curves, residuals: [] });
+    },
+  );
 
 export const heldBackPlot = () =>
   sidePlot("held-back", "Typical miss: ● fitted points, ◇ points held back", (plot, part) => {
     const { fitted, unseen, degree, description } = part;
-    const range = paddedRange([...fitted, ...unseen].map(([, miss]) => miss), { log: true });
+    const range = paddedRange(
+      [...fitted, ...unseen].map(([, miss]) => miss),
+      { log: true },
+    );
     plot.frame(
       { range: [0.5, fitted.length + 0.5], label: "Degree", whole: true },
       { range, label: "Root mean square miss", log: true },
     );
     plot.draw(
       description,
-      plot.curve("lsq-guide", range.map((y) => [degree, y])),
+      plot.curve(
+        "lsq-guide",
+        range.map((y) => [degree, y]),
+      ),
       plot.curve("lsq-trend", fitted),
       plot.curve("lsq-trend lsq-dashed", unseen),
       plot.dots("lsq-points", fitted),
@@ -43,13 +53,19 @@ export const chiSquaredPlot = () =>
     const { density, tail, value, label, description } = part;
     const end = density.at(-1)[0];
     const top = 1.25 * part.peak;
-    plot.frame({ range: [0, end], label: part.axisLabel }, { range: [0, top], label: "Probability density" });
+    plot.frame(
+      { range: [0, end], label: part.axisLabel },
+      { range: [0, top], label: "Probability density" },
+    );
     const at = Math.min(value, end * 0.995);
     plot.draw(
       description,
       tail.length > 0 && plot.curve("lsq-tail", [[tail[0][0], 0], ...tail, [end, 0]]),
       plot.curve("lsq-trend", density),
-      plot.curve("lsq-curve lsq-fit", [[at, 0], [at, top]]),
+      plot.curve("lsq-curve lsq-fit", [
+        [at, 0],
+        [at, top],
+      ]),
       plot.label([at, top * 0.9], value > end ? `${label} →` : label, { dy: 0 }),
     );
   });

@@ -20,8 +20,11 @@ export function surfacePlot(work) {
   const moveTo = ([a, b]) => guessThrough(work, 0, a, b);
   let place;
   let radius;
-  const marker = handle(plot, "lsq-line-handle", "Your line on the map of S. Left and right change a, up and down b", (presses) =>
-    work.commit(moveTo(plot.nudged(place, presses)), marker),
+  const marker = handle(
+    plot,
+    "lsq-line-handle",
+    "Your line on the map of S. Left and right change a, up and down b",
+    (presses) => work.commit(moveTo(plot.nudged(place, presses)), marker),
   );
   draggable(plot, work, ([px, py]) => {
     const { left, right, top, bottom } = plot.box;
@@ -37,7 +40,10 @@ export function surfacePlot(work) {
   function frame(best) {
     const spread = [Math.sqrt(1 / best.n + best.meanX ** 2 / best.sxx), 1 / Math.sqrt(best.sxx)];
     const centre = [best.a, best.b];
-    const first = totals(work.now.points, lineThrough(work.options.anchor, ...work.initial.guess)).squares;
+    const first = totals(
+      work.now.points,
+      lineThrough(work.options.anchor, ...work.initial.guess),
+    ).squares;
     const needed = place.map((value, i) => Math.abs(value - centre[i]) / spread[i]);
     radius = Math.max(1.5 * Math.sqrt(first), ...needed) || 1;
     const range = (i) => [centre[i] - radius * spread[i], centre[i] + radius * spread[i]];
@@ -59,10 +65,19 @@ export function surfacePlot(work) {
       `Contour map of S, a bowl with one lowest point. Your line is at ${here}.`,
       levels.map((level) => plot.curve("lsq-contour", contour(best, level))),
       plot.curve("lsq-curve lsq-guess lsq-thin", contour(best, sse)),
-      levels.slice(1, 4).map((level, i) =>
-        plot.label(contourPoint(best, level, Math.PI / 2), `${i ? "" : "S = "}${formatNumber(level)}`, { dx: 0, dy: 5, anchor: "middle" }),
-      ),
-      fitted && [plot.crosses("lsq-curve lsq-fit", [bottom]), plot.label(bottom, "lowest S", { dx: 14, dy: -6 })],
+      levels
+        .slice(1, 4)
+        .map((level, i) =>
+          plot.label(
+            contourPoint(best, level, Math.PI / 2),
+            `${i ? "" : "S = "}${formatNumber(level)}`,
+            { dx: 0, dy: 5, anchor: "middle" },
+          ),
+        ),
+      fitted && [
+        plot.crosses("lsq-curve lsq-fit", [bottom]),
+        plot.label(bottom, "lowest S", { dx: 14, dy: -6 }),
+      ],
     );
     marker.place(place, here);
   }

@@ -15,19 +15,32 @@ function columnPicker(work) {
   function choose(key, value) {
     const column = value === "" ? null : Number(value);
     // Taking a column from another role hands that role this one's old column.
-    const holder = Object.keys(ROLES).find((other) => other !== key && column !== null && work.now[other] === column);
-    const spare = work.now.headers.findIndex((_, each) => !Object.keys(ROLES).some((role) => work.now[role] === each));
+    const holder = Object.keys(ROLES).find(
+      (other) => other !== key && column !== null && work.now[other] === column,
+    );
+    const spare = work.now.headers.findIndex(
+      (_, each) => !Object.keys(ROLES).some((role) => work.now[role] === each),
+    );
     work.commit({ ...(holder && { [holder]: work.now[key] ?? spare }), [key]: column });
   }
-  const selects = Object.keys(ROLES).map((key) => [key, html("select", { onchange: (event) => choose(key, event.target.value) })]);
-  const element = html("div", { class: "lsq-row" }, selects.map(([key, select]) => html("label", {}, ROLES[key], select)));
+  const selects = Object.keys(ROLES).map((key) => [
+    key,
+    html("select", { onchange: (event) => choose(key, event.target.value) }),
+  ]);
+  const element = html(
+    "div",
+    { class: "lsq-row" },
+    selects.map(([key, select]) => html("label", {}, ROLES[key], select)),
+  );
   let listed = null;
   function draw() {
     const { headers } = work.now;
     element.hidden = headers.length <= 2;
     for (const [key, select] of selects) {
       if (listed !== headers) {
-        const columns = headers.map((name, value) => html("option", { value }, name || `column ${value + 1}`));
+        const columns = headers.map((name, value) =>
+          html("option", { value }, name || `column ${value + 1}`),
+        );
         show(select, key === "sigmaColumn" && html("option", { value: "" }, "not used"), columns);
       }
       setValue(select, work.now[key] ?? "");
@@ -46,7 +59,10 @@ function leftOutNotice(work, cells) {
     work.commit({ rows: rows.length ? rows : [work.now.headers.map(() => "")] });
     cells.goTo(0, work.now.xColumn);
   }
-  const showFirst = () => problems().slice(0, 1).forEach(({ row, column }) => cells.goTo(row, column));
+  const showFirst = () =>
+    problems()
+      .slice(0, 1)
+      .forEach(({ row, column }) => cells.goTo(row, column));
   const actions = [button("Show me", showFirst), button("Delete marked rows", deleteMarked)];
   const element = html("div", { class: "lsq-left-out lsq-row" }, text, actions);
   function draw() {
@@ -58,8 +74,14 @@ function leftOutNotice(work, cells) {
 
 function workingSection(work) {
   const body = scrollBox("The full working");
-  const ontoggle = () => element.open !== work.now.working && work.commit({ working: element.open });
-  const element = html("details", { class: "lsq-working", ontoggle }, html("summary", {}, "The full working"), body);
+  const ontoggle = () =>
+    element.open !== work.now.working && work.commit({ working: element.open });
+  const element = html(
+    "details",
+    { class: "lsq-working", ontoggle },
+    html("summary", {}, "The full working"),
+    body,
+  );
   let markup = "";
   let open = null;
   function draw() {
@@ -73,18 +95,43 @@ export default function build(work, say) {
   const cells = grid(work, say);
   const files = tableFiles(work, () => cells.goTo(0, work.now.xColumn));
   const blankRows = () => Array.from({ length: 3 }, () => ["", ""]);
-  const clear = () => work.commit({ headers: ["", ""], rows: blankRows(), xColumn: 0, yColumn: 1, sigmaColumn: null });
+  const clear = () =>
+    work.commit({
+      headers: ["", ""],
+      rows: blankRows(),
+      xColumn: 0,
+      yColumn: 1,
+      sigmaColumn: null,
+    });
   const swap = () => work.commit({ xColumn: work.now.yColumn, yColumn: work.now.xColumn });
   function addSigma() {
     const { headers, rows } = work.now;
-    work.commit({ headers: [...headers, "σ"], rows: rows.map((row) => [...row, ""]), sigmaColumn: headers.length });
+    work.commit({
+      headers: [...headers, "σ"],
+      rows: rows.map((row) => [...row, ""]),
+      sigmaColumn: headers.length,
+    });
     cells.goTo(0, headers.length);
   }
   const sigmaButton = button("Add error bars", addSigma);
-  const [history, columns, leftOut] = [historyButtons(work), columnPicker(work), leftOutNotice(work, cells)];
+  const [history, columns, leftOut] = [
+    historyButtons(work),
+    columnPicker(work),
+    leftOutNotice(work, cells),
+  ];
   const picker = curvePicker(work, () => work.options.curves);
-  const [plot, residuals, linearised] = [new Plot("data"), new Plot("residuals", "Residuals"), linearisedPlot()];
-  const plots = html("div", { class: "lsq-plots" }, plot.element, linearised.element, residuals.element);
+  const [plot, residuals, linearised] = [
+    new Plot("data"),
+    new Plot("residuals", "Residuals"),
+    linearisedPlot(),
+  ];
+  const plots = html(
+    "div",
+    { class: "lsq-plots" },
+    plot.element,
+    linearised.element,
+    residuals.element,
+  );
   const readouts = html("div", { class: "lsq-readouts" });
   const verdict = html("p", { class: "lsq-verdict" });
   const prediction = predictionBox(work);
@@ -93,7 +140,13 @@ export default function build(work, say) {
   const element = html(
     "div",
     {},
-    html("div", { class: "lsq-row lsq-toolbar" }, files.buttons, button("Clear", clear), history.element),
+    html(
+      "div",
+      { class: "lsq-row lsq-toolbar" },
+      files.buttons,
+      button("Clear", clear),
+      history.element,
+    ),
     files.message,
     columns.element,
     html(
@@ -103,10 +156,29 @@ export default function build(work, say) {
         "div",
         { class: "lsq-entry", onpaste: files.onPaste },
         cells.element,
-        html("div", { class: "lsq-row" }, button("Add row", cells.addRow), button("Swap x and y", swap), sigmaButton),
-        html("p", { class: "lsq-hint" }, "Type, or paste columns from a spreadsheet into the first cell. Pasting into a new row adds to the table."),
+        html(
+          "div",
+          { class: "lsq-row" },
+          button("Add row", cells.addRow),
+          button("Swap x and y", swap),
+          sigmaButton,
+        ),
+        html(
+          "p",
+          { class: "lsq-hint" },
+          "Type, or paste columns from a spreadsheet into the first cell. Pasting into a new row adds to the table.",
+        ),
       ),
-      html("div", { class: "lsq-outcome" }, picker.element, plots, readouts, verdict, leftOut.element, prediction.element),
+      html(
+        "div",
+        { class: "lsq-outcome" },
+        picker.element,
+        plots,
+        readouts,
+        verdict,
+        leftOut.element,
+        prediction.element,
+      ),
     ),
     working.element,
   );
@@ -120,9 +192,16 @@ export default function build(work, say) {
     if (inputs.every((input, i) => input === drawn[i])) return;
     drawn = inputs;
     const curves = [byLogs, fit].filter(Boolean);
-    const scene = { points, curves, residuals: fit?.residuals ?? [], prediction: result.prediction };
+    const scene = {
+      points,
+      curves,
+      residuals: fit?.residuals ?? [],
+      prediction: result.prediction,
+    };
     linearised.element.hidden = !byLogs;
-    plot.frame(...axesAround(points, [result.prediction?.point].filter(Boolean), { ...labels, ...now }));
+    plot.frame(
+      ...axesAround(points, [result.prediction?.point].filter(Boolean), { ...labels, ...now }),
+    );
     setText(plot.title, result.thinned ?? "");
     drawData(plot, points.length > 2000 ? { ...scene, residuals: [] } : scene);
     drawResiduals(residuals, plot.xAxis, result.residuals ?? scene.residuals, "fit");

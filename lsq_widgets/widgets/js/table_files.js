@@ -6,14 +6,17 @@ const counted = (n) => `${n.toLocaleString("en")} row${n === 1 ? "" : "s"}`;
 
 /** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */
 function csvCell(text) {
-  const inert = /^\s*[=+\-@]/.test(text) && !/^\s*[+-]?[\d.,]+(e[+-]?\d+)?\s*$/i.test(text) ? `'${text}` : text;
+  const inert =
+    /^\s*[=+\-@]/.test(text) && !/^\s*[+-]?[\d.,]+(e[+-]?\d+)?\s*$/i.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
 function downloadCsv({ headers, rows, xColumn, yColumn, sigmaColumn }) {
   const letters = { [xColumn]: "x", [yColumn]: "y", [sigmaColumn]: "sigma" };
   const names = headers.map((name, column) => name || letters[column] || "");
-  const lines = [names, ...rows.filter((row) => !isBlank(row))].map((row) => row.map(csvCell).join(","));
+  const lines = [names, ...rows.filter((row) => !isBlank(row))].map((row) =>
+    row.map(csvCell).join(","),
+  );
   // The byte order mark makes Excel read ₹ and Ω properly.
   download("my-data.csv", `\ufeff${lines.join("\r\n")}\r\n`, "text/csv");
 }
@@ -41,18 +44,32 @@ export function tableFiles(work, onReplaced) {
     message.classList.add("lsq-problem");
   }
   const refuseAsTooLarge = () =>
-    refuse(`That is more than ${work.options.mostBytesText}, the most a table can hold. Keep only the columns and rows you need.`);
+    refuse(
+      `That is more than ${work.options.mostBytesText}, the most a table can hold. Keep only the columns and rows you need.`,
+    );
 
   function replace({ headers, rows, columns: [xColumn, yColumn] }) {
-    work.commit({ headers, rows, xColumn, yColumn, sigmaColumn: null, working: rows.length <= 1000 });
+    work.commit({
+      headers,
+      rows,
+      xColumn,
+      yColumn,
+      sigmaColumn: null,
+      working: rows.length <= 1000,
+    });
     onReplaced();
     const choose = headers.length > 2 ? " Choose which columns are x and y." : "";
     tell(`Read ${counted(rows.length)}.${choose} Undo brings back the old table.`);
   }
   function insert({ rows, columns }, at) {
     const { now } = work;
-    if (now.rows.length + rows.length - 1 > mostRows) return refuse(`A table holds at most ${counted(mostRows)}.`);
-    const sourceOf = { [now.xColumn]: columns[0], [now.yColumn]: columns[1], [now.sigmaColumn]: columns[2] };
+    if (now.rows.length + rows.length - 1 > mostRows)
+      return refuse(`A table holds at most ${counted(mostRows)}.`);
+    const sourceOf = {
+      [now.xColumn]: columns[0],
+      [now.yColumn]: columns[1],
+      [now.sigmaColumn]: columns[2],
+    };
     const added = rows.map((row) => now.headers.map((_, column) => row[sourceOf[column]] ?? ""));
     work.commit({ rows: [...now.rows.slice(0, at), ...added, ...now.rows.slice(at + 1)] });
     tell(`Added ${counted(added.length)}.`);
@@ -60,17 +77,27 @@ export function tableFiles(work, onReplaced) {
   function fillDown(values, at, column) {
     if (at + values.length > mostRows) return refuse(`A table holds at most ${counted(mostRows)}.`);
     const rows = [...work.now.rows];
-    values.forEach((value, i) => (rows[at + i] = (rows[at + i] ?? work.now.headers.map(() => "")).with(column, value)));
+    values.forEach(
+      (value, i) =>
+        (rows[at + i] = (rows[at + i] ?? work.now.headers.map(() => "")).with(column, value)),
+    );
     work.commit({ rows });
     const older = rows.slice(at + values.length).some((row) => row[column].trim());
-    tell(`Filled ${counted(values.length)} of one column.${older ? " The rows below still hold their old values." : ""}`);
+    tell(
+      `Filled ${counted(values.length)} of one column.${older ? " The rows below still hold their old values." : ""}`,
+    );
   }
 
   async function read(source, use, decimal = null) {
     tell("Reading…");
     const reply = await work.request("read", { ...source, decimal });
     const choice = (label, mark) => button(label, () => read(source, use, mark));
-    if (reply.ambiguous) refuse(reply.error, choice("The comma is a decimal point", ","), choice("The comma separates thousands", "."));
+    if (reply.ambiguous)
+      refuse(
+        reply.error,
+        choice("The comma is a decimal point", ","),
+        choice("The comma separates thousands", "."),
+      );
     else if (reply.error) refuse(`${reply.error} Your table is unchanged.`);
     else use(reply);
   }
@@ -83,7 +110,8 @@ export function tableFiles(work, onReplaced) {
     if (new Blob([text]).size > mostBytes) return refuseAsTooLarge();
     const [row, column] = [event.target.dataset.row, event.target.dataset.column].map(Number);
     const { rows } = work.now;
-    if (row >= 0 && lines.every((line) => !/[\s,;|]/.test(line.trim()))) return fillDown(lines, row, column);
+    if (row >= 0 && lines.every((line) => !/[\s,;|]/.test(line.trim())))
+      return fillDown(lines, row, column);
     const adding = row > 0 && isBlank(rows[row]) && !rows.every(isBlank);
     read({ text }, adding ? (table) => insert(table, row) : replace);
   }
@@ -96,7 +124,11 @@ export function tableFiles(work, onReplaced) {
     chooser.value = "";
   }
   const chooser = html("input", { type: "file", hidden: true, onchange: onFile });
-  const buttons = [button("Upload…", () => chooser.click()), button("Download CSV", () => downloadCsv(work.now)), chooser];
+  const buttons = [
+    button("Upload…", () => chooser.click()),
+    button("Download CSV", () => downloadCsv(work.now)),
+    chooser,
+  ];
   const draw = () => describes !== work.now && show(message);
   return { buttons, message, onPaste, draw };
 }
