@@ -11,7 +11,7 @@ from .errors import DataError, quoted
 from .pairs import Pairs
 
 MAX_READINGS = 100_000
-_RESISTOR_SEED = 32  # a typical experiment: R is 1.1 standard errors from the truth, and p = 0.55
+_RESISTOR_SEED = 91  # a typical experiment: R is 0.8 standard errors from the truth, and p = 0.54
 _ANSCOMBE_X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
 
 
