@@ -49,8 +49,9 @@ def _read_number(label: str, value: Any) -> float:
         problem = "is text. Write a number with no quotes or units, and a point for decimals."
     elif is_several(value):
         problem = (
-            "is a list of values, but one number is needed. A comma inside a number does this: "
-            "use a point for decimals. To take the first value from a list, add [0]."
+            "is a list of values, but one number is needed. Commas and square brackets make a "
+            "list: write a number without them, and with a point for decimals. "
+            "To take the first value from a list, add [0]."
         )
     elif isinstance(value, bool):
         problem = "is True or False, but a number is needed."

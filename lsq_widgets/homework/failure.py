@@ -1,6 +1,13 @@
 """What a check raises."""
 
+import textwrap
+
 from .mistakes import Mistake
+
+
+def short_lines(text: str) -> list[str]:
+    """Jupyter breaks a long line of output in the middle of a word, so break it first."""
+    return [part for line in text.splitlines() for part in textwrap.wrap(line, 80)]
 
 
 class CheckFailed(AssertionError):
@@ -20,4 +27,4 @@ class CheckFailed(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""
-        return [self.hint, *self.detail.splitlines()]
+        return short_lines(f"{self.hint}\n{self.detail}")

@@ -6,12 +6,12 @@ from .failure import CheckFailed
 
 
 def normalise_roll_number(value: object) -> str:
-    """Upper case, without spaces or invisible characters; "" if `value` is no roll number."""
+    """Upper case, without spaces, invisible characters or the blank's dots; "" if there is none."""
     if not isinstance(value, str | int) or isinstance(value, bool):
         return ""
     text = unicodedata.normalize("NFKC", str(value)).upper()
     text = "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
-    return text if any(letter.isalnum() for letter in text) else ""
+    return text.strip(".") if any(letter.isalnum() for letter in text) else ""
 
 
 def require_roll_number(value: object) -> str:

@@ -1,29 +1,61 @@
 """Python's errors in a few plain lines, for readers who cannot yet read a traceback."""
 
+import ast
+import linecache
 import re
 import sys
 import traceback
+import warnings
+from contextlib import suppress
+from difflib import get_close_matches
+from types import FrameType
 from typing import Any
 
-from .failure import CheckFailed
+from .failure import CheckFailed, short_lines
 
 _BLANK = r"ellipsis"
+_TWO_STARS = "Python writes a power with two stars: x**2."
+_ROLL_NUMBER = (
+    "Put your roll number between straight quotes at the top of the notebook, as in ROLL_NUMBER = "
+    '"AB123", and run that cell.'
+)
+# Each pattern is tried, in order, on the student's line followed by Python's message.
 _ADVICE = {
     _BLANK: "This line uses something that is still ... Fill that in first.",
-    r"NameError: name '[A-F]' ": 'A letter that you choose needs quotes round it, like "A".',
+    r"^ROLL_NUMBER *=|name 'ROLL_NUMBER'": _ROLL_NUMBER,
+    r"(?i)= *(\w)\b *(#.*)?\nNameError: name '\1' ": (
+        'A letter that you choose needs quotes round it, like "A".'
+    ),
+    r"NameError: name '(true|false)'": "Python spells True and False with a capital letter.",
     r"NameError": (
         "Python does not know that name yet. Check its spelling, and that the line that sets it "
         "comes earlier and has been run. After a break, choose Run > Run All Cells."
     ),
     r"ZeroDivisionError": "Something on this line is divided by zero.",
-    r"for \^": "Python writes a power with two stars: x**2.",
+    r"IndexError": "That is past the end of the list. Python counts from 0: the first is [0].",
+    r"for \^|invalid character '[²³]'": _TWO_STARS,
     r"multiply sequence|'(list|tuple)' and|and '(list|tuple)'": (
-        "Arithmetic works on single numbers, not on a whole list. Take the values one at a time."
+        "Arithmetic works on single numbers, not on a whole list. Take the values one at a time. "
+        "(A comma inside a number makes a list of it.)"
     ),
     r"object is not callable": (
         "Write * to multiply: 2 * (3 + 4). If you used sum or len as a name of your own, "
         "choose another name and then Kernel > Restart Kernel and Run All Cells."
     ),
+    r"invalid character '[“”‘’]'": 'Type the quotes again: they must be straight, like "A".',
+    r"invalid character": (
+        "Python reads only the keyboard's own signs: - to subtract, * to multiply and / to "
+        "divide. Leave out units and currency signs."
+    ),
+    r"leading zeros": "Write a number with no commas in it and no zeros in front.",
+    r"^[^#]*(\.\.\. *[\w(-]|[\w)] *\.\.\.).*\nSyntaxError": (
+        "Delete the three dots: your answer takes their place."
+    ),
+    r"IndentationError|TabError": (
+        "Check the spaces at the start of this line. It needs none, or inside a function as many "
+        "as the lines that were given."
+    ),
+    r"SyntaxError": "Look for a missing *, bracket or quote, or a unit after a number.",
 }
 
 
@@ -33,19 +65,43 @@ def met_a_blank(error: BaseException) -> bool:
 
 def describe_error(error: BaseException) -> str:
     """The student's line that failed, Python's own words, and what to try."""
-    message = f"{type(error).__name__}: {error}"
-    # Lines that were typed into a notebook cell run in __main__.
-    places = [
-        (frame, number)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__"
+    if isinstance(error, SyntaxError):
+        opening, words = f"Python cannot read line {error.lineno} of this cell:", error.msg
+        line = (error.text or "").strip()
+    else:
+        opening, words, line = "Python stopped at this line:", str(error), ""
+        if place := _students_place(error):
+            frame, number = place
+            cell = linecache.getlines(frame.f_code.co_filename)
+            if isinstance(error, NameError) and _lacks_an_answer(error, cell):
+                return (
+                    f"There is no {error.name} to check yet. Run the cell above that sets it, "
+                    "and mend any error that it shows. Then run this check again."
+                )
+            line = "".join(cell[number - 1 : number]).strip()
+    message = f"{type(error).__name__}: {words}"
+    advice = [text for pattern, text in _ADVICE.items() if re.search(pattern, f"{line}\n{message}")]
+    lines = [opening, f"    {line}"] if line else []
+    lines += [] if met_a_blank(error) else [message]
+    return "\n".join([*lines, *(_right_spelling(error) or advice[:1])])
+
+
+def _students_place(error: BaseException) -> tuple[FrameType, int] | None:
+    """The innermost line that was typed into a notebook cell: those run in __main__."""
+    places = reversed(list(traceback.walk_tb(error.__traceback__)))
+    return next((at for at in places if at[0].f_globals.get("__name__") == "__main__"), None)
+
+
+def _lacks_an_answer(error: NameError, cell: list[str]) -> bool:
+    return error.name != "ROLL_NUMBER" and any(line.startswith("check.") for line in cell)
+
+
+def _right_spelling(error: BaseException) -> list[str]:
+    if not isinstance(error, AttributeError) or not error.name:
+        return []
+    return [
+        f"Did you mean {name}?" for name in get_close_matches(error.name, dir(error.obj), 1, 0.8)
     ]
-    lines = [
-        f"Python stopped at this line:\n    {place.line}"
-        for place in traceback.StackSummary.extract(iter(places[-1:]))
-    ]
-    advice = [text for pattern, text in _ADVICE.items() if re.search(pattern, message)]
-    return "\n".join([*lines, *([] if met_a_blank(error) else [message]), *advice[:1]])
 
 
 def explain_errors() -> None:
@@ -53,18 +109,21 @@ def explain_errors() -> None:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None:
         shell.set_custom_exc((Exception,), _show_briefly)
+        shell.events.register("post_run_cell", _point_out_a_caret)
+        # For 2(3 + 4), Python first suggests a comma. The error that follows gives better advice.
+        warnings.filterwarnings("ignore", ".*perhaps you missed a comma", SyntaxWarning)
 
 
 def _show_briefly(shell: Any, kind: type, error: Exception, trace: Any, **_: Any) -> None:
-    if isinstance(error, SyntaxError):
-        text = (
-            f"Python cannot read line {error.lineno} of this cell:\n"
-            f"    {(error.text or '').strip()}\n{kind.__name__}: {error.msg}\n"
-            "Look for a missing *, bracket or quote, a unit after a number, or a stray space "
-            "at the start of the line."
-        )
-        shell._showtraceback(kind, error, text.splitlines())
-    elif isinstance(error, CheckFailed):
+    if isinstance(error, CheckFailed):
         shell.showtraceback((kind, error, trace))
     else:
-        shell._showtraceback(kind, error, describe_error(error).splitlines())
+        shell._showtraceback(kind, error, short_lines(describe_error(error)))
+
+
+def _point_out_a_caret(result: Any) -> None:
+    """On whole numbers ^ raises no error: 30^2 is quietly 28."""
+    with suppress(SyntaxError, ValueError, RecursionError):
+        nodes = ast.walk(ast.parse(result.info.raw_cell if result and result.success else ""))
+        if any(isinstance(node, ast.BitXor) for node in nodes):
+            print(f"Careful: ^ does not raise to a power.\n{_TWO_STARS}")

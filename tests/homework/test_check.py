@@ -62,7 +62,7 @@ def test_a_number_outside_the_tolerance_fails(a):
     [
         ("2,2", "is text"),
         ("2.2", "is text"),
-        ((2, 2), "comma"),
+        ((2, 2), "Commas"),
         (np.array([2.2, 2.2]), "one number"),
         (None, "no value"),
         (..., "Still to fill in: a"),

@@ -26,7 +26,8 @@ def test_personal_numbers_are_frozen():
 
 
 @pytest.mark.parametrize(
-    "typed", ["24ds007", " 24 DS 007\n", "24\u00a0DS\u200b007", "２４ＤＳ００７"]
+    "typed",
+    ["24ds007", " 24 DS 007\n", "24\u00a0DS\u200b007", "２４ＤＳ００７", "...24DS007", "24DS007…"],
 )
 def test_case_and_spaces_are_ignored(typed):
     assert normalise_roll_number(typed) == "24DS007"

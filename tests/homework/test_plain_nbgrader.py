@@ -101,7 +101,7 @@ def test_each_listed_mistake_loses_just_its_problems_points(course, name):
         assert slip.test in lost
         assert {test.split("_")[0] for test in lost} == {slip.problem}
         (shown,) = cell(read(course, "autograded", f"slip{number}", name), slip.test).outputs
-        assert slip.mistake in shown.traceback[0]
+        assert slip.mistake in " ".join(shown.traceback)
 
 
 def test_a_right_answer_that_warns_keeps_its_marks(course):
@@ -115,7 +115,7 @@ def test_no_error_is_a_wall_of_traceback(course, student):
     assert errors
     for error in errors:
         text = "\n".join(error.traceback)
-        assert len(text.splitlines()) <= 5 and "Traceback" not in text and ".py" not in text
+        assert len(text.splitlines()) <= 6 and "Traceback" not in text and ".py" not in text
 
 
 def test_a_stumble_shows_its_line_and_what_to_try(course):
@@ -126,7 +126,7 @@ def test_a_stumble_shows_its_line_and_what_to_try(course):
         ("p3_meaning_answer", "choice3 = B", "needs quotes"),
         ("p9", "return sum(x * y), 1", "not on a whole list"),
     ]:
-        text = "\n".join(cell(notebook, grade_id).outputs[-1].traceback)
+        text = " ".join(cell(notebook, grade_id).outputs[-1].traceback)
         assert line in text and advice in text
     assert scores(course, "hw1", "stumbles")["p2_line"] == 0
 
