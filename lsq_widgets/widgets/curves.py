@@ -100,11 +100,22 @@ def residual_segments(fit: Fit, rows: np.ndarray | slice = slice(None)) -> list[
     return np.column_stack([fit.x, fit.y, fit.fitted])[rows].tolist()
 
 
+def with_error(value: float, error: float) -> str:
+    """As the lessons teach it: the error to two figures, and the value to the same place."""
+    if not 0 < error < math.inf:
+        return format_number(value)
+    places = 1 - int(f"{error:.1e}".partition("e")[2])
+    if 0 <= places <= 6 and abs(value) < 1e6:
+        return f"{value:z.{places}f} ± {error:.{places}f}".replace("-", "−")
+    figures = min(15, places + 1 + math.floor(math.log10(max(abs(value), error))))
+    return f"{format_number(round(value, places), figures)} ± {format_number(error, 2)}"
+
+
 def fit_figures(fit: Fit) -> list[str]:
     if fit.chi_squared is None:
         return [f"S = {format_number(fit.sse)}"]
     errors = [
-        f"{name} = {format_number(value)} ± {format_number(error, 2)}"
+        f"{name} = {with_error(value, error)}"
         for name, value, error in zip(fit.names, fit.params, fit.stderr, strict=True)
     ]
     return [*errors, f"χ² = {format_number(fit.chi_squared)}"]

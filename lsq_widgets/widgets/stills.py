@@ -143,8 +143,10 @@ def bench_picture(pairs: Pairs, result: Json) -> bytes:
 def card(heading: str, paragraphs: list[str], caption: str = CAPTION) -> bytes:
     """A picture of a widget that is mostly words."""
     lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, 78)]
-    figure, (ax,) = new_figure(width=8, height=0.95 + 0.33 * len(lines))
-    ax.set_axis_off()
-    ax.set_title(heading, loc="left", fontsize=13, fontweight="bold", parse_math=False)
-    ax.text(0, 1, "\n".join(lines), fontsize=12, va="top", linespacing=1.7, parse_math=False)
+    height = 0.95 + 0.34 * len(lines)
+    figure, (ax,) = new_figure(width=8, height=height)
+    ax.remove()
+    style: Json = {"va": "top", "parse_math": False}
+    figure.text(0.02, 1 - 0.12 / height, heading, fontsize=13, fontweight="bold", **style)
+    figure.text(0.02, 1 - 0.5 / height, "\n".join(lines), fontsize=12, linespacing=1.7, **style)
     return _finished(figure, caption)

@@ -70,7 +70,7 @@ export default function build(work) {
     shown("squares") && checkbox(work, "squares", "Squares"),
     shown("means") && checkbox(work, "means", "Point (x̄, ȳ)"),
     editor,
-    historyButtons(work),
+    options.show.some((name) => !["predict", "residual_plot"].includes(name)) && historyButtons(work),
   ].filter(Boolean);
   const residuals = shown("residual_plot") && new Plot("residuals");
   const surface = shown("surface") && surfacePlot(work);

@@ -35,8 +35,8 @@ export function guessHandles(work, plot) {
   }
   // Measured to the handle as drawn, which stays on the plot when its end of the line leaves it.
   const handleOffset = (i, [px, py]) => [
-    handles[i].element.offsetLeft - px,
-    handles[i].element.offsetTop - py,
+    parseFloat(handles[i].element.style.left) - px,
+    parseFloat(handles[i].element.style.top) - py,
   ];
 
   function grabLine(pixels, reach) {
@@ -81,7 +81,7 @@ export function guessSliders(work) {
 
 /** Where the line meets x = 0, and what one step to the right does to it. */
 export function interceptAndSlope(plot, line) {
-  const run = niceStep((plot.xAxis.range[1] - plot.xAxis.range[0]) / 10);
+  const run = niceStep((plot.xAxis.range[1] - plot.xAxis.range[0]) / 15);
   const x = snap((plot.xAxis.range[0] + plot.xAxis.range[1]) / 2, run);
   const [from, to] = [line.at(x), line.at(x + run)];
   const rise = `${run === 1 ? "" : formatNumber(run)}b = ${formatNumber(line.b * run)}`;

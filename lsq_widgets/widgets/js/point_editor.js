@@ -120,7 +120,7 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
 
   const scaleBars = (factor) => () =>
     work.commit({ points: points().map(([x, y, sigma]) => [x, y, sigma * factor]) });
-  const removeButton = button("Remove point", remove);
+  const removeButton = button("Remove point", remove, "lsq-remove");
   const element = html(
     "span",
     { class: "lsq-row" },
