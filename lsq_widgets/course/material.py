@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from copy import deepcopy
 from pathlib import Path
 from urllib.parse import quote
 
@@ -76,8 +77,8 @@ def homework_files(course: Path, names: Iterable[str]) -> Files:
     return files
 
 
-def blank_homework(course: Path, source: Path) -> NotebookNode:
-    """`source` as `nbgrader generate_assignment` releases it, with nothing written anywhere."""
+def nbgrader_settings(course: Path) -> Config:
+    """The course's nbgrader_config.py, made to work from any folder."""
     settings = course / NBGRADER_CONFIG
     config = PyFileConfigLoader(str(settings)).load_config() if settings.exists() else Config()
     config.CourseDirectory.root = str(settings.parent)
@@ -86,12 +87,25 @@ def blank_homework(course: Path, source: Path) -> NotebookNode:
             config.IncludeHeaderFooter[part] = str(
                 settings.parent / config.IncludeHeaderFooter[part]
             )
+    return config
+
+
+def blank_homework(course: Path, source: Path) -> NotebookNode:
+    """`source` as `nbgrader generate_assignment` releases it, with nothing written anywhere."""
+    return release_homework(course, source)[0]
+
+
+def release_homework(course: Path, source: Path) -> tuple[NotebookNode, NotebookNode]:
+    """The blank notebook, and the same with its hidden tests and rubrics still in."""
+    config = nbgrader_settings(course)
     release = GenerateAssignment(CourseDirectory(config=config), config=config, log=_QUIET)
-    notebook = read_notebook(source)
+    notebook = complete = read_notebook(source)
     resources = {"metadata": {"path": str(source.parent)}}
     try:
         for step in release.preprocessors:
-            if step is not SaveCells:
+            if step is SaveCells:
+                complete = deepcopy(notebook)
+            else:
                 notebook, resources = step(parent=release, log=_QUIET)(notebook, resources)
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:
         raise CourseError(f"nbgrader cannot take the solutions out of {source}: {error}") from error
@@ -101,7 +115,7 @@ def blank_homework(course: Path, source: Path) -> NotebookNode:
         for name in list(cell.get("attachments", {})):
             if not any(f"attachment:{spelling}" in cell.source for spelling in (name, quote(name))):
                 del cell.attachments[name]
-    return notebook
+    return notebook, complete
 
 
 def _named_files(folder: Path, notebooks: Iterable[NotebookNode]) -> list[Path]:

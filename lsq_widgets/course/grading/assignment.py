@@ -14,16 +14,16 @@ import lsq_widgets.homework
 
 from ..edition import SOURCES, visible_files
 from ..errors import CourseError
-from ..material import blank_homework, homework_sources, read_notebook
+from ..material import homework_sources, read_notebook, release_homework
 from .course import Course
-from .documents import HandedCell, Unreadable, read_cells, squeezed
-from .results import digest
+from .documents import HandedCell, Unreadable, read_cells, squeezed, without_marker
+from .results import ROLL_NUMBER, digest
 
-_RUBRIC = re.compile(r"^[^\n]*(?:BEGIN|END) (?:MARK SCHEME|SOLUTION)[^\n]*$", re.MULTILINE)
+_DELIMITER = re.compile(r"^.*(?:BEGIN|END) (?:MARK SCHEME|SOLUTION).*$", re.MULTILINE)
 _LEAST_LIKENESS = 0.25
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cell:
     """`released` is what students saw. `complete` keeps the hidden tests and the rubric."""
 
@@ -57,7 +57,9 @@ class Cell:
 
     @cached_property
     def is_run(self) -> bool:
-        return self.type == "code" and "skip-execution" not in self.released.metadata.get("tags", [])
+        return self.type == "code" and "skip-execution" not in self.released.metadata.get(
+            "tags", []
+        )
 
     @property
     def points(self) -> float:
@@ -76,9 +78,8 @@ class Cell:
         return bool(self.about.get("bonus"))
 
     @property
-    def for_instructor(self) -> str:
-        """The whole text, model answer or rubric included."""
-        return _RUBRIC.sub("", self.solution if self.is_answer else self.complete.source)
+    def model_answer(self) -> str:
+        return without_marker(without_delimiters(self.solution))
 
 
 class Assignment:
@@ -96,20 +97,21 @@ class Assignment:
             )
         self.course, self.name, self.path = course, name, sources[name][0]
         self.other_names = set(sources) - {name}
-        complete: list[NotebookNode] = []
-        self.released = blank_homework(course.folder, self.path, on_saving=complete.append)
+        self.released, complete = release_homework(course.folder, self.path)
         solutions = {_grade_id(cell): cell.source for cell in read_notebook(self.path).cells}
         self.cells = [
             Cell(cell, whole, solutions.get(_grade_id(cell), whole.source))
-            for cell, whole in zip(self.released.cells, complete[0].cells, strict=True)
+            for cell, whole in zip(self.released.cells, complete.cells, strict=True)
         ]
         self.graded = [cell for cell in self.cells if cell.is_graded]
         # This homework comes first, and so wins a tie.
         self._traits = {known: _traits_of_file(sources[known][0]) for known in (name, *sources)}
 
-    @property
+    @cached_property
     def title(self) -> str:
-        return notebook_title([HandedCell(cell.type, cell.text) for cell in self.cells]) or self.name
+        return (
+            notebook_title([HandedCell(cell.type, cell.text) for cell in self.cells]) or self.name
+        )
 
     @property
     def auto_max(self) -> float:
@@ -119,6 +121,13 @@ class Assignment:
     def total_max(self) -> float:
         """Extra credit can take a total above this."""
         return sum(cell.points for cell in self.graded if not cell.is_bonus)
+
+    @property
+    def asks_roll_number(self) -> bool:
+        return any(ROLL_NUMBER in cell.text for cell in self.cells if cell.is_answer)
+
+    def feedback_page(self, key: str) -> Path:
+        return self.course.feedback(self.name, key) / f"{self.path.stem}.html"
 
     @cached_property
     def student_files(self) -> list[str]:
@@ -145,11 +154,18 @@ class Assignment:
         """The name of the homework that these cells come from, if any."""
         found = _traits(cells)
         shares = {
-            name: [len(ours & theirs) / (len(ours) or 1) for ours, theirs in zip(traits, found, strict=True)]
+            name: [
+                len(ours & theirs) / (len(ours) or 1)
+                for ours, theirs in zip(traits, found, strict=True)
+            ]
             for name, traits in self._traits.items()
         }
         best = max(shares, key=lambda name: sum(shares[name]))
         return best if max(shares[best]) >= _LEAST_LIKENESS else None
+
+
+def without_delimiters(text: str) -> str:
+    return _DELIMITER.sub("", text)
 
 
 def notebook_title(cells: list[HandedCell]) -> str:

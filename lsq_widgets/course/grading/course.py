@@ -53,6 +53,9 @@ class Course:
     def exports(self, name: str) -> Path:
         return self._private("export") / name
 
+    def final_grades(self, name: str) -> Path:
+        return self.exports(name) / f"{name}-final.csv"
+
     def autograded(self, name: str, key: str) -> Path:
         return self._private(self.directory.autograded_directory) / key / name
 

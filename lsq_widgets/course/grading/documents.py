@@ -44,7 +44,7 @@ def read_cells(content: bytes) -> list[HandedCell]:
         raise Unreadable("is not a Jupyter notebook")
     if len(cells) > MOST_CELLS:
         raise Unreadable(f"has more than {MOST_CELLS:,} cells")
-    return [_read_cell(cell) for cell in cells if isinstance(cell, dict)]
+    return [read_cell(cell) for cell in cells if isinstance(cell, dict)]
 
 
 def without_marker(text: str) -> str:
@@ -61,7 +61,7 @@ def writable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _read_cell(cell: dict[str, Any]) -> HandedCell:
+def read_cell(cell: dict[str, Any]) -> HandedCell:
     kind = "code" if cell.get("cell_type") == "code" else "markdown"
     text = _joined(cell.get("source")).replace("\r\n", "\n")
     read = HandedCell(kind, text, str(cell.get("id") or _part(cell, "metadata").get("id") or ""))

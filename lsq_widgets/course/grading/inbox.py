@@ -4,6 +4,8 @@ Notebooks are copied, so that a regrade needs no download and the originals are 
 """
 
 import re
+import shlex
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -43,7 +45,10 @@ class File:
     fault: str = ""
     owner: Owner = field(default_factory=Owner)
     receipts: dict[str, str] = field(default_factory=dict)
-    # The instructor's decisions.
+    note: str = ""
+    # The instructor's decisions, and the name of the student when they were made.
+    settled_as: str = ""
+    added: bool = False
     true_roll_number: str = ""
     accepted: bool = False
     ignored: bool = False
@@ -80,7 +85,9 @@ class Inbox:
 
     def save(self) -> None:
         defaults = asdict(Limits())
-        limits = {name: most for name, most in asdict(self.limits).items() if most != defaults[name]}
+        limits = {
+            name: most for name, most in asdict(self.limits).items() if most != defaults[name]
+        }
         stored = {"format": _FORMAT, "files": self.files, "roster": self.roster, "limits": limits}
         write_json(self.folder / "inbox.json", stored)
 
@@ -90,6 +97,7 @@ class Inbox:
     def receive(self, source: Path) -> int:
         """Take in a download, and return the number of files in it."""
         arrived = self.read(source)
+        self._refuse_other_homework(source, arrived)
         present = {file.identity for file in arrived} - {""}
         by_path = {file.path: file for file in arrived}
         kept = []
@@ -98,8 +106,10 @@ class Inbox:
             is_same_place = new and (old.source == new.source or old.digest == new.digest)
             if new and (old.identity == new.identity != "" or (is_same_place and not old.identity)):
                 by_path[old.path] = _replacing(old, new)
-            elif old.source != str(source.resolve()) or not _withdrawn(old, present, source):
+            elif old.source != str(source.resolve()) or not source.is_dir():
                 kept.append(old)
+            elif not _withdrawn(old, present):
+                kept.append(replace(old, note=f"{old.name} is no longer in {source.name}"))
         self.files = [*kept, *by_path.values()]
         return len(arrived)
 
@@ -117,7 +127,9 @@ class Inbox:
         receipts: dict[PurePosixPath, dict[str, str]] = {}
         for entry in entries(source, self.limits):
             folders = entry.path.parts[:-1]
-            is_other = assignment.other_names.intersection(folders) and assignment.name not in folders
+            is_other = (
+                assignment.other_names.intersection(folders) and assignment.name not in folders
+            )
             if is_other or (is_collected and folders[1:2] != (assignment.name,)):
                 continue
             if entry.path.name in _RECEIPTS:
@@ -126,7 +138,9 @@ class Inbox:
                 continue
             while entry.path in files:  # A zip may hold one name twice.
                 entry.path = entry.path.with_stem(f"{entry.path.stem} (2)")
-            file = File(str(entry.path), digest(entry.content), str(source.resolve()), batch, entry.modified)
+            file = File(
+                str(entry.path), digest(entry.content), str(source.resolve()), batch, entry.modified
+            )
             if file.digest in known:
                 file.roll_number = known[file.digest].roll_number
             else:
@@ -138,13 +152,28 @@ class Inbox:
             file.owner = replace(owners[path], time=_collected_at(file) or owners[path].time)
         return list(_without_paperwork(files.values()))
 
+    def _refuse_other_homework(self, source: Path, arrived: list[File]) -> None:
+        """One student's wrong file is held. A whole class's is the wrong download."""
+        found: Counter[str | None] = Counter()
+        for file in arrived:
+            if not file.fault:
+                found[self.assignment.recognise(self.cells(file))] += 1
+        for other in self.assignment.other_names:
+            if found[other] >= 3 and found[other] > 4 * found[self.assignment.name]:
+                raise CourseError(
+                    f"{source} holds {other}, not {self.assignment.name}. Nothing was graded. "
+                    f"Name another download, or run: lsq grade {other} {shlex.quote(str(source))}"
+                )
+
     def _look_inside(self, file: File, entry: Entry) -> None:
         start = entry.content[:40].strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
         suffix = entry.path.suffix.lower()
         if entry.fault or not entry.content:
             file.fault = entry.fault or "is empty"
         elif not start.startswith(b"{"):
-            suffix = ".pdf" if start.startswith(b"%PDF") else ".html" if start[:1] == b"<" else suffix
+            suffix = (
+                ".pdf" if start.startswith(b"%PDF") else ".html" if start[:1] == b"<" else suffix
+            )
             kind = _KINDS.get(suffix)
             file.fault = f"is {kind}, not a notebook" if kind else "is not a notebook"
         else:
@@ -162,17 +191,17 @@ class Inbox:
 def _replacing(old: File, new: File) -> File:
     """One student's file has arrived again under the same name."""
     if old.digest == new.digest and old.fault == new.fault:
-        return replace(old, owner=new.owner, receipts=new.receipts, source=new.source)
+        return replace(old, owner=new.owner, receipts=new.receipts, source=new.source, note="")
     if old.source != new.source and new.modified < old.modified:
-        return old  # An earlier download was named again.
+        return replace(old, note=f"not graded: an older {new.name} in {Path(new.source).name}")
     if old.roll_number == new.roll_number:
-        new.true_roll_number = old.true_roll_number
+        new.true_roll_number, new.settled_as = old.true_roll_number, old.settled_as
     return new
 
 
-def _withdrawn(old: File, present: set[str], source: Path) -> bool:
+def _withdrawn(old: File, present: set[str]) -> bool:
     """A file gone from its folder is forgotten, unless that would drop a student's only work."""
-    return source.is_dir() and (old.identity in present or bool(old.fault and not old.identity))
+    return old.identity in present or bool(old.fault and not old.identity)
 
 
 def _collected_at(file: File) -> str:

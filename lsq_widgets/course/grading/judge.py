@@ -8,12 +8,16 @@ import os
 import shutil
 import sys
 import tempfile
+import threading
+import time
 import warnings
-from contextlib import chdir, closing
+from contextlib import chdir, closing, suppress
 from dataclasses import asdict
 from numbers import Real
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
 
@@ -25,7 +29,6 @@ from .remote import Link
 from .results import ROLL_NUMBER, Step, Verdict
 from .sandbox import Sandbox
 from .session import CannotStart, Session
-
 
 
 class Judge:
@@ -62,7 +65,9 @@ class Judge:
     def _run_trusted(self, step: Step, link: Link) -> Verdict:
         link.begin_cell()
         space = self.shell.user_ns
-        unknown = {name for name in step.unbound if name not in space and name not in vars(builtins)}
+        unknown = {
+            name for name in step.unbound if name not in space and name not in vars(builtins)
+        }
         for name in step.answers:
             space.pop(name, None)
         try:
@@ -110,9 +115,22 @@ def _failed(error: BaseException, step: Step) -> Verdict:
     return verdict
 
 
+def _watch_grader(pid: int) -> None:
+    """If the grader is killed, leave no student's code running."""
+    with suppress(psutil.Error):
+        grader = psutil.Process(pid)
+        while grader.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+    os._exit(1)
+
+
 def main() -> None:
     receive, send = take_over_streams()
     setup = receive()
+    threading.Thread(target=_watch_grader, args=(setup["grader"],), daemon=True).start()
     limits = Limits(**setup["limits"])
     if sys.platform == "linux":
         import resource

@@ -16,16 +16,22 @@ _CANVAS = re.compile(
 
 @dataclass
 class Owner:
-    """`time` is in UTC. `number` grows with each upload, where an LMS gives no time."""
+    """`time` is in UTC. `number` grows with each upload, where an LMS gives no time.
+
+    `reply_prefix` is how a feedback file's name must begin for the LMS to hand it back.
+    """
 
     id: str = ""
     name: str = ""
     late: bool = False
     time: str = ""
     number: int = 0
+    reply_prefix: str = ""
 
 
-def find_owners(roll_numbers: dict[PurePosixPath, str], homework: str) -> dict[PurePosixPath, Owner]:
+def find_owners(
+    roll_numbers: dict[PurePosixPath, str], homework: str
+) -> dict[PurePosixPath, Owner]:
     """`roll_numbers` has every file of a download, with the roll number in it, if any."""
     owners = {path: owner for path in roll_numbers if (owner := _moodle(path))}
     owners |= _blackboard([path for path in roll_numbers if path not in owners])
@@ -39,7 +45,14 @@ def in_utc(local: datetime) -> datetime:
 
 def _moodle(path: PurePosixPath) -> Owner | None:
     found = next(filter(None, map(_MOODLE.fullmatch, path.parts)), None)
-    return Owner(found["id"], found["name"]) if found else None
+    if found is None:
+        return None
+    prefix = f"{_file_safe(found['name'])}_{found['id']}_assignsubmission_file_"
+    return Owner(found["id"], found["name"], reply_prefix=prefix)
+
+
+def _file_safe(name: str) -> str:
+    return re.sub(r"[^\w ,.'-]", "", name).lstrip(". ")
 
 
 def _blackboard(paths: list[PurePosixPath]) -> dict[PurePosixPath, Owner]:
@@ -47,7 +60,9 @@ def _blackboard(paths: list[PurePosixPath]) -> dict[PurePosixPath, Owner]:
     # Both the assignment's name and a username may hold "_". The name is what all files share.
     words = {tuple(found["who"].split("_")) for found in named.values()}
     shared = 1
-    while words and all(len(w) > shared + 1 for w in words) and len({w[shared] for w in words}) == 1:
+    while (
+        words and all(len(w) > shared + 1 for w in words) and len({w[shared] for w in words}) == 1
+    ):
         shared += 1
     owners = {}
     for path, found in named.items():
@@ -64,7 +79,8 @@ def _canvas(roll_numbers: dict[PurePosixPath, str]) -> dict[PurePosixPath, Owner
     for path, roll_number in roll_numbers.items():
         if found := _CANVAS_ANONYMOUS.fullmatch(path.name) or _CANVAS.fullmatch(path.name):
             name, number = found.groupdict().get("name", ""), int(found["number"] or 0)
-            owners[path] = Owner(found["id"], name, bool(found["late"]), number=number)
+            prefix = f"{_file_safe(name) or 'anon'}_{found['id']}_{number}_"
+            owners[path] = Owner(found["id"], name, bool(found["late"]), "", number, prefix)
             rolls[found["id"]] |= {roll_number} - {""}
     # A student's own name for a file, such as bsc_2026_17_hw1.ipynb, can look the same.
     by_chance = (

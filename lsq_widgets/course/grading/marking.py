@@ -8,7 +8,7 @@ from itertools import product
 from ..errors import CourseError
 from .assignment import Assignment, Cell
 from .child import ChildStopped
-from .documents import HandedCell, squeezed
+from .documents import HandedCell, squeezed, writable
 from .limits import Limits
 from .names import names_in
 from .pool import Judges
@@ -79,11 +79,16 @@ class Marker:
 
     def _run(self, rebuilt: Rebuilt, steps: list[Step], roll_number: str) -> Result:
         reply = self.judges.judge(steps, roll_number)
+        outcomes = (*reply["ran"].values(), *reply["verdicts"].values())
+        if any(outcome["stopped"] and not outcome["limit"] for outcome in outcomes):
+            # Python may have been killed from outside. If the notebook did it, it will again.
+            reply = self.judges.judge(steps, roll_number)
         cells, met = deepcopy(rebuilt.cells), []
         for place, ran in reply["ran"].items():
             if (index := steps[int(place)].cell) is not None:
                 cell = cells[index]
-                cell.outputs, cell.error = ran["outputs"], ran["error"]
+                cell.outputs = [(kind, writable(text)) for kind, text in ran["outputs"]]
+                cell.error = writable(ran["error"])
                 if ran["limit"] or ran["stopped"]:
                     event = what_stopped(self.limits, ran["limit"])
                     cell.error = cell.error or f"This cell {event}."
@@ -97,9 +102,11 @@ class Marker:
         for graded, work in work_by_problem(self.spine, cells):
             if not graded.is_test:
                 verdicts[graded.grade_id] = self._unmarked(graded, work, rebuilt)
-            texts = [squeezed(cell.text) for cell in work if graded.is_test or _fills(self.spine, cell, graded) or not graded.is_answer]
+            verdict = verdicts.setdefault(graded.grade_id, Verdict(graded.points))
+            if graded.is_answer and self.spine.index(graded) not in rebuilt.maybe_elsewhere:
+                work = [cell for cell in work if _fills(self.spine, cell, graded)]
             pictures = [data for cell in work if cell.type != "code" for _, data in cell.outputs]
-            verdicts.setdefault(graded.grade_id, Verdict(graded.points)).answer = digest(*texts, *pictures)
+            verdict.answer = digest(*(squeezed(cell.text) for cell in work), *pictures)
         notes = [*rebuilt.notes, *list(dict.fromkeys(met))[:6]]
         limits = asdict(self.limits) if met else None
         return Result("", "", reply["roll_number"][:100], cells, verdicts, notes, limits)
@@ -112,7 +119,7 @@ class Marker:
             else graded.type != "code" or cell.slot is not None
             for cell in work
         )
-        return Verdict(0, unanswered=True) if blank else Verdict(None)
+        return Verdict(0, unanswered=blank) if blank or not graded.points else Verdict(None)
 
     def _steps(self, cells: list[Placed], restore: bool, roll_number: str) -> Iterator[Step]:
         """With `restore`, overwritten data are set again. With `roll_number`, it is put right."""
@@ -130,7 +137,10 @@ class Marker:
                 # The visible test runs beside the student's code only if that uses its names.
                 bound = names_in(cell.text).bound
                 later = (names_in(c.text).read for c in cells[index:] if c.by_student)
-                step.code, step.cell = cell.text if any(bound & read for read in later) else "", None
+                step.code, step.cell = (
+                    cell.text if any(bound & read for read in later) else "",
+                    None,
+                )
             elif not ours.is_answer:
                 given.append(cell.text)
             elif is_untouched(ours, cell.text) and own_names & names_in(cell.text).assigned:
@@ -153,7 +163,9 @@ class Marker:
                 continue
             if cell.slot is None and squeezed(cell.text) not in released:
                 found |= given & (names_in(cell.text).assigned | names_in(cell.text).changed)
-            elif cell.slot is not None and not cell.by_student and not self.spine[cell.slot].is_test:
+            elif (
+                cell.slot is not None and not cell.by_student and not self.spine[cell.slot].is_test
+            ):
                 given |= names_in(cell.text).assigned
         return found
 
@@ -205,7 +217,9 @@ def _trusted_steps(spine: list[Cell]) -> dict[int | None, Step]:
         if cell.is_answer:
             # A module cannot be sent over, so a test that needs it gets its own.
             modules = names_in(names.module_imports).imported
-            answers |= names.assigned | (names.changed - imported) | (names.imported - modules - ours)
+            answers |= (
+                names.assigned | (names.changed - imported) | (names.imported - modules - ours)
+            )
             ours |= modules
             steps[slot] = Step(trusted_code=names.module_imports)
             continue

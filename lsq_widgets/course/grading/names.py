@@ -51,7 +51,7 @@ def names_in(code: str) -> Names:
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
                 changed |= _root(owner)
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                constants[name] = value.value if isinstance(value, ast.Constant) else None
+                constants[name] = _short_constant(value)
     read = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
     return Names(
         frozenset(assigned),
@@ -61,6 +61,11 @@ def names_in(code: str) -> Names:
         "\n".join(modules),
         constants,
     )
+
+
+def _short_constant(node: ast.AST) -> object:
+    value = node.value if isinstance(node, ast.Constant) else None
+    return None if isinstance(value, int) and value.bit_length() > 256 else value
 
 
 def _parse(code: str) -> ast.AST:

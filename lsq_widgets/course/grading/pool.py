@@ -31,6 +31,7 @@ class Judges:
             "limits": asdict(limits),
             "folder": str(folder),
             "files": list(files),
+            "grader": os.getpid(),
         }
         self._sandbox = sandbox
         self._seconds = CELLS_OF_TIME * limits.cell_timeout + _SPARE_SECONDS
@@ -71,6 +72,8 @@ class Judges:
         worker = Child(
             [sys.executable, "-B", "-P", "-m", f"{__package__}.judge"],
             cwd=scratch,
+            # Ctrl+C must reach the main process alone: here it would pass for a failed test.
+            start_new_session=True,
             env={
                 **os.environ,
                 "PYTHONPATH": str(Path(lsq_widgets.__file__).parents[1]),

@@ -34,7 +34,7 @@ class Verdict:
     """The machine's word on one graded cell. A score of None waits for the instructor.
 
     `detail` may quote a hidden test, so only the instructor sees it. `answer` is a digest of the
-    student's work on this cell, which tells when a mark was given to some earlier version.
+    student's work on this cell, and `recheck` says that the instructor marked an earlier version.
     """
 
     score: float | None
@@ -47,6 +47,7 @@ class Verdict:
     limit: str | None = None
     detail: str = ""
     answer: str = ""
+    recheck: bool = False
 
 
 @dataclass

@@ -30,6 +30,10 @@ class Student:
         return student_key(self.id)
 
     @property
+    def label(self) -> str:
+        return f"{self.id} ({self.name})" if self.name not in ("", self.id) else self.id
+
+    @property
     def is_gradable(self) -> bool:
         return self.file is not None and not self.held
 
@@ -49,7 +53,9 @@ def call_roll(inbox: Inbox) -> list[Student]:
     for member in roster.members:
         if id(member) not in present and member.id not in ids:
             students.append(Student(member.id, member.name, member.roll_number, member=member))
-    return sorted(students, key=lambda student: (len(student.id) * student.id.isdigit(), student.id))
+    return sorted(
+        students, key=lambda student: (len(student.id) * student.id.isdigit(), student.id)
+    )
 
 
 def settle_command(homework: str, student: str) -> str:
@@ -100,7 +106,7 @@ def _student(who: str, attempts: list[Attempt], homework: str) -> Student:
     corrected = (other.true_roll_number for other in files if other.roll_number == file.roll_number)
     file.true_roll_number = file.true_roll_number or next(filter(None, corrected), "")
     student.roll_number = _roll_number(file)
-    student.notes += filter(None, [choice.note])
+    student.notes += filter(None, [choice.note, file.note])
     if file.true_roll_number not in ("", file.roll_number):
         student.notes.append(f"roll number corrected from {file.roll_number or 'a blank'}")
     if not choice.attempt.work:
@@ -120,7 +126,7 @@ def _check_roster(student: Student, roster: Roster, homework: str) -> bool:
         return False
     is_owned = any(file.owner.id for file in student.files)
     by_id = roster.find(student.id) or roster.find_name(student.name or student.id)
-    by_roll_number = roster.find(student.roll_number)
+    by_roll_number = roster.find_roll_number(student.roll_number)
     student.member = member = (by_id or by_roll_number) if is_owned else (by_roll_number or by_id)
     settle = settle_command(homework, student.id)
     if member is None:

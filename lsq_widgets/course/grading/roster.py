@@ -22,7 +22,9 @@ _IDS = (
 )
 _NAMES = re.compile(r"(full|student|students|candidate)?name(of(the)?(student|candidate))?|student")
 _NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
-_PARTICIPANT = re.compile(r"(?:Participant|Teilnehmer(?:/in)?|Participante|Partecipante) ?(\d+)", re.I)
+_PARTICIPANT = re.compile(
+    r"(?:Participant|Teilnehmer(?:/in)?|Participante|Partecipante) ?(\d+)", re.I
+)
 _NO_STUDENT = re.compile(r"points possible|(student, test|test student)|total\b.*|#.*", re.I)
 
 
@@ -45,20 +47,30 @@ class ClassSheet:
     heading_row: int
     members: dict[int, Member]
 
+    @property
+    def is_moodle_worksheet(self) -> bool:
+        """Its first column has a word before each id, as in "Participant 17"."""
+        firsts = ((self.sheet.rows[index][0].strip(), m.id) for index, m in self.members.items())
+        return all(re.fullmatch(rf"[^\d@]{{7,}}{re.escape(i)}", first) for first, i in firsts)
+
 
 class Roster:
     def __init__(self, members: list[Member]) -> None:
         self.members = members
-        self._by_id = _unique((normalise_roll_number(i), m) for m in members for i in m.ids)
-        for own in ("id", "roll_number"):
-            self._by_id |= _unique((normalise_roll_number(getattr(m, own)), m) for m in members)
-        self._by_name = _unique((_name_key(member.name), member) for member in members)
+        by_any = _unique((normalise_roll_number(i), m) for m in members for i in m.ids)
+        # One student's number in the LMS can be another's roll number.
+        self._by_id = by_any | _unique((normalise_roll_number(m.id), m) for m in members)
+        self._by_roll_number = by_any | _unique((m.roll_number, m) for m in members)
+        self._by_name = _unique((key, m) for m in members for key in _name_keys(m.name))
 
     def find(self, identifier: str) -> Member | None:
         return self._by_id.get(normalise_roll_number(identifier))
 
+    def find_roll_number(self, roll_number: str) -> Member | None:
+        return self._by_roll_number.get(roll_number)
+
     def find_name(self, name: str) -> Member | None:
-        return self._by_name.get(_name_key(name))
+        return next(filter(None, map(self._by_name.get, _name_keys(name))), None)
 
 
 def read_roster(path: Path) -> list[Member]:
@@ -89,12 +101,16 @@ def read_class_sheet(path: Path) -> ClassSheet:
 
 
 def _members(sheet: Sheet, top: int, headings: list[str]) -> dict[int, Member]:
-    rolls = [h for h in headings if _ROLL.fullmatch(h)] + list(filter(_LIKE_ROLL.fullmatch, headings))
+    rolls = [h for h in headings if _ROLL.fullmatch(h)] + list(
+        filter(_LIKE_ROLL.fullmatch, headings)
+    )
     # Beside an id, "Student" holds the name. A plain "ID" beside a roll number may be a row count.
     id_headings = [h for h in _IDS if h in headings and (h != "student" or "id" not in headings)]
     members = {}
     for index, row in enumerate(sheet.rows[top + 1 :], top + 1):
-        if list(map(_plain, row)) == headings or any(map(_NO_STUDENT.fullmatch, map(str.strip, row[:1]))):
+        if list(map(_plain, row)) == headings or any(
+            map(_NO_STUDENT.fullmatch, map(str.strip, row[:1]))
+        ):
             continue
         cells = dict(reversed(list(zip(headings, map(_tidy, row), strict=False))))
         ids = [cells[heading] for heading in (*id_headings, *rolls) if cells.get(heading)]
@@ -105,7 +121,11 @@ def _members(sheet: Sheet, top: int, headings: list[str]) -> dict[int, Member]:
         name = whole or " ".join(filter(None, map(cells.get, _NAME_PARTS)))
         roll_number = normalise_roll_number(cells.get(rolls[0], "")) if rolls else ""
         is_counted = ids[0] == str(len(members) + 1) and roll_number
-        is_lms_id = cells.get(id_headings[0]) and "@" not in ids[0] and " " not in ids[0] if id_headings else False
+        is_lms_id = (
+            cells.get(id_headings[0]) and "@" not in ids[0] and " " not in ids[0]
+            if id_headings
+            else False
+        )
         main = ids[0] if (is_lms_id and not is_counted) or not roll_number else roll_number
         ids += [i.partition("@")[0] for i in ids if "@" in i]
         late = bool(re.search(r"submitted.*\blate\b", cells.get("status", ""), re.IGNORECASE))
@@ -122,7 +142,9 @@ def _without_known_headings(sheet: Sheet) -> ClassSheet | None:
     words = {re.sub(r"\d+$", "", _tidy(row[0])) for _, row in rest}
     if len(first) >= 5 and len(words) == 1 and all(_tidy(r[0])[-1:].isdigit() for _, r in rest):
         headings = ["identifier", "name"]
-    elif all(sum(map(bool, map(str.strip, row))) == 1 and re.search(r"\d", row[0]) for _, row in filled):
+    elif all(
+        sum(map(bool, map(str.strip, row))) == 1 and re.search(r"\d", row[0]) for _, row in filled
+    ):
         top, headings = -1, ["roll"]
     else:
         return None
@@ -151,12 +173,16 @@ def _tidy(cell: str) -> str:
     return re.sub(r"^'|^=\"(.*)\"$|^(\d+)\.0$", r"\1\2", " ".join(cell.split()))
 
 
-def _name_key(name: str) -> str:
-    return "".join(sorted(re.findall(r"[^\W_]+", name.casefold())))
+def _name_keys(name: str) -> list[str]:
+    """Canvas runs a name together, surname first."""
+    words = re.findall(r"[^\W_]+", name.casefold())
+    return ["".join(order) for order in (words, words[-1:] + words[:-1], sorted(words))]
 
 
 def _unique(pairs: Iterable[tuple[str, Member]]) -> dict[str, Member]:
     found: dict[str, dict[int, Member]] = defaultdict(dict)
     for key, member in pairs:
         found[key][id(member)] = member
-    return {key: members.popitem()[1] for key, members in found.items() if key and len(members) == 1}
+    return {
+        key: members.popitem()[1] for key, members in found.items() if key and len(members) == 1
+    }

@@ -17,9 +17,9 @@ import lsq_widgets
 from ..errors import CourseError
 
 PROTECTIONS = {
-    "bubblewrap": "bubblewrap: students' code has no network and sees none of your files",
-    "landlock": "Landlock: students' code has no network and can read none of your files",
-    "none": "NONE: students' code can read and change your files and use the network",
+    "bubblewrap": "bubblewrap. Students' code has no network and sees none of your files",
+    "landlock": "Landlock. Students' code has no network and can read none of your files",
+    "none": "NONE. Students' code can read and change your files and use the network",
 }
 _NO_SANDBOX = """\
 This computer offers no sandbox, so students' code could read your files, change the grades or
@@ -157,5 +157,3 @@ class Sandbox:
 def _package_folders() -> list[Path]:
     own = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
     return [Path(folder) for folder in (*site.getsitepackages(), *own)]
-
-

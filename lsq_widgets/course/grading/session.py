@@ -49,12 +49,15 @@ class Session:
         self._child: Child | None = None
         self._broken: str | None = None
         self._home = Path()
+        self._has_seen_test_data = False
 
     def run(self, code: str) -> Ran:
         try:
             self.wake()
             reply = self.ask({"do": "run", "code": code}, self.deadline())
             ran = _read_run(reply, int(self.limits.output_mb * MB))
+            if ran.error and self._has_seen_test_data:
+                ran.error = error_kind(reply).__name__  # Its message goes into the feedback.
             # Memory that a runaway cell still holds would fail every cell after it.
             if ran.limit and self._memory() > self.limits.memory_mb * MB / 2:
                 raise ChildStopped(ran.limit)
@@ -68,6 +71,7 @@ class Session:
         return time.monotonic() + self.limits.cell_timeout + _GRACE_SECONDS
 
     def ask(self, request: dict[str, Any], deadline: float) -> dict[str, Any]:
+        self._has_seen_test_data |= request.get("do") == "use"
         try:
             if self._child is None:
                 raise ChildStopped

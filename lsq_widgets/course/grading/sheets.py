@@ -58,9 +58,17 @@ def _in_text(data: bytes) -> Sheet:
     if decoded is None or "\0" in (text := str(decoded)):
         raise ValueError
     text = re.sub(r'\A"?sep=."?\r?\n', "", text)
-    tables = {mark: list(csv.reader(io.StringIO(text, newline=None), delimiter=mark)) for mark in "\t;|,"}
+    tables = {
+        mark: list(csv.reader(io.StringIO(text, newline=None), delimiter=mark)) for mark in "\t;|,"
+    }
     # A name may hold a comma in every row, but the heading above it does not.
-    delimiter = max(tables, key=lambda mark: (sum(len(r) > 1 for r in tables[mark]), mark == "," and not any(m in text for m in "\t;")))
+    delimiter = max(
+        tables,
+        key=lambda mark: (
+            sum(len(r) > 1 for r in tables[mark]),
+            mark == "," and not any(m in text for m in "\t;"),
+        ),
+    )
     is_marked = decoded.bom and decoded.encoding == "utf_8"
     return Sheet(tables[delimiter], delimiter, "utf-8-sig" if is_marked else decoded.encoding)
 

@@ -70,7 +70,9 @@ def _restrict_files(rules: dict[str, list[str]]) -> None:
 
 def _syscall(*arguments: int | bytes) -> int:
     return _checked(
-        _libc.syscall(*(ctypes.c_long(part) if isinstance(part, int) else part for part in arguments))
+        _libc.syscall(
+            *(ctypes.c_long(part) if isinstance(part, int) else part for part in arguments)
+        )
     )
 
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 MOST_ITEMS = 500_000
@@ -52,6 +53,8 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
             return ["fraction", walk(item.numerator), walk(item.denominator)]
         if isinstance(item, Decimal):
             return ["decimal", str(item)]
+        if isinstance(item, Real):
+            return float(item)
         if isinstance(item, range):
             return ["range", walk((item.start, item.stop, item.step))]
         if isinstance(item, slice):
@@ -67,7 +70,7 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
 
     try:
         return walk(value)
-    except (OverflowError, RecursionError):
+    except Exception:  # Too large, too deep, or a method of the student's failed.
         return ["object", refer(value), False]
 
 
