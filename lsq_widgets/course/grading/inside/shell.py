@@ -63,6 +63,7 @@ class _ShowDisplay(DisplayPublisher):
 
 class Shell(InteractiveShell):
     outputs = Outputs(0)
+    custom_exceptions = ()
 
     @classmethod
     def start(cls) -> "Shell":
