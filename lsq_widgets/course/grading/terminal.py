@@ -52,8 +52,8 @@ def summarise(assignment: Assignment, standings: list[Standing]) -> None:
     counts = Counter(standing.status for standing in standings)
     say(f"\n{name}: {counted(len(standings), 'student')}", "bold")
     for status, meaning, style in (
-        (GRADED, "graded", "green"),
-        (NEEDS_MARKING, "graded but for answers that you mark", None),
+        (GRADED, "graded and finished", "green"),
+        (NEEDS_MARKING, "autograded, with answers for you to mark", None),
         (HELD, "held for you to decide", "yellow"),
         (MISSING, "missing", None),
     ):
