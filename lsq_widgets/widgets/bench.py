@@ -104,9 +104,10 @@ class ResistorBench(CourseWidget):
         span = [-0.3, 5.3]
         lines = []
         for (style, name), fit in fits.items():
-            error = f" ± {fit.stderr[0]:.3f}" if self._options["pile"] else ""
+            value = curves.with_error(fit.b, fit.stderr[0])
+            value = value if self._options["pile"] else value.partition(" ±")[0]
             line = curves.curve(fit, style, name, np.array(span))
-            lines.append({**line, "equation": f"R = {fit.b:.3f}{error} Ω"})
+            lines.append({**line, "equation": f"R = {value} Ω"})
         margin = 3.5 * max(1, work["noise"])
         result: Json = {
             "whose": f"The readings of {name.lower()}" if work["count"] > 1 else "Your readings",

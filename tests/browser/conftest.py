@@ -18,7 +18,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Opens pages in fresh profiles, and fails the test if one asks another machine for anything."""
+    """Opens pages in fresh profiles, and fails the test if one calls on another machine."""
     outside, contexts = [], []
 
     def open_page(**options):

@@ -93,6 +93,11 @@ class Server:
         for kernel in self.api("GET", "kernels"):
             self.api("DELETE", f"kernels/{kernel['id']}")
 
+    def forget(self):
+        """Leave nothing of one test's work for the next."""
+        self.end_kernels()
+        shutil.rmtree(self.folder / "notebooks/.lsq_saved", ignore_errors=True)
+
     def stop(self):
         self.process.terminate()
         self.process.wait(60)
@@ -118,8 +123,19 @@ class Notebook:
         page.goto(f"{server.url}/{where}/{path}?token={server.token}")
         self.wait_until_idle()
 
+    def _connected(self):
+        sessions = [
+            each for each in self.server.api("GET", "sessions") if each["path"] == self.path
+        ]
+        return any(each["kernel"]["connections"] for each in sessions)
+
     def wait_until_idle(self):
         expect(self.page.locator(".jp-Notebook .jp-Cell").first).to_be_attached()
+        # The indicator also reads "idle" before there is a kernel to run a cell.
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not self._connected():
+            assert time.monotonic() < deadline, "the notebook got no kernel"
+            self.page.wait_for_timeout(100)
         self.page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(
             state="attached"
         )
@@ -171,67 +187,18 @@ class Notebook:
             self.page.locator(".jp-Dialog .jp-mod-accept").click()
         self.wait_until_idle()
 
+    def dismiss_dialogs(self):
+        """From now on, close JupyterLab's complaints about the server as they appear."""
+        dialog = self.page.locator(".jp-Dialog")
+        self.page.add_locator_handler(dialog, lambda: self.page.keyboard.press("Escape"))
+
+    def upload(self, file):
+        with self.page.expect_response(lambda response: file["name"] in response.url):
+            with self.page.expect_file_chooser() as chooser:
+                self.page.get_by_title("Upload Files").click()
+            chooser.value.set_files(file)
+
     def reload(self):
         self.page.once("dialog", lambda dialog: dialog.accept())
         self.page.reload()
         self.wait_until_idle()
-
-
-def settled(widget):
-    """Wait until Python has answered the widget's latest change."""
-    expect(widget).to_have_attribute("data-fresh", "true")
-    return widget
-
-
-def press(widget, name):
-    widget.get_by_role("button", name=name, exact=True).click()
-    return settled(widget)
-
-
-def centre(locator):
-    locator.evaluate("element => element.scrollIntoView({block: 'nearest'})")
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def on_screen(widget, x, y, plot="data"):
-    """The pixel at which the axes' own tick labels put (x, y)."""
-    area = widget.locator(f"[data-plot={plot}] .lsq-area")
-    area.evaluate("element => element.scrollIntoView({block: 'center'})")
-    area.page.wait_for_timeout(150)
-    return area.evaluate(
-        """(area, point) => ["middle", "end"].map((anchor, axis) => {
-            const ticks = [...area.querySelectorAll(`.lsq-axes text[text-anchor=${anchor}]`)];
-            const [[v0, p0], [v1, p1]] = [ticks[0], ticks.at(-1)].map((tick) => [
-                Number(tick.textContent.replace("−", "-")),
-                axis ? tick.getAttribute("y") - 5 : Number(tick.getAttribute("x")),
-            ]);
-            const corner = area.getBoundingClientRect();
-            return (axis ? corner.top : corner.left) + p0 + ((point[axis] - v0) / (v1 - v0)) * (p1 - p0);
-        })""",
-        [x, y],
-    )
-
-
-def drag(widget, start, end, plot="data", release=True):
-    """Drag between two places given in the plot's own units."""
-    start, end = (on_screen(widget, *place, plot) for place in (start, end))
-    mouse = widget.page.mouse
-    mouse.move(*start)
-    mouse.down()
-    mouse.move(*end, steps=4)
-    if release:
-        mouse.up()
-        settled(widget)
-
-
-def paste(target, text):
-    target.focus()
-    target.evaluate(
-        """(element, text) => {
-            const clipboardData = new DataTransfer();
-            clipboardData.setData("text/plain", text);
-            element.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
-        }""",
-        text,
-    )

@@ -7,18 +7,9 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
-from tests.browser.lab import centre, drag, on_screen, press, settled
+from tests.browser.gestures import centre, drag, numbers, on_screen, press, readout, settled
 
 EXAMPLE = "[1, 2, 3, 4, 5], [2, 4, 5, 4, 5]"
-
-
-def readout(widget, curve):
-    return widget.locator(f"[data-curve={curve}]")
-
-
-def numbers(locator):
-    text = locator.inner_text().replace("− ", "-").replace("−", "-")
-    return [float(number) for number in re.findall(r"-?\d+\.?\d*", text)]
 
 
 def test_a_guess_then_fit_line_then_moving_adding_and_removing_points(open_cells):

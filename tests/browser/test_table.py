@@ -5,13 +5,9 @@ import io
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.browser.lab import paste, press, settled
+from tests.browser.gestures import box, paste, press, settled
 
 MARKUP = "<img src=x onerror=window.ran=1>"
-
-
-def box(widget, label):
-    return widget.get_by_label(label, exact=True)
 
 
 def equation(widget):

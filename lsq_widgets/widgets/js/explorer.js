@@ -107,7 +107,7 @@ export default function build(work) {
     const { now, result } = work;
     const ofInterest = [...work.initial.points, ...options.corners];
     if (now.fitted && result.prediction?.point) ofInterest.push(result.prediction.point);
-    const room = shown("edit") || shown("guess") ? 0.2 : 0.08;
+    const room = ["edit", "guess", "error_bars"].some(shown) ? 0.2 : 0.08;
     plot.frame(...axesAround(now.points, ofInterest, { ...options, ...now }, room));
   }
 

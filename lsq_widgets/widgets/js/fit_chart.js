@@ -101,7 +101,7 @@ export function drawResiduals(plot, xAxis, residuals, style, least = 0) {
   const rounding = 1e-12 * extent([0, ...residuals.map(([, y]) => Math.abs(y))])[1];
   const reach =
     1.15 * Math.max(largest > rounding ? largest : 0, least) || Math.max(1, 1e3 * rounding);
-  plot.frame(xAxis, { range: [-reach, reach], label: "Residual, e = y − ŷ" });
+  plot.frame(xAxis, { range: [-reach, reach], label: "Residual, y − ŷ" });
   const [above, below] = [1, -1].map(
     (sign) => errors.filter(([, e]) => sign * e > rounding).length,
   );

@@ -52,6 +52,12 @@ function startAfresh(work, say) {
   return footer;
 }
 
+/** The notebook listens for keys directly, as well as by its shortcuts. Escape goes back to it. */
+function keepKeys(event) {
+  event.stopPropagation();
+  if (event.key === "Escape") event.currentTarget.closest(".jp-Cell")?.focus();
+}
+
 export function mount(el, model, build) {
   if (!model.work) {
     model.work = new Work(model);
@@ -72,8 +78,7 @@ export function mount(el, model, build) {
       "data-jp-suppress-context-menu": "true",
       // The next cell to run may read this widget from Python.
       onfocusout: () => work.due && work.flush(),
-      // The notebook also listens for keys directly, outside its table of shortcuts.
-      onkeydown: (event) => event.stopPropagation(),
+      onkeydown: keepKeys,
     },
     notice,
     element,

@@ -20,10 +20,17 @@ export class Plot {
     this.element = html("div", { class: "lsq-plot", "data-plot": name }, this.title, this.area);
   }
 
+  /** A residual plot that has a row to itself is kept low, so that it fits under the data. */
+  get stacked() {
+    const { dataset, parentElement, offsetLeft } = this.element;
+    return dataset.plot === "residuals" && offsetLeft === parentElement.firstChild.offsetLeft;
+  }
+
   /** Each axis is `{range, label, log, whole}`. */
   frame(xAxis, yAxis) {
     const width = this.area.clientWidth || 480;
-    const height = Math.round(clamp(Math.min(width * 0.85, window.innerHeight * 0.48), [240, 400]));
+    const usual = clamp(Math.min(width * 0.85, window.innerHeight * 0.48), [240, 400]);
+    const height = this.stacked ? 190 : Math.round(usual);
     const key = JSON.stringify([xAxis, yAxis, width, height]);
     if (key === this.key) return;
     Object.assign(this, { key, xAxis, yAxis });

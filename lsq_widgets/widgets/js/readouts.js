@@ -6,13 +6,18 @@ export function swatch(style) {
   return svg("svg", { class: "lsq-swatch", width: 44, height: 16, "aria-hidden": "true" }, line);
 }
 
+function withExponentRaised(equation) {
+  const [base, exponent] = equation.split("^");
+  return [base, exponent && html("sup", {}, exponent.replace(/^\((.*)\)$/, "$1"))];
+}
+
 /** `share`, from 0 to 1, draws a bar as long as the curve's S. */
 export function readout({ style, name, equation, figures = [], share }) {
   return html(
     "div",
     { class: "lsq-readout lsq-row", "data-curve": style },
     html("span", { class: "lsq-name" }, swatch(style), name),
-    html("b", { class: "lsq-equation" }, equation),
+    html("b", { class: "lsq-equation" }, withExponentRaised(equation)),
     figures.map((figure) => html("span", { class: "lsq-figure" }, figure)),
     share >= 0 &&
       html(

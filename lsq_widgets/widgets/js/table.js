@@ -122,7 +122,7 @@ export default function build(work, say) {
   const picker = curvePicker(work, () => work.options.curves);
   const [plot, residuals, linearised] = [
     new Plot("data"),
-    new Plot("residuals", "Residuals"),
+    new Plot("residuals"),
     linearisedPlot(),
   ];
   const plots = html(
@@ -163,6 +163,7 @@ export default function build(work, say) {
           button("Swap x and y", swap),
           sigmaButton,
         ),
+        leftOut.element,
         html(
           "p",
           { class: "lsq-hint" },
@@ -173,10 +174,9 @@ export default function build(work, say) {
         "div",
         { class: "lsq-outcome" },
         picker.element,
-        plots,
         readouts,
         verdict,
-        leftOut.element,
+        plots,
         prediction.element,
       ),
     ),

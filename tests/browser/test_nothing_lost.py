@@ -1,0 +1,165 @@
+"""A student's work outlives the cell, the kernel, the page and the server."""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.gestures import box, drag, press, readout, settled
+from tests.browser.lab import ROOT, Notebook, Server
+from tests.homework import notebooks
+
+CELLS = [
+    "explorer = FitExplorer([1, 2, 3], [1, 2, 3], show='edit')\nexplorer",
+    "table = DataTable()\ntable",
+    "quiz = Quiz('quizzes/least_squares_line.toml')\nquiz",
+    "print(round(explorer.y[-1]), len(table.x), quiz.score)",
+]
+
+
+def do_some_work(notebook):
+    explorer, table, quiz = notebook.run_all(3)
+    drag(explorer, (3, 3), (3, 1))
+    box(table, "x in row 1").click()
+    notebook.page.keyboard.type("1\n3\n2\n5")
+    settled(table)
+    quiz.get_by_label("squared vertical").check()
+    press(quiz, "Check")
+    return readout(explorer, "fit").text_content()
+
+
+def expect_the_work(notebook, fit):
+    explorer, table, quiz = (notebook.page.locator(".lsq").nth(i) for i in range(3))
+    expect(readout(settled(explorer), "fit")).to_have_text(fit)
+    expect(readout(settled(table), "fit")).to_contain_text("ŷ = 1 + 2x")
+    expect(settled(quiz)).to_contain_text("Score: 1 of 8")
+    expect(notebook.run("print(round")).to_have_text("1 2 1")
+
+
+def test_work_survives_rerunning_reloading_and_restarting_until_it_is_erased(open_cells):
+    notebook = open_cells(*CELLS)
+    page = notebook.page
+    fit = do_some_work(notebook)
+    notebook.run_all(3)
+    expect_the_work(notebook, fit)
+
+    notebook.save()
+    notebook.reload()
+    expect_the_work(notebook, fit)
+
+    notebook.restart_kernel()
+    expect(page.locator(".lsq-notice").nth(1)).to_contain_text("Run the set-up cell")
+    # What is typed while Python is away is kept, and no stale equation stands beside it.
+    table = page.locator(".lsq-table")
+    box(table, "Name of x").fill("Typed offline")
+    expect(readout(table, "fit")).to_have_count(0)
+    notebook.run_all(3)
+    expect_the_work(notebook, fit)
+    expect(box(table, "Name of x")).to_have_value("Typed offline")
+
+    notebook.save()
+    notebook.server.end_kernels()
+    notebook.reload()
+    expect(page.locator(".jp-OutputArea img")).to_have_count(3)
+    expect(page.locator(".jp-Notebook")).not_to_contain_text("model not found")
+    notebook.run_all(3)
+    expect_the_work(notebook, fit)
+
+    press(table, "Start afresh…")
+    press(table, "Erase all")
+    expect(page.locator(".lsq-quiz")).to_contain_text("Score: 0 of 8")
+    explorer, table, _ = notebook.run_all(3)
+    expect(readout(explorer, "fit")).to_contain_text("ŷ = x")
+    expect(box(table, "Name of x")).to_have_value("")
+    expect(notebook.cell("print(round").locator(".jp-OutputArea")).to_have_text("3 0 0")
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Starts servers as Binder does: at one address, and each with none of the last one's files."""
+    servers = []
+
+    def start():
+        port = servers[0].port if servers else None
+        folder = tmp_path / f"launch{len(servers)}"
+        servers.append(Server(folder, port, BINDER_REPO_URL="made-up/course"))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+def type_answers(notebook, grade_ids):
+    for grade_id in grade_ids:
+        editor = notebook.cell(f"# answer: {grade_id}").first.locator(".cm-content")
+        editor.focus()
+        notebook.page.keyboard.press("Control+a")
+        notebook.page.keyboard.insert_text(notebooks.cell(notebooks.source("hw1"), grade_id).source)
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        button.click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_path):
+    first = launch()
+    path = first.write(*CELLS)
+    lecture = Notebook(page, first, path)
+    fit = do_some_work(lecture)
+    homework = Notebook(page.context.new_page(), first, "homework/hw1.ipynb")
+    answers = [
+        notebooks.role(cell)["grade_id"]
+        for cell in notebooks.source("hw1").cells
+        if cell.cell_type == "code" and notebooks.role(cell).get("solution")
+    ]
+    report = homework.run("HandIn()")
+    expect(report).to_contain_text("Your roll number is missing")
+    expect(report).to_contain_text("Not answered yet")
+    type_answers(homework, answers[:3])
+
+    first.stop()
+    type_answers(homework, answers[3:5])
+    expect(page.locator(".lsq-notice").first).to_contain_text("Download")
+    homework.dismiss_dialogs()
+    toolbar = homework.page.locator(".jp-NotebookPanel-toolbar")
+    name, recovered = download(homework.page, toolbar.get_by_role("button", name="Download"))
+    _, from_the_widget = download(homework.page, report.get_by_role("button", name="Download"))
+    sources = [[c["source"] for c in json.loads(f)["cells"]] for f in (recovered, from_the_widget)]
+    assert sources[0] == sources[1]
+    homework.page.close()
+
+    second = launch()
+    shutil.copy(first.folder / path, second.folder / path)
+    lecture = Notebook(page.context.new_page(), second, path)
+    lecture.run_all(3)
+    expect_the_work(lecture, fit)
+
+    page.close()
+    upload = {"name": name, "mimeType": "application/json", "buffer": recovered}
+    lecture.upload(upload)
+    homework = Notebook(lecture.page.context.new_page(), second, f"notebooks/{name}")
+    expect(homework.page.locator(".jp-Notebook")).not_to_contain_text("model not found")
+    type_answers(homework, answers[5:])
+    (report,) = homework.run_all(1)
+    expect(report).not_to_contain_text("roll number is missing")
+    name, finished = download(homework.page, report.get_by_role("button", name="Download"))
+
+    course = tmp_path / "course"
+    shutil.copytree(ROOT / "assignments/source", course / "assignments/source")
+    shutil.copy(ROOT / "assignments/nbgrader_config.py", course / "assignments")
+    (course / "inbox").mkdir()
+    (course / "inbox" / name).write_bytes(finished)
+    lsq = Path(sys.executable).with_name("lsq")
+    subprocess.run([lsq, "grade", "hw1", "inbox"], cwd=course, check=True)
+    with (course / "assignments/grades/hw1.csv").open(encoding="utf-8-sig") as grades:
+        (row,) = csv.DictReader(grades)
+    points = sum(notebooks.automatic_points(notebooks.source("hw1")).values())
+    assert float(row["auto_score"]) == float(row["auto_max"]) == points
