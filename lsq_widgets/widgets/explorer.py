@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.data.pairs import Numbers
+from lsq_widgets.data.pairs import Numbers, as_numbers
 from lsq_widgets.fitting import Fit
 from lsq_widgets.widgets import comparisons, curves, stills
 from lsq_widgets.widgets.base import CourseWidget, Json
@@ -38,6 +38,13 @@ def _parts(show: Iterable[str] | str) -> list[str]:
     if "chi_squared" in parts and "error_bars" not in parts:
         parts.append("error_bars")
     return parts
+
+
+def _intercept_and_slope(guess: Numbers) -> list[float]:
+    numbers = as_numbers(guess, "guess").tolist()
+    if len(numbers) != 2:
+        raise DataError("A guess is an intercept and a slope, such as guess=(2, 0.5).")
+    return numbers
 
 
 def _tidy(value: float, span: float) -> float:
@@ -128,7 +135,7 @@ class FitExplorer(CourseWidget):
             **curves.PICKER_OPTIONS,
         }
         level = _tidy(pairs.y.mean(), float(np.ptp(pairs.y)) or 1.0)
-        a, b = (level, 0.0) if guess is None else map(float, guess)
+        a, b = (level, 0.0) if guess is None else _intercept_and_slope(guess)
         points = curves.as_rows(pairs)
         initial = {
             **choice,

@@ -1,0 +1,56 @@
+"""The lectures as offline pages, and `lsq refresh`, which stores what those pages show."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from lsq_widgets.course.errors import CourseError
+from lsq_widgets.course.offline import lecture_page
+from lsq_widgets.course.refresh import refresh_notebooks
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+
+
+def written(folder, *cells):
+    nbformat.write(new_notebook(cells=list(cells)), folder / "lecture.ipynb")
+    return folder / "lecture.ipynb"
+
+
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("0[1-9]*.ipynb")), ids=lambda p: p.stem)
+def test_a_page_holds_its_mathematics_pictures_and_quiz(path):
+    page, stored = lecture_page(path), path.read_text(encoding="utf-8")
+    assert "$" not in page and "<code>\\" not in page and "&lt;details" not in page
+    assert page.count("<math") > 20
+    assert not re.search(r"<script|<link|src=\"(?!data:)|https?://", page)
+    # Every stored picture but the quiz's, which gives way to its questions.
+    assert page.count("<img") == stored.count('"image/png": "') - 1
+    quiz = NOTEBOOKS / re.search(r"quizzes/\w+\.toml", stored)[0]
+    assert page.count('<ol type="A">') == len(tomllib.loads(quiz.read_text("utf-8"))["question"])
+
+
+def test_markup_stays_text_and_only_the_lectures_own_pictures_are_taken(tmp_path):
+    (tmp_path / "private.png").write_bytes(b"private")
+    folder = tmp_path / "notebooks"
+    folder.mkdir()
+    (folder / "own.png").write_bytes(b"own")
+    text = "<script>alert(1)</script> ![mine](own.png) ![not mine](../private.png)"
+    page = lecture_page(written(folder, new_markdown_cell(text), new_code_cell("'<b>'")))
+    assert "<script>" not in page and "<b>" not in page
+    assert re.findall(r'base64,(.*?)"', page) == ["b3du"]
+
+
+def test_refresh_stores_a_picture_and_leaves_a_failing_notebook_alone(tmp_path):
+    path = written(tmp_path, new_code_cell("from lsq_widgets import Practice\nPractice()"))
+    refresh_notebooks([path])
+    (output,) = nbformat.read(path, 4).cells[0].outputs
+    assert set(output.data) == {"image/png", "text/plain"}
+    assert "widget" not in path.read_text().replace("lsq_widgets", "")
+
+    before = written(tmp_path, new_code_cell("1 / 0")).read_bytes()
+    with pytest.raises(CourseError, match="ZeroDivisionError"):
+        refresh_notebooks([path])
+    assert path.read_bytes() == before

@@ -1,0 +1,104 @@
+"""FitExplorer as Python sees it. Expected values come from NumPy, SciPy or the syllabus."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from lsq_widgets import DataError, FitExplorer, ResistorBench, load_dataset
+from lsq_widgets.widgets.curves import with_error
+from tests.widgets.messages import change
+
+X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+
+
+def test_python_reads_the_points_and_the_line_as_they_were_moved():
+    explorer = FitExplorer(X, Y, guess=(1, 2))
+    assert explorer.guess == (1, 2)
+    change(explorer, splice={"points": [1, 3, [[2.5, 9]]]})
+    assert explorer.x.tolist() == [1, 2.5, 4, 5]
+    assert explorer.fit.params == pytest.approx(np.polyfit([1, 2.5, 4, 5], [2, 9, 4, 5], 1)[::-1])
+
+
+def test_a_change_that_follows_a_lost_one_is_not_applied():
+    explorer, sent = FitExplorer(X, Y), []
+    explorer.send = sent.append
+    explorer.receive({"kind": "change", "base": 7, "set": {}, "splice": {"points": [0, 1, []]}})
+    assert explorer.x.tolist() == X
+    assert sent == [{"kind": "resend"}]
+
+
+@pytest.mark.parametrize(
+    ("guess", "verdict"),
+    [((2.2, 0.6), "as good as"), ((4, 0), "2.5 times"), ((2.4, 0.6), "8.3% above")],
+)
+def test_fit_line_says_how_close_the_guess_came(guess, verdict):
+    explorer = FitExplorer(X, Y, guess=guess)
+    assert "fit" not in explorer.result
+    assert verdict in change(explorer, fitted=True)["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [("5", "5.2: interpolation"), ("−1", "1.6: extrapolation"), ("two", "two")],
+)
+def test_predictions(typed, text):
+    assert text in change(FitExplorer(X, Y, show="predict"), predictAt=typed)["prediction"]["text"]
+
+
+def test_a_tie_among_absolute_value_lines_is_owned_up_to():
+    assert "tie" in FitExplorer(X, Y, show="criteria").result["criteria"]["note"]
+    assert not FitExplorer(load_dataset("boscovich"), show="criteria").result["criteria"]["note"]
+
+
+def test_points_in_one_column_give_a_message_and_no_line():
+    result = change(FitExplorer(X, Y, show="edit"), points=[[3, 1], [3, 2]])
+    assert "fit" not in result and "x" in result["error"]
+
+
+def test_the_drawn_distribution_is_chi_squared():
+    at, density = np.transpose(FitExplorer(X, Y, sigma=1).result["chiSquared"]["density"])
+    assert density == pytest.approx(stats.chi2.pdf(at, 3))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "cause"),
+    [
+        ((X,), {}, "both x and y"),
+        ((X, Y), {"show": "colour"}, "cannot show 'colour'"),
+        ((X, Y), {"show": ["surface", "degree"]}, "cannot go with"),
+        ((X, Y), {"show": "chi_squared"}, "sigma="),
+        ((X, Y), {"family": "wave"}, "no family"),
+        ((X, Y), {"degree": 2.5}, "whole number"),
+        ((X, Y), {"guess": (1, float("nan"))}, "guess"),
+        ((X, Y), {"guess": 3}, "guess"),
+        ((range(5001), range(5001)), {}, "5,000"),
+    ],
+)
+def test_bad_arguments_name_their_cause(arguments, options, cause):
+    with pytest.raises(DataError, match=cause):
+        FitExplorer(*arguments, **options)
+
+
+@pytest.mark.parametrize(
+    ("value", "error", "text"),
+    [
+        (2.0823, 0.1019, "2.08 ± 0.10"),
+        (2.0823, 0.0996, "2.08 ± 0.10"),
+        (-0.001, 0.56, "0.00 ± 0.56"),
+        (56737.4, 234, "56740 ± 230"),
+        (-3.71737e7, 1.9e6, "−3.72×10⁷ ± 1.9×10⁶"),
+    ],
+)
+def test_a_value_is_rounded_to_the_place_of_its_error(value, error, text):
+    assert with_error(value, error) == text
+
+
+def test_the_bench_keeps_your_experiment_while_friends_repeat_it():
+    bench = ResistorBench()
+    current, voltage = bench.data.x, bench.data.y
+    pile = change(bench, count=300)["pile"]
+    assert bench.resistances[0] == pytest.approx(current @ voltage / (current @ current))
+    error = 1 / np.linalg.norm(current)
+    assert stats.kstest(bench.resistances, "norm", (2, error)).pvalue > 0.01
+    at, height = np.transpose(pile["curve"])
+    assert height == pytest.approx(300 * pile["width"] * stats.norm.pdf(at, 2, error))
