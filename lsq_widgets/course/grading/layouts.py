@@ -10,7 +10,7 @@ _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?")
 _BLACKBOARD = re.compile(r"(?P<who>.+)_attempt_(?P<time>\d{4}(-\d\d){5})(?P<file>_.+|\.txt)")
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?P<number>\d+)_.+")
 _CANVAS = re.compile(
-    r"(?P<name>[^_]*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*)_((?P<number>[1-9]\d*)_.+|(text|link)\.html)"
+    r"(?P<name>[^_]*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)_((?P<number>[1-9]\d*)_.+|(text|link)\.html)"
 )
 
 

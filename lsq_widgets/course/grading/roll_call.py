@@ -70,10 +70,17 @@ def _roll_number(file: File) -> str:
 def _by_student(attempts: list[Attempt]) -> dict[str, list[Attempt]]:
     groups: dict[str, list[Attempt]] = defaultdict(list)
     loose: dict[str, list[Attempt]] = defaultdict(list)
+    named: dict[str, set[str]] = defaultdict(set)
     for attempt in attempts:
-        file = attempt.file
+        if attempt.work and not attempt.file.owner.id:
+            named[attempt.plain_name].add(_roll_number(attempt.file) or attempt.file.stem)
+    for attempt in attempts:
+        file, namesakes = attempt.file, named[attempt.plain_name]
+        is_blank = not (attempt.fault or attempt.work or _roll_number(file))
         if file.owner.id:
             groups[file.owner.id].append(attempt)
+        elif is_blank and len(namesakes) == 1:
+            loose[min(namesakes)].append(attempt)
         else:
             loose[_roll_number(file) or file.stem].append(attempt)
     for who, theirs in loose.items():

@@ -1,0 +1,73 @@
+"""The class list, as instructors and LMSs really save it."""
+
+import openpyxl
+import pytest
+
+from lsq_widgets.course.errors import CourseError
+from lsq_widgets.course.grading.roster import read_roster
+from tests.course.scratch import put
+
+CLASS = [("R01", "Made Üp"), ("R02", "Second One")]
+CLEAN = "Roll number,Name\nR01,Made Üp\nR02,Second One\n"
+SAVED = {
+    "clean": CLEAN,
+    "Excel's UTF-8": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "Windows": CLEAN.encode("cp1252"),
+    "Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "semicolons": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title and empty rows": f"Physics, term 2\n,\n{CLEAN},\n\nTotal,2\n",
+    "counted": "S.No,NAME OF THE STUDENT,Roll No.\n1,Made Üp,r01\n2,Second One, R 02\n",
+    "split names": "Reg. No,First name,Last name\nR01,Made,Üp\nR02,Second,One\n",
+    "kept as text": 'roll_number,name\n="R01",Made Üp\n\'R02,Second One\n',
+    "listed twice": CLEAN + "R01,Made Üp\n",
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_every_way_of_saving_gives_the_same_class(tmp_path, form):
+    members = read_roster(put(tmp_path / "roster.csv", SAVED[form]))
+    assert [(member.roll_number, member.name) for member in members] == CLASS
+
+
+def test_a_workbook_with_numbers_for_roll_numbers(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet()
+    for row in (["Class list"], [], ["Roll No", "Name"], [2026001, "One"], [2026002.0, "Two"]):
+        sheet.append(row)
+    book.save(tmp_path / "class.xlsx")
+    assert [member.id for member in read_roster(tmp_path / "class.xlsx")] == ["2026001", "2026002"]
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("R01\nR02\n", ["R01", "R02"]),
+        (
+            'Student,ID,SIS User ID,Section\n    Points Possible,,,\n"Up, Made",11,R01,A\n'
+            '"Student, Test",99,,A\n',
+            ["11"],
+        ),
+        ("Identifier,Full name,Status,Grade\nParticipant 11,Made Up,Submitted,\n", ["11"]),
+        ("Last Name,First Name,Username,Student ID\nUp,Made,mup,R01\n", ["mup"]),
+        ("id,first_name,last_name,email\nmup,Made,Up,mup@example.invalid\n", ["mup"]),
+    ],
+    ids=["bare", "Canvas", "Moodle", "Blackboard", "nbgrader"],
+)
+def test_each_export_gives_the_ids_that_its_download_uses(tmp_path, text, ids):
+    assert [member.id for member in read_roster(put(tmp_path / "r.csv", text))] == ids
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "Roll number"),
+        ("Colour,Size\nred,3\n", "Roll number"),
+        (CLEAN + "R01,Somebody Else\n", "R01 twice"),
+        (b"PK\x03\x04 cut off", "not a table"),
+    ],
+)
+def test_what_is_no_class_list_is_refused_with_the_cause(tmp_path, content, message):
+    with pytest.raises(CourseError, match=message):
+        read_roster(put(tmp_path / "roster.csv", content))
