@@ -9,21 +9,32 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from .errors import DataError, quoted
-from .numerals import is_value
+from .numerals import is_number, is_value
 from .sources import Row
 
 _SAMPLE_ROWS = 300
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sums?|means?|averages?|avg|median|count|min(?:imum)?|max(?:imum)?"
-    r"|std\.? ?dev\.?)\b.*|(?:source|notes?)(?::.*)?|[Σ∑].*",
+    r"|std\.? ?dev\.?|slope|intercept|correlation)\b.*|r(?:²|\^?2)|(?:source|notes?)(?::.*)?|[Σ∑].*",
     re.IGNORECASE,
 )
+_TITLE = re.compile(
+    r"(?:table|experiment|expt?|lab|problem|question|exercise|example|data ?set)\.? +\d\S*",
+    re.IGNORECASE,
+)
+_ROW_NUMBER = re.compile(
+    r"(?:s|sl|sr|serial|row|obs)[. _]*(?:no|num|number)\.?|no\.?|#|row|obs\.?|unnamed: 0",
+    re.IGNORECASE,
+)
+# A slip of the finger, two numbers with the wrong separator, or a spreadsheet's missing value.
 _SPOILT_NUMBER = re.compile(
-    r"[-−+]?[\d.,Ool]*\d[\d.,Ool]*\S?|#.+[!?]|#N/A|NaN|nan|N/?A|n/a|null|None"
+    r"[-−+]?[.,Ool]*\d[\d.,Ool]*\S?|[-−+\d.,]*\d[\s;|]+[-−+.]*\d[-−+\d.,;|\s]*"
+    r"|#.+[!?]|#N/A|NaN|nan|N/?A|n/a|null|None"
 )
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|in .+|[-–%₹$£€]|Rs\.?|°.?|\S+/\S+|[kMGcmµμun]?(?:[mgsAVNJWKLlCFT]|Hz|Pa|Ω|mol)[²³23]?"
-    r"|(?i:min|h|sec|deg|rad|(?:ohm|volt|amp|ampere|second|minute|hour|day|year|metre|meter|lakh|unit)s?)"
+    r"[(\[].*[)\]]|in .+|[-–%₹$£€]|Rs\.?|°.?|\S+/\S+"
+    r"|[kMGcmµμun]?(?:[mgsAVNJWKLlCFT]|Hz|Pa|Ω|mol)[²³23]?|(?i:min|h|sec|deg|rad)"
+    r"|(?i:(?:ohm|volt|amp|ampere|second|minute|hour|day|year|metre|meter|lakh|unit)s?)"
 )
 
 
@@ -33,6 +44,7 @@ class Layout:
     body: list[Row]
     across: bool = False
     left_out: list[Row] = field(default_factory=list)
+    numbered: bool = False  # whether the first column only counts the rows
 
 
 def find_table(rows: list[Row], separator: str | None) -> Layout:
@@ -46,11 +58,10 @@ def find_table(rows: list[Row], separator: str | None) -> Layout:
         cells.extend([""] * (width - len(cells)))
     kept = [k for k in range(width) if any(row.cells[k] for row in layout.body)]
     kept = sorted({*kept, *(k for k in range(kept[0], width) if layout.headers[k])})
-    if len(kept) > 2 and _is_row_index(layout, kept):
-        del kept[0]
     layout.headers = [" ".join(layout.headers[k].split()) for k in kept]
     if len(kept) < width:
         layout.body = [Row(row.line, [row.cells[k] for k in kept]) for row in layout.body]
+    layout.numbered = _is_numbered(layout)
     return layout
 
 
@@ -67,9 +78,10 @@ def _across(rows: list[Row]) -> Layout | None:
         return None
     start = min(row.cells.index(_filled(row)[0]) for row in data)
     names = [row.cells[start] for row in data]
-    named = not any(is_value(name) or _SPOILT_NUMBER.fullmatch(name) for name in names)
+    named = not any(is_value(name) or _is_spoilt(name) for name in names)
     count = max(len(_filled(row)) for row in data) - named
-    headed = any(len(_filled(row)) >= count for row in rows[: rows.index(data[0])])
+    widest_above = max((len(_filled(row)) for row in rows[: rows.index(data[0])]), default=0)
+    headed = widest_above >= (count if named else 2)
     if named:
         across = len(data) <= 3 and count > 2 * len(data) if headed else count >= len(data)
     elif headed or len(data) > 3 or count < 2 * len(data) - 1:
@@ -103,19 +115,24 @@ def _down(rows: list[Row], comments: list[Row]) -> Layout:
 
     def is_data(row: Row) -> bool:
         cells = [row.cells[k] for k in columns if k < len(row.cells)]
-        return any(is_value(cell) or _SPOILT_NUMBER.fullmatch(cell) for cell in cells)
+        return any(is_value(cell) or _is_spoilt(cell) for cell in cells)
 
     counts = [values(row) for row in rows[:_SAMPLE_ROWS]]
     counts = counts if any(counts) else [values(row) for row in rows]
     first = counts.index(max(counts))
     # A fuller row further down must not make the rows before it look like a preamble.
     first = next((i for i in range(first) if min(counts[i : i + 2]) >= 2), first)
-    while first and is_data(rows[first - 1]) and not _is_heading_with_years(rows[first - 1]):
+    if len(rows) > first + 1 and _is_heading(rows[first], rows[first + 1], columns):
+        first += 1
+    while (
+        first
+        and is_data(rows[first - 1])
+        and not _is_heading(rows[first - 1], rows[first], columns)
+    ):
         first -= 1
-    first += _is_heading_with_years(rows[first]) and len(rows) > first + 1
     above = sorted(rows[:first] + [row for row in comments if row.line < rows[first].line])
     last = len(rows)
-    while last > first + 1 and (not is_data(rows[last - 1]) or _is_summary(rows[last - 1])):
+    while last > first + 1 and (not is_data(rows[last - 1]) or _is_summary(rows, last - 1)):
         last -= 1
     headers = _headers(above, columns)
     repeats = [row.cells for row in above[-2:] if not is_data(row)]
@@ -135,14 +152,40 @@ def _value_columns(rows: list[Row]) -> list[int]:
     return sorted(k for k, count in tally.items() if 3 * count >= max(tally.values()))
 
 
-def _is_summary(row: Row) -> bool:
-    return any(_SUMMARY.fullmatch(cell) for cell in _filled(row)[:1])
+def _is_spoilt(cell: str) -> bool:
+    return bool(_SPOILT_NUMBER.fullmatch(cell[:80]))
 
 
-def _is_heading_with_years(row: Row) -> bool:
+def _is_summary(rows: list[Row], index: int) -> bool:
+    label, *figures = _filled(rows[index])
+    if re.match(r"(?:max|min)\b", label, re.IGNORECASE):
+        # Max and Min are people too. A column's true extremes are among its own values.
+        earlier = {cell for row in rows[:index] for cell in row.cells}
+        return earlier.issuperset(figures)
+    return bool(_SUMMARY.fullmatch(label))
+
+
+def _is_heading(row: Row, below: Row, columns: list[int]) -> bool:
+    """Whether a row with figures in it is a title, or headings such as "Sales, 2019, 10 V"."""
     name, *rest = _filled(row)
-    named = re.fullmatch(r"\D{3,}", name) and not _SPOILT_NUMBER.fullmatch(name)
-    return bool(named and rest) and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in rest)
+    if _TITLE.fullmatch(" ".join([name, *rest])):
+        return True
+    if not rest or is_value(name) or _is_spoilt(name):
+        return False
+    if all(map(_is_year, rest)):
+        return len(name) > 2 and not all(map(_is_year, _filled(below)[1:]))
+    # Numbers may stand in a note to the side, but there are none above the next row's first two.
+    heads = [row.cells[k] for k in columns[:2] if k < min(len(row.cells), len(below.cells))]
+    plain = all(is_number(below.cells[k]) for k in columns[: len(heads)])
+    return heads[:1] == [name] and len(heads) == 2 and plain and _is_label(heads[1])
+
+
+def _is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d", cell))
+
+
+def _is_label(cell: str) -> bool:
+    return bool(re.search(r"[^\W\dOo]", cell)) and not is_number(cell)
 
 
 def _headers(above: list[Row], columns: list[int]) -> list[str]:
@@ -177,19 +220,17 @@ def _refuse_misaligned(layout: Layout, separator: str | None) -> None:
     widths = Counter(len(row.cells) for row in layout.body)
     usual = min(widths, key=lambda width: (width < 2, -widths[width], width))
     named = len(layout.headers)
-    if separator == " " and named != usual:
+    if separator == " " and 1 < named < usual and all(map(_may_be_grouped, layout.body)):
+        usual = named
+    elif separator == " " and named != usual:
         counted = named == usual - 1 and _counts_up([row.cells[0] for row in layout.body])
         layout.headers = ["", *layout.headers] if counted else []
     elif separator == "," and named:
         usual = named
     for row in layout.body:
         surplus = any(map(is_value, row.cells[usual : usual + 1]))
-        if surplus or (
-            separator == " "
-            and usual > 2
-            and 1 < len(row.cells) < usual
-            and _is_short(row, layout, usual)
-        ):
+        short = separator == " " and 1 < len(row.cells) < usual and _is_short(row, layout, usual)
+        if surplus or short:
             raise DataError(
                 f"Line {row.line}, {quoted((separator or ', ').join(row.cells))}, has "
                 f"{len(row.cells)} entries where the table has {usual} columns. Look for a "
@@ -197,16 +238,25 @@ def _refuse_misaligned(layout: Layout, separator: str | None) -> None:
             )
 
 
+def _may_be_grouped(row: Row) -> bool:
+    """Whether a space in the row could be the one in 1 000. Rows that pandas prints start at 0."""
+    return row.cells[0] != "0" and bool(re.search(r"\b\d{1,3} \d{3}\b", " ".join(row.cells)))
+
+
 def _is_short(row: Row, layout: Layout, usual: int) -> bool:
     """Whether the row lacks a value, and not just a remark at its end."""
-    full = next(other for other in layout.body if len(other.cells) == usual)
+    full = next((other for other in layout.body if len(other.cells) == usual), row)
     return any(map(is_value, full.cells[len(row.cells) :]))
 
 
-def _is_row_index(layout: Layout, columns: list[int]) -> bool:
-    """Whether the first column is the unnamed count that pandas and R write."""
-    first, *others = (layout.headers[k] for k in columns)
-    return not first and all(others) and _counts_up([row.cells[columns[0]] for row in layout.body])
+def _is_numbered(layout: Layout) -> bool:
+    """Whether the first column is "S. No.", "1. 2. 3." or the unnamed count of pandas and R."""
+    heading, *others = layout.headers
+    cells = [row.cells[0] for row in layout.body]
+    if heading:
+        return bool(_ROW_NUMBER.fullmatch(heading))
+    listed = all(row.cells[0][-1:] in ".)" and row.cells[-1][-1:] != "." for row in layout.body)
+    return (listed or all(others)) and _counts_up([cell.rstrip(".)") for cell in cells])
 
 
 def _counts_up(cells: list[str]) -> bool:

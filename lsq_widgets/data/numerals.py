@@ -36,7 +36,9 @@ _DATE = re.compile(
     |(?:\d+\ days?,?\ )?\d+:\d\d(?::\d\d)?(?:\.\d+)?(?:\ ?[ap]m)?)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WITH_UNIT = re.compile(r"(.*\d)\s?(%|°\s?[CF]?|[^\W\d_]{1,12}[²³]?(?:/[^\W\d_]{1,4}[²³]?)?)")
+_WITH_UNIT = re.compile(
+    r"(.*\d)\s?(%|°\s?[CF]?|(?![⁰¹²³⁴-⁹¼-¾])[^\W\d_]{1,12}(?:/[^\W\d_]{1,5})?)"
+)
 _LONGEST = 80
 
 

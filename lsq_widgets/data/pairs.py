@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,7 @@ def as_numbers(values: Numbers, name: str) -> Floats:
         raise DataError(
             f"{name} in row {index + 1} is {fault}. Put in the right value, or remove that pair."
         )
+    _refuse_blurred(cells, numbers, name)
     return read_only(numbers)
 
 
@@ -84,7 +86,7 @@ def _as_column(values: Numbers, name: str) -> NDArray[Any]:
             f"{name} must be a list of numbers, such as [1, 2, 3], but it is {quoted(values)}."
         )
     if isinstance(values, np.ma.MaskedArray):
-        values = values.astype(float).filled(np.nan)
+        values = np.ma.filled(values.astype(float), np.nan)
     entries = values if hasattr(values, "__array__") else list(values)
     try:
         cells = np.asarray(entries)
@@ -116,11 +118,24 @@ def _as_number(cell: Any, name: str, row: int) -> float:
         raise DataError(f"{where} is {quoted(cell)}, which is not a number.") from None
 
 
+def _refuse_blurred(cells: NDArray[Any], numbers: Floats, name: str) -> None:
+    """Whole numbers past 2⁵³, such as times in nanoseconds, are rounded when they become floats."""
+    if np.abs(numbers).max(initial=0) < 2**53 or not all(isinstance(c, Integral) for c in cells):
+        return
+    whole = list(map(int, cells))
+    blur = max(abs(exact - int(near)) for exact, near in zip(whole, numbers, strict=True))
+    if 0 < max(whole) - min(whole) < blur * 10**6:
+        raise DataError(
+            f"The {name} values differ only in their last few figures, and the computer keeps "
+            f"just the first 16. Subtract the first {name}, {whole[0]}, from every {name}."
+        )
+
+
 def _error_bars(sigma: Any, count: int) -> Floats:
     errors = as_numbers([sigma] * count if is_single(sigma) else sigma, "σ (sigma)")
     if len(errors) != count:
         raise DataError(
-            f"There are {count} points and {len(errors)} values of σ (sigma). "
+            f"There are {count} points, but the list of σ (sigma) holds {len(errors)}. "
             "Give one for each point, or a single number for them all."
         )
     for index in np.flatnonzero(errors <= 0)[:1]:

@@ -15,8 +15,9 @@ _SAMPLE_LINES = 200
 # "#N/A" is a spreadsheet's missing value, and a "#" on its own is the heading of a column.
 _COMMENT = re.compile(r"\s*(?:#+(?![#,;\t]|N/A|DIV/|VALUE|REF!|NUM!|NAME\?)|//|%(?= [^\W\d]))\s*")
 _RULE = re.compile(r"(?=.*(?:[-=_─]{3}|\|\s*:?--|\|:?-:?\|))[-=_─+|:\s]*")
+# A quoted phrase, or a word with any currency sign before it and any bracketed unit after it.
 _WORD = re.compile(
-    r'"([^"]*)"|((?:[₹$£€] |Rs\.? )?[^ \t(\[]+ ?(?:\([^\d)][^)]*\)|\[[^]]*\])|(?:[₹$£€] |Rs\.? )?[^ \t]+)'
+    r'"([^"]*)"|((?:[₹$£€] |Rs\.? )?(?:[^ \t(\[]+ ?(?:\([^\d)][^)]*\)|\[[^]]*\])|[^ \t]+))'
 )
 _LIST = re.compile(r"\s*([^\W\d][^:=\t]{0,60}?)\s*[:=]\s*(?:[\w.]*\()?[\[{]?(.*?)[\]})]*[.,;]?\s*")
 _POINT = re.compile(r"(?:\b[A-Z]\d* ?=? ?)?[(\[]([^()\[\]\n]*[,;][^()\[\]\n]*)[)\]]")
@@ -68,7 +69,18 @@ def _separator(sample: list[str], decimal: str | None) -> str:
                 'the columns. Say which: decimal="," for a decimal comma, or else decimal=".".'
             )
         return _SPACES if doubtful and decimal == "," else ","
+    if best == _SPACES and 2 * scores["\t"][0] > scores[best][0] and _is_pasted(cuts["\t"]):
+        return "\t"
     return best
+
+
+def _is_pasted(tabbed: list[list[str]]) -> bool:
+    """Whether tabs alone mark the cells, so that the spaces in a title or in 1 000 mean nothing."""
+    data = [cells for cells in tabbed if sum(map(is_value, cells)) > 1]
+    gaps = any("" in cells[:-1] for cells in data)
+    lined_up_by_hand = gaps and len(set(map(len, data))) > 1
+    spaced = [words for cells in tabbed if len(cells) == 1 and len(words := cells[0].split()) > 1]
+    return not lined_up_by_hand and not any(all(map(is_value, words)) for words in spaced)
 
 
 def _score(rows: list[list[str]]) -> tuple[int, int, int]:

@@ -17,6 +17,8 @@ from .splitting import split_numbers, split_plainly
 _FILE_NAME = re.compile(r"[^\n]{1,1000}\.[a-z][a-z0-9]{1,6}", re.IGNORECASE)
 _PACKED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 
+Column = int | str | None
+
 
 @dataclass(frozen=True)
 class Table:
@@ -26,23 +28,29 @@ class Table:
     rows: list[list[str]]
     lines: list[int] = field(repr=False)  # of each row in the source, or its place along a row
     across: bool = False
+    numbered: bool = False  # whether the first column only counts the rows, as "S. No." does
     notes: list[str] = field(default_factory=list)  # on rows of numbers that were left out
 
     def number_columns(self) -> list[int]:
-        """The columns in which at least half of the filled cells are numbers."""
+        """The columns in which at least half of the filled cells are numbers, past any count."""
         sample = self.rows[:: len(self.rows) // 1000 + 1]
         filled = ([cell for cell in column if cell] for column in zip(*sample, strict=True))
-        return [k for k, c in enumerate(filled) if c and 2 * sum(map(is_number, c)) >= len(c)]
+        found = [k for k, c in enumerate(filled) if c and 2 * sum(map(is_number, c)) >= len(c)]
+        measured = [k for k in found if k]
+        return measured if self.numbered and len(measured) > 1 else found
 
-    def pairs(self, x: int | str = 0, y: int | str = 1, sigma: int | str | None = None) -> Pairs:
+    def pairs(self, x: Column = None, y: Column = None, sigma: Column = None) -> Pairs:
         """The chosen columns as numbers. Raises DataError at the first cell that is not one."""
         if len(self.headers) < 2:
             raise DataError(
                 "Only one column was found, and a fit needs two: x and y. Put each pair on its "
                 "own line, with a comma, semicolon or tab between the two numbers."
             )
-        wanted = {"x": x, "y": y} | ({} if sigma is None else {"σ": sigma})
-        chosen = {role: self._position(choice) for role, choice in wanted.items()}
+        wanted = {"x": x, "y": y, "σ": sigma}
+        given = {role: self._position(one) for role, one in wanted.items() if one is not None}
+        # x and y come first, and by default each is the first column that is not yet taken.
+        spare = (k for k in self._default_columns(x is None) if k not in given.values())
+        chosen = {role: given[role] if role in given else next(spare, 1) for role in "xy"} | given
         # Other columns may run on for longer than the chosen ones.
         count = len(self.rows)
         while count > 1 and not any(self.rows[count - 1][k] for k in chosen.values()):
@@ -50,6 +58,19 @@ class Table:
         xs, ys, *errors = (self._numbers(role, chosen, count) for role in chosen)
         x_label, y_label = (self.headers[chosen[role]] or role for role in "xy")
         return Pairs(xs, ys, errors[0] if errors else None, x_label, y_label)
+
+    def _default_columns(self, for_x: bool) -> range:
+        heading, *others = self.headers
+        usable = self.number_columns()
+        if self.numbered:
+            return range(0 not in usable, len(self.headers))
+        unnamed = not heading and all(others) and len(usable) > 2
+        if for_x and unnamed and all(row[0].isdecimal() for row in self.rows):
+            raise DataError(
+                "The first column has no heading, so it could hold x or just number the rows. "
+                f"Choose x= and y= from: {self._listed(usable)}."
+            )
+        return range(len(self.headers))
 
     def _position(self, choice: int | str) -> int:
         if isinstance(choice, Integral) and -len(self.headers) <= int(choice) < len(self.headers):
@@ -106,16 +127,17 @@ class Table:
 
 def read_pairs(
     source: Source,
-    x: int | str = 0,
-    y: int | str = 1,
+    x: Column = None,
+    y: Column = None,
     *,
-    sigma: int | str | None = None,
+    sigma: Column = None,
     decimal: str | None = None,
 ) -> Pairs:
     """Two columns from a file (CSV, TSV, xlsx, ods), its bytes, or pasted text.
 
-    Choose columns by name, or by position counting from 0. `decimal` is "," or ".", and is needed
-    only when nothing in the table shows whether 1,250 means 1.25 or 1250.
+    Choose columns by name, or by position counting from 0. By default x and y are columns 0 and 1,
+    or 1 and 2 if the first only numbers the rows. `decimal` is "," or ".", and is needed only when
+    nothing in the table shows whether 1,250 means 1.25 or 1250.
     """
     if isinstance(source, str) and "\n" not in source:
         if re.match(r"https?://", source):
@@ -146,7 +168,8 @@ def read_table(source: Source, *, decimal: str | None = None) -> Table:
         if any(map(is_number, row.cells))
     ]
     cells = [list(row) for row in zip(*columns, strict=True)]
-    return Table(headers, cells, [row.line for row in layout.body], layout.across, notes)
+    lines = [row.line for row in layout.body]
+    return Table(headers, cells, lines, layout.across, layout.numbered, notes)
 
 
 def read_cells(source: Source) -> list[list[str]]:
@@ -188,7 +211,7 @@ def _lift_unit(header: str, cells: list[str]) -> str:
 def _rewrite_numbers(
     columns: list[list[str]], layout: Layout, decimal: str | None, point_is_usual: bool
 ) -> None:
-    """Put every number in plain form. A column's other numbers settle 1,250, or else the table's."""
+    """Put each number in plain form. The rest of its column settles 1,250, or else the table."""
     marks: list[set[str]] = [set() for _ in columns]
     doubtful = []
     for cells, seen in zip(columns, marks, strict=True):
@@ -209,6 +232,6 @@ def _rewrite_numbers(
             raise AmbiguousComma(
                 f"{'At position' if layout.across else 'On line'} {layout.body[index].line}, "
                 f"{two_meanings(cell)}, and nothing else in the table decides. Choose the decimal "
-                f'mark: decimal="," reads it as {float(comma):g}, and decimal="." as {float(point):g}.'
+                f'mark: decimal="," reads it as {comma}, and decimal="." as {point}.'
             )
         cells[index] = point if evidence == {"."} else comma

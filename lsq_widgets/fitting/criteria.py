@@ -58,7 +58,7 @@ def _cornered_line(squares: Solution, best: Callable[[Integers], _Best]) -> tupl
 
     def tangent(slope: Fraction) -> _Tangent:
         shares, divisor, *_ = at(slope)
-        return _Tangent(Fraction(-(shares @ x), divisor), Fraction(shares @ y, divisor))
+        return _Tangent(Fraction(-shares.dot(x), divisor), Fraction(shares.dot(y), divisor))
 
     def corner(left: _Tangent, right: _Tangent, flat_is_left: bool) -> Fraction:
         # Where two tangents cross is the lowest that the total could be. If it is not that low
@@ -77,6 +77,7 @@ def _cornered_line(squares: Solution, best: Callable[[Integers], _Best]) -> tupl
     while not tangent(-steep).gradient < 0 < tangent(steep).gradient:
         steep *= 1024
     first = corner(tangent(-steep), tangent(steep), flat_is_left=False)
+    # Usually the total rises straight after `first`, and this tangent ends the search at once.
     nearby = tangent(first + Fraction(1, first.denominator << 200))
     last = corner(tangent(first - 1), nearby if nearby.gradient > 0 else tangent(steep), True)
     slope = (first + last) / 2
@@ -112,7 +113,7 @@ def _least_largest(r: Integers, bars: Integers, has_intercept: bool) -> _Best:
         else:
             top = (np.abs(centres) - reach).argmax()
             shares[top], divisor = (1 if r[top] > 0 else -1), bars[top]
-        needed = Fraction(shares @ r, divisor)
+        needed = Fraction(shares.dot(r), divisor)
         if needed == factor:
             intercept = r[top] - factor * bars[top] if has_intercept else Fraction()
             return _Best(shares, divisor, intercept, intercept)

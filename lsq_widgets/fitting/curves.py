@@ -173,12 +173,12 @@ def _directly(t: Floats, pairs: Pairs, family: str) -> _Growth:
         """The best size, the weighted curve, and each u measured from the curve's bulk."""
         from_peak = u - (rate > 0)
         shape = weights * np.exp(rate * from_peak)
-        size = (shape @ target) / (shape @ shape)
+        size = float((shape @ target) / (shape @ shape))
         return size, size * shape, from_peak - np.average(from_peak, weights=shape**2)
 
     def descent(rate: float) -> float:
         _, curve, lever = trial(rate)
-        return (target - curve) @ (curve * lever)
+        return float((target - curve) @ (curve * lever))
 
     def misfit(rate: float) -> float:
         return length(target - trial(rate)[1])

@@ -14,6 +14,7 @@ Curve = Callable[[Floats], Floats]
 _EPSILON = float(np.finfo(float).eps)
 _MOST_STEPS = 3000
 _POLISHING_STEPS = 30
+_MOST_SADDLES = 5
 
 
 class _Undetermined(DataError):
@@ -24,18 +25,42 @@ def minimise(
     curve: Curve, target: Floats, start: Floats, names: Sequence[str]
 ) -> tuple[Floats, Floats]:
     """The parameters that bring `curve` closest to `target`, and their errors for unit noise."""
-    failures = []
-    for stop in _descents(curve, target, start):
+    for _ in range(_MOST_SADDLES):
+        params, steps = _level_point(curve, target, start, names)
+        lower = _lower_nearby(curve, target, params, steps)
+        if lower is None:
+            return params, np.array([length(row) for row in steps])
+        start = lower
+    raise _not_converged()
+
+
+def _level_point(
+    curve: Curve, target: Floats, start: Floats, names: Sequence[str]
+) -> tuple[Floats, Floats]:
+    """Where S has no slope, and steps from there that each move the curve by one unit."""
+    reasons = []
+    for stop, came_to_rest in _descents(curve, target, start):
         try:
             return _polished(curve, target, stop, names)
         except DataError as failure:
-            failures.append(failure)
-    reasons = [failure for failure in failures if isinstance(failure, _Undetermined)]
+            if came_to_rest and isinstance(failure, _Undetermined):
+                reasons.append(failure)
     raise DataError(str(reasons[0] if reasons else _not_converged()))
 
 
-def _descents(curve: Curve, target: Floats, start: Floats) -> Iterator[Floats]:
-    """Where the search stops, under each of three ways to compare steps in unlike parameters."""
+def _lower_nearby(curve: Curve, target: Floats, params: Floats, steps: Floats) -> Floats | None:
+    """A way down from a saddle, such as a peak guessed exactly midway between two real ones."""
+    misfit = length(target - curve(params))
+    clearly_lower = misfit * (1 - 1e-9) - 1e3 * _EPSILON * length(target)
+    for step in [*steps.T, *np.diag([length(row) for row in steps])]:
+        for trial in (params + step * misfit / 100, params - step * misfit / 100):
+            if length(target - curve(trial)) < clearly_lower:
+                return trial
+    return None
+
+
+def _descents(curve: Curve, target: Floats, start: Floats) -> Iterator[tuple[Floats, bool]]:
+    """Where the search stops and whether by itself, under three ways to weigh the parameters."""
     from scipy.optimize import least_squares
 
     unit = length(target) or 1.0
@@ -54,7 +79,7 @@ def _descents(curve: Curve, target: Floats, start: Floats) -> Iterator[Floats]:
             )
         except (ValueError, np.linalg.LinAlgError):  # the search ran into infinite values
             continue
-        yield result.x * scale
+        yield result.x * scale, result.success
 
 
 def _polished(
@@ -81,11 +106,11 @@ def _polished(
     gain, misfit, rounding, params, inverse = best
     if not gain <= 1e-6 * misfit + rounding:
         raise _not_converged()
-    return params, np.array([length(row) for row in inverse])
+    return params, inverse
 
 
 def _factorised(jacobian: Floats, errors: Floats, names: Sequence[str]) -> tuple[Floats, Floats]:
-    """An orthonormal basis for the changes that the model can make, and the steps that make them."""
+    """An orthonormal basis for the changes that the model can make, and the steps to each."""
     sizes = np.array([length(column) for column in jacobian.T])
     idle = [name for name, error in zip(names, errors, strict=True) if not error < 1e-4]
     if idle:

@@ -8,7 +8,7 @@ from ..data import DataError, Pairs
 from ..data.errors import quoted
 from ..data.pairs import Numbers
 from .criteria import best_line
-from .exact import is_typed, to_float
+from .exact import to_float
 from .fit import Fit
 from .notation import format_number
 from .polynomial import least_squares_fit, polynomial_fit, require_distinct_x, solve
@@ -64,8 +64,11 @@ def line_from_sums(
             "and a line needs at least two points."
         )
     numerator, denominator = count * sxy - sx * sy, count * sxx - sx**2
-    rounded = not all(isinstance(v, Rational) or is_typed(float(v)) for v in (sum_x, sum_x2))
-    if rounded and abs(denominator) < count * sxx / 10**11:
+    # Sums held in floats may have been rounded, unless they are whole numbers of modest size.
+    floats = [float(v) for v in (sum_x, sum_x2) if not isinstance(v, Rational)]
+    huge = any(abs(v) >= 2**53 for v in floats)
+    blurred = huge or (denominator and not all(v.is_integer() for v in floats))
+    if blurred and abs(denominator) < count * sxx / 10**11:
         raise DataError(
             "The denominator nΣx² − (Σx)² is lost in the rounding of these sums: the x values are "
             "all equal, or very close together for their size. Use fit_line(x, y) on the data."

@@ -115,18 +115,21 @@ def _checked_model(f: Callable[..., Any], x: Floats, start: Floats, count: int) 
         try:
             values = np.asarray(call(at.copy(), *params))
         except (ArithmeticError, ValueError):
-            values = np.full(at.shape if at.ndim == 1 else count, np.nan)
+            values = np.array(np.nan)
         if values.dtype.kind == "c":
             values = np.where(values.imag == 0, values.real, np.nan)
         if values.ndim == 0 and values.item() is None:
             raise DataError("The model gives back nothing. End the function with a return line.")
-        return (
-            np.full(len(at) if at.ndim == 1 else count, values, float)
-            if values.ndim == 0
-            else values.astype(float)
-        )
+        if values.ndim == 0:
+            return np.full(len(at) if at.ndim == 1 else count, values, float)
+        return values.astype(float)
 
-    first = model(start, x)
+    try:
+        first = model(start, x)
+    except TypeError as error:
+        if "xor" in str(error) or "^" in str(error):
+            raise DataError("The model uses ^ for a power. In Python, x² is x**2.") from None
+        raise
     if first.shape != (count,):
         raise DataError(f"The model must give one number for each of the {count} points.")
     for index in np.flatnonzero(~np.isfinite(first))[:1]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import SupportsFloat
 
@@ -85,11 +85,26 @@ def write_equation(forms: Iterable[Form], x: Floats, fitted: Floats, residuals: 
     spread = max(np.ptp(fitted + residuals), np.ptp(fitted))
     allowed = min(spread / 1000, max(np.abs(residuals).mean() / 20, spread / 100_000))
     sample = np.argsort(fitted)[np.linspace(0, len(fitted) - 1, min(len(fitted), 50)).astype(int)]
+    x, fitted = x[..., sample], fitted[sample]
     for form in forms:
-        for digits in range(4, form.most_digits + 1):
-            if _reproduces(form, digits, x[..., sample], fitted[sample], allowed):
-                return _written(form, digits)
+        for candidate in (_without_dust(form, x, fitted), form):
+            for digits in range(4, form.most_digits + 1):
+                if _reproduces(candidate, digits, x, fitted, allowed):
+                    return _written(candidate, digits)
     return _written(form, 16)
+
+
+def _without_dust(form: Form, x: Floats, fitted: Floats) -> Form:
+    """With 0 for each constant, such as 3×10⁻¹⁸, that only the computer's rounding put there."""
+    constants = np.array(form.constants)
+    dust = 16 * np.spacing(np.abs(fitted).max())
+    with np.errstate(all="ignore"):
+        whole = form.compute(constants, x)
+        effects = [
+            np.abs(form.compute(np.where(left_out, 0, constants), x) - whole).max()
+            for left_out in np.eye(len(constants), dtype=bool)
+        ]
+    return replace(form, constants=np.where(np.less(effects, dust), 0, constants).tolist())
 
 
 def _reproduces(form: Form, digits: int, x: Floats, fitted: Floats, allowed: float) -> bool:

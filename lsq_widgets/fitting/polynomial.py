@@ -10,7 +10,6 @@ from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
-from numpy.polynomial.polynomial import polyval
 
 from ..data import DataError, Pairs
 from ..data.errors import quoted
@@ -168,6 +167,6 @@ def _form(curve: Polynomial, origin: float, most_digits: int) -> Form:
     return Form(
         [to_float(coefficient) for coefficient in curve.coefficients],
         lambda written: written_sum(zip(written, symbols, strict=False)),
-        lambda constants, at: polyval(at - origin, constants),
+        lambda constants, at: np.polyval(constants[::-1], at - origin),
         most_digits,
     )
