@@ -4,8 +4,8 @@ from .datasets import load_dataset, measure_resistor
 from .errors import AmbiguousComma, DataError
 from .numerals import parse_number
 from .pairs import Pairs
-from .sources import MAX_BYTES, MAX_ROWS
-from .tables import Table, read_cells, read_pairs, read_table
+from .rows import MAX_BYTES, MAX_ROWS
+from .tables import Table, read_pairs, read_table
 
 __all__ = [
     "MAX_BYTES",
@@ -17,7 +17,6 @@ __all__ = [
     "load_dataset",
     "measure_resistor",
     "parse_number",
-    "read_cells",
     "read_pairs",
     "read_table",
 ]

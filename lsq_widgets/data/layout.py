@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from .errors import DataError, quoted
 from .numerals import is_number, is_value
-from .sources import Row
+from .rows import Row
 
 _SAMPLE_ROWS = 300
 _SUMMARY = re.compile(
@@ -194,6 +194,7 @@ def _headers(above: list[Row], columns: list[int]) -> list[str]:
             2, len(columns)
         )
 
+    above = [row for row in above if not _TITLE.fullmatch(" ".join(_filled(row)))]
     plain = [row for row in above if not row.is_comment]
     candidates = plain if any(map(covers, plain[-2:])) else above
     if not candidates:
@@ -210,7 +211,7 @@ def _headers(above: list[Row], columns: list[int]) -> list[str]:
 
 def _with_unit(name: str, unit: str) -> str:
     unit = unit.removeprefix("in ").strip("()[]-– ")
-    return f"{name} ({unit})".strip() if unit else name
+    return f"{name} ({unit})".strip() if unit and f"({unit})" not in name else name
 
 
 def _refuse_misaligned(layout: Layout, separator: str | None) -> None:

@@ -8,6 +8,7 @@ from .errors import AmbiguousComma, DataError, quoted
 from .pairs import DATE_ADVICE
 
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _CURRENCY = r"[₹$£€¥₨৳₩₦₱]|US\$|Rs\.?|INR|USD|EUR|GBP"
 _NUMBER = re.compile(
     rf"""(?P<sign>[-+]?)\ ?(?P<before>{_CURRENCY})?\ *(?P<late_sign>[-+]?)
@@ -24,7 +25,7 @@ _SPELLINGS = {
     )
     for mark, other, ending in [(".", ",", "*"), (",", ".", "+")]
 }
-_LOOKALIKES = str.maketrans("−–‐‑－\xa0\u202f\u2009’", "-----   '", "\u200b\u200e\u200f\ufeff")
+_LOOKALIKES = str.maketrans("−–‐‑－．\xa0\u202f\u2009’", "-----.   '", "\u200b\u200e\u200f\ufeff")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -54,7 +55,9 @@ _NEITHER = Readings(None, None)
 
 def parse_number(text: str) -> float:
     """The number in one typed cell. Raises DataError if there is none, or there could be two."""
-    point, comma = readings(text := str(text))
+    if len(text := str(text)) <= _LONGEST and _PLAIN.fullmatch(text):
+        return float(text)
+    point, comma = readings(text)
     if point and comma and point != comma and "," in text:
         raise AmbiguousComma(f"{two_meanings(text)}. Type the one that you mean.")
     if plain := point or comma:
@@ -65,8 +68,9 @@ def parse_number(text: str) -> float:
 def readings(text: str) -> Readings:
     if len(text) > _LONGEST:
         return _NEITHER
-    if _PLAIN.fullmatch(text) and text[-4:-3] != ".":
-        return Readings(text, None if "." in text else text)
+    if _PLAIN.fullmatch(text):
+        whole = "." not in text or _THOUSANDS.fullmatch(text)
+        return Readings(text, text.replace(".", "") if whole else None)
     text = text.translate(_LOOKALIKES).strip().removeprefix("'")
     text = re.sub("(?<=10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$", lambda m: "^" + m[0].translate(_RAISED), text)
     # Accountants bracket a negative amount, but (1) and (2) are how columns are numbered.

@@ -7,7 +7,7 @@ from itertools import islice
 
 from .errors import AmbiguousComma, DataError, quoted
 from .numerals import is_value
-from .sources import MAX_LINES, Row, too_many_rows
+from .rows import MAX_LINES, Row, too_many_rows
 
 _SEPARATORS = "\t;|,"
 _SPACES = " "
@@ -20,16 +20,7 @@ _WORD = re.compile(
     r'"([^"]*)"|((?:[₹$£€] |Rs\.? )?(?:[^ \t(\[]+ ?(?:\([^\d)][^)]*\)|\[[^]]*\])|[^ \t]+))'
 )
 _LIST = re.compile(r"\s*([^\W\d][^:=\t]{0,60}?)\s*[:=]\s*(?:[\w.]*\()?[\[{]?(.*?)[\]})]*[.,;]?\s*")
-_POINT = re.compile(r"(?:\b[A-Z]\d* ?=? ?)?[(\[]([^()\[\]\n]*[,;][^()\[\]\n]*)[)\]]")
-
-
-def split_plainly(text: str) -> list[Row]:
-    """Rows of any kind of cell, cut at whichever separator gives the most regular table."""
-    lines = _lines(text)
-    sample = _sample(lines)
-    separator = max(_SEPARATORS, key=lambda s: _regularity(_cut_each(sample, s)))
-    rows = _separated(lines, separator if _regularity(_cut_each(sample, separator)) else "\t")
-    return [row for row in rows if [c.lower() for c in row.cells if c] not in (["sep="], ["sep"])]
+_POINT = re.compile(r"(?:\b[A-Z]\d* ?=? ?)?[(\[]([^()\[\]\n,;]*[,;][^()\[\]\n]*)[)\]]")
 
 
 def split_numbers(text: str, decimal: str | None) -> tuple[list[Row], str | None]:
@@ -46,9 +37,15 @@ def split_numbers(text: str, decimal: str | None) -> tuple[list[Row], str | None
 
 
 def _lines(text: str) -> list[str]:
-    if next(islice(re.finditer(r"\w.*", text), MAX_LINES, None), None):
+    text = text.rstrip(",;\t \n")  # a spreadsheet may write a million empty rows
+    spaced_out = text.count("\n") > 3 * MAX_LINES
+    if spaced_out or next(islice(re.finditer(r"\w.*", text), MAX_LINES, None), None):
         raise too_many_rows()
-    return ["" if _RULE.fullmatch(line) else line for line in text.rstrip().split("\n")]
+    lines = text.split("\n")
+    longest = max(lines, key=len)
+    if max(len(longest.split(gap, 3 * MAX_LINES)) for gap in [None, *_SEPARATORS]) > 3 * MAX_LINES:
+        raise too_many_rows()  # laid across
+    return ["" if _RULE.fullmatch(line) else line for line in lines]
 
 
 def _sample(lines: list[str]) -> list[str]:

@@ -11,8 +11,9 @@ from .errors import AmbiguousComma, DataError, quoted
 from .layout import Layout, find_table
 from .numerals import is_number, parse_number, readings, split_unit, two_meanings
 from .pairs import DATE_ADVICE, Pairs
-from .sources import MAX_ROWS, Row, Source, StoredNumber, load, too_many_rows
-from .splitting import split_numbers, split_plainly
+from .rows import MAX_ROWS, Row, StoredNumber, too_many_rows
+from .sources import Source, load
+from .splitting import split_numbers
 
 _FILE_NAME = re.compile(r"[^\n]{1,1000}\.[a-z][a-z0-9]{1,6}", re.IGNORECASE)
 _PACKED_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
@@ -172,13 +173,6 @@ def read_table(source: Source, *, decimal: str | None = None) -> Table:
     return Table(headers, cells, lines, layout.across, layout.numbered, notes)
 
 
-def read_cells(source: Source) -> list[list[str]]:
-    """Every non-empty row of a CSV, TSV, xlsx or ods, as text. A str is text, never a path."""
-    loaded = load(source)
-    rows = split_plainly(loaded) if isinstance(loaded, str) else next(filter(None, loaded), [])
-    return [list(map(str, row.cells)) for row in rows if any(row.cells)]
-
-
 def _sheet_with_numbers(sheets: Iterator[list[Row]]) -> list[Row]:
     """The first sheet that has pairs of numbers, passing over a cover sheet."""
     first: list[Row] = []
@@ -232,6 +226,7 @@ def _rewrite_numbers(
             raise AmbiguousComma(
                 f"{'At position' if layout.across else 'On line'} {layout.body[index].line}, "
                 f"{two_meanings(cell)}, and nothing else in the table decides. Choose the decimal "
-                f'mark: decimal="," reads it as {comma}, and decimal="." as {point}.'
+                f'mark: decimal="," reads it as {float(comma):g}, '
+                f'and decimal="." as {float(point):g}.'
             )
         cells[index] = point if evidence == {"."} else comma
