@@ -76,5 +76,7 @@ def readout(widget, curve):
 
 
 def numbers(locator):
+    locator.scroll_into_view_if_needed()  # JupyterLab does not lay out cells that are out of sight
+    expect(locator).to_contain_text(re.compile(r"\d"), use_inner_text=True)
     text = locator.inner_text().replace("− ", "-").replace("−", "-")
     return [float(number) for number in re.findall(r"-?\d+\.?\d*", text)]

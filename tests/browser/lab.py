@@ -122,6 +122,7 @@ class Notebook:
         where = f"lab/workspaces/{uuid.uuid4().hex}/tree" if app == "lab" else "notebooks"
         page.goto(f"{server.url}/{where}/{path}?token={server.token}")
         self.wait_until_idle()
+        self.show_files(False)
 
     def _connected(self):
         sessions = [
@@ -192,7 +193,12 @@ class Notebook:
         dialog = self.page.locator(".jp-Dialog")
         self.page.add_locator_handler(dialog, lambda: self.page.keyboard.press("Escape"))
 
+    def show_files(self, shown):
+        if self.page.locator("#filebrowser").is_visible() != shown:
+            self.page.get_by_role("tab", name="File Browser").click()
+
     def upload(self, file):
+        self.show_files(True)
         with self.page.expect_response(lambda response: file["name"] in response.url):
             with self.page.expect_file_chooser() as chooser:
                 self.page.get_by_title("Upload Files").click()

@@ -98,7 +98,7 @@ def test_criteria_on_boscovichs_arcs(open_cells):
 def test_families_log_axes_and_the_linearised_fit(open_cells):
     parts = "['family', 'log_axes', 'linearize', 'residual_plot']"
     (widget,) = open_cells(f"FitExplorer(load_dataset('advertising'), show={parts})").run_all(1)
-    widget.get_by_label("Curve").select_option("exponential")
+    widget.get_by_role("combobox", name="Curve").select_option("exponential")
     widget.get_by_label("Compare with the fit by logarithms").check()
     settled(widget)
     assert numbers(readout(widget, "fit"))[:2] == pytest.approx([9.840, 1.2075], abs=6e-4)
@@ -110,7 +110,7 @@ def test_families_log_axes_and_the_linearised_fit(open_cells):
     px, py = np.array(re.findall(r"(-?[\d.]+) (-?[\d.]+)", path), dtype=float).T
     assert np.abs(np.polyval(np.polyfit(px, py, 1), px) - py).max() < 0.2
 
-    widget.get_by_label("Curve").select_option("polynomial")
+    widget.get_by_role("combobox", name="Curve").select_option("polynomial")
     widget.get_by_role("slider", name="Degree").fill("9")
     expect(widget.locator(".lsq-verdict.lsq-problem")).to_contain_text("degree")
     expect(readout(widget, "fit")).to_have_count(0)

@@ -6,6 +6,7 @@ import tomllib
 from fractions import Fraction
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -47,7 +48,7 @@ def exact_answers(practice):
 
 def test_the_lecture_by_mouse(lecture):
     page = lecture.page
-    expect(page.locator(".jp-OutputArea img[alt^=FitExplorer]")).to_have_count(7)
+    expect(page.locator(".jp-OutputArea img")).to_have_count(12)
     bad_line, criteria, demo, _, surface, means, sales, table, quiz, practice = lecture.run_all(10)
     expect(page.locator("[data-mime-type$=stderr], [data-mime-type$=error]")).to_have_count(0)
     expect(readout(bad_line, "guess")).to_contain_text("Σe = 0")
@@ -144,7 +145,7 @@ class Keyboard:
 def test_the_lecture_by_keyboard_alone(lecture):
     page, keys = lecture.page, Keyboard(lecture.page)
     cells = page.locator(".jp-Notebook .jp-Cell")
-    count = cells.count()
+    count = len(nbformat.read(ROOT / LECTURE, 4).cells)
     widgets = page.locator(".lsq")
 
     def run_to_next_widget():
@@ -197,7 +198,7 @@ def test_the_lecture_by_keyboard_alone(lecture):
 
     widget = run_to_next_widget()
     keys.slide(widget, "map of S", *["Shift+ArrowLeft"] * 2, *["Shift+ArrowUp"] * 2)
-    assert numbers(readout(widget, "guess"))[2] < 100
+    assert numbers(readout(widget, "guess"))[-1] < 100
     leave(widget)
 
     widget = run_to_next_widget()

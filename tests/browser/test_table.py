@@ -103,10 +103,10 @@ def test_a_parabola_and_its_download_read_back(open_cells):
     press(widget, "Clear")
     expect(equation(widget)).to_have_count(0)
     upload(widget, "my-data.csv", content)
-    widget.get_by_label("Curve").select_option("polynomial")
+    widget.get_by_role("combobox", name="Curve").select_option("polynomial")
     expect(equation(widget)).to_have_text("ŷ = 1 + x²")
     expect(box(widget, "Name of y")).to_have_value("Cost (₹)")
-    widget.get_by_label("Curve").select_option("power")
+    widget.get_by_role("combobox", name="Curve").select_option("power")
     expect(widget.locator(".lsq-verdict.lsq-problem")).to_contain_text("row 1")
 
 

@@ -70,7 +70,8 @@ export default function build(work) {
     shown("squares") && checkbox(work, "squares", "Squares"),
     shown("means") && checkbox(work, "means", "Point (x̄, ȳ)"),
     editor,
-    options.show.some((name) => !["predict", "residual_plot"].includes(name)) && historyButtons(work),
+    options.show.some((name) => !["predict", "residual_plot"].includes(name)) &&
+      historyButtons(work),
   ].filter(Boolean);
   const residuals = shown("residual_plot") && new Plot("residuals");
   const surface = shown("surface") && surfacePlot(work);
@@ -149,15 +150,13 @@ export default function build(work) {
     const listed = criteria ? [scene.guess] : [scene.guess, fit, fit && result.byLogs];
     show(
       readouts,
-      listed
-        .filter(Boolean)
-        .map((curve) =>
-          readout({
-            ...curve,
-            figures: shown("sliders") ? [] : curve.figures,
-            share: metered ? curve.sse / longest : -1,
-          }),
-        ),
+      listed.filter(Boolean).map((curve) =>
+        readout({
+          ...curve,
+          figures: shown("sliders") && !shown("totals") ? [] : curve.figures,
+          share: metered ? curve.sse / longest : -1,
+        }),
+      ),
     );
     if (criteria) criteria.draw(now.fitted && result.criteria);
     const current = work.fresh || !previewable(work);

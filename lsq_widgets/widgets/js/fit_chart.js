@@ -93,14 +93,15 @@ export function drawData(plot, scene) {
   );
 }
 
-/** `least` keeps the axis from shrinking as a line improves, so the residuals can be seen to. */
+/** The axis lags at `least` as a line improves, so that the residuals can be seen to shrink. */
 export function drawResiduals(plot, xAxis, residuals, style, least = 0) {
   const errors = residuals.map(([x, y, fitted]) => [x, y - fitted, 0]);
   const largest = extent([0, ...errors.map(([, e]) => Math.abs(e))])[1];
   // Rounding in a perfect fit must not be magnified into a pattern.
   const rounding = 1e-12 * extent([0, ...residuals.map(([, y]) => Math.abs(y))])[1];
   const reach =
-    1.15 * Math.max(largest > rounding ? largest : 0, least) || Math.max(1, 1e3 * rounding);
+    1.15 * (largest > rounding ? Math.max(largest, Math.min(least, 4 * largest)) : least) ||
+    Math.max(1, 1e3 * rounding);
   plot.frame(xAxis, { range: [-reach, reach], label: "Residual, y − ŷ" });
   const [above, below] = [1, -1].map(
     (sign) => errors.filter(([, e]) => sign * e > rounding).length,

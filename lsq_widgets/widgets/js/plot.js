@@ -28,9 +28,11 @@ export class Plot {
 
   /** Each axis is `{range, label, log, whole}`. */
   frame(xAxis, yAxis) {
-    const width = this.area.clientWidth || 480;
+    // A plot that is hidden for now has no width to measure, so it keeps the size that it had.
+    if (this.area.clientWidth) this.size = [this.area.clientWidth, this.stacked];
+    const [width, stacked] = this.size ?? [480, false];
     const usual = clamp(Math.min(width * 0.85, window.innerHeight * 0.48), [240, 400]);
-    const height = this.stacked ? 190 : Math.round(usual);
+    const height = stacked ? 190 : Math.round(usual);
     const key = JSON.stringify([xAxis, yAxis, width, height]);
     if (key === this.key) return;
     Object.assign(this, { key, xAxis, yAxis });

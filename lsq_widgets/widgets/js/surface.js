@@ -16,7 +16,7 @@ const contour = (best, level) =>
   Array.from({ length: 73 }, (_, i) => contourPoint(best, level, (i * Math.PI) / 36));
 
 export function surfacePlot(work) {
-  const plot = new Plot("surface", "S for every line, seen from above. Darker is lower");
+  const plot = new Plot("surface", "S for every line. The inner rings are lowest");
   const moveTo = ([a, b]) => guessThrough(work, 0, a, b);
   let place;
   let radius;

@@ -120,11 +120,7 @@ export default function build(work, say) {
     leftOutNotice(work, cells),
   ];
   const picker = curvePicker(work, () => work.options.curves);
-  const [plot, residuals, linearised] = [
-    new Plot("data"),
-    new Plot("residuals"),
-    linearisedPlot(),
-  ];
+  const [plot, residuals, linearised] = [new Plot("data"), new Plot("residuals"), linearisedPlot()];
   const plots = html(
     "div",
     { class: "lsq-plots" },
