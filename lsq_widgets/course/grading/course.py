@@ -66,6 +66,9 @@ class Course:
     def locked(self) -> Iterator[None]:
         """One command at a time changes the records. The lock ends with its process."""
         lock = FileLock(self._private("records") / ".lock")
+        if not (self.root / ".gitignore").exists():
+            ignored = (".gitignore", "*.db", "*.db-journal", self.directory.submitted_directory)
+            (self.root / ".gitignore").write_text("".join(f"/{name}\n" for name in ignored))
         try:
             lock.acquire(timeout=0)
         except Timeout:

@@ -64,7 +64,9 @@ def serve_formgrader(course: Course, name: str | None, *, port: int, open_browse
     os.chdir(course.root)  # Formgrader reads nbgrader_config.py from the working folder.
     settings = {"ip": "127.0.0.1", "port": port, "open_browser": open_browser, "allow_root": True}
     settings |= {"root_dir": str(course.root), "default_url": start, "terminals_enabled": False}
-    server = ServerApp.instance(config=Config({"ServerApp": settings}), answer_yes=True)
+    # Formgrader's pages would set a log-in cookie that holds for the first page alone.
+    config = Config({"ServerApp": settings, "IdentityProvider": {"cookie_options": {"path": "/"}}})
+    server = ServerApp.instance(config=config, answer_yes=True)
     server.log_level = logging.ERROR
     server.initialize([], find_extensions=False)
     # Jupyter logs its greeting, and nbgrader the lack of an exchange folder, as critical.

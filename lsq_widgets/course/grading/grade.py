@@ -121,7 +121,8 @@ def _as_marked(
         assert student.file
         return marker.mark(inbox.cells(student.file), student.file.true_roll_number)
 
-    waiting, running = iter(students), {}
+    waiting = iter(students)
+    running: dict[Future[Result], Student] = {}
     while True:
         for student in islice(waiting, most - len(running)):
             running[threads.submit(mark, student)] = student

@@ -75,7 +75,8 @@ def _blackboard(paths: list[PurePosixPath]) -> dict[PurePosixPath, Owner]:
 
 
 def _canvas(roll_numbers: dict[PurePosixPath, str]) -> dict[PurePosixPath, Owner]:
-    owners, rolls = {}, defaultdict(set)
+    owners = {}
+    rolls: dict[str, set[str]] = defaultdict(set)
     for path, roll_number in roll_numbers.items():
         if found := _CANVAS_ANONYMOUS.fullmatch(path.name) or _CANVAS.fullmatch(path.name):
             name, number = found.groupdict().get("name", ""), int(found["number"] or 0)

@@ -9,13 +9,13 @@ MB = 1024 * 1024
 class Limits:
     """Each field is the option of `lsq grade` with the same name."""
 
-    cell_timeout: float = 30
+    cell_timeout: float = 30.0
     memory_mb: int = 2048
-    output_mb: float = 1
+    output_mb: float = 1.0
     disk_mb: int = 200
     processes: int = 32
-    notebook_mb: float = 25
-    zip_mb: float = 2048
+    notebook_mb: float = 25.0
+    zip_mb: float = 2048.0
     zip_entries: int = 20_000
 
     def describe(self, field: str) -> str:

@@ -21,7 +21,7 @@ def marked_copy(assignment: Assignment, result: Result) -> str:
     may_be_elsewhere = any(
         cell.slot in by_hand and cell.by_student and not cell.text for cell in result.cells
     )
-    cells = []
+    cells: list[dict[str, Any]] = []
     for slot, run in groupby(result.cells, key=lambda cell: cell.slot):
         *earlier, last = run
         for placed in (*earlier, last):

@@ -104,8 +104,8 @@ class _Builder:
         numbered = list(enumerate(self.spine))
         by_grade_id = {cell.grade_id: slot for slot, cell in numbered if cell.grade_id}
         by_id = {cell.released.get("id"): slot for slot, cell in numbered}
-        by_marker = {HandedCell("", cell.text).marker: slot for slot, cell in numbered}
-        by_marker = {**by_grade_id, **by_marker, "": None}
+        markers = ((HandedCell("", cell.text).marker, slot) for slot, cell in numbered)
+        by_marker = by_grade_id | {marker: slot for marker, slot in markers if marker}
         by_text = defaultdict(list)
         for slot, ours in numbered:
             by_text[squeezed(ours.text)].append(slot)

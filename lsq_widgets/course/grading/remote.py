@@ -123,5 +123,5 @@ def _copy_changes(ours: Any, theirs: Any) -> None:
     if isinstance(ours, dict | set):
         ours.clear()
         ours.update(theirs)
-    elif isinstance(ours, list) or getattr(ours, "ndim", 0):
+    elif isinstance(ours, list) or getattr(ours, "shape", None):
         ours[:] = theirs

@@ -106,7 +106,7 @@ def _members(sheet: Sheet, top: int, headings: list[str]) -> dict[int, Member]:
     )
     # Beside an id, "Student" holds the name. A plain "ID" beside a roll number may be a row count.
     id_headings = [h for h in _IDS if h in headings and (h != "student" or "id" not in headings)]
-    members = {}
+    members: dict[int, Member] = {}
     for index, row in enumerate(sheet.rows[top + 1 :], top + 1):
         if list(map(_plain, row)) == headings or any(
             map(_NO_STUDENT.fullmatch, map(str.strip, row[:1]))

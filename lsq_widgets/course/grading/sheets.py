@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -45,7 +46,10 @@ def read_sheets(path: Path) -> list[Sheet]:
 
 def _in_workbook(data: bytes) -> list[Sheet]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    tables = (book.get_sheet_by_name(name).to_python() for name in book.sheet_names)
+    tables = (
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    )
     return [Sheet([list(map(_shown, row)) for row in table]) for table in tables]
 
 
@@ -54,7 +58,9 @@ def _shown(value: object) -> str:
 
 
 def _in_text(data: bytes) -> Sheet:
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    # The library ranks by likeness to prose, so one accented name can pass for Windows text.
+    decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise ValueError
     text = re.sub(r'\A"?sep=."?\r?\n', "", text)

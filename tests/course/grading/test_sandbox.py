@@ -51,7 +51,7 @@ def probes(room, home, tcp, udp, unix):
         "listing the course": f"os.listdir({str(room.root)!r})",
         "writing the gradebook": f"open({book!r}, 'r+b').close()",
         "writing in the course": f"open({str(folder / 'planted')!r}, 'w').close()",
-        "writing in Python's folder": f"open({str(Path(sys.prefix, 'pyvenv.cfg'))!r}, 'r+').close()",
+        "writing in Python": f"open({str(Path(sys.prefix, 'pyvenv.cfg'))!r}, 'r+').close()",
         "the instructor's variables": "os.environ['MADE_UP_TOKEN']",
         "signalling the grader": f"os.kill({os.getpid()}, 0)",
         "tcp": f"socket.create_connection({tcp.getsockname()!r}, 2)",
@@ -87,14 +87,15 @@ def graded(request, tmp_path_factory):
         patch.setattr(sandbox, "available_protections", lambda: [protection])
         tries = probes(room, folder / "home", tcp, udp, unix)
         if protection == "none":
-            del tries["writing in Python's folder"]
+            del tries["writing in Python"]
         own_cells = {
             "bystander": ["open('notes.txt', 'w').write('mine'); import numpy, scipy.stats"],
             "curious": [PROBE % tries],
             "many_processes": [SLEEPERS % (40, LINGER) + "\nimport time; time.sleep(2)"],
             "leaves_a_process": [SLEEPERS % (1, LINGER)],
             "fills_the_disk": [
-                "import time\nfor n in range(9): open(str(n), 'w').write('x' * 2**20)\ntime.sleep(2)"
+                "for n in range(9): open(str(n), 'w').write('x' * 2**20)\n"
+                "import time; time.sleep(2)"
             ],
         }
         files = {

@@ -75,10 +75,10 @@ class Shell(InteractiveShell):
     @contextmanager
     def capturing(self, limit: int) -> Iterator[Outputs]:
         self.outputs = outputs = Outputs(limit)
-        with redirect_stdout(outputs), redirect_stderr(outputs):  # type: ignore[type-var]
+        with redirect_stdout(outputs), redirect_stderr(outputs):
             yield outputs
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         """`!cmd`. IPython's own version needs a terminal, which the sandbox has not."""
         command = self.var_expand(cmd, depth=1)
         with subprocess.Popen(
