@@ -15,7 +15,8 @@ from .rows import Row
 _SAMPLE_ROWS = 300
 _SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sums?|means?|averages?|avg|median|count|min(?:imum)?|max(?:imum)?"
-    r"|std\.? ?dev\.?|slope|intercept|correlation)\b.*|r(?:²|\^?2)|(?:source|notes?)(?::.*)?|[Σ∑].*",
+    r"|std\.? ?dev\.?|slope|intercept|correlation)\b.*"
+    r"|r(?:²|\^?2)|(?:source|notes?)(?::.*)?|[Σ∑].*",
     re.IGNORECASE,
 )
 _TITLE = re.compile(

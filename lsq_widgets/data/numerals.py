@@ -37,9 +37,7 @@ _DATE = re.compile(
     |(?:\d+\ days?,?\ )?\d+:\d\d(?::\d\d)?(?:\.\d+)?(?:\ ?[ap]m)?)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WITH_UNIT = re.compile(
-    r"(.*\d)\s?(%|°\s?[CF]?|(?![⁰¹²³⁴-⁹¼-¾])[^\W\d_]{1,12}(?:/[^\W\d_]{1,5})?)"
-)
+_WITH_UNIT = re.compile(r"(.*\d)\s?(%|°\s?[CF]?|(?![⁰¹²³⁴-⁹¼-¾])[^\W\d_]{1,12}(?:/[^\W\d_]{1,5})?)")
 _LONGEST = 80
 
 

@@ -1,51 +1,20 @@
-"""The notebooks' figures and the widgets' still pictures.
+"""Plots of fits and their residuals."""
 
-Nothing here goes through pyplot, so no figure is kept alive or shown a second time.
-"""
-
-import io
-import textwrap
-import warnings
-from base64 import b64encode
 from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from PIL import Image
 
 from ..data import DataError
 from ..fitting import Fit, format_number
 from . import palette
+from .picture import FONT_SIZE, Picture, draw_legend, label_axes, new_figure, wrapped
+from .picture import to_png as to_png
 
-_FONT_SIZE = 12
-_DOTS_PER_INCH = 100
 _CROWD = 300  # beyond this many points, residual lines and error bars hide the data
 _DASHES = ("--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))
-
-
-class Picture(Figure):
-    """A Matplotlib figure that a notebook shows as one small PNG with a description."""
-
-    description = "A plot"
-
-    def __repr__(self) -> str:
-        return f"<{self.description}>"
-
-    __str__ = __repr__
-
-    def _repr_png_(self) -> bytes:
-        return to_png(self)
-
-    def _ipython_display_(self) -> None:
-        # Once pyplot has been used, IPython prefers its own, larger PNG to _repr_png_.
-        from IPython.display import display
-
-        bundle = {"image/png": b64encode(to_png(self)).decode(), "text/plain": repr(self)}
-        display(bundle, raw=True, metadata={"image/png": {"alt": self.description}})
 
 
 def plot_fit(
@@ -67,14 +36,14 @@ def plot_fit(
     for name, wanted in (("x", log_x), ("y", log_y)):
         if wanted:
             _use_log_scale(axes[0], name, fits)
-    names = [labels] if isinstance(labels, str) else labels or [None] * len(fits)
+    names = [labels] if isinstance(labels, str) else labels or [""] * len(fits)
     styles = [(palette.LINE, "-", "o"), *zip(palette.OTHERS, _DASHES, "s^Dv", strict=True)]
     for each, name, (colour, dashes, marker) in zip(fits, names, cycle(styles)):
         own_data = not (np.array_equal(each.x, fit.x) and np.array_equal(each.y, fit.y))
-        draw_fit(
+        _draw_fit(
             axes[0],
             each,
-            label=each.equation if name is None else f"{name}: {each.equation}",
+            label=f"{name}: {each.equation}" if name else each.equation,
             colour=colour,
             dashes=dashes,
             points=each is fit or own_data,
@@ -83,9 +52,10 @@ def plot_fit(
             residuals=not more_fits,
         )
         if residuals:
-            draw_residuals(axes[1], each, colour=colour if more_fits else None, marker=marker)
+            _draw_residuals(axes[1], each, colour=colour if more_fits else None, marker=marker)
     label_axes(axes[0], y_label=y_label, title=title)
     label_axes(axes[-1], x_label=x_label)
+    _space_x_ticks(axes[0], fits, room=70)
     draw_legend(axes[0])
     figure.description = f"Plot of {y_label} against {x_label}, with " + " and ".join(
         map(str, fits)
@@ -122,12 +92,14 @@ def plot_side_by_side(
             for ax, first in zip(panel, axes[::count], strict=True):
                 ax.sharey(first)
                 ax.tick_params(labelleft=False)
-        draw_fit(panel[0], fit)
+        # One line through several data sets looks the same only over the same range.
+        _draw_fit(panel[0], fit, among=fits if same_scale and fit.model == "line" else [])
+        _space_x_ticks(panel[0], fits if same_scale else [fit], room=min(45, 130 / count))
         if residuals:
-            draw_residuals(panel[1], fit, y_label="" if column else "Residual")
-        heading = [*([titles[column]] if titles else []), _wrapped(fit.equation, 100 // count)]
+            _draw_residuals(panel[1], fit, y_label="" if column else "Residual")
+        heading = [*([titles[column]] if titles else []), wrapped(fit.equation, 100 // count)]
         label_axes(panel[0], y_label=None if column else y_label)
-        panel[0].set_title("\n".join(heading), fontsize=_FONT_SIZE, parse_math=False)
+        panel[0].set_title("\n".join(heading), fontsize=FONT_SIZE, parse_math=False)
         label_axes(panel[-1], x_label=x_label)
     figure.description = "Side by side: " + "; ".join(map(str, fits))
     return figure
@@ -146,32 +118,18 @@ def plot_families() -> Picture:
     figure, axes = new_figure(len(families), width=10, height=2.5)
     for ax, (name, formula, y) in zip(axes, families, strict=True):
         ax.plot(x, y, color=palette.LINE, linewidth=2.5)
-        ax.set_title(f"{name}\n$\\hat{{y}} = {formula}$", fontsize=_FONT_SIZE + 1)
+        ax.set_title(f"{name}\n$\\hat{{y}} = {formula}$", fontsize=FONT_SIZE + 1)
         ax.set(xticks=[], yticks=[])
         label_axes(ax, x_label="x", y_label="y")
     figure.description = "Five families of curves: " + ", ".join(f[0].lower() for f in families)
     return figure
 
 
-def new_figure(
-    columns: int = 1, rows: int = 1, width: float = 7.2, height: float = 4.2
-) -> tuple[Picture, list[Axes]]:
-    """An empty figure, sized in inches, and its axes, row by row."""
-    figure = Picture((width, height), dpi=_DOTS_PER_INCH, layout="constrained", facecolor="white")
-    axes = list(figure.subplots(rows, columns, squeeze=False).flat)
-    for ax in axes:
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.tick_params(labelsize=_FONT_SIZE - 1)
-        ax.grid(color="#ebebeb")
-        ax.set_axisbelow(True)
-        ax.locator_params(nbins="auto", steps=[1, 2, 5, 10])
-    return figure, axes
-
-
-def draw_fit(
+def _draw_fit(
     ax: Axes,
     fit: Fit,
     *,
+    among: Sequence[Fit] = (),
     label: str | None = None,
     colour: str = palette.LINE,
     dashes: Any = "-",
@@ -181,7 +139,7 @@ def draw_fit(
     residuals: bool = True,
 ) -> None:
     """The curve, the points with their error bars, and a grey line for each residual."""
-    low, high = fit.x.min(), fit.x.max()
+    low, high = _x_range([fit, *among])
     if ax.get_xscale() == "log":
         grid = np.geomspace(low, high, 300)
     elif fit.model == "origin":
@@ -195,7 +153,7 @@ def draw_fit(
         _draw_points(ax, fit, fit.y, point_colour, marker)
 
 
-def draw_residuals(
+def _draw_residuals(
     ax: Axes, fit: Fit, *, colour: str | None = None, marker: str = "o", y_label: str = "Residual"
 ) -> None:
     """Each residual against its x, about a line at zero. Give a `colour` to overlay several."""
@@ -206,57 +164,10 @@ def draw_residuals(
     if not colour and len(fit.x) <= _CROWD:
         ax.vlines(fit.x, 0, heights, color=palette.RESIDUAL, linewidth=1.6, zorder=1.9)
     _draw_points(ax, fit, heights, colour or palette.POINTS, marker)
-    ax.update_datalim([(fit.x[0], -heights.min()), (fit.x[0], -heights.max())])
+    reach = np.abs(heights).max() or np.ptp(fit.y) / 10 or 1
+    ax.update_datalim([(fit.x[0], -reach), (fit.x[0], reach)])
     ax.margins(y=0.15)
     label_axes(ax, y_label=y_label)
-
-
-def label_axes(
-    ax: Axes, *, x_label: str | None = None, y_label: str | None = None, title: str | None = None
-) -> None:
-    """Write labels just as given: a $ in them is a dollar, never mathematics."""
-    for write, text, width in (
-        (ax.set_xlabel, x_label, 60),
-        (ax.set_ylabel, y_label, 34),
-        (ax.set_title, title, 60),
-    ):
-        if text is not None:
-            write(_wrapped(text, width), fontsize=_FONT_SIZE + 1, parse_math=False)
-
-
-def draw_legend(ax: Axes) -> None:
-    """Name the labelled curves in a key above the plot, where it can hide no point."""
-    curves = [line for line in ax.lines if not str(line.get_label()).startswith(("_child", "_no"))]
-    legend = ax.legend(
-        curves,
-        [_wrapped(str(curve.get_label()), 60) for curve in curves],
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        borderaxespad=0,
-        frameon=False,
-        fontsize=_FONT_SIZE,
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
-    if title := ax.get_title():
-        ax.set_title("")
-        legend.set_title(title, {"size": _FONT_SIZE + 1, "weight": "bold"})
-        legend.get_title().set_parse_math(False)
-        legend.set_alignment("left")
-
-
-def to_png(figure: Figure) -> bytes:
-    """The figure as a PNG of 64 colours, a third of the usual size."""
-    canvas = FigureCanvasAgg(figure)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    png = io.BytesIO()
-    image.quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        png, "PNG", optimize=True
-    )
-    return png.getvalue()
 
 
 def _draw_points(ax: Axes, fit: Fit, heights: Any, colour: str, marker: str) -> None:
@@ -264,13 +175,33 @@ def _draw_points(ax: Axes, fit: Fit, heights: Any, colour: str, marker: str) -> 
     if fit.sigma is not None and count <= _CROWD:
         ax.errorbar(fit.x, heights, fit.sigma, fmt="none", ecolor=colour, elinewidth=1, capsize=3)
     size = 7 if count <= 40 else 4 if count <= _CROWD else 1.5
-    ax.plot(fit.x, heights, marker, color=colour, markersize=size, zorder=3 if size > 2 else 1.8)
+    layer = 3 if size > 2 else 1.8  # a crowd goes under the curve
+    (points,) = ax.plot(fit.x, heights, marker, color=colour, markersize=size, zorder=layer)
+    if marker != "o":  # a further fit's marks are hollow, so that they hide nothing
+        points.set(markerfacecolor="none", markeredgewidth=1.6, markersize=size * 1.3)
+
+
+def _x_range(fits: Sequence[Fit]) -> tuple[float, float]:
+    return min(fit.x.min() for fit in fits), max(fit.x.max() for fit in fits)
+
+
+def _space_x_ticks(ax: Axes, fits: Sequence[Fit], room: float) -> None:
+    """As many ticks as fit in `room` characters, and no 2011.5 among whole years."""
+    if ax.get_xscale() == "linear":
+        longest = max(len(format_number(end, 3 + _offset_figures(fits))) for end in _x_range(fits))
+        whole = all((fit.x % 1 == 0).all() for fit in fits)
+        ax.locator_params("x", nbins=int(np.clip(room / (longest + 4), 2, 9)), integer=whole)
+
+
+def _offset_figures(fits: Sequence[Fit]) -> int:
+    """How many leading figures all the x values share."""
+    low, high = _x_range(fits)
+    return int(np.log10(max(1, abs(high) / (high - low)))) if high > low else 0
 
 
 def _put_under(main: Axes, residuals: Axes) -> None:
     residuals.sharex(main)
     main.tick_params(labelbottom=False)
-    main.xaxis.get_offset_text().set_visible(False)
     if grid := main.get_gridspec():
         grid.set_height_ratios([5, 2])
 
@@ -294,7 +225,3 @@ def _checked(fits: Sequence[Fit], names: Sequence[str] | None, kind: str) -> lis
     if names is not None and (1 if isinstance(names, str) else len(names)) != len(fits):
         raise DataError(f"Give a list of {kind} with one for each fit: {len(fits)} in all.")
     return list(fits)
-
-
-def _wrapped(text: str, width: int) -> str:
-    return textwrap.fill(str(text), width, max_lines=4, placeholder=" …")

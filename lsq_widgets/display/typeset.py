@@ -1,7 +1,9 @@
 """Markdown with LaTeX, as safe HTML with MathML, for places that MathJax does not reach."""
 
 import html
+import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 from xml.etree.ElementTree import tostring
 
@@ -20,6 +22,9 @@ _MATH_ATTRIBUTES = {
     *("stretchy", "fence", "movablelimits", "minsize", "maxsize", "lspace", "rspace", "width"),
     *("linethickness", "columnalign", "notation"),
 }
+_ACCENTS = {"¯": "¯", "^": "ˆ"}
+_ACCENT_STYLE = "font-family:sans-serif;padding-bottom:.15em"
+_SIGNED = re.compile("[(=≈,<>×]−")
 _CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | _MATH_TAGS,
     attributes={
@@ -28,8 +33,9 @@ _CLEANER = nh3.Cleaner(
         "th": {"style"},
         "td": {"style"},
         **dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES),
+        "mo": {*_MATH_ATTRIBUTES, "style"},
     },
-    filter_style_properties={"text-align"},
+    filter_style_properties={"text-align", "font-family", "padding-bottom"},
 )
 
 
@@ -46,9 +52,20 @@ def _mathml(latex: str, display: str) -> str:
         return f"<code>{html.escape(latex)}</code>"
     for element in math.iter():
         element.text = html.unescape(element.text or "")
+    for element in math.iter():
         # Browsers stretch every bracket to the tallest thing on its line; TeX does so on request.
-        if element.tag == "mo" and element.text in "()[]|" and "fence" not in element.attrib:
+        if element.tag == "mo" and element.text in set("()[]|") and "fence" not in element.attrib:
             element.set("stretchy", "false")
+        elif element.tag == "mi" and "Α" <= str(element.text) <= "Ω":
+            element.set("mathvariant", "normal")  # TeX sets Σ upright
+        elif element.tag == "mover" and (mark := element[-1].text) in _ACCENTS:
+            # Otherwise the bar of x̄ is a faint speck that runs into the x.
+            element.set("accent", "true")
+            element[-1].text = _ACCENTS[mark]
+            element[-1].attrib = {"stretchy": "false", "style": _ACCENT_STYLE}
+        for before, sign in pairwise(element):
+            if before.tag == sign.tag == "mo" and _SIGNED.fullmatch(f"{before.text}{sign.text}"):
+                sign.set("form", "prefix")  # spaced as in −3, and not as in 5 − 3
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 

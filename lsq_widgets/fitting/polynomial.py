@@ -167,6 +167,6 @@ def _form(curve: Polynomial, origin: float, most_digits: int) -> Form:
     return Form(
         [to_float(coefficient) for coefficient in curve.coefficients],
         lambda written: written_sum(zip(written, symbols, strict=False)),
-        lambda constants, at: np.polyval(constants[::-1], at - origin),
+        lambda constants, at: np.polyval(constants[::-1], at - origin).astype(float),
         most_digits,
     )

@@ -1,0 +1,109 @@
+"""Writing the normal equations and solving them by hand."""
+
+from fractions import Fraction
+
+from .markup import Step, displayed
+from .sheet import Sheet
+
+
+def normal_equations(sheet: Sheet) -> Step:
+    general, particular = [], []
+    for number, j in enumerate(sheet.powers, 1):
+        terms = [
+            rf"{letter}\,{sheet.sum_name(j + k, 0)}" if j + k else f"n{letter}"
+            for k, letter in zip(sheet.powers, sheet.unknowns, strict=True)
+        ]
+        general.append(f"{sheet.sum_name(j, 1)} = {' + '.join(terms)}")
+        sums = [sheet.total(j + k, 0) for k in sheet.powers]
+        tag = number if len(sheet.powers) == 3 else None
+        particular.append(_equation(sheet, sheet.total(j, 1), sums, sheet.unknowns, tag))
+    heading = "Write the normal equation" + "s" * (len(general) > 1)
+    bridge = "With the sums from the table:"
+    return Step(heading, "", [*displayed(*general), bridge, *displayed(*particular)])
+
+
+def solved(sheet: Sheet) -> Step:
+    return [_solved_origin, _solved_line, _solved_parabola][len(sheet.powers) - 1](sheet)
+
+
+def _equation(
+    sheet: Sheet, left: Fraction, right: list[Fraction], letters: str, tag: int | None
+) -> str:
+    equation = f"{sheet.sums.latex(left)} = {sheet.sums.combination(right, letters)}"
+    return equation + (rf" \qquad ({tag})" if tag else "")
+
+
+def _over(above: object, below: object) -> str:
+    return rf"\frac{{{above}}}{{{below}}}"
+
+
+def _last_coefficient(sheet: Sheet, above: Fraction, below: Fraction) -> str:
+    value = sheet.coefficients[-1]
+    ratio = _over(sheet.sums.latex(above) if value else 0, sheet.sums.latex(below))
+    return f"{ratio} {sheet.answers.result(value, after=ratio)}"
+
+
+def _solved_origin(sheet: Sheet) -> Step:
+    slope = _last_coefficient(sheet, sheet.total(1, 1), sheet.total(2, 0))
+    formula = _over(sheet.sum_name(1, 1), sheet.sum_name(2, 0))
+    return Step("Solve for the slope", "", displayed(f"b = {formula} = {slope}"))
+
+
+def _solved_line(sheet: Sheet) -> Step:
+    n, x, y, a_name, b_name = sheet.n, sheet.x, sheet.y, sheet.unknowns[0], sheet.unknowns[1]
+    a, b = sheet.coefficients
+    sx, sy, sxy, sxx = (sheet.total(*term) for term in [(1, 0), (0, 1), (1, 1), (2, 0)])
+    f, fraction = sheet.sums.factor, sheet.answers.fraction
+    formula = _over(
+        rf"n\,\Sigma {x}{y} - \Sigma {x}\,\Sigma {y}", rf"n\,\Sigma {x}^2 - (\Sigma {x})^2"
+    )
+    filled_in = _over(
+        rf"{n} \times {f(sxy)} - {f(sx)} \times {f(sy)}", rf"{n} \times {f(sxx)} - {f(sx)}^2"
+    )
+    slope = displayed(
+        f"{b_name} = {formula}",
+        f"{b_name} = {filled_in}",
+        f"{b_name} = {_last_coefficient(sheet, n * sxy - sx * sy, n * sxx - sx**2)}",
+    )
+    x_mean, y_mean = (
+        rf"\bar{{{letter}}} = {_over(sheet.sums.latex(total), n)} {sheet.answers.equals(total / n)}"
+        for letter, total in [(x, sx), (y, sy)]
+    )
+    intercept = displayed(
+        rf"{x_mean}, \qquad {y_mean}",
+        rf"{a_name} = \bar{{{y}}} - {b_name}\bar{{{x}}}",
+        rf"{a_name} = {fraction(sy / n, leading=True)} - "
+        rf"{fraction(b)} \times {fraction(sx / n)} {sheet.answers.result(a)}",
+    )
+    bridge = f"Then the intercept, from the means and the unrounded ${b_name}$:"
+    opening = f"Eliminating ${a_name}$ gives the slope:"
+    return Step("Solve them", opening, [*slope, bridge, *intercept])
+
+
+def _solved_parabola(sheet: Sheet) -> Step:
+    n, total, (a, b, c) = sheet.n, sheet.total, sheet.coefficients
+    latex, f = sheet.sums.latex, sheet.sums.factor
+    fraction, result = sheet.answers.fraction, sheet.answers.result
+    sx, sxx = f(total(1, 0)), f(total(2, 0))
+    # The left side and the multiples of b and c, in equations (4) and (5).
+    (r4, b4, c4), (r5, b5, c5) = (
+        [n * total(j + k, m) - total(j, 0) * total(k, m) for k, m in [(0, 1), (1, 0), (2, 0)]]
+        for j in (1, 2)
+    )
+    for_b = _over(rf"{latex(r4)} - {f(c4)} \times {fraction(c)}", latex(b4))
+    for_a = _over(
+        rf"{latex(total(0, 1))} - {sx} \times {fraction(b)} - {sxx} \times {fraction(c)}", n
+    )
+    opening = (
+        rf"To eliminate $a$, take ${n} \times (2) - {sx} \times (1)$ "
+        rf"and ${n} \times (3) - {sxx} \times (1)$:"
+    )
+    paragraphs = [
+        *displayed(_equation(sheet, r4, [b4, c4], "bc", 4)),
+        *displayed(_equation(sheet, r5, [b5, c5], "bc", 5)),
+        rf"To eliminate $b$, take ${f(b4)} \times (5) - {f(b5)} \times (4)$:",
+        *displayed(f"c = {_last_coefficient(sheet, b4 * r5 - b5 * r4, b4 * c5 - b5 * c4)}"),
+        "Put the unrounded $c$ into (4), and then both into (1):",
+        *displayed(f"b = {for_b} {result(b)}", f"a = {for_a} {result(a)}"),
+    ]
+    return Step("Solve them", opening, paragraphs)

@@ -1,0 +1,44 @@
+"""The Markdown and LaTeX that every step is made of."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...fitting import Fit
+
+MOST_ROWS = 15
+_FROM_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ", "0123456789-x")
+
+
+class Step(NamedTuple):
+    heading: str
+    opening: str  # a sentence that runs on from the heading, or nothing
+    paragraphs: list[str]
+
+
+def displayed(*formulas: str) -> list[str]:
+    return [f"$${formula}$$" for formula in formulas]
+
+
+def table(
+    headers: list[str], row: Callable[[int], list[str]], count: int, totals: list[str]
+) -> str:
+    """Numbered rows and their sums. A long table shows only its two ends."""
+    shown = range(count) if count <= MOST_ROWS else [*range(8), None, *range(count - 3, count)]
+    lines = [
+        ["Row", *(f"${header}$" for header in headers)],
+        ["--:"] * (len(headers) + 1),
+        *(["⋮"] * (len(headers) + 1) if i is None else [str(i + 1), *row(i)] for i in shown),
+        [f"**{cell}**" if cell else "" for cell in ["Sum", *totals]],
+    ]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def answer(fit: Fit) -> Step:
+    """The fit's own equation, so that the working and print(fit) always agree."""
+    latex = re.sub(r"\^(\([^)]*\)|\S+)", r"^{\1}", fit.equation)
+    latex = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ]+", lambda m: f"^{{{m[0].translate(_FROM_SUPERSCRIPTS)}}}", latex)
+    commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times ", "·": r" \times "}
+    for plain, command in (commands | {"ln": r"\ln", "exp": r"\exp"}).items():
+        latex = latex.replace(plain, command)
+    return Step("State the answer", "", displayed(latex))
