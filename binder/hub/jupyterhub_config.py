@@ -11,7 +11,6 @@ HUB = Path(__file__).resolve().parent
 INSTRUCTOR = (HUB / "instructor.txt").read_text().strip()
 MATERIAL = (HUB / "material.txt").read_text().strip()
 IDLE_SECONDS = 3600
-BYTES_A_PROCESS = 2**30
 
 # Passwords pass through here, so it listens on this machine only: put HTTPS in front of it.
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"
@@ -26,8 +25,7 @@ c.Authenticator.allowed_users = {INSTRUCTOR}
 c.Authenticator.allow_existing_users = False
 c.Authenticator.admin_users = {INSTRUCTOR}
 
-# A runaway cell gets a MemoryError, and the rest of the class carries on.
-c.Spawner.cmd = ["prlimit", f"--data={BYTES_A_PROCESS}", f"{HUB}/env/bin/jupyterhub-singleuser"]
+c.Spawner.cmd = ["bash", f"{HUB}/start-server"]
 c.Spawner.environment = {
     "JUPYTER_CONFIG_PATH": f"{HUB}/jupyter",
     "OPENBLAS_NUM_THREADS": "1",

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from nbformat.sign import NotebookNotary
 
-from lsq_widgets.course.edition import STUDENT_VIEW, course_path, refuse_overlap, write_missing
+from lsq_widgets.course.edition import (
+    STUDENT_VIEW,
+    course_path,
+    refuse_overlap,
+    visible_files,
+    write_missing,
+)
 from lsq_widgets.course.material import (
     homework_files,
     homework_sources,
@@ -31,11 +37,14 @@ def lay_out(course: Path, folder: Path) -> list[str]:
 
 def open_lab(course: Path, folder: Path, *, browser: bool, port: int | None) -> None:
     """Serve `folder` in the student's view until the server is stopped."""
-    folder = folder.resolve()
+    folder, view = folder.resolve(), course_path(course, STUDENT_VIEW)
+    # The first layout has the side panels shut: on a phone they would cover the page.
+    layouts = visible_files(view / "lab")
+    write_missing(folder / ".jupyter", {str(p.relative_to(view)): p.read_bytes() for p in layouts})
     os.environ.update(
         # Layout and preferences stay with this copy, apart from the user's own Jupyter.
         JUPYTER_CONFIG_DIR=str(folder / ".jupyter"),
-        JUPYTER_CONFIG_PATH=str(course_path(course, STUDENT_VIEW)),
+        JUPYTER_CONFIG_PATH=str(view),
         JUPYTER_PREFER_ENV_PATH="1",
     )
     os.chdir(folder)

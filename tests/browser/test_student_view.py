@@ -26,6 +26,15 @@ def server(browser, own_jupyter, tmp_path_factory):
     server.stop()
 
 
+def test_on_a_phone_the_file_list_stays_out_of_the_way_until_asked_for(new_page, server):
+    page = new_page(viewport={"width": 400, "height": 800})
+    page.goto(f"{server.url}/?token={server.token}")
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    assert page.locator(".jp-Notebook").bounding_box()["width"] > 300
+    page.locator(".jp-SideBar [data-id=filebrowser]").click()
+    expect(page.locator(".jp-DirListing-item", has_text="01_least")).to_be_visible()
+
+
 def test_it_opens_on_the_start_page_with_nothing_in_the_way(page, server, own_jupyter):
     asked = []
     page.on("request", lambda request: asked.append(request.url))

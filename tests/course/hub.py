@@ -16,7 +16,7 @@ from tests.browser.lab import free_port, launch_chromium, new_context
 from tests.course.machine import checkout, clean_environment, serving
 from tests.course.scratch import commit_all, edit_notebook, put, run
 
-LECTURE = "least-squares/notebooks/01_least_squares_line.ipynb"
+FIRST_LECTURE = "01_least_squares_line.ipynb"
 
 
 @dataclass(frozen=True)
@@ -61,19 +61,22 @@ class Hub:
         page = self.submit_password(person)
         page.wait_for_url("**/least-squares/notebooks/00_start_here.ipynb*")
         expect(page.locator(".jp-Notebook:visible h1").first).to_be_visible()
-        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        expect(page.locator("#filebrowser")).to_be_hidden()
+        expect(page.get_by_text("| Idle")).to_be_visible()
+        expect(page.locator("#jupyterlab-splash, .jp-Dialog")).to_have_count(0)
         return page
 
-    def run_lecture(self, page, person, last_cell="pass"):
-        """Runs every cell of the first lecture without an error, and then `last_cell`."""
+    def run_lecture(self, page, person, lecture=FIRST_LECTURE, last_cell="pass"):
+        """Runs every cell of the lecture without an error, and then `last_cell`."""
+        path = f"least-squares/notebooks/{lecture}"
         ending = new_code_cell(f"print('All', 'run')\n{last_cell}")
-        edit_notebook(person.home / LECTURE, lambda notebook: notebook.cells.append(ending))
-        page.goto(f"{self.url}/user/{person.name}/lab/tree/{LECTURE}")
-        expect(page.locator(".jp-Notebook:visible h1").first).to_contain_text("24")
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
-        expect(page.get_by_text("All run", exact=True)).to_be_attached()
+        edit_notebook(person.home / path, lambda notebook: notebook.cells.append(ending))
+        page.goto(f"{self.url}/user/{person.name}/lab/tree/{path}?reset")
+        idle = page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+        idle.wait_for(state="attached")
+        page.locator(".lm-MenuBar-item", has_text="Run").click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+        page.get_by_text("All run", exact=True).wait_for(state="attached", timeout=240_000)
 
 
 def _account(stack, name, root, path):

@@ -88,11 +88,14 @@ def serving(command, url, log, **options):
 def assert_student_view(server):
     """`server` is the address of a Jupyter server whose token is "test"."""
     settings = page_config(fetch(f"{server}/lab?token=test"))
-    assert settings["defaultUrl"] == "/lab/tree/notebooks/00_start_here.ipynb"
+    with _NO_PROXY.open(f"{server}/?token=test", timeout=60) as landing:
+        assert "/lab/tree/notebooks/00_start_here.ipynb" in landing.url
     assert settings["news"] == {"disabled": True}
     assert "@jupyter/nbgrader" in settings["disabledExtensions"]
     extensions = {extension["name"] for extension in settings["federated_extensions"]}
     assert {"anywidget", "jupyter-offlinenotebook"} <= extensions
+    layout = json.loads(fetch(f"{server}/lab/api/workspaces/default?token=test"))["data"]
+    assert layout["layout-restorer:data"]["left"]["collapsed"]
     listing = json.loads(fetch(f"{server}/api/contents?token=test"))["content"]
     folders = {entry["name"] for entry in listing if entry["type"] == "directory"}
     assert folders - {"offline"} == {"homework", "notebooks"}

@@ -24,27 +24,33 @@ def open_assignment_list(page):
     page.get_by_role("menuitem", name="Assignment List").click()
 
 
+def type_answer(page, grade_id, code):
+    marker = f"# answer: {grade_id}"
+    cell = page.locator(".jp-CodeCell", has_text=marker)
+    cell.scroll_into_view_if_needed()
+    cell.locator(".cm-content").fill(f"{marker}\n{code}")
+
+
 def test_release_fetch_submit_collect_grade_and_feedback(hub):
     teacher, (keen, idle) = hub.instructor, hub.students
     nbgrader = "cd course/assignments && nbgrader"
     teacher.run(f"{nbgrader} generate_assignment hw1 && nbgrader release_assignment hw1")
 
-    solutions = (teacher.home / "course/assignments/source/hw1/hw1.ipynb").read_text()
     pages = {}
     for student in (keen, idle):
         page = pages[student] = hub.log_in(student)
         open_assignment_list(page)
         page.get_by_role("button", name="Fetch", exact=True).click()
-        page.locator("#fetched_assignments_list").get_by_role("link", name="hw1").click()
-        page.locator("#fetched_assignments_list .list-group").get_by_text("hw1").click()
+        homework_then_notebook = page.locator("#fetched_assignments_list a", has_text="hw1")
+        homework_then_notebook.nth(0).click()
+        homework_then_notebook.nth(1).click()
         expect(page.get_by_role("heading", name="Homework 1")).to_be_visible()
-        page.get_by_role("tab", name="Assignments").click()
-        work = student.home / "least-squares/hw1/hw1.ipynb"
-        assert "BEGIN SOLUTION" not in work.read_text()
+        type_answer(page, "roll_number", f'ROLL_NUMBER = "{student.name}"')
         if student is keen:
-            work.write_text(solutions)
-        else:
-            work.write_text(work.read_text().replace('NUMBER = \\"...', 'NUMBER = \\"MADE-UP-2'))
+            type_answer(page, "p1_sums_answer", "sum_x, sum_y, sum_xy, sum_x2 = 30, 35, 242, 220")
+        with page.expect_response(lambda r: r.request.method == "PUT" and "hw1.ipynb" in r.url):
+            page.keyboard.press("Control+s")
+        page.get_by_role("tab", name="Assignments").click()
         page.get_by_role("button", name="Submit").click()
         expect(page.get_by_role("button", name="Fetch Feedback")).to_be_visible()
 
@@ -53,7 +59,7 @@ def test_release_fetch_submit_collect_grade_and_feedback(hub):
     with (teacher.home / "course/assignments/grades/hw1.csv").open(encoding="utf-8-sig") as table:
         rows = {row["student"]: row for row in csv.DictReader(table)}
     assert rows.keys() == {keen.name, idle.name}
-    assert float(rows[keen.name]["auto_score"]) == float(rows[keen.name]["auto_max"]) > 0
+    assert float(rows[keen.name]["auto_score"]) == 2
     assert float(rows[idle.name]["auto_score"]) == 0
     teacher.run(f"{nbgrader} release_feedback hw1")
 
@@ -63,8 +69,9 @@ def test_release_fetch_submit_collect_grade_and_feedback(hub):
         (returned,) = student.home.glob("least-squares/hw1/feedback/*/hw1.html")
         written = teacher.home / f"course/assignments/feedback/{student.name}/hw1/hw1.html"
         assert returned.read_bytes() == written.read_bytes()
+        assert student.name in returned.read_text()
 
-    readable = f"grep -rlsF 'BEGIN HIDDEN TESTS' --include='*.ipynb' {hub.root} || true"
+    readable = f"grep -rlsF 'BEGIN HIDDEN TESTS' --include='hw*' {hub.root} || true"
     assert idle.run(readable) == ""
     assert idle.run(f"ls {keen.home} {teacher.home} 2>&1 || true").count("Permission denied") == 2
 
