@@ -63,6 +63,9 @@ def _descents(curve: Curve, target: Floats, start: Floats) -> Iterator[tuple[Flo
     """Where the search stops and whether by itself, under three ways to weigh the parameters."""
     from scipy.optimize import least_squares
 
+    if not _jacobian(curve, start, 1e-9)[0].any():  # on a plateau, SciPy would use every step
+        yield start, True
+        return
     unit = length(target) or 1.0
     sizes = np.where(start == 0, 1, np.abs(start))
     for scale, x_scale in ((sizes, 1.0), (np.ones(len(start)), 1.0), (sizes, "jac")):

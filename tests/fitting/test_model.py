@@ -1,0 +1,97 @@
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.optimize import curve_fit
+
+from lsq_widgets import DataError, fit_model
+
+X, Y = np.arange(1.0, 6), np.array([2.0, 4, 5, 4, 5])
+
+
+def line(x, a, b):
+    return a + b * x
+
+
+def peak(x, height, centre, width):
+    return height * np.exp(-(((x - centre) / width) ** 2))
+
+
+@pytest.mark.parametrize("start", [[0, 0], [1, 1], [-1e6, 1e6], [2.2, 0.6]])
+@pytest.mark.parametrize("unit", [1, 1e-30, 1e30])
+def test_a_line_from_any_start_in_any_unit(start, unit):
+    fit = fit_model(line, X, Y * unit, start)
+    assert np.divide(fit.params, unit) == approx([2.2, 0.6], rel=1e-9)
+    assert np.divide(fit.stderr, unit) == approx(np.sqrt([0.88, 0.08]), rel=1e-7)
+    assert fit.r_squared == approx(0.6)
+
+
+def test_it_prints_the_models_own_names():
+    assert str(fit_model(line, X, Y, [1, 1])) == "ŷ = line(x) with a = 2.2, b = 0.6"
+
+
+def test_a_peak_in_unix_time():
+    x = 1.7e9 + np.arange(100.0)
+    fit = fit_model(peak, x, peak(x, 3e-6, 1.7e9 + 42.5, 9), [1e-6, 1.7e9 + 50, 15])
+    assert np.subtract(fit.params, [0, 1.7e9, 0]) == approx([3e-6, 42.5, 9], rel=1e-7)
+
+
+def test_weights_agree_with_scipy():
+    x, sigma = np.linspace(-3, 3, 25), np.linspace(0.05, 0.3, 25)
+    y = np.random.default_rng(0).normal(peak(x, 2, 0.5, 1), sigma)
+    params, covariance = curve_fit(peak, x, y, [1, 0, 1], sigma, absolute_sigma=True, ftol=1e-14)
+    fit = fit_model(peak, x, y, [1, 0, 1], sigma=sigma)
+    assert fit.params == approx(params, rel=1e-6)
+    assert fit.stderr == approx(np.sqrt(np.diag(covariance)), rel=1e-5)
+    assert fit.chi_squared == approx(np.sum(((y - peak(x, *params)) / sigma) ** 2))
+
+
+def test_a_model_written_for_one_x_at_a_time():
+    fit = fit_model(lambda x, a, k: a * math.exp(-k * x), X, 5 * np.exp(-0.3 * X), [1, 1])
+    assert (*fit.params, fit.predict(0)) == approx((5, 0.3, 5))
+
+
+def test_several_predictors():
+    table = np.array([X, Y])
+    fit = fit_model(lambda x, a, b: a * x[0] + b * x[1], table, 2 * X - 3 * Y, [1, 1])
+    assert fit.params == approx((2, -3))
+    assert fit.predict([[1], [1]]) == approx([-1])
+
+
+def test_a_start_on_a_saddle_is_not_returned():
+    x = np.linspace(-6, 6, 25)
+    y = peak(x, 1, -2, 1) + peak(x, 1, 2, 1)
+    midway = peak(x, 1, 0, 1)
+    start = [midway @ y / (midway @ midway), 0]
+    fit = fit_model(lambda x, height, centre: peak(x, height, centre, 1), x, y, start)
+    assert abs(fit.params[1]) == approx(2, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("model", "start", "cause"),
+    [
+        (lambda x, a, b: a * b * x, [1, 1], "cannot determine a and b separately"),
+        (lambda x, a, b, c: a * np.exp(b * x + c), [1, 0.1, 1], "determine a and c separately"),
+        (lambda x, a, b: a * x, [1, 1], "cannot determine b.*uses every parameter"),
+        (lambda x, a, b: np.where(x > a, b, 0), [2.5, 1], "cannot determine a"),
+        (peak, [1, 1000, 1], "starting values"),
+        (lambda x, a: a * a * x, 0, "starting values"),
+        (lambda x, a, b: a * math.log(x - b), [1, 3], "no finite value in row 1"),
+        (lambda x, a, b: a * x ^ b, [1, 1], r"x\*\*2"),
+        (lambda x, a: None, 1, "return line"),
+        (lambda x, a: [a, a], 1, "one number for each of the 5 points"),
+        (lambda x, *p: np.polyval(p, x), [1] * 6, "6 parameters, which 5 points"),
+        (line, [1], "start holds 1 value"),
+        (line, [], "start is empty"),
+        ("a + b*x", [1, 1], "must be the model"),
+    ],
+)
+def test_refusals_say_what_to_try(model, start, cause):
+    with pytest.raises(DataError, match=cause):
+        fit_model(model, X, Y, start)
+
+
+def test_a_minimum_at_infinity_is_not_reported_as_a_fit():
+    with pytest.raises(DataError, match="did not converge|cannot determine"):
+        fit_model(lambda x, a, b: a * (1 - np.exp(-b * x)), X, X**1.2, [1, 1])
