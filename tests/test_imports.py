@@ -1,6 +1,7 @@
 """Imports run downwards only, and nothing heavy loads before it is needed."""
 
 import ast
+import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -23,12 +24,18 @@ MAY_IMPORT = {
 }
 SCREEN = {"IPython", "anywidget", "ipywidgets", "matplotlib", "rich"}
 HEAVY = {"matplotlib", "scipy", "nbgrader"}
+RUN_BY_JUPYTER = {"ipykernel", "ipywidgets", "jupyter-offlinenotebook", "notebook"}
+TEST_TOOLS = {"hatchling", "mypy", "nbval", "pytest-xdist", "ruff"}
 
 
 def imports_of(wing):
     """Each dotted name that the wing imports, at the top of a file or inside a function."""
     folder = ROOT / "lsq_widgets" / wing
-    for path in [*folder.rglob("*.py"), *folder.parent.glob(f"{wing}.py")]:
+    return imports_in([*folder.rglob("*.py"), *folder.parent.glob(f"{wing}.py")])
+
+
+def imports_in(paths):
+    for path in paths:
         package = ".".join(path.relative_to(ROOT).parent.parts)
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
@@ -47,6 +54,18 @@ def wing_of(name):
 def libraries_of(wing):
     names = {name.partition(".")[0] for name in imports_of(wing)}
     return names - sys.stdlib_module_names - {"lsq_widgets"}
+
+
+def named(requirements):
+    return {line.partition("==")[0].lower().replace("_", "-") for line in requirements}
+
+
+def packages_imported_by(*folders):
+    paths = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    names = {name.partition(".")[0] for name in imports_in(paths)}
+    libraries = names - sys.stdlib_module_names - {"lsq_widgets", "tests"}
+    homes = packages_distributions()
+    return named(homes[library][0] for library in libraries)
 
 
 def loaded_by(code):
@@ -88,14 +107,16 @@ def test_nothing_heavy_loads_before_it_is_needed(code):
     assert not loaded_by(code) & HEAVY
 
 
-def test_students_install_the_declared_packages_that_their_wings_import_and_no_grader():
-    def named(requirements):
-        return {line.partition("==")[0].lower().replace("_", "-") for line in requirements}
+def test_what_is_declared_is_pinned_and_is_exactly_what_is_used():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    needed, for_tests = project["dependencies"], project["optional-dependencies"]["test"]
+    assert all(re.fullmatch(r"[\w-]+==[\d.]+", pin) for pin in needed + for_tests)
+    assert named(needed) == packages_imported_by("lsq_widgets") | RUN_BY_JUPYTER
+    assert named(for_tests) == (packages_imported_by("tests") | TEST_TOOLS) - named(needed)
 
-    ours = named(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+
+def test_students_install_what_their_wings_import_and_no_grader():
     theirs = named((ROOT / "binder/requirements.txt").read_text().splitlines())
-    homes = packages_distributions()
-    libraries = set().union(*(libraries_of(wing) for wing in MAY_IMPORT if wing != "course"))
-    needed = named(home for library in libraries for home in homes[library])
-    assert needed & ours <= theirs
+    wings = [f"lsq_widgets/{wing}" for wing in MAY_IMPORT if wing != "course"]
+    assert packages_imported_by(*wings) | RUN_BY_JUPYTER <= theirs
     assert not theirs & {"nbgrader", "typer", "rich"}
