@@ -78,9 +78,15 @@ def serve_formgrader(course: Course, name: str | None, *, port: int, open_browse
 
     say(f"{assignment.name}: {counted(len(waiting), 'student')} to mark. Formgrader is at", "bold")
     say(f"  http://127.0.0.1:{server.port}{start}?token={server.identity_provider.token}")
-    say("Each mark is saved as you give it. When you have finished, press Ctrl+C here and run:")
-    say(f"  lsq export {assignment.name}")
+    say("Each mark is saved as you give it. When you have finished, press Ctrl+C here.")
     server.start()
+
+    with course.locked():
+        left = sum(s.status == NEEDS_MARKING for s in current_standings(assignment))
+    if left:
+        say(f"\n{counted(left, 'student')} still to mark. To carry on: lsq mark {assignment.name}")
+    else:
+        say(f"\nEverything is marked. Next: lsq export {assignment.name}")
 
 
 def _graded_last(course: Course) -> str:

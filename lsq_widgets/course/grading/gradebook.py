@@ -48,7 +48,8 @@ class Book:
         except DatabaseError as error:
             raise CourseError(
                 f"The gradebook, {directory.db_url}, cannot be opened: {error.orig}. If it is "
-                "damaged, move it away and grade again: your marks are restored from a copy."
+                "damaged, move it away and grade again: your marks come back "
+                "as they stood when an lsq command last ran."
             ) from None
         self._db = self._book.db()
         self._db.expire_on_commit = False
@@ -83,7 +84,7 @@ class Book:
         timestamp = datetime.fromisoformat(time) if time else None
         is_other_upload = submission.assignment.timestamp not in (None, timestamp)
         submission.assignment.timestamp = timestamp
-        kept = self._kept.get(earlier_key, {})
+        kept = self._kept.get(earlier_key, {}) if earlier else {}
         grades = self._rows(api.Grade, submission, kept)
         comments = self._rows(api.Comment, submission, kept)
         marks = {}
@@ -107,6 +108,7 @@ class Book:
     def withdraw(self, key: str) -> None:
         """Work that is now held has no score. Its marks come back with it."""
         if self._find(key):
+            self._keep_marks()
             self._book.remove_submission(self.assignment.name, key)
 
     def _find(self, key: str) -> Any:

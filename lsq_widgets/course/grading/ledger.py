@@ -15,7 +15,7 @@ from .gradebook import Book
 from .inbox import Inbox
 from .marked_copy import marked_copy
 from .report import class_report
-from .results import Result, digest
+from .results import Result, Verdict, digest
 from .roll_call import Student, call_roll
 from .standing import Standing, grades_table
 
@@ -34,7 +34,7 @@ class Ledger:
         self._standings: dict[str, Standing] = {}
         self._uses_exchange = any(file.receipts for file in inbox.files)
         # Correcting a roll number can rename a student. Their marks follow the file.
-        keys = {student.key for student in self.students if student.is_gradable}
+        keys = {student.key for student in self.students if student.files}
         self._former_keys = {
             read_json(path)["file_digest"]: path.stem
             for path in sorted(self._folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
@@ -50,8 +50,14 @@ class Ledger:
         result.file_digest = student.file.digest
         key = student.key
         if not self._path(key).exists():
-            key = self._former_keys.get(result.file_digest, key)
+            key = self._former_keys.pop(result.file_digest, key)
+        for cell in self.assignment.graded if student.enclosures else []:
+            if not cell.is_test and result.verdicts[cell.grade_id].unanswered:
+                result.verdicts[cell.grade_id] = Verdict(None)  # It may be in a photograph.
         self._enter(student, result, self._stored(key), key)
+        if key != student.key:
+            self._withdraw(key)
+            self._path(key).unlink()
 
     def close_up(self) -> list[Standing]:
         """Bring every page and table up to date with the results and the instructor's marks."""
@@ -64,12 +70,7 @@ class Ledger:
                     student.held, student.remedy = "not graded yet", f"Run: lsq grade {name}"
         for path in self._folder.glob("*.json"):
             if path.stem not in self._standings:
-                self.book.withdraw(path.stem)
-                for folder in (
-                    course.feedback(name, path.stem),
-                    course.autograded(name, path.stem),
-                ):
-                    shutil.rmtree(folder, ignore_errors=True)
+                self._withdraw(path.stem)
         standings = [self._standings.get(s.key) or Standing.without_score(s) for s in self.students]
         write_file(course.grades(name), grades_table(self.assignment, standings))
         write_file(course.report(name), class_report(self.assignment, standings))
@@ -86,11 +87,16 @@ class Ledger:
         self._standings[key] = standing = Standing.of(assignment, student, result, entry)
         copy = assignment.course.autograded(assignment.name, key) / assignment.path.name
         page = assignment.feedback_page(key)
-        write_file(copy, marked_copy(assignment, result))
+        write_file(copy, marked_copy(assignment, result, standing.notes))
         write_file(page, feedback_page(assignment, standing, result, entry))
         for name, text in self._receipts(student).items():
             for folder in (copy.parent, page.parent):
                 write_file(folder / name, text)
+
+    def _withdraw(self, key: str) -> None:
+        self.book.withdraw(key)
+        for folder_of in (self.assignment.course.feedback, self.assignment.course.autograded):
+            shutil.rmtree(folder_of(self.assignment.name, key), ignore_errors=True)
 
     def _receipts(self, student: Student) -> dict[str, str]:
         """`nbgrader release_feedback` stops at a folder without both, as for work sent by mail."""

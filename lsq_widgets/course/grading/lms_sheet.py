@@ -11,7 +11,7 @@ from .standing import Standing, number
 from .terminal import counted, listed
 
 # Canvas ends an assignment's heading with its id. Blackboard adds the points too.
-_LMS_ENDING = re.compile(r"\s*(\(\d{3,}\)|(\[.*\])?\s*\|\d+)\s*$")
+_LMS_ENDING = re.compile(r"\s*([(（]\d{3,}[)）]|(\[.*\])?\s*\|\d+)\s*$")
 _BLACKBOARD_POINTS = re.compile(r"\[[^\]\d]*(\d+(?:[.,]\d+)?)[^\]]*\]\s*\|\d+")
 _OUT_OF = re.compile(r"(?:\(|/|out of)\s*(\d{1,3}(?:[.,]\d+)?)\s*(?:marks|points)?\)?\s*$", re.I)
 _FIGURE = re.compile(r"\d+([.,]\d+)?")

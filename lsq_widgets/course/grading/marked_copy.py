@@ -16,7 +16,7 @@ from .results import Placed, Result, Verdict
 _INERT = str.maketrans({"\n": "&#10;", "\r": "", "$": "&#36;", "\\": "&#92;"})
 
 
-def marked_copy(assignment: Assignment, result: Result) -> str:
+def marked_copy(assignment: Assignment, result: Result, notes: list[str]) -> str:
     by_hand = _slots_marked_by_hand(assignment.cells)
     may_be_elsewhere = any(
         cell.slot in by_hand and cell.by_student and not cell.text for cell in result.cells
@@ -33,7 +33,7 @@ def marked_copy(assignment: Assignment, result: Result) -> str:
                 may_be_elsewhere if slot is None else slot in by_hand
             )
             cells.append(cell)
-    notebook = {"cells": cells, "metadata": assignment.released.metadata}
+    notebook = {"cells": cells, "metadata": {**assignment.released.metadata, "lsq_notes": notes}}
     return json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5})
 
 

@@ -10,6 +10,8 @@ from .inbox import File, Inbox
 from .results import digest
 from .roster import Member, Roster
 
+_ENCLOSURES = (".pdf", ".jpg", ".jpeg", ".png", ".heic", ".doc", ".docx", ".odt")
+
 
 @dataclass
 class Student:
@@ -37,9 +39,17 @@ class Student:
     def is_gradable(self) -> bool:
         return self.file is not None and not self.held
 
+    @property
+    def enclosures(self) -> list[File]:
+        """Photographs and documents that came with the notebook, but for its own printed copy."""
+        copies = {file.stem for file in self.files if file.is_notebook}
+        others = [file for file in self.files if file.name.lower().endswith(_ENCLOSURES)]
+        return [f for f in others if not (f.stem in copies and f.name.lower().endswith(".pdf"))]
+
     def fingerprint(self, source: str) -> str:
         assert self.file
-        return digest(source, self.file.digest, self.file.true_roll_number)
+        enclosed = sorted(file.digest for file in self.enclosures)
+        return digest(source, self.file.digest, self.file.true_roll_number, *enclosed)
 
 
 def call_roll(inbox: Inbox) -> list[Student]:
@@ -116,6 +126,8 @@ def _student(who: str, attempts: list[Attempt], homework: str) -> Student:
     student.notes += filter(None, [choice.note, file.note])
     if file.true_roll_number not in ("", file.roll_number):
         student.notes.append(f"roll number corrected from {file.roll_number or 'a blank'}")
+    if student.enclosures:
+        student.notes.append(f"also handed in: {', '.join(f.name for f in student.enclosures)}")
     if not choice.attempt.work:
         student.notes.append("nothing is answered: perhaps a copy from before they saved")
     if len(roll_numbers) > 1 and len({f.batch for f in files}) == 1 and not file.owner.time:

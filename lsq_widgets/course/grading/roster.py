@@ -25,6 +25,7 @@ _NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
 _PARTICIPANT = re.compile(
     r"(?:Participant|Teilnehmer(?:/in)?|Participante|Partecipante) ?(\d+)", re.I
 )
+_WORD_AND_ID = re.compile(r"[^\d@]{7,}(\d+)")
 _NO_STUDENT = re.compile(r"points possible|(student, test|test student)|total\b.*|#.*", re.I)
 
 
@@ -50,8 +51,8 @@ class ClassSheet:
     @property
     def is_moodle_worksheet(self) -> bool:
         """Its first column has a word before each id, as in "Participant 17"."""
-        firsts = ((self.sheet.rows[index][0].strip(), m.id) for index, m in self.members.items())
-        return all(re.fullmatch(rf"[^\d@]{{7,}}{re.escape(i)}", first) for first, i in firsts)
+        found = {i: _WORD_AND_ID.fullmatch(self.sheet.rows[i][0].strip()) for i in self.members}
+        return all(match and match[1] == self.members[i].id for i, match in found.items())
 
 
 class Roster:
@@ -101,50 +102,43 @@ def read_class_sheet(path: Path) -> ClassSheet:
 
 
 def _members(sheet: Sheet, top: int, headings: list[str]) -> dict[int, Member]:
-    rolls = [h for h in headings if _ROLL.fullmatch(h)] + list(
-        filter(_LIKE_ROLL.fullmatch, headings)
-    )
-    # Beside an id, "Student" holds the name. A plain "ID" beside a roll number may be a row count.
-    id_headings = [h for h in _IDS if h in headings and (h != "student" or "id" not in headings)]
     members: dict[int, Member] = {}
     for index, row in enumerate(sheet.rows[top + 1 :], top + 1):
-        if list(map(_plain, row)) == headings or any(
-            map(_NO_STUDENT.fullmatch, map(str.strip, row[:1]))
-        ):
-            continue
-        cells = dict(reversed(list(zip(headings, map(_tidy, row), strict=False))))
-        ids = [cells[heading] for heading in (*id_headings, *rolls) if cells.get(heading)]
-        ids = [found[1] if (found := _moodle_id(i, headings)) else i for i in ids]
-        if not any(map(normalise_roll_number, ids)):
-            continue
-        whole = next((text for heading, text in cells.items() if _NAMES.fullmatch(heading)), "")
-        name = whole or " ".join(filter(None, map(cells.get, _NAME_PARTS)))
-        roll_number = normalise_roll_number(cells.get(rolls[0], "")) if rolls else ""
-        is_counted = ids[0] == str(len(members) + 1) and roll_number
-        is_lms_id = (
-            cells.get(id_headings[0]) and "@" not in ids[0] and " " not in ids[0]
-            if id_headings
-            else False
-        )
-        main = ids[0] if (is_lms_id and not is_counted) or not roll_number else roll_number
-        ids += [i.partition("@")[0] for i in ids if "@" in i]
-        late = bool(re.search(r"submitted.*\blate\b", cells.get("status", ""), re.IGNORECASE))
-        members[index] = Member(main, name, roll_number, ids, late)
+        is_heading = list(map(_plain, row)) == headings
+        is_student = row and not is_heading and not _NO_STUDENT.fullmatch(row[0].strip())
+        if is_student and (member := _member(headings, row, len(members) + 1)):
+            members[index] = member
     return members
+
+
+def _member(headings: list[str], row: list[str], count: int) -> Member | None:
+    # Of two columns with one heading, the first counts.
+    cells = dict(reversed(list(zip(headings, map(_tidy, row), strict=False))))
+    rolls = [*filter(_ROLL.fullmatch, headings), *filter(_LIKE_ROLL.fullmatch, headings)]
+    roll_number = normalise_roll_number(cells.get(rolls[0], "")) if rolls else ""
+    whole = next((text for heading, text in cells.items() if _NAMES.fullmatch(heading)), "")
+    name = whole or " ".join(filter(None, map(cells.get, _NAME_PARTS)))
+    # Beside an id, "Student" holds the name.
+    lms_ids = [cells[h] for h in _IDS if cells.get(h) and (h != "student" or "id" not in cells)]
+    lms_ids = [found[1] if (found := _moodle_id(i, headings)) else i for i in lms_ids]
+    ids = [*lms_ids, *filter(None, map(cells.get, rolls))] or [name]
+    if not any(map(normalise_roll_number, ids)):
+        return None
+    # Beside a roll number, an "ID" may only count the rows.
+    is_lms_id = lms_ids and ids[0] != str(count) and not re.search("[@ ]", ids[0])
+    main = ids[0] if is_lms_id or not roll_number else roll_number
+    ids += [address.partition("@")[0] for address in ids if "@" in address]
+    late = re.search(r"submitted.*\blate\b", cells.get("status", ""), re.IGNORECASE)
+    return Member(main, name, roll_number, ids, bool(late))
 
 
 def _without_known_headings(sheet: Sheet) -> ClassSheet | None:
     """Moodle's worksheet in another language, or a bare list of roll numbers."""
-    filled = [(index, row) for index, row in enumerate(sheet.rows) if any(map(str.strip, row))]
-    if not filled:
-        return None
-    (top, first), *rest = filled
-    words = {re.sub(r"\d+$", "", _tidy(row[0])) for _, row in rest}
-    if len(first) >= 5 and len(words) == 1 and all(_tidy(r[0])[-1:].isdigit() for _, r in rest):
-        headings = ["identifier", "name"]
-    elif all(
-        sum(map(bool, map(str.strip, row))) == 1 and re.search(r"\d", row[0]) for _, row in filled
-    ):
+    filled = {index: row for index, row in enumerate(sheet.rows) if any(map(str.strip, row))}
+    firsts = [_tidy(row[0]) for row in filled.values()]
+    if len(firsts) > 1 and all(map(_WORD_AND_ID.fullmatch, firsts[1:])) and filled[min(filled)][4:]:
+        top, headings = min(filled), ["identifier", "name"]
+    elif filled and all(re.search(r"\d", r[0]) and not "".join(r[1:]) for r in filled.values()):
         top, headings = -1, ["roll"]
     else:
         return None
@@ -152,8 +146,7 @@ def _without_known_headings(sheet: Sheet) -> ClassSheet | None:
 
 
 def _moodle_id(text: str, headings: list[str]) -> re.Match[str] | None:
-    is_worksheet = headings[0] == "identifier" and re.match(r"[^\d@]{7,}\d+$", text)
-    return re.search(r"(\d+)$", text) if is_worksheet else _PARTICIPANT.fullmatch(text)
+    return (_WORD_AND_ID if headings[0] == "identifier" else _PARTICIPANT).fullmatch(text)
 
 
 def _plain(heading: str) -> str:

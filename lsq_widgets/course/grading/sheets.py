@@ -67,14 +67,10 @@ def _in_text(data: bytes) -> Sheet:
     tables = {
         mark: list(csv.reader(io.StringIO(text, newline=None), delimiter=mark)) for mark in "\t;|,"
     }
-    # A name may hold a comma in every row, but the heading above it does not.
-    delimiter = max(
-        tables,
-        key=lambda mark: (
-            sum(len(r) > 1 for r in tables[mark]),
-            mark == "," and not any(m in text for m in "\t;"),
-        ),
-    )
+    # A name may hold a comma in every row, but the heading above it does not. The first wins a tie.
+    delimiter = max(tables, key=lambda mark: sum(len(row) > 1 for row in tables[mark]))
+    if all(len(row) < 2 for row in tables[delimiter]):
+        delimiter = ","
     is_marked = decoded.bom and decoded.encoding == "utf_8"
     return Sheet(tables[delimiter], delimiter, "utf-8-sig" if is_marked else decoded.encoding)
 

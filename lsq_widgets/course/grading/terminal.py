@@ -73,6 +73,8 @@ def summarise(assignment: Assignment, standings: list[Standing]) -> None:
     ):
         if group:
             say(f"{heading}: {listed(group)}.")
+    if noted := [s for s in standings if s.auto_score is not None and {*s.notes} - {s.late}]:
+        say(f"Graded with a note, such as a repair: {len(noted)}. The class report has them.")
     held = [standing.student for standing in standings if standing.status == HELD]
     if held:
         say("\nHeld", "bold yellow")

@@ -183,6 +183,18 @@ def test_marks_follow_work_that_is_held_and_then_renamed(room):
     assert state(room) == {"R1": ("graded", "28"), "R2": ("needs_marking", "")}
     room.lsq("settle", "hw1", "R1", "--roll-number", "R5")
     assert state(room)["R5"] == ("graded", "28") and "Mine." in room.feedback("R5")
+    room.mark("R5", p5=3)
+    room.lsq("settle", "hw1", "R5", "--roll-number", "R1")
+    assert state(room)["R1"] == ("graded", "29")
+    room.grade({"newcomer.ipynb": work("R5")})
+    assert state(room)["R5"] == ("needs_marking", "")
+
+
+def test_a_blank_written_answer_waits_if_a_photograph_came_with_it(room):
+    files = {"one/hw1.ipynb": unwritten("R1"), "one/proof.jpg": b"\xff\xd8"}
+    room.grade(files | {"two/hw1.ipynb": unwritten("R2"), "two/hw1.pdf": b"%PDF"})
+    assert state(room) == {"one": ("needs_marking", ""), "two": ("graded", "26")}
+    assert room.rows()["one"]["note"] == "also handed in: proof.jpg"
 
 
 def test_a_deadline_flags_late_work_and_a_raised_limit_reruns_only_who_met_it(room, runs):

@@ -30,6 +30,16 @@ def test_every_way_of_saving_gives_the_same_class(tmp_path, form):
     assert [(member.roll_number, member.name) for member in members] == CLASS
 
 
+def test_a_student_with_no_roll_number_yet_is_not_dropped(tmp_path):
+    members = read_roster(put(tmp_path / "roster.csv", CLEAN + ",Late Joiner\n"))
+    assert [member.id for member in members] == ["R01", "R02", "Late Joiner"]
+
+
+def test_moodles_worksheet_says_who_was_late(tmp_path):
+    text = "Identifier,Status\nParticipant 1,Submitted for grading - 2 hours late\nParticipant 2,\n"
+    assert [member.late for member in read_roster(put(tmp_path / "r.csv", text))] == [True, False]
+
+
 def test_a_workbook_with_numbers_for_roll_numbers(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notes"])
