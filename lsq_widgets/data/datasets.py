@@ -30,8 +30,9 @@ def measure_resistor(
     chance = random.Random(int(seed) if isinstance(seed, Integral) else seed)
     error = NormalDist(0, noise)
     currents = np.arange(readings) * 5 / (readings - 1)
+    places = max(2, 1 - math.floor(math.log10(noise)))  # so that rounding adds no noise of its own
     volts = [
-        round(resistance * current + error.inv_cdf(chance.random() or 0.5), 2) + 0.0
+        round(resistance * current + error.inv_cdf(chance.random() or 0.5), places) + 0.0
         for current in currents.tolist()
     ]
     return Pairs(currents, volts, noise, "Current I (A)", "Voltage V (V)")

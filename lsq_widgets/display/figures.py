@@ -11,7 +11,6 @@ from ..data import DataError
 from ..fitting import Fit, format_number
 from . import palette
 from .picture import FONT_SIZE, Picture, draw_legend, label_axes, new_figure, wrapped
-from .picture import to_png as to_png
 
 _CROWD = 300  # beyond this many points, residual lines and error bars hide the data
 _DASHES = ("--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))

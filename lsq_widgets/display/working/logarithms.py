@@ -34,8 +34,7 @@ def steps_by_logarithms(fit: Fit) -> list[Step]:
     steps = [Step("Make it straight", opening, []), sheet.table(original)]
     steps += [normal_equations(sheet), solved(sheet)]
     undone = [
-        rf"{name.lower()} = \exp({name}) = \exp({sheet.answers.latex(value)}) "
-        rf"\approx {sheet.answers.exponential(value)}"
+        rf"{name.lower()} = \exp({name}) = {sheet.answers.exponential(value)}"
         for name, value in zip((a, b), sheet.coefficients, strict=True)
         if name.isupper()
     ]

@@ -58,11 +58,14 @@ class Writer:
         return " ".join(terms).removeprefix("+ ")
 
     def exponential(self, value: Fraction) -> str:
-        """exp(value), even where a float would underflow."""
+        """Such as "exp(0.69315) ≈ 2", even where a float would underflow."""
+        # Only the figures after the point decide the figures of the result.
+        digits = max(self.digits, len(str(int(abs(value)))) + 4)
+        asked = rf"\exp({Writer(digits, digits).latex(value)}) \approx "
         tens, rest = divmod(float(value) / math.log(10), 1)
         if abs(tens) < 300:
-            return self.latex(Fraction(math.exp(value)))
-        return rf"{10**rest:.5g} \times 10^{{{tens:.0f}}}"
+            return asked + self.latex(Fraction(math.exp(value)))
+        return asked + rf"{10**rest:.5g} \times 10^{{{tens:.0f}}}"
 
     def _has_fraction(self, value: Fraction) -> bool:
         short = value.denominator < _LONGEST_FRACTION and abs(value.numerator) < 10**9

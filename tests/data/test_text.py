@@ -1,0 +1,241 @@
+"""Tables as people type, paste and export them."""
+
+import io
+import json
+import os
+import random
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from lsq_widgets import DataError, read_pairs
+from lsq_widgets.data import AmbiguousComma, read_table
+
+X, Y = [1, 2, 3], [20, 45, 50]
+REFERENCE = os.environ.get("LSQ_REFERENCE")
+
+
+def read(source, *columns, **options):
+    pairs = read_pairs(source, *columns, **options)
+    return pairs.x.tolist(), pairs.y.tolist()
+
+
+@pytest.mark.skipif(not REFERENCE, reason="set LSQ_REFERENCE to a folder that holds tables/")
+def test_reference_tables():
+    folder = Path(REFERENCE, "tables")
+    causes = {
+        "letter-o.csv": "line 3: “2O”",
+        "uneven.txt": "4 x values and 3 y values",
+        "ambiguous.txt": "“1,250” could mean 1.25 or 1250.*decimal=",
+    }
+    for name, case in json.loads((folder / "expected.json").read_text()).items():
+        if "refuse" in case:
+            with pytest.raises(DataError, match=causes.get(name)):
+                read_pairs(folder / name)
+        else:
+            assert read(folder / name, *case["columns"]) == (case["x"], case["y"]), name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,20\n2,45\n3,50",
+        "1, 20\r\n2, 45\r\n3, 50\r\n",
+        "1   20\r2   45\r3   50",
+        "1\t\t20\n2\t45\n3\t\t50",
+        "1\t20\n2 45\n3\t50",
+        "sep=;\nx;y\n1;20\n2;45\n3;50\n;\n;",
+        '"x","y"\n"1","20"\n"2","45"\n"3","50"',
+        ",,\n,x,y\n,1,20\n,,\n,2,45\n,3,50",
+        "| x | y |\n|---|---|\n| 1 | 20 |\n| 2 | 45 |\n| 3 | **50** |",
+        "Experiment 3\nDate: 12/03/2024\nRoll no,42\n\nI,V\n1,20\n2,45\n3,50",
+        "Table 1\n1 20\n2 45\n3 50",
+        "Lab 3 run 2\nStudy hours\tScore\tWho\n1\t20\tA B\n2\t45\t\n3\t50\tC",
+        "# made up\n# x,y\n1,20\n# a break\n2,45\n3,50",
+        "x,y\n1,20\n2,45\nx,y\n3,50\nSource: my notebook",
+        "x,y\n1,20\n2,45\n3,50\nTotal,115\nMax,50\n\nslope,15",
+        "x,y,,slope,15\n1,20,,,\n2,45,,,\n3,50,,,",
+        "Week,2019\n1,20\n2,45\n3,50",
+        "t,10 V\n1,20\n2,45\n3,50",
+        "S.No.,x,y\n1,1,20\n2,2,45\n3,3,50",
+        "1. 1 20\n2. 2 45\n3. 3 50",
+        '"x" "y"\n"1" 1 20\n"2" 2 45\n"3" 3 50',
+        pd.DataFrame({"x": X, "y": Y}).to_csv(),
+        str(pd.DataFrame({"x": X, "y": Y})),
+        "x,y,longer\n1,20,7\n2,45,7\n3,50,7\n,,7",
+        "x 1 2 3\ny 20 45 50",
+        "x\t1\t2\t3\ny\t20\t45\t50",
+        "x: 1, 2, 3\ny: 20, 45 and 50.",
+        "x: 1 2 3; y: 20 45 50",
+        "x = np.array([1, 2, 3])\ny = [20,45,50]",
+        "Fit a line to (1, 20), (2, 45) and (3, 50).",
+        "[[1, 20], [2, 45], [3, 50]]",
+        "x\ty\n1 s\t20%\n2 s\t45%\n3 s\t50%",
+        "x,y\n1,Rs. 20\n2,₹45\n3,50/-",
+        "x,y\n१,२०\n२,४५\n३,५०",
+    ],
+)
+def test_the_same_pairs_however_they_are_laid_out(text):
+    assert read(text) == (X, Y)
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_random_exports(seed):
+    chance = random.Random(seed)
+    separator, mark = chance.choice(["\t.", "\t,", ";,", ";.", ",.", " .", "|."])
+    count, places = chance.randint(4, 12), chance.choice([1, 2, 4])
+    rows = [[round(chance.uniform(-2e5, 2e5), places) for _ in "xyz"] for _ in range(count)]
+    width, group = chance.choice([2, 3]), chance.choice(["", "_"] if separator in "\t;" else [""])
+    spelling = str.maketrans({".": mark, "_": chance.choice([" ", ".,".replace(mark, "")])})
+    lines = [
+        separator.join(f"{v:{group}.{places}f}".translate(spelling) for v in row[:width])
+        for row in rows
+    ]
+    lines.insert(chance.randrange(count), "")
+    above = ["Zoë’s results, day 2", "", separator.join(["Load", "Größe", "z"][:width])]
+    text = chance.choice(["\n", "\r\n"]).join(above[chance.randrange(4) :] + lines)
+    saved = text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+    assert read(saved) == ([row[0] for row in rows], [row[1] for row in rows]), text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("label", ["µm", "°C", "€", "Größe", "m²"])
+def test_headings_survive_any_encoding(label, encoding):
+    assert read_pairs(f"{label},y\n1,2\n3,4\n".encode(encoding)).x_label == label
+
+
+def test_a_lone_minus_sign_in_utf_8():
+    saved = "Current (A),Voltage (V),Error\n0.5,1.12,0.1\n1,−1.94,0.1\n".encode()
+    assert read(saved) == ([0.5, 1], [1.12, -1.94])
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("1,2\n3,4\n5,6", ("x", "y")),
+        ("Table 1\n1 2\n3 4", ("x", "y")),
+        ("Load,Length (mm)\nN,mm\n1,2\n3,4", ("Load (N)", "Length (mm)")),
+        ("Height (cm) Mass (kg)\n150 50\n160 60", ("Height (cm)", "Mass (kg)")),
+        ("t,d\n1 s,2 m\n3 s,4 m", ("t (s)", "d (m)")),
+        ('"Time,\nminutes",<img src=x>\n1,2\n3,4', ("Time, minutes", "<img src=x>")),
+        ("Hours: 1, 2, 3\nScore: 4, 5, 6", ("Hours", "Score")),
+    ],
+)
+def test_headings_become_labels(text, labels):
+    pairs = read_pairs(text)
+    assert (pairs.x_label, pairs.y_label) == labels
+
+
+def test_choosing_columns():
+    text = "Plot,Rain (mm),Yield,Error\nNorth,310,2.1,0.1\nEast,420,2.9,0.2\n"
+    assert read(text, "rain", "YIELD") == read(text, 1, -2) == ([310, 420], [2.1, 2.9])
+    assert read_pairs(text, 1, 2, sigma="Error").sigma.tolist() == [0.1, 0.2]
+    with pytest.raises(DataError, match="“North” is not a number.*1 “Rain \\(mm\\)”, 2 “Yield”"):
+        read_pairs(text)
+    with pytest.raises(DataError, match="no column “sun”.*0 “Plot”"):
+        read_pairs(text, "sun", 2)
+    with pytest.raises(DataError, match="More than one column is called “V”"):
+        read_pairs("I,V,V\n1,2,3\n4,5,6", "I", "V")
+    with pytest.raises(DataError, match="σ on line 3: an error bar must be above zero"):
+        read_pairs("x,y,e\n1,2,1\n4,5,0", sigma=2)
+
+
+def test_a_column_of_row_numbers_keeps_its_position():
+    text = "Sl. No.,x,y\n1,10,5\n2,20,6\n3,30,8"
+    assert read(text) == read(text, 1, 2) == ([10, 20, 30], [5, 6, 8])
+    assert read(text, 0, 1) == ([1, 2, 3], [10, 20, 30])
+    assert read_table(text).number_columns() == [1, 2]
+
+
+def test_rows_that_only_look_like_headings_or_totals_are_kept():
+    assert read("Name,h,w\nAsha,5,1\nBo,6,2\nMax,9,9", 1, 2) == ([5, 6, 9], [1, 2, 9])
+    years = "Mill,built,shut\nNorth,1950,2010\nEast,1960,2015\nSouth,1970,2020"
+    assert read(years, 1, 2) == ([1950, 1960, 1970], [2010, 2015, 2020])
+
+
+def test_a_total_that_is_left_out_is_named():
+    assert read_table("x,y\n1,2\n3,4\nTotal,6").notes == [
+        "Line 4, “Total 6”, is not data and was left out."
+    ]
+
+
+@pytest.mark.parametrize("line", [2, 3, 6])
+@pytest.mark.parametrize("bad", ["7,", ",7", "7", "7,2O", "7,n/a", "7;8", "7 8", "7,#DIV/0!"])
+def test_a_bad_row_is_reported_wherever_it_is(bad, line):
+    lines = ["x,y", "1,2", "2,4", "3,5", "4,9"]
+    lines.insert(line - 1, bad)
+    with pytest.raises(DataError, match=f"on line {line}:"):
+        read_pairs("\n".join(lines))
+
+
+def test_a_table_keeps_its_bad_cells_for_mending():
+    assert read_table("x;y\n1,5;2O\n2;\n3;4").rows == [["1.5", "2O"], ["2", ""], ["3", "4"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "No numbers were found"),
+        ("x,y\n", "No numbers were found"),
+        ("1\n2\n3", "Only one column"),
+        ("x: 1, 2, 3, 4\ny: 2, 4, 5", "4 x values and 3 y values"),
+        ("x,y\n1,10\n2,2O", "letter O in place of a zero"),
+        ("Day,y\n2024-01-01,5\n2024-01-02,6", "is a date or time. Use a plain number"),
+        ("Day,y\n5 Mar 2024,5\n6 Mar 2024,6", "is a date or time"),
+        ("Date,y\n20240101,5\n20240102,6", "is a date"),
+        ("t,y\n10:30,5\n11:00,6", "is a date or time"),
+        ("x\ty\n1 cm\t5\n2 m\t6", "same unit"),
+        ("x,y\n1,₹1,000\n2,₹2,000", "comma or space inside a number"),
+        ("x,y\n1,5,2,5\n2,5,3,5", "4 entries where the table has 2 columns"),
+        ("x y\n10 1 000\n20 2 000\n30 3 000", "comma or space inside a number"),
+        ("a b c\n1 2 3\n4 6\n7 8 9\n1 1 1", "Line 3.*missing value"),
+        ("1,2,3\n4,5,6", "across or down"),
+        (",x,y\n0,10,5\n2,20,6\n5,30,8", "could hold x or just number the rows"),
+        ("(1,2), (3,4), (5)", "lacks a bracket or its other number"),
+        ("https://example.invalid/data.csv", "web address"),
+        ("absent.csv", "no file called “absent.csv”"),
+        (b"%PDF-1.7\n1 2\n3 4", "not a table"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a table"),
+        ([[1, 2], [3, 4]], "straight to fit_line"),
+    ],
+)
+def test_refusals_name_the_cause(text, cause):
+    with pytest.raises(DataError, match=cause):
+        read_pairs(text)
+
+
+def test_a_comma_with_two_meanings_is_settled_by_the_table_or_the_student():
+    text = "1\t1,250\n2\t2,500"
+    with pytest.raises(AmbiguousComma, match="line 1, “1,250” could mean 1.25 or 1250"):
+        read_pairs(text)
+    assert read(text, decimal=",")[1] == [1.25, 2.5]
+    assert read(text, decimal=".")[1] == [1250, 2500]
+    assert read(text + "\n3\t0,5")[1] == [1.25, 2.5, 0.5]
+    assert read(text + "\n3\t1,00,000")[1] == [1250, 2500, 100000]
+    assert read("1.125,2.250\n2.125,3.125") == ([1.125, 2.125], [2.25, 3.125])
+
+
+def test_every_kind_of_source(tmp_path):
+    path = tmp_path / "my data"
+    path.write_text("1,20\n2,45\n3,50")
+    for source in (path, str(path), path.read_bytes(), io.BytesIO(path.read_bytes())):
+        assert read(source) == (X, Y)
+    with pytest.raises(DataError, match="No numbers"):
+        read_table(str(path))  # what is pasted into a widget must never open a file
+
+
+def test_the_limit_is_100_000_rows():
+    lines = ["x,y", *(f"{k},{k % 7}" for k in range(100_001))]
+    assert read_pairs("\n".join(lines[:-1])).x[-1] == 99_999
+    for text in ("\n".join(lines), "1,2\n" * 2_000_000, "x" + ",1" * 500_000):
+        with pytest.raises(DataError, match="more than 100,000 rows"):
+            read_pairs(text)
+
+
+def test_the_limit_is_20_mb(tmp_path):
+    path = tmp_path / "large.csv"
+    with path.open("wb") as file:
+        file.truncate(21 * 2**20)
+    with pytest.raises(DataError, match="larger than 20 MB"):
+        read_pairs(path)

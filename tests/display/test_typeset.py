@@ -1,0 +1,33 @@
+import re
+
+import pytest
+
+from lsq_widgets.display.typeset import typeset
+
+
+def test_mathematics_becomes_mathml():
+    html = typeset(r"**Mean** $\bar{x} < \Sigma x$ and $$b = -\frac{1}{2}$$")
+    assert "<strong>Mean</strong>" in html and "<mfrac>" in html and 'display="block"' in html
+    assert '<mover accent="true">' in html and "<mo>&lt;</mo>" in html
+    assert '<mi mathvariant="normal">Σ</mi>' in html and '<mo form="prefix">−</mo>' in html
+
+
+def test_money_is_not_mathematics():
+    assert typeset("From $5 to $10") == "<p>From $5 to $10</p>\n"
+
+
+def test_broken_latex_is_shown_as_typed():
+    assert "<code>x^</code>" in typeset("$x^$")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<img src=x onerror=alert(1)>",
+        r"$\text{<img src=x onerror=alert(1)>}$",
+        r"$\href{javascript:alert(1)}{x}$",
+        "[x](javascript:alert(1)) ![x](picture.png)",
+    ],
+)
+def test_markup_in_a_users_text_stays_text(text):
+    assert not re.search(r"<img|<[^>]*(onerror|javascript)", typeset(text))
