@@ -108,7 +108,9 @@ def with_error(value: float, error: float) -> str:
     if 0 <= places <= 6 and abs(value) < 1e6:
         return f"{value:z.{places}f} ± {error:.{places}f}".replace("-", "−")
     figures = min(15, places + 1 + math.floor(math.log10(max(abs(value), error))))
-    return f"{format_number(round(value, places), figures)} ± {format_number(round(error, places), 2)}"
+    return (
+        f"{format_number(round(value, places), figures)} ± {format_number(round(error, places), 2)}"
+    )
 
 
 def fit_figures(fit: Fit) -> list[str]:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from lsq_widgets.data import Pairs
 from lsq_widgets.display import palette
-from lsq_widgets.display.figures import Picture, draw_legend, label_axes, new_figure, to_png
+from lsq_widgets.display.picture import Picture, draw_legend, label_axes, new_figure, to_png
 from lsq_widgets.fitting import fit_line
 
 Json = dict[str, Any]
@@ -72,7 +72,9 @@ def _draw_surface(ax: Axes, pairs: Pairs, guess: tuple[float, float]) -> None:
     ax.contourf(a, b, np.log(np.add(sums, 1e-300)), 8, cmap="Blues_r", alpha=0.6)
     ax.plot(*guess, "s", color=palette.GUESS, markeredgecolor="black", markersize=9)
     ax.plot(*best.params, "+", color=palette.LINE, markersize=14, markeredgewidth=3)
-    label_axes(ax, x_label="Intercept, a", y_label="Slope, b", title="S: the inner rings are lowest")
+    label_axes(
+        ax, x_label="Intercept, a", y_label="Slope, b", title="S: the inner rings are lowest"
+    )
 
 
 def _draw_misses(ax: Axes, held_back: Json) -> None:

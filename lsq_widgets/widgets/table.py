@@ -94,7 +94,7 @@ class DataTable(CourseWidget):
             "curves": curves,
             "mostRows": MAX_ROWS,
             "mostBytes": MAX_BYTES,
-            "mostBytesText": f"{MAX_BYTES // 10**6} MB",
+            "mostBytesText": f"{MAX_BYTES >> 20} MB",
             **PICKER_OPTIONS,
         }
         initial = {
@@ -189,7 +189,12 @@ class DataTable(CourseWidget):
             raise DataError("A table needs two columns of numbers, one for x and one for y.")
         numbers = table.number_columns()
         columns = numbers if len(numbers) >= 2 else list(range(len(table.headers)))
-        return {"headers": table.headers, "rows": table.rows, "columns": columns}
+        return {
+            "headers": table.headers,
+            "rows": table.rows,
+            "columns": columns,
+            "notes": table.notes,
+        }
 
     def picture(self) -> bytes:
         pairs = read_entries(self.current()).pairs

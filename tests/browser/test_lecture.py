@@ -67,7 +67,7 @@ def test_the_lecture_by_mouse(lecture):
     press(demo, "Fit Line")
     b, a = np.polyfit(HOURS, MARKS, 1)
     expect(readout(demo, "fit")).to_contain_text(f"ŷ = {a:.3f} + {b:.3f}x")
-    expect(demo).to_contain_text("above the smallest possible")
+    expect(demo).to_contain_text(re.compile(r"Your S is 2\.\d+ times the smallest"))
     screenshot(demo, "fit-line")
     drag(demo, (5, 15), (5, 5))
     moved = np.polyfit(HOURS, [*MARKS[:4], 5, *MARKS[5:]], 1)[::-1]

@@ -60,8 +60,9 @@ def test_pasting_replaces_adds_or_asks(open_cells):
     expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.6x")
     expect(widget.locator("[data-plot=data] .lsq-axis-label")).to_have_text(["Hours", "Score"])
 
-    paste(box(widget, "y in row 1"), "45\n50\n55\n60\n65\n")
+    paste(box(widget, "y in row 1"), "Test score\n45\n50,0\n55\n60\n65\n")
     expect(equation(widget)).to_have_text("ŷ = 40 + 5x")
+    expect(box(widget, "Name of y")).to_have_value("Test score")
 
     paste(box(widget, "x in row 1"), "1\t1,250\n2\t2,500\n3\t3,750")
     expect(widget.locator(".lsq-message")).to_contain_text("1,250")
@@ -69,7 +70,8 @@ def test_pasting_replaces_adds_or_asks(open_cells):
     press(widget, "The comma separates thousands")
     expect(equation(widget)).to_have_text("ŷ = 1250x")
 
-    paste(box(widget, "x in row 1"), "x,y\n1,10\n2,\n3,30")
+    paste(box(widget, "x in row 1"), "x,y\n1,10\n2,\n3,30\nTotal,40")
+    expect(widget.locator(".lsq-message")).to_contain_text("is not data and was left out")
     expect(widget.locator(".lsq-cells")).to_contain_text("y is missing")
     press(widget, "Delete marked rows")
     expect(box(widget, "x in row 2")).to_have_value("3")

@@ -4,6 +4,8 @@ import { button, download, html, show } from "./dom.js";
 const isBlank = (row) => row.every((cell) => !cell.trim());
 const counted = (n) => `${n.toLocaleString("en")} row${n === 1 ? "" : "s"}`;
 
+const noted = (notes) => notes.slice(0, 5).map((note) => html("b", {}, note));
+
 /** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */
 function csvCell(text) {
   const inert =
@@ -37,7 +39,7 @@ export function tableFiles(work, onReplaced) {
   function tell(text, ...choices) {
     describes = work.now;
     message.classList.remove("lsq-problem");
-    show(message, text, choices);
+    show(message, text, choices.flat());
   }
   function refuse(text, ...choices) {
     tell(`⚠ ${text}`, choices);
@@ -48,7 +50,7 @@ export function tableFiles(work, onReplaced) {
       `That is more than ${work.options.mostBytesText}, the most a table can hold. Keep only the columns and rows you need.`,
     );
 
-  function replace({ headers, rows, columns: [xColumn, yColumn] }) {
+  function replace({ headers, rows, columns: [xColumn, yColumn], notes }) {
     work.commit({
       headers,
       rows,
@@ -59,9 +61,9 @@ export function tableFiles(work, onReplaced) {
     });
     onReplaced();
     const choose = headers.length > 2 ? " Choose which columns are x and y." : "";
-    tell(`Read ${counted(rows.length)}.${choose} Undo brings back the old table.`);
+    tell(`Read ${counted(rows.length)}.${choose} Undo brings back the old table.`, noted(notes));
   }
-  function insert({ rows, columns }, at) {
+  function insert({ rows, columns, notes }, at) {
     const { now } = work;
     if (now.rows.length + rows.length - 1 > mostRows)
       return refuse(`A table holds at most ${counted(mostRows)}.`);
@@ -72,16 +74,17 @@ export function tableFiles(work, onReplaced) {
     };
     const added = rows.map((row) => now.headers.map((_, column) => row[sourceOf[column]] ?? ""));
     work.commit({ rows: [...now.rows.slice(0, at), ...added, ...now.rows.slice(at + 1)] });
-    tell(`Added ${counted(added.length)}.`);
+    tell(`Added ${counted(added.length)}.`, noted(notes));
   }
-  function fillDown(values, at, column) {
+  function fillDown(values, at, column, heading) {
     if (at + values.length > mostRows) return refuse(`A table holds at most ${counted(mostRows)}.`);
     const rows = [...work.now.rows];
     values.forEach(
       (value, i) =>
         (rows[at + i] = (rows[at + i] ?? work.now.headers.map(() => "")).with(column, value)),
     );
-    work.commit({ rows });
+    const { headers } = work.now;
+    work.commit({ rows, headers: heading ? headers.with(column, heading) : headers });
     const older = rows.slice(at + values.length).some((row) => row[column].trim());
     tell(
       `Filled ${counted(values.length)} of one column.${older ? " The rows below still hold their old values." : ""}`,
@@ -110,8 +113,12 @@ export function tableFiles(work, onReplaced) {
     if (new Blob([text]).size > mostBytes) return refuseAsTooLarge();
     const [row, column] = [event.target.dataset.row, event.target.dataset.column].map(Number);
     const { rows } = work.now;
-    if (row >= 0 && lines.every((line) => !/[\s,;|]/.test(line.trim())))
-      return fillDown(lines, row, column);
+    const heading = row === 0 && !/\d|[\t,;|]/.test(lines[0]) ? lines[0].trim() : null;
+    const values = lines.slice(heading === null ? 0 : 1);
+    // A whole table starts under x, so anywhere else "2,5" is one number and not a pair.
+    const separator = column === work.now.xColumn ? /[\s,;|]/ : /[\t;|]|\d,? +-?\d/;
+    if (row >= 0 && !values.some((line) => separator.test(line.trim())))
+      return fillDown(values, row, column, heading);
     const adding = row > 0 && isBlank(rows[row]) && !rows.every(isBlank);
     read({ text }, adding ? (table) => insert(table, row) : replace);
   }
