@@ -22,22 +22,23 @@ def marked_copy(assignment: Assignment, result: Result, notes: list[str]) -> str
         cell.slot in by_hand and cell.by_student and not cell.text for cell in result.cells
     )
     cells: list[dict[str, Any]] = []
+    is_in_question = False
     for slot, run in groupby(result.cells, key=lambda cell: cell.slot):
         *earlier, last = run
+        is_in_question = is_in_question if slot is None else slot in by_hand
         for placed in (*earlier, last):
             # The gradebook knows one cell of each name: of a split answer, the last part.
             ours = assignment.cells[slot] if slot is not None and placed is last else None
             cell = _cell(placed, ours, result.verdicts.get(ours.grade_id) if ours else None)
             cell["id"] = f"cell-{len(cells)}"
-            cell["metadata"]["lsq"]["by_hand"] = (
-                may_be_elsewhere if slot is None else slot in by_hand
-            )
+            may_answer = slot is None and (may_be_elsewhere or placed.type != "code")
+            cell["metadata"]["lsq"]["by_hand"] = is_in_question or may_answer
             cells.append(cell)
     notebook = {"cells": cells, "metadata": {**assignment.released.metadata, "lsq_notes": notes}}
     return json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5})
 
 
-def inert_markdown(text: str, pictures: Iterable[tuple[str, str]]) -> str:
+def _inert_markdown(text: str, pictures: Iterable[tuple[str, str]]) -> str:
     return f'<div class="tex2jax_ignore">{str(prose(text, pictures)).translate(_INERT)}</div>'
 
 
@@ -72,7 +73,7 @@ def _cell(placed: Placed, ours: Cell | None, verdict: Verdict | None) -> dict[st
         return cell | {"outputs": outputs, "execution_count": None}
     if placed.by_student:
         about["text"] = placed.text
-        return cell | {"source": inert_markdown(placed.text, placed.outputs)}
+        return cell | {"source": _inert_markdown(placed.text, placed.outputs)}
     if ours and "attachments" in ours.complete:
         cell["attachments"] = ours.complete.attachments
     return cell

@@ -41,7 +41,7 @@ class Marker:
         assert best
         if overwritten:
             names = ", ".join(sorted(overwritten))
-            best.notes.append(f"a cell of their own overwrote {names}; the released one was used")
+            best.notes.append(f"a cell of their own overwrote {names}; the tests used the given data")
         return best
 
     def check_solution(self) -> None:
@@ -125,7 +125,11 @@ class Marker:
         """With `restore`, overwritten data are set again. With `roll_number`, it is put right."""
         given: list[str] = []
         own_names: set[str] = set()
-        for index, cell in enumerate(cells):
+        # Nothing depends on released cells at the end, and a plot there would double the time.
+        end = len(cells)
+        while end and self._is_given(cells[end - 1]):
+            end -= 1
+        for index, cell in enumerate(cells[:end]):
             ours = None if cell.slot is None else self.spine[cell.slot]
             if cell.type != "code" or (ours and not ours.is_run):
                 continue
@@ -152,6 +156,9 @@ class Marker:
                 yield from (Step(code) for code in given if names_in(code).assigned & lost)
             if roll_number and cell.by_student and _sets_roll_number(cell, ours):
                 yield Step(f"{ROLL_NUMBER} = {roll_number!r}")
+
+    def _is_given(self, cell: Placed) -> bool:
+        return cell.slot is not None and not (cell.by_student or self.spine[cell.slot].is_graded)
 
     def _overwritten(self, cells: list[Placed]) -> set[str]:
         """Given data that a cell of the student's own sets anew, or changes."""
