@@ -20,7 +20,7 @@ EXAMPLE_CELL = re.compile(
 TYPES = {
     "Read-only": {"grade": False, "solution": False, "locked": True},
     "Autograded answer": {"grade": False, "solution": True, "locked": False},
-    "Autograder tests": {"grade": True, "solution": False, "locked": True},
+    "Autograded tests": {"grade": True, "solution": False, "locked": True},
     "Manually graded answer": {"grade": True, "solution": True, "locked": False},
 }
 
