@@ -23,6 +23,9 @@ __pycache__/
 !/assignments/nbgrader_config.py
 *.db
 /*.csv
+/*.ods
+/*.tsv
+/*.xls
 /*.xlsx
 /*.zip
 """

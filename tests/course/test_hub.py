@@ -54,7 +54,7 @@ def test_release_fetch_submit_collect_grade_and_feedback(hub):
         page.get_by_role("button", name="Submit").click()
         expect(page.get_by_role("button", name="Fetch Feedback")).to_be_visible()
 
-    teacher.run(f"{nbgrader} collect hw1")
+    teacher.run(f"{nbgrader} collect --update hw1")
     teacher.run("cd course && ~/.venv/bin/lsq grade hw1")
     with (teacher.home / "course/assignments/grades/hw1.csv").open(encoding="utf-8-sig") as table:
         rows = {row["student"]: row for row in csv.DictReader(table)}

@@ -42,6 +42,7 @@ def test_git_ignores_students_records_there_and_here(tmp_path):
         "assignments/grades/hw1.csv",
         "assignments/submitted/a/hw1/hw1.ipynb",
         "roster.csv",
+        "roster.ods",
         "submissions.zip",
     ]
     tracked = ["assignments/source/hw3/hw3.ipynb", "assignments/nbgrader_config.py"]
