@@ -56,7 +56,8 @@ def _guess_options(pairs: Pairs, sliders: bool) -> Json:
     low, width = float(pairs.x.min()), float(np.ptp(pairs.x)) or 1.0
     options: Json = {
         "anchor": _tidy(low + width / 2, width),
-        "handles": [low + width / 8, low + 7 * width / 8],
+        # Just outside the data, where they can hide no point.
+        "handles": [low - width / 10, low + 11 * width / 10],
         "corners": [],
     }
     if sliders:

@@ -19,8 +19,8 @@ def test_a_guess_then_fit_line_then_moving_adding_and_removing_points(open_cells
     expect(guess).to_contain_text("S = 6")
     expect(fit).to_have_count(0)
 
-    drag(widget, (1.5, 4), (1.5, 3))
-    drag(widget, (4.5, 4), (4.5, 4.5))
+    drag(widget, (0.6, 4), (0.6, 2.55))
+    drag(widget, (5.4, 4), (5.4, 4.95))
     assert numbers(guess) == pytest.approx([2.25, 0.5, 2.8125], abs=0.06)
     press(widget, "Fit Line")
     expect(fit).to_contain_text("ŷ = 2.2 + 0.6x")
@@ -59,7 +59,7 @@ def test_the_preview_during_a_drag_is_what_python_then_reports(open_cells, offse
     source = f"x = [{offset} + i for i in (1, 2, 3, 4, 5)]\nFitExplorer(x, [2, 4, 5, 4, 5])"
     (widget,) = open_cells(source).run_all(1)
     press(widget, "Fit Line")
-    for start, end in [((3, 5), (2.4, 2.3)), ((5, 5), (4.7, 1.7)), ((1.5, 4), (1.5, 3.1))]:
+    for start, end in [((3, 5), (2.4, 2.3)), ((5, 5), (4.7, 1.7)), ((0.6, 4), (0.6, 3.1))]:
         drag(widget, (offset + start[0], start[1]), (offset + end[0], end[1]), release=False)
         expect(widget).to_have_attribute("data-fresh", "false")
         figures = widget.locator(".lsq-figure, .lsq-equation" if offset == 0 else ".lsq-figure")
@@ -74,10 +74,10 @@ def test_the_surface_and_the_data_are_linked_both_ways(open_cells):
     (widget,) = open_cells(f"FitExplorer({EXAMPLE}, show=['surface', 'fit'])").run_all(1)
     drag(widget, (4, 0), (2.2, 0.6), "surface")
     assert numbers(readout(widget, "guess")) == pytest.approx([2.2, 0.6, 2.4], abs=0.06)
-    drag(widget, (4.5, 4.9), (4.5, 2.2))
+    drag(widget, (5.4, 5.44), (5.4, 1.6))
     a, b, _ = numbers(readout(widget, "guess"))
     expected = on_screen(widget, a, b, "surface")
-    assert (a, b) == pytest.approx((3.55, -0.3), abs=0.1)
+    assert (a, b) == pytest.approx((2.68, -0.2), abs=0.1)
     assert centre(widget.locator("[data-plot=surface] .lsq-handle")) == pytest.approx(
         expected, abs=2
     )

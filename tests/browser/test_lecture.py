@@ -62,8 +62,8 @@ def test_the_lecture_by_mouse(lecture):
     squares, absolute, minimax = np.abs(slopes() - before)
     assert absolute < squares < minimax
 
-    drag(demo, (1.875, 11), (1.875, 8.5))
-    drag(demo, (7.125, 11), (7.125, 13.5))
+    drag(demo, (0.3, 11), (0.3, 7))
+    drag(demo, (8.7, 11), (8.7, 15))
     press(demo, "Fit Line")
     b, a = np.polyfit(HOURS, MARKS, 1)
     expect(readout(demo, "fit")).to_contain_text(f"ŷ = {a:.3f} + {b:.3f}x")
