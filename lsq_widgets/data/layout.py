@@ -29,7 +29,7 @@ _ROW_NUMBER = re.compile(
 )
 # A slip of the finger, two numbers with the wrong separator, or a spreadsheet's missing value.
 _SPOILT_NUMBER = re.compile(
-    r"[-−+]?[.,Ool]*\d[\d.,Ool]*\S?|[-−+\d.,]*\d[\s;|]+[-−+.]*\d[-−+\d.,;|\s]*"
+    r"[~≈<>]? ?[-−+]?[.,Ool]*\d[\d.,Ool]*\S?|[-−+\d.,]*\d[\s;|]+[-−+.]*\d[-−+\d.,;|\s]*"
     r"|#.+[!?]|#N/A|NaN|nan|N/?A|n/a|null|None"
 )
 _UNIT = re.compile(
@@ -118,6 +118,10 @@ def _down(rows: list[Row], comments: list[Row]) -> Layout:
         cells = [row.cells[k] for k in columns if k < len(row.cells)]
         return any(is_value(cell) or _is_spoilt(cell) for cell in cells)
 
+    def is_note(row: Row) -> bool:
+        with_figures = sum(bool(re.search(r"\d", c)) for c in row.cells[: columns[-1] + 1])
+        return not is_data(row) and with_figures < 2
+
     counts = [values(row) for row in rows[:_SAMPLE_ROWS]]
     counts = counts if any(counts) else [values(row) for row in rows]
     first = counts.index(max(counts))
@@ -133,7 +137,7 @@ def _down(rows: list[Row], comments: list[Row]) -> Layout:
         first -= 1
     above = sorted(rows[:first] + [row for row in comments if row.line < rows[first].line])
     last = len(rows)
-    while last > first + 1 and (not is_data(rows[last - 1]) or _is_summary(rows, last - 1)):
+    while last > first + 1 and (is_note(rows[last - 1]) or _is_summary(rows, last - 1)):
         last -= 1
     headers = _headers(above, columns)
     repeats = [row.cells for row in above[-2:] if not is_data(row)]

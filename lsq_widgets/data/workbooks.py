@@ -27,7 +27,7 @@ def sheets(content: bytes) -> Iterator[list[Row]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 first_line = sheet.start[0] + 1 if sheet.start else 1
                 filled = [
                     (line, cells)

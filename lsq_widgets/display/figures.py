@@ -79,6 +79,7 @@ def plot_side_by_side(
     figure, axes = new_figure(
         count, 1 + residuals, width=min(10.4, 4.4 * count), height=4.8 if residuals else 3.4
     )
+    letters = int(8.5 * figure.get_figwidth() / count)  # that fit across one panel
     for column, fit in enumerate(fits):
         panel = axes[column::count]
         if residuals:
@@ -96,7 +97,10 @@ def plot_side_by_side(
         _space_x_ticks(panel[0], fits if same_scale else [fit], room=min(45, 130 / count))
         if residuals:
             _draw_residuals(panel[1], fit, y_label="" if column else "Residual")
-        heading = [*([titles[column]] if titles else []), wrapped(fit.equation, 100 // count)]
+        heading = [
+            *([wrapped(titles[column], letters)] if titles else []),
+            wrapped(fit.equation, letters),
+        ]
         label_axes(panel[0], y_label=None if column else y_label)
         panel[0].set_title("\n".join(heading), fontsize=FONT_SIZE, parse_math=False)
         label_axes(panel[-1], x_label=x_label)

@@ -123,5 +123,6 @@ def to_png(figure: Figure) -> bytes:
 
 
 def wrapped(text: str, width: int) -> str:
-    unbroken = re.sub(r"\(x . ", lambda match: match[0].replace(" ", "\xa0"), str(text))
-    return textwrap.fill(unbroken, width, max_lines=5, placeholder=" …")
+    """Broken into lines, but never inside (x − 2011) or a = 2."""
+    unbroken = re.sub(r"\(x . |\w = ", lambda match: match[0].replace(" ", "\xa0"), str(text))
+    return textwrap.fill(unbroken, width, max_lines=5, placeholder=" …").replace("\xa0", " ")

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 import nh3
 from latex2mathml.converter import convert_to_element
@@ -24,6 +24,7 @@ _MATH_ATTRIBUTES = {
 }
 _ACCENTS = {"¯": "¯", "^": "ˆ"}
 _ACCENT_STYLE = "font-family:sans-serif;padding-bottom:.15em"
+_FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan"}
 _SIGNED = re.compile("[(=≈,<>×]−")
 _CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | _MATH_TAGS,
@@ -52,7 +53,7 @@ def _mathml(latex: str, display: str) -> str:
         return f"<code>{html.escape(latex)}</code>"
     for element in math.iter():
         element.text = html.unescape(element.text or "")
-    for element in math.iter():
+    for element in list(math.iter()):
         # Browsers stretch every bracket to the tallest thing on its line; TeX does so on request.
         if element.tag == "mo" and element.text in set("()[]|") and "fence" not in element.attrib:
             element.set("stretchy", "false")
@@ -66,7 +67,18 @@ def _mathml(latex: str, display: str) -> str:
         for before, sign in pairwise(element):
             if before.tag == sign.tag == "mo" and _SIGNED.fullmatch(f"{before.text}{sign.text}"):
                 sign.set("form", "prefix")  # spaced as in −3, and not as in 5 − 3
+        _space_functions(element)
     return tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+def _space_functions(row: Element) -> None:
+    """Write b ln x, and not blnx."""
+    parts = list(row) if row.tag == "mrow" else []
+    for place in range(len(parts) - 1, 0, -1):
+        left, right = parts[place - 1 : place + 1]
+        named = any(part.tag == "mi" and part.text in _FUNCTIONS for part in (left, right))
+        if named and "mo" not in (left.tag, right.tag):
+            row.insert(place, Element("mspace", width="0.17em"))
 
 
 def _render_math(renderer: Any, tokens: Any, index: int, *_: Any) -> str:

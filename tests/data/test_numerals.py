@@ -28,7 +28,10 @@ def test_spellings(value, text):
         ("5 ± 1", "column of its own"),
         ("5 cm", "number alone"),
         ("12/03/2024", "date"),
-        *((text, "not a number") for text in "nan inf 1e999 1e-999 1_0 1,2,3 --1 10² 1½".split()),
+        *(
+            (text, "not a number")
+            for text in ["nan", "inf", "1e999", "1e-999", "1_0", "1,2,3", "--1", "10²", "1½"]
+        ),
     ],
 )
 def test_refusals(text, cause):

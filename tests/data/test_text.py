@@ -161,7 +161,9 @@ def test_a_total_that_is_left_out_is_named():
 
 
 @pytest.mark.parametrize("line", [2, 3, 6])
-@pytest.mark.parametrize("bad", ["7,", ",7", "7", "7,2O", "7,n/a", "7;8", "7 8", "7,#DIV/0!"])
+@pytest.mark.parametrize(
+    "bad", ["7,", ",7", "7", "7,2O", "7,n/a", "7;8", "7 8", "7,#DIV/0!", "~7,<8"]
+)
 def test_a_bad_row_is_reported_wherever_it_is(bad, line):
     lines = ["x,y", "1,2", "2,4", "3,5", "4,9"]
     lines.insert(line - 1, bad)
@@ -178,6 +180,7 @@ def test_a_table_keeps_its_bad_cells_for_mending():
     [
         ("", "No numbers were found"),
         ("x,y\n", "No numbers were found"),
+        ("x,y\n1,2\n2,4\nabout 3,about 5", "line 4: “about 3”"),
         ("1\n2\n3", "Only one column"),
         ("x: 1, 2, 3, 4\ny: 2, 4, 5", "4 x values and 3 y values"),
         ("x,y\n1,10\n2,2O", "letter O in place of a zero"),

@@ -19,7 +19,9 @@ def saved(request):
         with pd.ExcelWriter(file, engine=request.param) as writer:
             for number, rows in enumerate(sheets):
                 place = {"sheet_name": f"Sheet{number}", "startrow": 2, "startcol": 1}
-                pd.DataFrame(rows).to_excel(writer, header=False, index=False, **place)
+                pd.DataFrame(map(dict, map(enumerate, rows))).to_excel(
+                    writer, header=False, index=False, **place
+                )
         return file.getvalue()
 
     return save

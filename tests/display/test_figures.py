@@ -1,13 +1,22 @@
 import io
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from PIL import Image
 from pytest import approx
 
-from lsq_widgets import DataError, fit_curve, fit_line, plot_families, plot_fit, plot_side_by_side
+from lsq_widgets import (
+    DataError,
+    fit_curve,
+    fit_line,
+    fit_polynomial,
+    plot_families,
+    plot_fit,
+    plot_side_by_side,
+)
 from lsq_widgets.display import palette
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
@@ -72,6 +81,16 @@ def test_panels_share_scales_unless_told_not_to():
         assert (left.get_xlim() == right.get_xlim()) == same
         assert (left.get_ylim() == right.get_ylim()) == same
         assert right.get_title() == "B\nŷ = 22 + 0.6x"
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_long_titles_do_not_run_into_each_other(count):
+    fit = fit_polynomial(X, [2.1, 4.3, 5.9, 4.2, 5.7], 3)
+    figure = plot_side_by_side([fit] * count)
+    figure._repr_png_()
+    boxes = [ax.title.get_window_extent() for ax in figure.axes[:count]]
+    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
+    assert boxes[-1].x1 <= figure.bbox.x1
 
 
 def test_five_families():

@@ -12,6 +12,12 @@ def test_mathematics_becomes_mathml():
     assert '<mi mathvariant="normal">Σ</mi>' in html and '<mo form="prefix">−</mo>' in html
 
 
+def test_a_functions_name_stands_apart():
+    gap = '<mspace width="0.17em"></mspace>'
+    assert f"<mi>b</mi>{gap}<mi>ln</mi>{gap}<mi>x</mi>" in typeset(r"$a + b\ln x$")
+    assert gap not in typeset(r"$a = \exp(A)$")
+
+
 def test_money_is_not_mathematics():
     assert typeset("From $5 to $10") == "<p>From $5 to $10</p>\n"
 

@@ -95,3 +95,14 @@ def test_refusals_say_what_to_try(model, start, cause):
 def test_a_minimum_at_infinity_is_not_reported_as_a_fit():
     with pytest.raises(DataError, match="did not converge|cannot determine"):
         fit_model(lambda x, a, b: a * (1 - np.exp(-b * x)), X, X**1.2, [1, 1])
+
+
+def test_the_start_decides_which_minimum_is_found():
+    def wave(x, height, rate):
+        return height * np.sin(rate * x)
+
+    x = np.arange(0, 8, 0.5)
+    y = [0.1, 2.4, 2.9, 0.3, -2.4, -2.7, -0.9, 2.1, 2.8, 1.3, -1.5, -3.1, -1.5, 1.1, 3.1, 1.9]
+    good, poor = (fit_model(wave, x, y, [1, rate]) for rate in (1.8, 1.0))
+    assert poor.params == approx(curve_fit(wave, x, y, [1, 1], ftol=1e-14)[0], rel=1e-4)
+    assert good.sse < poor.sse / 100
