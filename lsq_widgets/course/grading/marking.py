@@ -41,7 +41,9 @@ class Marker:
         assert best
         if overwritten:
             names = ", ".join(sorted(overwritten))
-            best.notes.append(f"a cell of their own overwrote {names}; the tests used the given data")
+            best.notes.append(
+                f"a cell of their own overwrote {names}; the tests used the given data"
+            )
         return best
 
     def check_solution(self) -> None:
