@@ -84,12 +84,23 @@ def test_the_server_runs_no_students_code_and_needs_its_token(page, address):
         assert reply.status == 403 and "lsq grade" in reply.text()
 
 
+def test_a_mark_above_the_maximum_is_refused_and_not_made_full_marks(page, address, room):
+    open_submission(page, address, room, "two")
+    said = []
+    page.on("dialog", lambda dialog: (said.append(dialog.message), dialog.accept()))
+    page.locator("#p5").press_sequentially("22")
+    with page.expect_response(re.compile("/api/grade/")) as saved:
+        page.keyboard.press("Tab")
+    assert said == ["22 was not saved. Give a mark from 0 to 4."]
+    assert saved.value.json()["manual_score"] is None
+
+
 def test_marks_given_by_keyboard_reach_the_export(page, address, room):
     page.goto(address)
     for _ in range(2):
         expect(page.locator("#p5")).to_be_focused()
         here = page.url.partition("?")[0]
-        for keys in ("3", "", "Say why it helps.", "1.5", "", ""):
+        for keys in ("3", "Say why it helps.", "1,5", ""):
             page.keyboard.type(keys)
             page.keyboard.press("Tab")
         expect(page.get_by_role("link", name="Next to mark")).to_be_focused()
