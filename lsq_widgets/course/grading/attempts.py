@@ -67,6 +67,9 @@ def choose(attempts: list[Attempt]) -> Choice:
     best = next((a for a in usable if all(_beats(a, other) for other in usable)), None)
     if best is None:
         names = " and ".join(attempt.file.name for attempt in usable)
+        for latest in usable:
+            if all(_is_later(latest.file, other.file) for other in usable if other is not latest):
+                return Choice(None, f"of {names}, the latest ({latest.file.name}) answers less")
         return Choice(None, f"{names} hold different answers, and nothing shows which is final")
     for attempt in faulty:
         is_broken_notebook = attempt.file.is_notebook and attempt.file.fault

@@ -97,6 +97,9 @@ def settle(
     ignore: Annotated[
         bool, Option("--ignore", help="Count these files as never handed in.")
     ] = False,
+    separate: Annotated[
+        bool, Option("--separate", help="This folder holds several students' work.")
+    ] = False,
     undo: Annotated[bool, Option("--undo", help="Take back what was settled.")] = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
@@ -115,6 +118,7 @@ def settle(
         roll_number=roll_number,
         accept=accept,
         ignore=ignore,
+        separate=separate,
         undo=undo,
     )
     grade_class(course, name, sandbox=not no_sandbox)

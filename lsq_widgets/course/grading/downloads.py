@@ -13,6 +13,12 @@ from ..errors import CourseError
 from .documents import writable
 from .limits import MB, Limits
 
+# What a written answer may be handed in as, beside the notebook.
+ENCLOSURES = (
+    *(".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".gif", ".bmp", ".tif", ".tiff"),
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".txt", ".md", ".tex"),
+    *(".zip", ".rar", ".7z", "onlinetext.html"),
+)
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
@@ -101,12 +107,14 @@ def _in_zip(file: Path | io.BytesIO, name: str, limits: Limits) -> Iterator[Entr
 
 
 def _handed_in_zip(outer: Entry, limits: Limits) -> Iterator[Entry]:
-    """Its notebooks, named so that they belong to whoever handed the zip in."""
+    """Its notebooks and enclosures, named so that they belong to whoever handed the zip in."""
     small = Limits(notebook_mb=limits.notebook_mb, zip_mb=4 * limits.notebook_mb, zip_entries=1000)
     outer.fault = "is a zip with no notebook in it"
     try:
         for inner in _in_zip(io.BytesIO(outer.content), outer.path.name, small):
-            if inner.path.suffix.lower() == ".ipynb":
+            if inner.path.suffix.lower() == ".zip":
+                inner.fault = "is a zip inside a zip, which you must unpack yourself"
+            if inner.path.name.lower().endswith((".ipynb", *ENCLOSURES)):
                 outer.fault = ""
                 inner.path = outer.path.with_name(":".join([outer.path.name, *inner.path.parts]))
                 yield inner

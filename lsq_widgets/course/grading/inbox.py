@@ -5,7 +5,7 @@ Notebooks are copied, so that a regrade needs no download and the originals are 
 
 import re
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -29,6 +29,7 @@ _FORMAT = 1
 _RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 _OFFICE_FILES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".md", ".db", ".log")
 _KINDS = {".pdf": "a PDF", ".html": "a web page", ".htm": "a web page", ".py": "a Python script"}
+_IN_ZIP = re.compile(r".*?\.zip:", re.IGNORECASE)
 _ROLL_IN_DAMAGED_FILE = re.compile(rb'"ROLL_NUMBER *= *(?:\\"|\')([^"\'\\]{1,40})')
 
 
@@ -52,6 +53,7 @@ class File:
     true_roll_number: str = ""
     accepted: bool = False
     ignored: bool = False
+    separate: bool = False
 
     @property
     def name(self) -> str:
@@ -146,6 +148,7 @@ class Inbox:
             else:
                 self._look_inside(file, entry)
             files[entry.path] = file
+        _share_roll_numbers(list(files.values()))
         owners = find_owners({p: file.roll_number for p, file in files.items()}, assignment.name)
         for path, file in files.items():
             file.receipts = receipts.get(path.parent, {})
@@ -194,9 +197,22 @@ def _replacing(old: File, new: File) -> File:
         return replace(old, owner=new.owner, receipts=new.receipts, source=new.source, note="")
     if old.source != new.source and new.modified < old.modified:
         return replace(old, note=f"not graded: an older {new.name} in {Path(new.source).name}")
+    new.separate = old.separate
     if old.roll_number == new.roll_number:
         new.true_roll_number, new.settled_as = old.true_roll_number, old.settled_as
     return new
+
+
+def _share_roll_numbers(files: list[File]) -> None:
+    """A photograph that was zipped with one student's notebook is that student's."""
+    zips = defaultdict(list)
+    for file in files:
+        if found := _IN_ZIP.match(file.path):
+            zips[found[0]].append(file)
+    for zipped in zips.values():
+        if len(roll_numbers := {file.roll_number for file in zipped} - {""}) == 1:
+            for file in zipped:
+                file.roll_number = file.roll_number if file.is_notebook else min(roll_numbers)
 
 
 def _withdrawn(old: File, present: set[str]) -> bool:

@@ -28,6 +28,11 @@ class Owner:
     number: int = 0
     reply_prefix: str = ""
 
+    @property
+    def is_folder(self) -> bool:
+        """Only a folder's name says so, and a folder may hold several students' work."""
+        return bool(self.id) and not (self.reply_prefix or self.time)
+
 
 def find_owners(
     roll_numbers: dict[PurePosixPath, str], homework: str
@@ -37,6 +42,11 @@ def find_owners(
     owners |= _blackboard([path for path in roll_numbers if path not in owners])
     rest = {path: roll for path, roll in roll_numbers.items() if path not in owners}
     return owners | _in_folder(rest, 0, homework)
+
+
+def is_receipt(name: str) -> bool:
+    found = _BLACKBOARD.fullmatch(name)
+    return bool(found and found["file"] == ".txt")
 
 
 def in_utc(local: datetime) -> datetime:

@@ -1,5 +1,6 @@
 """Mark one rebuilt notebook: plan what runs on which side, have it run, and gather the result."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import asdict, replace
@@ -11,9 +12,12 @@ from .child import ChildStopped
 from .documents import HandedCell, squeezed, writable
 from .limits import Limits
 from .names import names_in
+from .order import needed_sooner
 from .pool import Judges
 from .rebuild import ROLL_NUMBER_CELL, Rebuilt, is_untouched, rebuild, typed_roll_number
 from .results import ROLL_NUMBER, Placed, Result, Step, Verdict, digest
+
+_NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(\w{1,40})")
 
 
 class Marker:
@@ -21,6 +25,7 @@ class Marker:
         self.assignment, self.judges, self.limits = assignment, judges, limits
         self.spine = assignment.cells
         self.trusted = _trusted_steps(self.spine)
+        self.most = sum(cell.points for cell in self.spine if cell.is_test)
 
     def mark(self, handed: list[HandedCell], true_roll_number: str = "") -> Result:
         """Where a notebook can fairly be read in two ways, the better reading counts."""
@@ -28,15 +33,21 @@ class Marker:
         typed = typed_roll_number(self.assignment, rebuilt.cells)
         roll_numbers = list(dict.fromkeys([true_roll_number or typed, typed or true_roll_number]))
         overwritten = self._overwritten(rebuilt.cells)
+        needed = needed_sooner(self.spine, rebuilt.cells)
+        orders = [{}, needed] if needed else [{}]
+        restores = [False, True] if overwritten else [False]
         best = None
-        for roll_number, restore in product(roll_numbers, [False, True][: 1 + bool(overwritten)]):
-            steps = self._steps(rebuilt.cells, restore, roll_number if roll_number != typed else "")
+        for roll_number, restore, sooner in product(roll_numbers, restores, orders):
+            corrected = roll_number if roll_number != typed else ""
+            steps = self._steps(rebuilt.cells, restore, corrected, sooner)
             result = self._run(rebuilt, list(steps), roll_number)
+            if sooner:
+                result.notes.append("cells out of order were run where they were needed")
             if roll_number != roll_numbers[0]:
                 result.notes.append(f"marked on the numbers of {typed}, which the student saw")
             if best is None or result.score > best.score:
                 best = result
-            if best.score >= sum(cell.points for cell in self.spine if cell.is_test):
+            if best.score >= self.most:
                 break
         assert best
         if overwritten:
@@ -44,6 +55,9 @@ class Marker:
             best.notes.append(
                 f"a cell of their own overwrote {names}; the tests used the given data"
             )
+        absent = sorted({name for cell in best.cells for name in _NO_MODULE.findall(cell.error)})
+        if absent and best.score < self.most:
+            best.notes.append(f"imports {', '.join(absent[:4])}, not installed here")
         return best
 
     def check_solution(self) -> None:
@@ -123,8 +137,13 @@ class Marker:
         )
         return Verdict(0, unanswered=blank) if blank or not graded.points else Verdict(None)
 
-    def _steps(self, cells: list[Placed], restore: bool, roll_number: str) -> Iterator[Step]:
-        """With `restore`, overwritten data are set again. With `roll_number`, it is put right."""
+    def _steps(
+        self, cells: list[Placed], restore: bool, roll_number: str, sooner: dict[int, list[str]]
+    ) -> Iterator[Step]:
+        """With `restore`, overwritten data are set again. With `roll_number`, it is put right.
+
+        `sooner` has code to run before the cell at each index.
+        """
         given: list[str] = []
         own_names: set[str] = set()
         # Nothing depends on released cells at the end, and a plot there would double the time.
@@ -135,6 +154,7 @@ class Marker:
             ours = None if cell.slot is None else self.spine[cell.slot]
             if cell.type != "code" or (ours and not ours.is_run):
                 continue
+            yield from map(Step, sooner.get(index, []))
             step = replace(self.trusted.get(cell.slot, Step()), code=cell.text, cell=index)
             if ours is None:
                 own_names |= names_in(cell.text).assigned

@@ -1,5 +1,6 @@
 """Rebuild a submission on the released notebook: its answers and the student's own cells."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from .names import names_in
 from .results import ROLL_NUMBER, Placed
 
 ROLL_NUMBER_CELL = "roll_number"
+_SENTENCE = re.compile(r"(?:\b[^\W\d_]+[,.;:]? +){5}[^\W\d_]")
 
 
 @dataclass
@@ -69,13 +71,13 @@ class _Builder:
             else:
                 rebuilt.cells += self._answer(slot) if cell.is_answer else self._fixed(slot)
             rebuilt.cells += map(_own, self.following[slot])
-        stray_text = any(cell.slot is None and cell.type != "code" for cell in rebuilt.cells)
+        stray_text = any(cell.slot is None and self._is_prose(cell) for cell in rebuilt.cells)
         for slot, answer in written.items():
             stray = stray_text or any(self.following[near] for near in self._around(slot))
             if stray and is_untouched(self.spine[slot], answer.text):
                 rebuilt.maybe_elsewhere.add(slot)
                 self._note("blank, but perhaps answered in another cell", slot)
-        rebuilt.notes = [f"{what}: {_some(names)}" for what, names in self.repairs.items()]
+        rebuilt.notes = [f"{what}: {some(names)}" for what, names in self.repairs.items()]
         if not any(cell.grade_id for cell in self.handed) and self.versions:
             rebuilt.notes.insert(0, "cell metadata was missing; cells found by id, marker or text")
         return rebuilt
@@ -189,6 +191,13 @@ class _Builder:
         self._note("edited cell restored", slot)
         return [_own(theirs), released]
 
+    def _is_prose(self, cell: Placed) -> bool:
+        """Students also write sentences in code cells: bare, as comments, or to be printed."""
+        sentences = filter(_SENTENCE.search, cell.text.splitlines())
+        return cell.type != "code" or any(
+            all(line not in ours.text for ours in self.spine) for line in sentences
+        )
+
     def _is_given(self, slot: int) -> bool:
         return any(not (cell.is_answer or cell.is_graded) for cell in self.spine[slot : slot + 1])
 
@@ -214,15 +223,17 @@ def _is_as_released(cell: HandedCell) -> bool:
 
 
 def _typed_into(question: Cell, versions: list[HandedCell]) -> list[HandedCell]:
-    """Whatever was added to the end of a question's own cell."""
-    start = question.text.strip()
-    added = [(c, c.text.removeprefix(start)) for c in versions if not _same(question, c)]
-    return [
-        HandedCell("markdown", rest, pictures=cell.pictures)
-        for cell, rest in added
-        if rest != cell.text
-    ]
+    """Whatever was added to a question's own cell, if all of the question is still there."""
+    typed, lines = [], list(filter(None, map(str.strip, question.text.splitlines())))
+    for cell in versions:
+        added, rest, is_whole = "", cell.text, True
+        for line in lines:
+            before, found, rest = rest.partition(line)
+            added, is_whole = added + before, is_whole and bool(found)
+        if is_whole and not _same(question, cell) and (text := (added + rest).strip()):
+            typed.append(HandedCell("markdown", text, pictures=cell.pictures))
+    return typed
 
 
-def _some(names: list[str]) -> str:
+def some(names: list[str]) -> str:
     return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

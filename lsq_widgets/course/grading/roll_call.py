@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from .attempts import Attempt, choose
 from .course import student_key
+from .downloads import ENCLOSURES
 from .inbox import File, Inbox
+from .layouts import is_receipt
+from .rebuild import some
 from .results import digest
-from .roster import Member, Roster
-
-_ENCLOSURES = (".pdf", ".jpg", ".jpeg", ".png", ".heic", ".doc", ".docx", ".odt")
+from .roster import Member, Roster, unpadded
 
 
 @dataclass
@@ -43,7 +44,8 @@ class Student:
     def enclosures(self) -> list[File]:
         """Photographs and documents that came with the notebook, but for its own printed copy."""
         copies = {file.stem for file in self.files if file.is_notebook}
-        others = [file for file in self.files if file.name.lower().endswith(_ENCLOSURES)]
+        others = [f for f in self.files if not (f.is_notebook or is_receipt(f.name))]
+        others = [file for file in others if file.name.lower().endswith(ENCLOSURES)]
         return [f for f in others if not (f.stem in copies and f.name.lower().endswith(".pdf"))]
 
     def fingerprint(self, source: str) -> str:
@@ -87,7 +89,7 @@ def _by_student(attempts: list[Attempt]) -> dict[str, list[Attempt]]:
     for attempt in attempts:
         file, namesakes = attempt.file, named[attempt.plain_name]
         is_blank = not (attempt.fault or attempt.work or _roll_number(file))
-        if file.owner.id:
+        if file.owner.id and not file.separate:
             groups[file.owner.id].append(attempt)
         elif is_blank and len(namesakes) == 1:
             loose[min(namesakes)].append(attempt)
@@ -108,11 +110,15 @@ def _student(who: str, attempts: list[Attempt], homework: str) -> Student:
     student.files = files
     roll_numbers = sorted({_roll_number(a.file) for a in attempts if a.work} - {""})
     student.roll_number = next(filter(None, [*roll_numbers, *map(_roll_number, files)]), "")
+    choose_one = f"Choose the one to grade: {settle} --file NAME"
+    is_folder = all(file.owner.is_folder for file in files)
+    if len(roll_numbers) > 1 and is_folder:
+        choose_one = f"If they are different students': {settle} --separate. Else: --file NAME"
     if choice.attempt is None:
         student.held = choice.note
         student.remedy = f"Ask for the {homework} notebook (.ipynb), then: {settle} --file PATH"
         if any(not attempt.fault for attempt in attempts):
-            student.remedy = f"Choose the one to grade: {settle} --file NAME"
+            student.remedy = choose_one
         elif any("--notebook-mb" in attempt.fault for attempt in attempts):
             student.remedy = "Ask for it with its outputs cleared, or grade with a higher limit."
         elif any(not file.fault for file in files):
@@ -127,15 +133,13 @@ def _student(who: str, attempts: list[Attempt], homework: str) -> Student:
     if file.true_roll_number not in ("", file.roll_number):
         student.notes.append(f"roll number corrected from {file.roll_number or 'a blank'}")
     if student.enclosures:
-        student.notes.append(f"also handed in: {', '.join(f.name for f in student.enclosures)}")
+        student.notes.append(f"also handed in: {some([f.name for f in student.enclosures])}")
     if not choice.attempt.work:
         student.notes.append("nothing is answered: perhaps a copy from before they saved")
-    if len(roll_numbers) > 1 and len({f.batch for f in files}) == 1 and not file.owner.time:
-        _hold(
-            student,
-            f"the files give different roll numbers ({', '.join(roll_numbers)})",
-            f"Choose the one to grade: {settle} --file NAME",
-        )
+    came_together = len({f.batch for f in files}) == 1 and not file.owner.time
+    if len(roll_numbers) > 1 and (is_folder or came_together):
+        whose = (f"{_roll_number(f)} in {f.name}" for f in files if _roll_number(f))
+        _hold(student, f"the files give different roll numbers ({', '.join(whose)})", choose_one)
     return student
 
 
@@ -143,7 +147,7 @@ def _check_roster(student: Student, roster: Roster, homework: str) -> bool:
     """True if the roster confirms that the roll number is this student's."""
     if not roster.members:
         return False
-    is_owned = any(file.owner.id for file in student.files)
+    is_owned = any(file.owner.id and not file.separate for file in student.files)
     by_id = roster.find(student.id) or roster.find_name(student.name or student.id)
     by_roll_number = roster.find_roll_number(student.roll_number)
     student.member = member = (by_id or by_roll_number) if is_owned else (by_roll_number or by_id)
@@ -169,11 +173,11 @@ def _hold_twins(students: list[Student], confirmed: set[str], homework: str) -> 
     by_roll_number = defaultdict(list)
     for student in students:
         if student.roll_number and student.file:
-            by_roll_number[student.roll_number].append(student)
-    for roll_number, twins in by_roll_number.items():
+            by_roll_number[unpadded(student.roll_number)].append(student)
+    for twins in by_roll_number.values():
         for student in twins if len(twins) > 1 else []:
             others = ", ".join([twin.id for twin in twins if twin is not student][:5])
-            reason = f"roll number {roll_number} is also in the work of {others}"
+            reason = f"roll number {student.roll_number} is also in the work of {others}"
             remedy = _correct_or_accept(settle_command(homework, student.id))
             if student.file and not student.file.owner.id:
                 remedy += " (or --ignore, if this is one student's earlier copy)"

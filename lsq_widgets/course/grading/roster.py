@@ -58,20 +58,29 @@ class ClassSheet:
 class Roster:
     def __init__(self, members: list[Member]) -> None:
         self.members = members
-        by_any = _unique((normalise_roll_number(i), m) for m in members for i in m.ids)
+        ids = [(normalise_roll_number(i), m) for m in members for i in m.ids]
+        by_any = _unique(ids)
         # One student's number in the LMS can be another's roll number.
         self._by_id = by_any | _unique((normalise_roll_number(m.id), m) for m in members)
         self._by_roll_number = by_any | _unique((m.roll_number, m) for m in members)
+        self._by_unpadded = _unique((unpadded(i), m) for i, m in ids) | _unique(
+            (unpadded(m.roll_number), m) for m in members
+        )
         self._by_name = _unique((key, m) for m in members for key in _name_keys(m.name))
 
     def find(self, identifier: str) -> Member | None:
         return self._by_id.get(normalise_roll_number(identifier))
 
     def find_roll_number(self, roll_number: str) -> Member | None:
-        return self._by_roll_number.get(roll_number)
+        return self._by_roll_number.get(roll_number) or self._by_unpadded.get(unpadded(roll_number))
 
     def find_name(self, name: str) -> Member | None:
         return next(filter(None, map(self._by_name.get, _name_keys(name))), None)
+
+
+def unpadded(roll_number: str) -> str:
+    """A spreadsheet saves 007 as 7."""
+    return re.sub(r"^0+(?=\d+$)", "", roll_number)
 
 
 def read_roster(path: Path) -> list[Member]:

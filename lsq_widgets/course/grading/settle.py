@@ -23,11 +23,13 @@ def settle_work(
     roll_number: str | None = None,
     accept: bool = False,
     ignore: bool = False,
+    separate: bool = False,
     undo: bool = False,
 ) -> None:
-    if bool(file or roll_number is not None or accept) + ignore + undo != 1:
+    if bool(file or roll_number is not None or accept) + ignore + separate + undo != 1:
         raise CourseError(
-            "Say what to do: --file, --roll-number or --accept; or else --ignore or --undo alone."
+            "Say what to do: --file, --roll-number or --accept; "
+            "or else --ignore, --separate or --undo alone."
         )
     assignment = Assignment(course, name)
     with course.locked():
@@ -39,6 +41,8 @@ def settle_work(
             files = [_choose(inbox, student, file, accept)] if file else student.files
             if not files:
                 raise CourseError(f"{who} handed in nothing. Give their notebook: --file PATH")
+            if separate and not all(each.owner.is_folder for each in files):
+                raise CourseError(f"{who} is not a folder's name, so there is nothing to separate.")
             if accept and all(each.fault for each in files):
                 raise CourseError(f"{files[0].name} {files[0].fault}, so it cannot be graded.")
             for each in {id(each): each for each in (*student.files, *files)}.values():
@@ -46,6 +50,7 @@ def settle_work(
                 each.ignored = ignore or each not in files
             for each in files:
                 each.accepted |= accept
+                each.separate |= separate
                 if roll_number is not None:
                     each.true_roll_number = _checked(roll_number)
         inbox.save()
@@ -95,7 +100,7 @@ def _hand_to(student: Student, file: File) -> None:
     """A replacement keeps the time, and the way back, of the file that it replaces."""
     file.added, file.owner = True, Owner()
     if latest := student.file or next(reversed(student.files), None):
-        file.owner, file.receipts = latest.owner, latest.receipts
+        file.owner, file.receipts, file.separate = latest.owner, latest.receipts, latest.separate
     if not file.owner.id and not (student.files and file.roll_number):
         file.owner = Owner(student.id)
 
@@ -109,7 +114,7 @@ def _undo(inbox: Inbox, who: str) -> None:
     inbox.files = [file for file in inbox.files if not (file.added and file in settled)]
     for file in settled:
         file.settled_as = file.true_roll_number = ""
-        file.accepted = file.ignored = False
+        file.accepted = file.ignored = file.separate = False
 
 
 def _checked(roll_number: str) -> str:

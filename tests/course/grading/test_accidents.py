@@ -94,6 +94,23 @@ def answer_in_a_cell_above(notebook):
     insert_after(notebook, "p2_data", "b2, a2 = 5, 40")
 
 
+@case(note="out of order")
+def answer_in_a_cell_below_its_check(notebook):
+    cell(notebook, "p2_line_answer").source = "b2 = 5\na2 = ..."
+    insert_after(notebook, "p2_line", "a2 = first - b2", "first = 45")
+
+
+@case(note="out of order")
+def function_moved_up_and_used(notebook):
+    notebook.cells.insert(3, notebook.cells.pop(place(notebook, "p9_answer")))
+    cell(notebook, "p2_line_answer").source = "a2, b2 = least_squares_line(hours, scores)"
+
+
+@case(lost={"p2_line"}, note="imports not_a_module")
+def needs_a_module_that_is_not_here(notebook):
+    cell(notebook, "p2_line_answer").source = "import not_a_module\nb2, a2 = 5, 40"
+
+
 @case(note="deleted cell restored")
 def deleted_test_and_set_up(notebook):
     for grade_id in ("setup", "p1_line", "p2_data", "p8_data"):
@@ -314,6 +331,19 @@ def written_answer_in_a_new_cell(notebook):
     insert_after(notebook, "p5_rubric", new_markdown_cell("Squares are smooth."))
 
 
+@case(note="perhaps answered in another cell: p5")
+def written_answer_printed_at_the_end(notebook):
+    cell(notebook, "p5").source = cell(released("hw1"), "p5").source
+    insert_after(notebook, "p9", "print('5. Squares are smooth, so calculus finds the minimum')")
+
+
+@case()
+def written_answer_inside_the_question(notebook):
+    cell(notebook, "p5").source = cell(released("hw1"), "p5").source
+    question = notebook.cells[place(notebook, "p5") - 1]
+    question.source = question.source.replace("Double-click", "Squares are smooth.\n\nDouble-click")
+
+
 @case(lost=POINTS, note="nothing is answered")
 def untouched(notebook):
     return blank("UNTOUCHED")
@@ -394,8 +424,9 @@ def test_scripts_stay_text(room):
     assert "text/html" not in json.dumps([each.get("outputs") for each in cells])
 
 
-def test_a_written_answer_in_the_wrong_cell_reaches_the_marker(room):
-    notebook = nbformat.from_dict(room.marked_copy("written_answer_in_a_new_cell"))
+@pytest.mark.parametrize("where", ["in_a_new_cell", "inside_the_question"])
+def test_a_written_answer_in_the_wrong_cell_reaches_the_marker(room, where):
+    notebook = nbformat.from_dict(room.marked_copy(f"written_answer_{where}"))
     assert "Squares are smooth." in cell(notebook, "p5").source
 
 

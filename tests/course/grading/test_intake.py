@@ -18,6 +18,7 @@ from lsq_widgets.course.grading.limits import Limits
 from lsq_widgets.course.grading.rebuild import rebuild, typed_roll_number
 from lsq_widgets.course.grading.roll_call import call_roll
 from lsq_widgets.course.grading.roster import read_roster
+from lsq_widgets.course.grading.settle import settle_work
 from tests.course.grading.classes import (
     Classroom,
     as_bytes,
@@ -95,6 +96,53 @@ def test_a_students_own_zip_is_opened(take_in, tmp_path):
     assert take_in({"one_11_501_hw1.zip": inner})["11"].is_gradable
 
 
+@pytest.mark.parametrize(("name", "who"), [("one_11_501_hw1.zip", "11"), ("mine.zip", "R1")])
+def test_a_photograph_in_a_students_own_zip_stays_with_them(take_in, tmp_path, name, who):
+    inner = write_zip(tmp_path / "inner.zip", {"hw1.ipynb": A, "proof.jpg": b"\xff"}).read_bytes()
+    students = take_in({name: inner})
+    assert students.keys() == {who} and len(students[who].enclosures) == 1
+
+
+def test_a_zip_inside_a_students_zip_is_named_as_the_cause(take_in, tmp_path):
+    inner = write_zip(tmp_path / "inner.zip", {"hw1.ipynb": A}).read_bytes()
+    outer = write_zip(tmp_path / "outer.zip", {"inner.zip": inner}).read_bytes()
+    assert "a zip inside a zip" in take_in({"one_11_501_hw1.zip": outer})["11"].held
+
+
+def test_a_text_file_may_hold_an_answer_but_a_receipt_does_not(take_in):
+    notebook, answer, receipt = (BLACKBOARD.format("one", 1, e) for e in ("_a", "_5.txt", ".txt"))
+    (student,) = take_in({notebook: A, answer: "Smooth.", receipt: "Name: One"}).values()
+    assert [file.name for file in student.enclosures] == [answer]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_two_students_in_one_folder_are_held_and_can_be_separated(room, tmp_path, together):
+    assignment = Assignment(course := Course(room.folder), "hw1")
+    first, second = {"late/a.ipynb": A, "one/a.ipynb": C}, {"late/b.ipynb": B}
+
+    def after(*downloads):
+        inbox = Inbox(assignment)
+        for number, files in enumerate(downloads):
+            inbox.receive(write_zip(tmp_path / f"{number}.zip", files))
+        inbox.save()
+        return {student.id: student.remedy for student in call_roll(inbox)}
+
+    downloads = [first | second] if together else [first, second]
+    assert "late --separate" in after(*downloads)["late"]
+    settle_work(course, "hw1", "late", separate=True)
+    assert after() == after(*downloads) == {"R1": "", "R2": "", "one": ""}
+    settle_work(course, "hw1", "late", undo=True)
+    assert after().keys() == {"late", "one"}
+
+
+def test_a_spreadsheet_may_have_dropped_a_roll_numbers_leading_zeros(take_in):
+    files = {"a.ipynb": work("007"), "b.ipynb": work("08"), "c.ipynb": work("8")}
+    students = take_in(files, roster="Roll no,Name\n7,One\n8,Two\n")
+    assert students.keys() == {"007", "08", "8"}
+    assert students["007"].is_gradable and students["007"].name == "One"
+    assert "also in the work of 8" in students["08"].held
+
+
 def test_names_that_only_look_like_canvas_are_loose_files(take_in):
     files = {f"bsc_2026_{n}_hw1.ipynb": each for n, each in enumerate((A, B, C), 1)}
     assert take_in(files).keys() == {"R1", "R2", "R3"}
@@ -134,6 +182,11 @@ def test_the_more_finished_attempt_is_graded(take_in):
 def test_two_attempts_that_nothing_puts_in_order_are_held(take_in):
     student = take_in({"one/a.ipynb": A, "one/b.ipynb": OTHER_ANSWER})["one"]
     assert "different answers" in student.held and "--file" in student.remedy
+
+
+def test_a_later_attempt_that_answers_less_is_held_and_named(take_in):
+    files = {"one_11_501_a.ipynb": A, "one_11_777_b.ipynb": unwritten("R1", p4_answer="a4 = 1")}
+    assert "the latest (one_11_777_b.ipynb) answers less" in take_in(files)["11"].held
 
 
 def test_a_damaged_last_attempt_is_held_not_passed_over(take_in):
