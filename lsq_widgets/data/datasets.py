@@ -11,7 +11,7 @@ from .errors import DataError, quoted
 from .pairs import Pairs
 
 MAX_READINGS = 100_000
-_RESISTOR_SEED = 91  # a typical experiment: R is 0.8 standard errors from the truth, and p = 0.54
+RESISTOR_SEED = 91  # a typical experiment: R is 0.8 standard errors from the truth, and p = 0.54
 _ANSCOMBE_X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
 
 
@@ -88,7 +88,7 @@ _DATASETS = {
         [8, 8, 8, 8, 8, 8, 8, 19, 8, 8, 8],
         [6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.50, 5.56, 7.91, 6.89],
     ),
-    "resistor": measure_resistor(_RESISTOR_SEED),
+    "resistor": measure_resistor(RESISTOR_SEED),
 }
 
 

@@ -24,7 +24,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _ROW_NUMBER = re.compile(
-    r"(?:s|sl|sr|serial|row|obs)[. _]*(?:no|num|number)\.?|no\.?|#|row|obs\.?|unnamed: 0",
+    r"(?:s|sl|sr|serial|row|obs|roll)[. _]*(?:no|num|number)\.?|no\.?|#|row|obs\.?|unnamed: 0",
     re.IGNORECASE,
 )
 # A slip of the finger, two numbers with the wrong separator, or a spreadsheet's missing value.

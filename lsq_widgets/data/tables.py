@@ -161,7 +161,7 @@ def read_table(source: Source, *, decimal: str | None = None) -> Table:
     if len(layout.body) > MAX_ROWS:
         raise too_many_rows()
     columns = [list(column) for column in zip(*(row.cells for row in layout.body), strict=True)]
-    headers = [_lift_unit(*named) for named in zip(layout.headers, columns, strict=True)]
+    headers = [lift_unit(*named) for named in zip(layout.headers, columns, strict=True)]
     _rewrite_numbers(columns, layout, decimal, point_is_usual=separator != ";")
     notes = [
         f"Line {row.line}, {quoted(' '.join(row.cells).strip())}, is not data and was left out."
@@ -187,7 +187,7 @@ def _bare_name(header: str) -> str:
     return re.sub(r"\s*[(\[].*", "", header).casefold()
 
 
-def _lift_unit(header: str, cells: list[str]) -> str:
+def lift_unit(header: str, cells: list[str]) -> str:
     """Move a unit that every value in the column carries up into the heading."""
     units = set()
     for cell in filter(None, cells):

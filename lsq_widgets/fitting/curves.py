@@ -147,7 +147,7 @@ def _fit_growth(pairs: Pairs, family: str, linearize: bool) -> Fit:
 
 
 def _by_logarithms(t: Floats, pairs: Pairs) -> _Growth:
-    advice = "Fit the curve directly instead, with linearize=False."
+    advice = "Fit the curve directly instead (in code, linearize=False)."
     _require_positive(pairs.y, "y", "Fitting by logarithms", advice)
     log_sigma = None if pairs.sigma is None else pairs.sigma / pairs.y
     solution = solve(Pairs(t, np.log(pairs.y), log_sigma), range(2))
@@ -216,13 +216,16 @@ def _exponential_forms(a: float, size: float, rate: float, origin: float) -> lis
     x = shifted_x(origin)
     b = float(np.exp(rate))
     forms = [
-        Form([a, b], lambda w: f"{w[0]}·{w[1]}ˣ", lambda c, at: c[0] * c[1] ** at, 8),
+        Form([a, b], lambda w: f"{w[0]} × {w[1]}ˣ", lambda c, at: c[0] * c[1] ** at, 8),
         Form(
-            [size, b], lambda w: f"{w[0]}·{w[1]}^{x}", lambda c, at: c[0] * c[1] ** (at - origin), 8
+            [size, b],
+            lambda w: f"{w[0]} × {w[1]}^{x}",
+            lambda c, at: c[0] * c[1] ** (at - origin),
+            8,
         ),
         Form(
             [size, rate],
-            lambda w: f"{w[0]}·exp({written_sum([(w[1], x)])})",
+            lambda w: f"{w[0]} × exp({written_sum([(w[1], x)])})",
             lambda c, at: c[0] * np.exp(c[1] * (at - origin)),
         ),
     ]
@@ -235,7 +238,7 @@ def _power_forms(a: float, size: float, b: float, origin: float) -> list[Form]:
     def form(constant: float, unit: float, base: str, most_digits: int) -> Form:
         return Form(
             [constant, b],
-            lambda w: f"{w[0]}·{base}^" + (f"({w[1]})" if {"−", "×"} & set(w[1]) else w[1]),
+            lambda w: f"{w[0]} × {base}^" + (f"({w[1]})" if {"−", "×"} & set(w[1]) else w[1]),
             lambda c, x: c[0] * (x / unit) ** c[1],
             most_digits,
         )

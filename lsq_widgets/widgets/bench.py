@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from lsq_widgets.data import Pairs, measure_resistor
+from lsq_widgets.data.datasets import RESISTOR_SEED
 from lsq_widgets.fitting import Fit, fit_line, format_number
 from lsq_widgets.widgets import curves, stills
 from lsq_widgets.widgets.base import CourseWidget, Json
@@ -15,7 +16,8 @@ MOST_REPEATS = 2000
 
 
 def _measurement(work: Json, repeat: int) -> Pairs:
-    seed = work["seed"] * MOST_REPEATS + repeat
+    # The bench starts with the readings that the lessons print.
+    seed = RESISTOR_SEED + work["seed"] * MOST_REPEATS + repeat
     return measure_resistor(
         seed, readings=work["readings"], noise=work["noise"], resistance=TRUE_RESISTANCE
     )
@@ -81,7 +83,7 @@ class ResistorBench(CourseWidget):
 
     def __init__(self, *, pile: bool = True) -> None:
         options = {"pile": bool(pile), "mostRepeats": MOST_REPEATS}
-        initial = {"seed": 1, "noise": 1.0, "readings": 11, "count": 1}
+        initial = {"seed": 0, "noise": 1.0, "readings": 11, "count": 1}
         super().__init__("Resistor bench", options, initial, identity="bench")
 
     @property
@@ -105,7 +107,7 @@ class ResistorBench(CourseWidget):
         lines = []
         for (style, name), fit in fits.items():
             value = curves.with_error(fit.b, fit.stderr[0])
-            value = value if self._options["pile"] else value.partition(" ±")[0]
+            value = value if self._options["pile"] else f"{fit.b:.3f}"
             line = curves.curve(fit, style, name, np.array(span))
             lines.append({**line, "equation": f"R = {value} Ω"})
         margin = 3.5 * max(1, work["noise"])
@@ -124,9 +126,9 @@ class ResistorBench(CourseWidget):
             result["pile"] = _pile(values, fit.stderr[0])
             result["verdict"] = _spread(values, fit.stderr[0])
         else:
-            latest_values = ", ".join(f"{value:.2f}" for value in values[-12:])
+            latest_values = ", ".join(f"{value:.3f}" for value in values[-10:])
             result["verdict"] = (
-                f"Values of R so far: {'…, ' * (len(values) > 12)}{latest_values} Ω."
+                f"Values of R so far: {'…, ' * (len(values) > 10)}{latest_values} Ω."
             )
         said = " ".join(f"{line['name']}: {line['equation']}." for line in lines)
         return {**result, "summary": f"{said} {result['verdict']}"}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsq_widgets.data import DataError, Pairs, parse_number
+from lsq_widgets.data.tables import lift_unit
 from lsq_widgets.widgets.curves import Json
 
 
@@ -43,6 +44,11 @@ def _number(text: str, letter: str) -> float:
 def read_entries(work: Json) -> Entries:
     roles = {"x": work["xColumn"], "y": work["yColumn"], "σ": work["sigmaColumn"]}
     columns = [(letter, column) for letter, column in roles.items() if column is not None]
+    texts = {column: [cells[column].strip() for cells in work["rows"]] for _, column in columns}
+    labels = [
+        lift_unit(work["headers"][column].strip() or letter, texts[column])
+        for letter, column in columns
+    ]
     good, rows, problems = [], [], []
     for row, cells in enumerate(work["rows"]):
         if not "".join(cells).strip():
@@ -50,7 +56,7 @@ def read_entries(work: Json) -> Entries:
         values = []
         for letter, column in columns:
             try:
-                values.append(_number(cells[column], letter))
+                values.append(_number(texts[column][row], letter))
             except DataError as error:
                 place = {"row": row, "column": column, "text": cells[column]}
                 problems.append({**place, "message": str(error)})
@@ -58,5 +64,5 @@ def read_entries(work: Json) -> Entries:
             good.append(values)
             rows.append(row)
     x, y, *sigma = np.array(good).reshape(-1, len(columns)).T
-    x_label, y_label = (work["headers"][column].strip() or letter for letter, column in columns[:2])
-    return Entries(Pairs(x, y, sigma[0] if sigma else None, x_label, y_label), rows, problems)
+    pairs = Pairs(x, y, sigma[0] if sigma else None, labels[0], labels[1])
+    return Entries(pairs, rows, problems)

@@ -151,9 +151,8 @@ def hidden_by_log_axes(pairs: Pairs, work: Json) -> str:
     hidden = int(np.sum((work["logX"] & (pairs.x <= 0)) | (work["logY"] & (pairs.y <= 0))))
     if not hidden:
         return ""
-    return (
-        f"A log axis has no place for zero or less: {hidden} of the points are fitted but unseen."
-    )
+    points = "1 point is" if hidden == 1 else f"{hidden:,} points are"
+    return f"A log axis has no place for zero or less, so {points} fitted but not drawn."
 
 
 def describe_fit(pairs: Pairs, fit: Fit, work: Json, in_view: Sequence[float] = ()) -> Json:

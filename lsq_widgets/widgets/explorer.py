@@ -240,7 +240,11 @@ class FitExplorer(CourseWidget):
         work = self._with_fit_line_pressed()
         parts = self._options["show"]
         guess = self._guess(work) if "guess" in parts else None
-        return stills.fit_picture(self._pairs(work), self.answer(work), parts, guess)
+        result = self.answer(work)
+        if "fit" in result and not self.current()["fitted"]:
+            # Its equation would spoil the student's own try.
+            result["fit"] |= {"name": "After Fit Line", "equation": "the least squares fit"}
+        return stills.fit_picture(self._pairs(work), result, parts, guess)
 
     def __repr__(self) -> str:
         work = self._with_fit_line_pressed()

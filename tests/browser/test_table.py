@@ -32,7 +32,7 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(open_cells):
     notebook = open_cells("table = DataTable()\ntable", "print(table.y.tolist())")
     (widget,) = notebook.run_all(1)
     box(widget, "x in row 1").focus()
-    notebook.page.keyboard.type("2\n3\n4\n7\n6\n5\n8\n1l\n10\n9\n")
+    notebook.page.keyboard.type("2\n3\n4\t7\t6\t5\t8\n1l\t10\t9\n")
     expect(box(widget, "y in row 4")).to_have_attribute("aria-invalid", "true")
     expect(widget.locator(".lsq-left-out")).to_contain_text("Row 4 is left out")
     expect(notebook.run("print(table")).to_contain_text("Row 4 of the table is marked")
@@ -50,6 +50,10 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(open_cells):
     press(widget, "Undo")
     expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.8x")
 
+    box(widget, "x in row 1").click()
+    notebook.run("table = DataTable()")
+    expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.8x")
+
 
 def test_pasting_replaces_adds_or_asks(open_cells):
     (widget,) = open_cells("DataTable([9, 8, 7, 6, 5, 4], [1, 1, 2, 2, 3, 3])").run_all(1)
@@ -64,9 +68,17 @@ def test_pasting_replaces_adds_or_asks(open_cells):
     expect(equation(widget)).to_have_text("ŷ = 40 + 5x")
     expect(box(widget, "Name of y")).to_have_value("Test score")
 
+    paste(box(widget, "x in row 3"), "3\t60")
+    expect(equation(widget)).to_have_text("ŷ = 41 + 5x")
+    paste(box(widget, "x in row 1"), "1,5\n2,5\n3,5\n4,5\n5,5")
+    press(widget, "They are one column, with commas inside the numbers")
+    expect(equation(widget)).to_have_text("ŷ = 38.5 + 5x")
+    paste(box(widget, "x in row 1"), "1 h\n2 h\n3 h\n4 h\n5 h")
+    expect(equation(widget)).to_have_text("ŷ = 41 + 5x")
+
     paste(box(widget, "x in row 1"), "1\t1,250\n2\t2,500\n3\t3,750")
     expect(widget.locator(".lsq-message")).to_contain_text("1,250")
-    expect(equation(widget)).to_have_text("ŷ = 40 + 5x")
+    expect(equation(widget)).to_have_text("ŷ = 41 + 5x")
     press(widget, "The comma separates thousands")
     expect(equation(widget)).to_have_text("ŷ = 1250x")
 

@@ -81,6 +81,14 @@ def test_the_parabolas_normal_equations():
     assert r"\hat{y} = 1.42 - 1.07x + 0.55x^{2}" in text
 
 
+def test_a_parabola_on_balanced_x_takes_the_short_way():
+    text = show_working(range(-2, 3), [6, 3, 1, 3, 8], "parabola").markdown
+    # By hand: Σy = 21, Σxy = 4, Σx²y = 62, Σx² = 10 and Σx⁴ = 34.
+    for line in [r"b = \frac{4}{10}", "100 = 70c", r"\frac{10}{7}", r"\frac{47}{35}"]:
+        assert line in text
+    assert r" 0 \times" not in text
+
+
 @pytest.mark.parametrize(
     ("model", "headings", "row"),
     [

@@ -26,7 +26,7 @@ def calculator(equation):
     text = re.sub("×10([⁰¹²³⁴-⁹⁻]+)", lambda m: "e" + m[1].translate(lowered), text)
     text = re.sub("[⁰¹²³⁴-⁹ˣ]+", lambda m: "^" + m[0].translate(lowered), text)
     text = re.sub(r"(?<=\d) ?(?=[x(]|ln)", "*", text)
-    text = text.replace("−", "-").replace("·", "*").replace("^", "**")
+    text = text.replace("−", "-").replace(" × ", "*").replace("^", "**")
     return eval(f"lambda x: {text}", {"ln": np.log, "exp": np.exp})
 
 

@@ -19,6 +19,12 @@ def test_a_bad_cell_is_marked_and_python_refuses_to_skip_its_row():
         _ = table.fit
 
 
+def test_a_unit_in_every_cell_joins_the_label_and_a_second_unit_is_refused():
+    result = change(DataTable(), headers=["Span", ""], rows=[["18cm", "3"], ["19 cm", "5"]])
+    assert (result["labels"]["xLabel"], result["fit"]["equation"]) == ("Span (cm)", "ŷ = −33 + 2x")
+    assert len(change(DataTable(), rows=[["18 cm", "3"], ["2 m", "5"]])["problems"]) == 2
+
+
 def test_a_fits_complaint_names_the_row_of_the_table():
     rows = [["", ""], ["1", "2"], ["", ""], ["0", "3"], ["3", "4"]]
     assert "row 4" in change(DataTable(), rows=rows, family="logarithmic")["error"]

@@ -80,8 +80,29 @@ def _solved_line(sheet: Sheet) -> Step:
     return Step("Solve them", opening, [*slope, bridge, *intercept])
 
 
+def _solved_balanced_parabola(sheet: Sheet) -> Step:
+    """The examination's usual case, in which Σx and Σx³ are zero."""
+    n, total, (a, b, c) = sheet.n, sheet.total, sheet.coefficients
+    latex, f, answers = sheet.sums.latex, sheet.sums.factor, sheet.answers
+    sxx, sy = total(2, 0), total(0, 1)
+    for_b = _over(latex(total(1, 1)), latex(sxx))
+    for_a = _over(rf"{latex(sy)} - {f(sxx)} \times {answers.fraction(c)}", n)
+    left, times_c = n * total(2, 1) - sxx * sy, n * total(4, 0) - sxx * sxx
+    paragraphs = [
+        *displayed(f"b = {for_b} {answers.result(b, after=for_b)}"),
+        rf"To eliminate $a$, take ${n} \times (3) - {f(sxx)} \times (1)$:",
+        *displayed(_equation(sheet, left, [times_c], "c", None)),
+        *displayed(f"c = {_last_coefficient(sheet, left, times_c)}"),
+        "Put the unrounded $c$ into (1):",
+        *displayed(f"a = {for_a} {answers.result(a)}"),
+    ]
+    return Step("Solve them", "Two sums are zero, so (2) gives $b$ at once:", paragraphs)
+
+
 def _solved_parabola(sheet: Sheet) -> Step:
     n, total, (a, b, c) = sheet.n, sheet.total, sheet.coefficients
+    if total(1, 0) == total(3, 0) == 0:
+        return _solved_balanced_parabola(sheet)
     latex, f = sheet.sums.latex, sheet.sums.factor
     fraction, result = sheet.answers.fraction, sheet.answers.result
     sx, sxx = f(total(1, 0)), f(total(2, 0))

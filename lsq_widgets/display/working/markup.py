@@ -38,7 +38,7 @@ def answer(fit: Fit) -> Step:
     """The fit's own equation, so that the working and print(fit) always agree."""
     latex = re.sub(r"\^(\([^)]*\)|\S+)", r"^{\1}", fit.equation)
     latex = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ]+", lambda m: f"^{{{m[0].translate(_FROM_SUPERSCRIPTS)}}}", latex)
-    commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times ", "·": r" \times "}
+    commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times "}
     for plain, command in (commands | {"ln": r"\ln", "exp": r"\exp"}).items():
         latex = latex.replace(plain, command)
     return Step("State the answer", "", displayed(latex))

@@ -108,6 +108,13 @@ export function mount(el, model, build) {
     }
   }
 
+  // A click on a cell's margin moves no focus, which would leave Shift+Enter stuck in here.
+  function letGo({ target }) {
+    if (root.contains(document.activeElement) && !root.contains(target))
+      document.activeElement.blur();
+  }
+  document.addEventListener("pointerdown", letGo, true);
+
   el.append(root);
   work.listeners.add(redraw);
   const timer = setInterval(watchKernel, 500);
@@ -121,6 +128,7 @@ export function mount(el, model, build) {
   redraw();
   return () => {
     work.listeners.delete(redraw);
+    document.removeEventListener("pointerdown", letGo, true);
     clearInterval(timer);
     resizing.disconnect();
   };

@@ -3,6 +3,8 @@ import { button, enable, html, setText, setValue, show, textInput, uniqueId } fr
 
 const PAGE = 10;
 
+export const isBlank = (row) => row.every((cell) => !cell.trim());
+
 export const chosenColumns = ({ xColumn, yColumn, sigmaColumn }) =>
   [
     ["x", xColumn],
@@ -36,13 +38,17 @@ export function grid(work, say) {
     work.commit({ rows: rest.length ? rest : [work.now.headers.map(() => "")] });
     goTo(Math.min(row, rows().length - 1), work.now.xColumn);
   }
-  // Enter goes across and then down, the order in which pairs are read from a page.
+  // Enter and Tab go across and then down, the order in which pairs are read from a page.
   function onKey(event, row, column) {
     const columns = chosenColumns(work.now).map(([, each]) => each);
     const next = columns[columns.indexOf(column) + 1];
+    // Tab still leaves from the foot of a page, unless a pair has just been typed there.
+    const typing = work.gesture === event.target;
+    const staysIn = typing || Boolean(inputAt(row + 1, column));
+    const onward = event.key === "Enter" || (event.key === "Tab" && !event.shiftKey && staysIn);
     if (event.key === "ArrowUp") goTo(Math.max(0, row - 1), column);
     else if (event.key === "ArrowDown") goTo(Math.min(rows().length - 1, row + 1), column);
-    else if (event.key !== "Enter") return;
+    else if (!onward) return;
     else if (next !== undefined) goTo(row, next);
     else if (row + 1 < rows().length) goTo(row + 1, columns[0]);
     else addRow();
@@ -80,7 +86,7 @@ export function grid(work, say) {
     const columns = chosenColumns(work.now);
     const body = Array.from({ length: last - first }, (_, i) => {
       const row = first + i;
-      const remove = button("✕", () => deleteRow(row));
+      const remove = button("✕", (click) => click.detail < 2 && deleteRow(row));
       remove.ariaLabel = remove.title = `Delete row ${row + 1}`;
       const number = html("th", { scope: "row" }, String(row + 1));
       return html(

@@ -45,6 +45,10 @@ export const heldBackPlot = () =>
       plot.curve("lsq-trend lsq-dashed", unseen),
       plot.dots("lsq-points", fitted),
       plot.diamonds("lsq-held-back", unseen),
+      fitted.map(
+        ([at, miss]) =>
+          miss === 0 && plot.label([at, range[0]], "● 0 ↓", { dx: 0, anchor: "middle" }),
+      ),
     );
   });
 

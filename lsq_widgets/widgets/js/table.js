@@ -163,7 +163,7 @@ export default function build(work, say) {
         html(
           "p",
           { class: "lsq-hint" },
-          "Type, or paste columns from a spreadsheet into the first cell. Pasting into a new row adds to the table.",
+          "Type, or paste columns from a spreadsheet into the first cell. Paste lower down to add or change rows.",
         ),
       ),
       html(

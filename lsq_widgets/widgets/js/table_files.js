@@ -1,27 +1,11 @@
-// Getting a table in (paste, upload) and out (CSV). Python does all the reading.
-import { button, download, html, show } from "./dom.js";
+// Pasting and uploading into a DataTable. Python does all the reading.
+import { button, html, show } from "./dom.js";
+import { isBlank } from "./grid.js";
+import { downloadCsv } from "./table_csv.js";
 
-const isBlank = (row) => row.every((cell) => !cell.trim());
 const counted = (n) => `${n.toLocaleString("en")} row${n === 1 ? "" : "s"}`;
 
 const noted = (notes) => notes.slice(0, 5).map((note) => html("b", {}, note));
-
-/** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */
-function csvCell(text) {
-  const inert =
-    /^\s*[=+\-@]/.test(text) && !/^\s*[+-]?[\d.,]+(e[+-]?\d+)?\s*$/i.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
-}
-
-function downloadCsv({ headers, rows, xColumn, yColumn, sigmaColumn }) {
-  const letters = { [xColumn]: "x", [yColumn]: "y", [sigmaColumn]: "sigma" };
-  const names = headers.map((name, column) => name || letters[column] || "");
-  const lines = [names, ...rows.filter((row) => !isBlank(row))].map((row) =>
-    row.map(csvCell).join(","),
-  );
-  // The byte order mark makes Excel read ₹ and Ω properly.
-  download("my-data.csv", `\ufeff${lines.join("\r\n")}\r\n`, "text/csv");
-}
 
 function asBase64(file) {
   return new Promise((resolve, reject) => {
@@ -50,7 +34,7 @@ export function tableFiles(work, onReplaced) {
       `That is more than ${work.options.mostBytesText}, the most a table can hold. Keep only the columns and rows you need.`,
     );
 
-  function replace({ headers, rows, columns: [xColumn, yColumn], notes }) {
+  function replace({ headers, rows, columns: [xColumn, yColumn], notes }, ...offers) {
     work.commit({
       headers,
       rows,
@@ -61,20 +45,28 @@ export function tableFiles(work, onReplaced) {
     });
     onReplaced();
     const choose = headers.length > 2 ? " Choose which columns are x and y." : "";
-    tell(`Read ${counted(rows.length)}.${choose} Undo brings back the old table.`, noted(notes));
+    tell(
+      `Read ${counted(rows.length)}.${choose} Undo brings back the old table.`,
+      noted(notes),
+      offers,
+    );
   }
-  function insert({ rows, columns, notes }, at) {
+  /** Pasted rows take the place of a blank row, or else of as many filled ones. */
+  function insert({ rows, columns, notes }, at, ...offers) {
     const { now } = work;
-    if (now.rows.length + rows.length - 1 > mostRows)
-      return refuse(`A table holds at most ${counted(mostRows)}.`);
+    const covered = isBlank(now.rows[at]) ? [] : now.rows.slice(at, at + rows.length);
     const sourceOf = {
       [now.xColumn]: columns[0],
       [now.yColumn]: columns[1],
       [now.sigmaColumn]: columns[2],
     };
-    const added = rows.map((row) => now.headers.map((_, column) => row[sourceOf[column]] ?? ""));
-    work.commit({ rows: [...now.rows.slice(0, at), ...added, ...now.rows.slice(at + 1)] });
-    tell(`Added ${counted(added.length)}.`, noted(notes));
+    const added = rows.map((row, i) =>
+      now.headers.map((_, column) => row[sourceOf[column]] ?? covered[i]?.[column] ?? ""),
+    );
+    const all = [...now.rows.slice(0, at), ...added, ...now.rows.slice(at + (covered.length || 1))];
+    if (all.length > mostRows) return refuse(`A table holds at most ${counted(mostRows)}.`);
+    work.commit({ rows: all });
+    tell(`Pasted ${counted(added.length)}, from row ${at + 1}.`, noted(notes), offers);
   }
   function fillDown(values, at, column, heading) {
     if (at + values.length > mostRows) return refuse(`A table holds at most ${counted(mostRows)}.`);
@@ -113,14 +105,25 @@ export function tableFiles(work, onReplaced) {
     if (new Blob([text]).size > mostBytes) return refuseAsTooLarge();
     const [row, column] = [event.target.dataset.row, event.target.dataset.column].map(Number);
     const { rows } = work.now;
-    const heading = row === 0 && !/\d|[\t,;|]/.test(lines[0]) ? lines[0].trim() : null;
-    const values = lines.slice(heading === null ? 0 : 1);
+    const cells = text.trimEnd().split(/\r\n?|\n/);
+    const heading = row === 0 && /^[^\d\t,;|]+$/.test(cells[0]) ? cells[0].trim() : null;
+    const values = cells.slice(heading === null ? 0 : 1);
+    const asOneColumn = () => fillDown(values, row, column, heading);
     // A whole table starts under x, so anywhere else "2,5" is one number and not a pair.
-    const separator = column === work.now.xColumn ? /[\s,;|]/ : /[\t;|]|\d,? +-?\d/;
-    if (row >= 0 && !values.some((line) => separator.test(line.trim())))
-      return fillDown(values, row, column, heading);
-    const adding = row > 0 && isBlank(rows[row]) && !rows.every(isBlank);
-    read({ text }, adding ? (table) => insert(table, row) : replace);
+    const separator = column === work.now.xColumn ? /[\t,;|]| [-−]?\.?\d/ : /[\t;|]|\d,? +-?\d/;
+    if (row >= 0 && !values.some((line) => separator.test(line.replace(/^ +/, ""))))
+      return asOneColumn();
+    const reread = button("They are one column, with commas inside the numbers", () => {
+      work.undo();
+      asOneColumn();
+    });
+    const offer =
+      row >= 0 && values.every((line) => /^\s*[-−]?\d+(,\d+)*\s*$/.test(line)) && reread;
+    read({ text }, (table) => {
+      const whole = !(row >= 0) || rows.every(isBlank) || (row === 0 && table.rows.length > 1);
+      if (whole) replace(table, offer);
+      else insert(table, row, offer);
+    });
   }
 
   async function onFile() {
