@@ -12,7 +12,7 @@ from .child import ChildStopped
 from .documents import HandedCell, squeezed, writable
 from .limits import Limits
 from .names import names_in
-from .order import needed_sooner
+from .order import out_of_place
 from .pool import Judges
 from .rebuild import ROLL_NUMBER_CELL, Rebuilt, is_untouched, rebuild, typed_roll_number
 from .results import ROLL_NUMBER, Placed, Result, Step, Verdict, digest
@@ -33,15 +33,15 @@ class Marker:
         typed = typed_roll_number(self.assignment, rebuilt.cells)
         roll_numbers = list(dict.fromkeys([true_roll_number or typed, typed or true_roll_number]))
         overwritten = self._overwritten(rebuilt.cells)
-        needed = needed_sooner(self.spine, rebuilt.cells)
+        needed = out_of_place(self.spine, rebuilt.cells)
         orders = [{}, needed] if needed else [{}]
         restores = [False, True] if overwritten else [False]
         best = None
-        for roll_number, restore, sooner in product(roll_numbers, restores, orders):
+        for roll_number, restore, moved in product(roll_numbers, restores, orders):
             corrected = roll_number if roll_number != typed else ""
-            steps = self._steps(rebuilt.cells, restore, corrected, sooner)
+            steps = self._steps(rebuilt.cells, restore, corrected, moved)
             result = self._run(rebuilt, list(steps), roll_number)
-            if sooner:
+            if moved:
                 result.notes.append("cells out of order were run where they were needed")
             if roll_number != roll_numbers[0]:
                 result.notes.append(f"marked on the numbers of {typed}, which the student saw")
@@ -138,11 +138,11 @@ class Marker:
         return Verdict(0, unanswered=blank) if blank or not graded.points else Verdict(None)
 
     def _steps(
-        self, cells: list[Placed], restore: bool, roll_number: str, sooner: dict[int, list[str]]
+        self, cells: list[Placed], restore: bool, roll_number: str, moved: dict[int, list[str]]
     ) -> Iterator[Step]:
         """With `restore`, overwritten data are set again. With `roll_number`, it is put right.
 
-        `sooner` has code to run before the cell at each index.
+        `moved` has code to run before the cell at each index.
         """
         given: list[str] = []
         own_names: set[str] = set()
@@ -154,7 +154,7 @@ class Marker:
             ours = None if cell.slot is None else self.spine[cell.slot]
             if cell.type != "code" or (ours and not ours.is_run):
                 continue
-            yield from map(Step, sooner.get(index, []))
+            yield from map(Step, moved.get(index, []))
             step = replace(self.trusted.get(cell.slot, Step()), code=cell.text, cell=index)
             if ours is None:
                 own_names |= names_in(cell.text).assigned

@@ -162,6 +162,9 @@ class _Builder:
                 parts += _typed_into(self.spine[near], self.versions[near])
             parts += [cell for cell in self.following[near] if cell.type != "code"]
             self.following[near] = [cell for cell in self.following[near] if cell.type == "code"]
+        for near in [] if parts else self._around(slot):
+            if near >= 0 and not self.spine[near].is_answer:
+                parts += [c for c in self.versions[near] if _is_typed_over(self.spine[near], c)]
         text = "\n\n".join(without_marker(cell.text) for cell in parts)
         return Placed(slot, "markdown", text, outputs=[p for cell in parts for p in cell.pictures])
 
@@ -233,6 +236,12 @@ def _typed_into(question: Cell, versions: list[HandedCell]) -> list[HandedCell]:
         if is_whole and not _same(question, cell) and (text := (added + rest).strip()):
             typed.append(HandedCell("markdown", text, pictures=cell.pictures))
     return typed
+
+
+def _is_typed_over(question: Cell, theirs: HandedCell) -> bool:
+    """A question that was only reworded since its release keeps most of its words."""
+    words, ours = set(theirs.text.split()), set(question.complete.source.split())
+    return 2 * len(words & ours) < len(words) and not _is_as_released(theirs)
 
 
 def some(names: list[str]) -> str:

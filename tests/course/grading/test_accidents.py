@@ -106,6 +106,13 @@ def function_moved_up_and_used(notebook):
     cell(notebook, "p2_line_answer").source = "a2, b2 = least_squares_line(hours, scores)"
 
 
+@case(note="out of order")
+def answers_in_one_cell_at_the_top(notebook):
+    for grade_id in ("p2_line_answer", "p3_costs_answer"):
+        cell(notebook, grade_id).source = cell(released("hw1"), grade_id).source
+    insert_after(notebook, "setup", "b2, a2, cost_per_stool, fixed_cost = 5, 40, 2.5, 10")
+
+
 @case(lost={"p2_line"}, note="imports not_a_module")
 def needs_a_module_that_is_not_here(notebook):
     cell(notebook, "p2_line_answer").source = "import not_a_module\nb2, a2 = 5, 40"
@@ -344,6 +351,12 @@ def written_answer_inside_the_question(notebook):
     question.source = question.source.replace("Double-click", "Squares are smooth.\n\nDouble-click")
 
 
+@case()
+def written_answer_over_the_question(notebook):
+    cell(notebook, "p5").source = cell(released("hw1"), "p5").source
+    notebook.cells[place(notebook, "p5") - 1].source = "Squares are smooth."
+
+
 @case(lost=POINTS, note="nothing is answered")
 def untouched(notebook):
     return blank("UNTOUCHED")
@@ -424,7 +437,7 @@ def test_scripts_stay_text(room):
     assert "text/html" not in json.dumps([each.get("outputs") for each in cells])
 
 
-@pytest.mark.parametrize("where", ["in_a_new_cell", "inside_the_question"])
+@pytest.mark.parametrize("where", ["in_a_new_cell", "inside_the_question", "over_the_question"])
 def test_a_written_answer_in_the_wrong_cell_reaches_the_marker(room, where):
     notebook = nbformat.from_dict(room.marked_copy(f"written_answer_{where}"))
     assert "Squares are smooth." in cell(notebook, "p5").source
