@@ -29,7 +29,7 @@ def server(browser, own_jupyter, tmp_path_factory):
 def test_on_a_phone_the_file_list_stays_out_of_the_way_until_asked_for(new_page, server):
     page = new_page(viewport={"width": 400, "height": 800})
     page.goto(f"{server.url}/?token={server.token}")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    expect(page.get_by_text("| Idle")).to_be_attached()
     assert page.locator(".jp-Notebook").bounding_box()["width"] > 300
     page.locator(".jp-SideBar [data-id=filebrowser]").click()
     expect(page.locator(".jp-DirListing-item", has_text="01_least")).to_be_visible()
@@ -39,7 +39,7 @@ def test_it_opens_on_the_start_page_with_nothing_in_the_way(page, server, own_ju
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{server.url}/?token={server.token}")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    expect(page.get_by_text("| Idle")).to_be_attached()
     expect(page).to_have_url(re.compile("/lab/tree/notebooks/00_start_here.ipynb"))
     expect(page.locator(".jp-Notebook h1").first).to_be_visible()
     expect(page.get_by_role("button", name="Download")).to_be_visible()
@@ -64,7 +64,7 @@ def test_a_notebook_from_another_editor_starts_without_a_kernel_picker(page, ser
     notebook["metadata"]["kernelspec"] |= {"name": "conda-base-py", "display_name": "Anaconda"}
     put(server.folder / "homework/uploaded.ipynb", json.dumps(notebook))
     page.goto(f"{server.url}/lab/tree/homework/uploaded.ipynb?reset&token={server.token}")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
+    expect(page.get_by_text("| Idle")).to_be_attached()
     expect(page.locator(".jp-Dialog")).to_have_count(0)
 
 

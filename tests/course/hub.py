@@ -1,6 +1,7 @@
 """A real JupyterHub on loopback, set up as docs/hosting.md says, with throwaway accounts."""
 
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -72,11 +73,10 @@ class Hub:
         ending = new_code_cell(f"print('All', 'run')\n{last_cell}")
         edit_notebook(person.home / path, lambda notebook: notebook.cells.append(ending))
         page.goto(f"{self.url}/user/{person.name}/lab/tree/{path}?reset")
-        idle = page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-        idle.wait_for(state="attached")
+        page.get_by_text("| Idle").wait_for()
         page.locator(".lm-MenuBar-item", has_text="Run").click()
         page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-        page.get_by_text("All run", exact=True).wait_for(state="attached", timeout=240_000)
+        page.get_by_text("All run", exact=True).wait_for(state="attached", timeout=180_000)
 
 
 def _account(stack, name, root, path):
@@ -130,6 +130,6 @@ def running_hub(students):
         process = stack.enter_context(
             serving(command, f"{url}/hub/health", log, cwd=root, env=environment)
         )
-        stack.callback(lambda: print(log.read_text()[-6000:]))
+        stack.callback(lambda: print(*re.findall(r"^\[[EC] .*", log.read_text(), re.M), sep="\n"))
         browser = launch_chromium(stack.enter_context(sync_playwright()))
         yield Hub(root, url, process.pid, material, instructor, members, outsider, browser)
