@@ -32,7 +32,9 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(open_cells):
     notebook = open_cells("table = DataTable()\ntable", "print(table.y.tolist())")
     (widget,) = notebook.run_all(1)
     box(widget, "x in row 1").focus()
-    notebook.page.keyboard.type("2\n3\n4\t7\t6\t5\t8\n1l\t10\t9\n")
+    for place, text in enumerate(["2", "3", "4", "7", "6", "5", "8", "1l", "10", "9"]):
+        notebook.page.keyboard.type(text)
+        notebook.page.keyboard.press("Tab" if place % 3 else "Enter")
     expect(box(widget, "y in row 4")).to_have_attribute("aria-invalid", "true")
     expect(widget.locator(".lsq-left-out")).to_contain_text("Row 4 is left out")
     expect(notebook.run("print(table")).to_contain_text("Row 4 of the table is marked")
