@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import CourseError
 from .assignment import Assignment
 from .roll_call import Student
-from .roster import ClassSheet, Member, Roster, read_class_sheet
+from .roster import ClassSheet, Member, Roster, read_class_sheet, states_maxima
 from .standing import Standing, number
 from .terminal import counted, listed
 
@@ -147,7 +147,7 @@ def _stated_maximum(table: ClassSheet, column: int) -> str:
     if _moodle_grade_column(table) == column:
         return rows[min(table.members)][column + 1]
     for row in rows:
-        if len(row) > column and row[0].strip().lower() == "points possible":
+        if len(row) > column and states_maxima(row):
             return row[column]
     heading = rows[table.heading_row][column]
     found = _BLACKBOARD_POINTS.search(heading) or _OUT_OF.search(heading)

@@ -26,7 +26,7 @@ _PARTICIPANT = re.compile(
     r"(?:Participant|Teilnehmer(?:/in)?|Participante|Partecipante) ?(\d+)", re.I
 )
 _WORD_AND_ID = re.compile(r"[^\d@]{7,}(\d+)")
-_NO_STUDENT = re.compile(r"points possible|(student, test|test student)|total\b.*|#.*", re.I)
+_NO_STUDENT = re.compile(r"(student, test|test student)|total\b.*|#.*", re.I)
 
 
 @dataclass
@@ -110,10 +110,15 @@ def read_class_sheet(path: Path) -> ClassSheet:
     )
 
 
+def states_maxima(row: list[str]) -> bool:
+    """Canvas puts such a row under its headings."""
+    return "pointspossible" in map(_plain, row)
+
+
 def _members(sheet: Sheet, top: int, headings: list[str]) -> dict[int, Member]:
     members: dict[int, Member] = {}
     for index, row in enumerate(sheet.rows[top + 1 :], top + 1):
-        is_heading = list(map(_plain, row)) == headings
+        is_heading = list(map(_plain, row)) == headings or states_maxima(row)
         is_student = row and not is_heading and not _NO_STUDENT.fullmatch(row[0].strip())
         if is_student and (member := _member(headings, row, len(members) + 1)):
             members[index] = member

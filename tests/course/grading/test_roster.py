@@ -59,11 +59,12 @@ def test_a_workbook_with_numbers_for_roll_numbers(tmp_path):
             '"Student, Test",99,,A\n',
             ["11"],
         ),
+        ('Section,Student,ID\n,Points\u00a0Possible,\nA,"Up, Made",11\n', ["11"]),
         ("Identifier,Full name,Status,Grade\nParticipant 11,Made Up,Submitted,\n", ["11"]),
         ("Last Name,First Name,Username,Student ID\nUp,Made,mup,R01\n", ["mup"]),
         ("id,first_name,last_name,email\nmup,Made,Up,mup@example.invalid\n", ["mup"]),
     ],
-    ids=["bare", "Canvas", "Moodle", "Blackboard", "nbgrader"],
+    ids=["bare", "Canvas", "Canvas, rearranged", "Moodle", "Blackboard", "nbgrader"],
 )
 def test_each_export_gives_the_ids_that_its_download_uses(tmp_path, text, ids):
     assert [member.id for member in read_roster(put(tmp_path / "r.csv", text))] == ids
