@@ -8,9 +8,10 @@ import uuid
 from typing import Any
 
 import anywidget
+import numpy as np
 import traitlets
 
-from lsq_widgets.data import DataError
+from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.widgets.assets import LOADER, assets_id
 from lsq_widgets.widgets.reopening import KERNEL_PID
 from lsq_widgets.widgets.saved import place_for
@@ -131,3 +132,22 @@ class CourseWidget(anywidget.AnyWidget):
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         data["image/png"] = base64.b64encode(self.picture()).decode()
         return data, {**metadata, KERNEL_PID: os.getpid(), "image/png": {"alt": repr(self)}}
+
+
+class PairsWidget(CourseWidget):
+    """A widget whose work holds pairs, which Python can read as they now stand."""
+
+    def _pairs(self, work: Json) -> Pairs:
+        raise NotImplementedError
+
+    @property
+    def x(self) -> np.ndarray:
+        return self._pairs(self.current()).x
+
+    @property
+    def y(self) -> np.ndarray:
+        return self._pairs(self.current()).y
+
+    @property
+    def sigma(self) -> np.ndarray | None:
+        return self._pairs(self.current()).sigma

@@ -9,7 +9,7 @@ from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.data.pairs import Numbers, as_numbers
 from lsq_widgets.fitting import Fit
 from lsq_widgets.widgets import comparisons, curves, stills
-from lsq_widgets.widgets.base import CourseWidget, Json
+from lsq_widgets.widgets.base import Json, PairsWidget
 
 MOST_POINTS = 5000
 
@@ -69,7 +69,7 @@ def _guess_options(pairs: Pairs, sliders: bool) -> Json:
     return options
 
 
-class FitExplorer(CourseWidget):
+class FitExplorer(PairsWidget):
     """An interactive plot of points and the line or curve that fits them.
 
     Give x and y, or one `Pairs`. `show` lists the parts to offer:
@@ -168,18 +168,6 @@ class FitExplorer(CourseWidget):
         height, slope = work["guess"]
         a = height - slope * self._options["anchor"]
         return float(a if abs(a) > 1e-14 * abs(height) else 0), float(slope)
-
-    @property
-    def x(self) -> np.ndarray:
-        return self._pairs(self.current()).x
-
-    @property
-    def y(self) -> np.ndarray:
-        return self._pairs(self.current()).y
-
-    @property
-    def sigma(self) -> np.ndarray | None:
-        return self._pairs(self.current()).sigma
 
     @property
     def fit(self) -> Fit:

@@ -11,7 +11,7 @@ from lsq_widgets.display.typeset import typeset
 from lsq_widgets.display.working import show_working
 from lsq_widgets.fitting import Fit, format_number
 from lsq_widgets.widgets import stills
-from lsq_widgets.widgets.base import CourseWidget, Json
+from lsq_widgets.widgets.base import Json, PairsWidget
 from lsq_widgets.widgets.cells import Entries, read_entries
 from lsq_widgets.widgets.curves import (
     PICKER_OPTIONS,
@@ -59,7 +59,7 @@ def _as_text(value: float) -> str:
     return repr(value).removesuffix(".0")
 
 
-class DataTable(CourseWidget):
+class DataTable(PairsWidget):
     """An editable table of pairs, with the fit, its plot, a prediction and the full working.
 
     It starts empty, or from x and y, or from one `Pairs`. `curves=False` keeps to the straight
@@ -118,18 +118,6 @@ class DataTable(CourseWidget):
                 "Mend it or delete it."
             )
         return entries.pairs
-
-    @property
-    def x(self) -> np.ndarray:
-        return self._pairs(self.current()).x
-
-    @property
-    def y(self) -> np.ndarray:
-        return self._pairs(self.current()).y
-
-    @property
-    def sigma(self) -> np.ndarray | None:
-        return self._pairs(self.current()).sigma
 
     @property
     def fit(self) -> Fit:
