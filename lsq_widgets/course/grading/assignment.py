@@ -1,5 +1,6 @@
 """A homework as its source notebook defines it: what was released, and what is tested."""
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -142,11 +143,12 @@ class Assignment:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a mark could: with the source, its data files or the checks."""
+        """Changes whenever a mark could: with the source, its points, its data files or the checks."""
         checks = sorted(Path(lsq_widgets.homework.__file__).parent.glob("*.py"))
         return digest(
             version("lsq-widgets"),
-            *(cell.text + cell.complete.source for cell in self.cells),
+            *(cell.text + cell.complete.source + cell.solution for cell in self.cells),
+            *(json.dumps(cell.released.metadata, sort_keys=True) for cell in self.cells),
             *(path.read_bytes() for path in (*visible_files(self.path.parent), *checks)),
         )
 

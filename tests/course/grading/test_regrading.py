@@ -1,11 +1,13 @@
 """A term's worth of running `lsq grade` again: late work, settling, corrections and crashes."""
 
+import json
 import os
 import re
 import signal
 import subprocess
 import time
 import zipfile
+from pathlib import Path
 
 import psutil
 import pytest
@@ -120,6 +122,30 @@ def test_marks_survive_a_corrected_source_and_a_lost_gradebook(room, runs):
     (room.root / "gradebook.db").unlink()
     room.lsq("grade", "hw1")
     assert state(room) == {"one": ("graded", "31")} and "Good." in room.feedback("one")
+
+
+def test_changing_only_the_points_regrades(room):
+    room.grade({"one/hw1.ipynb": unwritten("R1")})
+    edit_notebook(
+        room.root / "source/hw1/hw1.ipynb",
+        lambda notebook: cell(notebook, "p9").metadata.nbgrader.update(points=10),
+    )
+    room.lsq("grade", "hw1")
+    assert state(room) == {"one": ("graded", "33")}
+
+
+def test_records_in_format_1_open_with_their_marks(room):
+    """The file is a made-up course as release 0.1.0 stored it. Never write it again."""
+    for name, text in json.loads(Path(__file__).with_name("format_1.json").read_bytes()).items():
+        put(room.root / name, text)
+    room.lsq("grade", "tiny")
+    rows = room.rows("tiny")
+    assert {who: (row["roll_number"], row["total"]) for who, row in rows.items()} == {
+        "one": ("R1", "3.5"),
+        "two": ("R2", "0"),
+        "R3": ("R3", ""),
+    }
+    assert "Nearly." in room.feedback("one", "tiny")
 
 
 def test_a_source_that_fails_its_own_tests_grades_nobody(room):
