@@ -143,7 +143,7 @@ class Assignment:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a mark could: with the source, its points, its data files or the checks."""
+        """Changes whenever a mark could: with the source, its points, its data or the checks."""
         checks = sorted(Path(lsq_widgets.homework.__file__).parent.glob("*.py"))
         return digest(
             version("lsq-widgets"),
