@@ -43,6 +43,26 @@ def server(browser, tmp_path_factory):
     server.stop()
 
 
+@pytest.fixture(scope="module")
+def module_notebook(browser, server, request):
+    """One run of the module's CELLS, for tests that each keep to a widget of their own."""
+    outside, cells = [], request.module.CELLS
+    page = new_context(browser, outside).new_page()
+    notebook = Notebook(page, server, server.write(*cells.values(), *request.module.READERS))
+    yield notebook, dict(zip(cells, notebook.run_all(len(cells)), strict=True))
+    assert outside == []
+
+
+@pytest.fixture
+def notebook(module_notebook):
+    return module_notebook[0]
+
+
+@pytest.fixture
+def widgets(module_notebook):
+    return module_notebook[1]
+
+
 @pytest.fixture
 def open_cells(page, server):
     """Opens a new notebook of the given code cells."""

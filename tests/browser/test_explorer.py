@@ -10,11 +10,24 @@ from scipy import stats
 from tests.browser.gestures import centre, drag, numbers, on_screen, press, readout, settled
 
 EXAMPLE = "[1, 2, 3, 4, 5], [2, 4, 5, 4, 5]"
+SALES = "load_dataset('advertising')"
+OFFSETS = [0, 1_700_000_000]
+WOBBLY = [1.2, 1.9, 3.4, 3.7, 5.3, 5.8, 7.4, 7.7, 9.3, 9.9]
+CELLS = {
+    "usual": f"w = FitExplorer({EXAMPLE})\nw",
+    **{at: f"FitExplorer(range({at + 1}, {at + 6}), [2, 4, 5, 4, 5])" for at in OFFSETS},
+    "surface": f"FitExplorer({EXAMPLE}, show=['surface', 'fit'])",
+    "criteria": "FitExplorer(load_dataset('boscovich'), show='criteria')",
+    "families": f"FitExplorer({SALES}, show=['family', 'log_axes', 'linearize'])",
+    "held back": f"FitExplorer(range(1, 11), {WOBBLY}, show=['degree', 'held_back'], degree=1)",
+    "bars": f"FitExplorer({EXAMPLE}, sigma=0.5)",
+    "bench": "bench = ResistorBench()\nbench",
+}
+READERS = ["print(w.x, w.y, w.fit, w.guess)", "print(len(set(bench.resistances)) > 900)"]
 
 
-def test_a_guess_then_fit_line_then_moving_adding_and_removing_points(open_cells):
-    notebook = open_cells(f"w = FitExplorer({EXAMPLE})\nw", "print(w.x, w.y, w.fit, w.guess)")
-    (widget,) = notebook.run_all(1)
+def test_a_guess_then_fit_line_then_moving_adding_and_removing_points(notebook, widgets):
+    widget = widgets["usual"]
     guess, fit = readout(widget, "guess"), readout(widget, "fit")
     expect(guess).to_contain_text("S = 6")
     expect(fit).to_have_count(0)
@@ -54,10 +67,9 @@ def test_a_guess_then_fit_line_then_moving_adding_and_removing_points(open_cells
     expect(fit).to_have_count(0)
 
 
-@pytest.mark.parametrize("offset", [0, 1_700_000_000])
-def test_the_preview_during_a_drag_is_what_python_then_reports(open_cells, offset):
-    source = f"x = [{offset} + i for i in (1, 2, 3, 4, 5)]\nFitExplorer(x, [2, 4, 5, 4, 5])"
-    (widget,) = open_cells(source).run_all(1)
+@pytest.mark.parametrize("offset", OFFSETS)
+def test_the_preview_during_a_drag_is_what_python_then_reports(widgets, offset):
+    widget = widgets[offset]
     press(widget, "Fit Line")
     for start, end in [((3, 5), (2.4, 2.3)), ((5, 5), (4.7, 1.7)), ((0.6, 4), (0.6, 3.1))]:
         drag(widget, (offset + start[0], start[1]), (offset + end[0], end[1]), release=False)
@@ -70,8 +82,8 @@ def test_the_preview_during_a_drag_is_what_python_then_reports(open_cells, offse
             assert seen == pytest.approx(numbers(reported), rel=6e-4)
 
 
-def test_the_surface_and_the_data_are_linked_both_ways(open_cells):
-    (widget,) = open_cells(f"FitExplorer({EXAMPLE}, show=['surface', 'fit'])").run_all(1)
+def test_the_surface_and_the_data_are_linked_both_ways(widgets):
+    widget = widgets["surface"]
     drag(widget, (4, 0), (2.2, 0.6), "surface")
     assert numbers(readout(widget, "guess")) == pytest.approx([2.2, 0.6, 2.4], abs=0.06)
     drag(widget, (5.4, 5.44), (5.4, 1.6))
@@ -83,8 +95,8 @@ def test_the_surface_and_the_data_are_linked_both_ways(open_cells):
     )
 
 
-def test_criteria_on_boscovichs_arcs(open_cells):
-    (widget,) = open_cells("FitExplorer(load_dataset('boscovich'), show='criteria')").run_all(1)
+def test_criteria_on_boscovichs_arcs(widgets):
+    widget = widgets["criteria"]
     rows = widget.locator("tr")
     for row, slope in enumerate([723.44, 800.14, 713.10], 1):
         assert numbers(rows.nth(row).locator("td").first)[1] == pytest.approx(slope, abs=0.06)
@@ -95,9 +107,8 @@ def test_criteria_on_boscovichs_arcs(open_cells):
     )
 
 
-def test_families_log_axes_and_the_linearised_fit(open_cells):
-    parts = "['family', 'log_axes', 'linearize', 'residual_plot']"
-    (widget,) = open_cells(f"FitExplorer(load_dataset('advertising'), show={parts})").run_all(1)
+def test_families_log_axes_and_the_linearised_fit(widgets):
+    widget = widgets["families"]
     widget.get_by_role("combobox", name="Curve").select_option("exponential")
     widget.get_by_label("Compare with the fit by logarithms").check()
     settled(widget)
@@ -116,11 +127,9 @@ def test_families_log_axes_and_the_linearised_fit(open_cells):
     expect(readout(widget, "fit")).to_have_count(0)
 
 
-def test_overfitting_shows_on_the_points_held_back(open_cells):
-    x = np.arange(1, 11)
-    y = np.array([1.2, 1.9, 3.4, 3.7, 5.3, 5.8, 7.4, 7.7, 9.3, 9.9])
-    source = f"FitExplorer({x.tolist()}, {y.tolist()}, show=['degree', 'held_back'], degree=1)"
-    (widget,) = open_cells(source).run_all(1)
+def test_overfitting_shows_on_the_points_held_back(widgets):
+    widget = widgets["held back"]
+    x, y = np.arange(1, 11), np.array(WOBBLY)
     held = np.isin(x, [2, 5, 8])
     for degree in (1, 5):
         widget.get_by_role("slider", name="Degree").fill(str(degree))
@@ -131,8 +140,8 @@ def test_overfitting_shows_on_the_points_held_back(open_cells):
         )
 
 
-def test_dragging_an_error_bar_moves_chi_squared_on_its_distribution(open_cells):
-    (widget,) = open_cells(f"FitExplorer({EXAMPLE}, sigma=0.5)").run_all(1)
+def test_dragging_an_error_bar_moves_chi_squared_on_its_distribution(widgets):
+    widget = widgets["bars"]
     verdict = widget.locator(".lsq-verdict")
     expect(verdict).to_contain_text(
         f"χ² = 9.6 with 3 degrees of freedom; p = {stats.chi2.sf(9.6, 3):.2g}"
@@ -149,11 +158,8 @@ def test_dragging_an_error_bar_moves_chi_squared_on_its_distribution(open_cells)
     )
 
 
-def test_the_bench_piles_a_thousand_resistances_under_the_predicted_curve(open_cells):
-    notebook = open_cells(
-        "bench = ResistorBench()\nbench", "print(len(set(bench.resistances)) > 900)"
-    )
-    (widget,) = notebook.run_all(1)
+def test_the_bench_piles_a_thousand_resistances_under_the_predicted_curve(notebook, widgets):
+    widget = widgets["bench"]
     widget.get_by_role("slider", name="Noise σ").fill("2")
     widget.get_by_role("slider", name="Readings").fill("21")
     press(widget, "A friend repeats it")

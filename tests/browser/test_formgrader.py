@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+from contextlib import suppress
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -49,7 +50,10 @@ def address(room):
             yield server.stdout.readline().strip()
         finally:
             server.send_signal(signal.SIGINT)
-            assert server.wait(30) == 0
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(30)
+            server.kill()
+            assert server.returncode == 0
 
 
 def open_submission(page, address, room, student):

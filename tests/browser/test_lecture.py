@@ -167,7 +167,7 @@ def test_the_lecture_by_keyboard_alone(lecture):
         keys.press("ArrowDown")
 
     widget = run_to_next_widget()
-    keys.slide(widget, "Right end", *["Shift+ArrowUp"] * 4)
+    keys.slide(widget, "Right end", *["Shift+ArrowUp"] * 8)
     assert numbers(readout(widget, "guess"))[1] > 0
     # JupyterLab's own keys: delete, add, cut, change and restart.
     keys.type("ddabxm00")

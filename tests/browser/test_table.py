@@ -8,6 +8,14 @@ from playwright.sync_api import expect
 from tests.browser.gestures import box, paste, press, settled
 
 MARKUP = "<img src=x onerror=window.ran=1>"
+CELLS = {
+    "typed": "table = DataTable()\ntable",
+    "pasted": "DataTable([9, 8, 7, 6, 5, 4], [1, 1, 2, 2, 3, 3])",
+    "uploaded": "DataTable()",
+    "parabola": "DataTable([-2, -1, 0, 1, 2], [5, 2, 1, 2, 5], y_label='Cost (₹)')",
+    "largest": "long = DataTable([1, 2], [3, 5])\nlong",
+}
+READERS = ["print(table.y.tolist())", "print(len(long.x), long.y[-1])"]
 
 
 def equation(widget):
@@ -28,9 +36,8 @@ def downloaded(widget):
     return download.value.path().read_bytes()
 
 
-def test_typing_marks_a_bad_cell_and_keeps_the_rest(open_cells):
-    notebook = open_cells("table = DataTable()\ntable", "print(table.y.tolist())")
-    (widget,) = notebook.run_all(1)
+def test_typing_marks_a_bad_cell_and_keeps_the_rest(notebook, widgets):
+    widget = widgets["typed"]
     box(widget, "x in row 1").focus()
     for place, text in enumerate(["2", "3", "4", "7", "6", "5", "8", "1l", "10", "9"]):
         notebook.page.keyboard.type(text)
@@ -57,8 +64,8 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(open_cells):
     expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.8x")
 
 
-def test_pasting_replaces_adds_or_asks(open_cells):
-    (widget,) = open_cells("DataTable([9, 8, 7, 6, 5, 4], [1, 1, 2, 2, 3, 3])").run_all(1)
+def test_pasting_replaces_adds_or_asks(widgets):
+    widget = widgets["pasted"]
     paste(box(widget, "x in row 1"), "Hours\tScore\r\n1\t2\r\n2\t4\r\n3\t5\r\n")
     expect(widget).to_contain_text("Read 3 rows")
     press(widget, "Add row")
@@ -91,8 +98,8 @@ def test_pasting_replaces_adds_or_asks(open_cells):
     expect(box(widget, "x in row 2")).to_have_value("3")
 
 
-def test_a_workbook_with_more_columns_and_markup_for_a_header(open_cells):
-    (widget,) = open_cells("DataTable()").run_all(1)
+def test_a_workbook_with_more_columns_and_markup_for_a_header(widgets):
+    widget = widgets["uploaded"]
     workbook, content = openpyxl.Workbook(), io.BytesIO()
     workbook.active.append(["Plot", "Error", MARKUP, "@SUM(A1)"])
     for row in zip("abcde", [0.5] * 5, [1, 2, 3, 4, 5], [2, 4, 5, 4, 5], strict=True):
@@ -111,10 +118,8 @@ def test_a_workbook_with_more_columns_and_markup_for_a_header(open_cells):
     assert lines[:2] == [f"Plot,Error,{MARKUP},'@SUM(A1)", "a,0.5,1,2"]
 
 
-def test_a_parabola_and_its_download_read_back(open_cells):
-    (widget,) = open_cells(
-        "DataTable([-2, -1, 0, 1, 2], [5, 2, 1, 2, 5], y_label='Cost (₹)')"
-    ).run_all(1)
+def test_a_parabola_and_its_download_read_back(widgets):
+    widget = widgets["parabola"]
     content = downloaded(widget)
     press(widget, "Clear")
     expect(equation(widget)).to_have_count(0)
@@ -126,11 +131,8 @@ def test_a_parabola_and_its_download_read_back(open_cells):
     expect(widget.locator(".lsq-verdict.lsq-problem")).to_contain_text("row 1")
 
 
-def test_the_largest_table_can_be_edited_and_a_larger_one_is_refused(open_cells):
-    notebook = open_cells(
-        "table = DataTable([1, 2], [3, 5])\ntable", "print(len(table.x), table.y[-1])"
-    )
-    (widget,) = notebook.run_all(1)
+def test_the_largest_table_can_be_edited_and_a_larger_one_is_refused(notebook, widgets):
+    widget = widgets["largest"]
     # The notes take the file, and the table sent back, past the server's 10 MB for one message.
     rows = [f"{i},{3 * i + 7},{'n' * 100}\n" for i in range(100_001)]
     upload(widget, "long.csv", "".join(["t,v,note\n", *rows]).encode())
