@@ -19,6 +19,7 @@ def refresh_notebooks(paths: list[Path]) -> None:
             store_widget_state=False,
             record_timing=False,
             coalesce_streams=True,
+            extra_arguments=["--log-level=ERROR"],
         )
         try:
             client.execute()

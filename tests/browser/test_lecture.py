@@ -78,7 +78,7 @@ def test_the_lecture_by_mouse(lecture):
     press(surface, "Fit Line")
     screenshot(surface, "surface")
 
-    drag(means, (1, 2), (3, 2))
+    drag(means, (1, 2), (3.025, 2))
     drag(means, (5, 4), (3, 4))
     expect(means.locator(".lsq-problem")).to_contain_text("x")
     expect(readout(means, "fit")).to_have_count(0)

@@ -75,6 +75,12 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
       choosing,
     );
 
+  // Among a few points, one that comes into line with another takes exactly its x.
+  function placeAt(pixels) {
+    const [x, y] = plot.dataAt(pixels);
+    const inLine = ([other], i) => i !== chosen && Math.abs(plot.x(other) - pixels[0]) < 5;
+    return [(points().length <= 12 ? points().find(inLine)?.[0] : x) ?? x, y];
+  }
   function dragOf(index, marker, change) {
     if (index < 0) return null;
     const follow = (to) => work.preview(change(to), askPython());
@@ -89,7 +95,7 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     dragOf(
       nearest(pixels, reach, (point) => [point]),
       pointHandle,
-      (to) => movedTo(plot.dataAt(to)),
+      (to) => movedTo(placeAt(to)),
     );
   const grabBar = (pixels, reach) =>
     bars &&
