@@ -1,6 +1,7 @@
 """A real `lsq start` server, and a notebook open on it in Chromium."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -8,7 +9,6 @@ import sys
 import time
 import uuid
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import nbformat
 import requests
@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[2]
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE_MS = 60_000
+ANOTHER_MACHINE = re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])")
 
 expect.set_options(timeout=PATIENCE_MS / 2)
 
@@ -35,20 +36,13 @@ def launch_chromium(playwright):
 def new_context(browser, outside, **options):
     """A fresh profile that adds to `outside` every request meant for another machine."""
 
-    def is_outside(url):
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and parts.hostname not in (
-            "127.0.0.1",
-            "localhost",
-        )
-
     def refuse(route):
         outside.append(route.request.url)
         route.abort()
 
     context = browser.new_context(**{"viewport": {"width": 1366, "height": 900}, **options})
     context.set_default_timeout(PATIENCE_MS)
-    context.route(is_outside, refuse)
+    context.route(ANOTHER_MACHINE, refuse)
     return context
 
 

@@ -98,9 +98,15 @@ def launch(tmp_path):
 def type_answers(notebook, grade_ids):
     for grade_id in grade_ids:
         editor = notebook.cell(f"# answer: {grade_id}").first.locator(".cm-content")
-        editor.focus()
-        notebook.page.keyboard.press("Control+a")
-        notebook.page.keyboard.insert_text(notebooks.cell(notebooks.source("hw1"), grade_id).source)
+        answer = notebooks.cell(notebooks.source("hw1"), grade_id).source
+        # With the server gone, a dialog can take the focus at any moment.
+        for _ in range(8):
+            editor.click()
+            notebook.page.keyboard.press("Control+a")
+            notebook.page.keyboard.insert_text(answer)
+            if "BEGIN SOLUTION" in editor.text_content():
+                break
+        expect(editor).to_contain_text("BEGIN SOLUTION")
 
 
 def download(page, button):
@@ -126,9 +132,9 @@ def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_
     type_answers(homework, answers[:3])
 
     first.stop()
+    homework.dismiss_dialogs()
     type_answers(homework, answers[3:5])
     expect(page.locator(".lsq-notice").first).to_contain_text("Download")
-    homework.dismiss_dialogs()
     toolbar = homework.page.locator(".jp-NotebookPanel-toolbar")
     name, recovered = download(homework.page, toolbar.get_by_role("button", name="Download"))
     _, from_the_widget = download(homework.page, report.get_by_role("button", name="Download"))

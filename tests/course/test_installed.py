@@ -74,7 +74,7 @@ def environment(tmp_path_factory):
 def test_every_command_works_once_installed(origin, wheel, source, environment, tmp_path):
     pip, lsq = environment / "bin/pip", environment / "bin/lsq"
     run(pip, "uninstall", "--yes", "lsq-widgets")
-    run(pip, "install", wheel if origin == "wheel" else f"git+{source.as_uri()}")
+    run(pip, "install", "--no-compile", wheel if origin == "wheel" else f"git+{source.as_uri()}")
     (tmp_path / "home").mkdir()
     options = {"cwd": tmp_path, "env": clean_environment(tmp_path / "home", JUPYTER_TOKEN="test")}
 
