@@ -7,7 +7,7 @@ import numpy as np
 
 from lsq_widgets.data import DataError, Pairs, parse_number
 from lsq_widgets.data.tables import lift_unit
-from lsq_widgets.widgets.curves import Json
+from lsq_widgets.widgets.base import Json
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import numpy as np
 
 from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.fitting import Fit, fit_line, fit_polynomial, format_number
-from lsq_widgets.widgets.curves import LARGEST_DEGREE, Json, chosen_fit, curve
+from lsq_widgets.widgets.base import Json
+from lsq_widgets.widgets.curves import LARGEST_DEGREE, chosen_fit, curve
 
 
 def guess_residuals(pairs: Pairs, anchor: float, guess: list[float]) -> np.ndarray:

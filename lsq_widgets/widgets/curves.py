@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,8 +9,7 @@ from lsq_widgets.data import DataError, Pairs, parse_number
 from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import Fit, fit_curve, fit_line, fit_polynomial, format_number
 from lsq_widgets.fitting.notation import written_sum
-
-Json = dict[str, Any]
+from lsq_widgets.widgets.base import Json
 
 FAMILIES = {
     "line": "line, a + bx",
@@ -41,9 +39,9 @@ def given_pairs(
     return Pairs(x, y, sigma, x_label or "x", y_label or "y")
 
 
-def as_rows(pairs: Pairs) -> list[list[float]]:
+def as_rows(pairs: Pairs, rows: np.ndarray | slice = slice(None)) -> list[list[float]]:
     columns = [pairs.x, pairs.y] + ([] if pairs.sigma is None else [pairs.sigma])
-    return np.column_stack(columns).tolist()
+    return np.column_stack(columns)[rows].tolist()
 
 
 def starting_choice(family: str, degree: int) -> Json:

@@ -1,7 +1,6 @@
 """The pictures that stand in for widgets when there is no kernel, drawn from the same results."""
 
 import textwrap
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,8 +9,7 @@ from lsq_widgets.data import Pairs
 from lsq_widgets.display import palette
 from lsq_widgets.display.picture import Picture, draw_legend, label_axes, new_figure, to_png
 from lsq_widgets.fitting import fit_line
-
-Json = dict[str, Any]
+from lsq_widgets.widgets.base import Json
 
 CAPTION = "A still picture. Run the set-up cell, then this one, to use it."
 STYLES = {

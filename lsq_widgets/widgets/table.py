@@ -129,12 +129,11 @@ class DataTable(PairsWidget):
         entries = read_entries(work)
         pairs = entries.pairs
         drawn = _rows_to_draw(pairs.x, pairs.y)
-        columns = [pairs.x, pairs.y] + ([] if pairs.sigma is None else [pairs.sigma])
         result: Json = {
             "problems": entries.problems[:MOST_MARKED],
             "leftOut": entries.left_out(),
             "labels": {"xLabel": pairs.x_label, "yLabel": pairs.y_label},
-            "points": np.column_stack(columns)[drawn].tolist(),
+            "points": as_rows(pairs, drawn),
         }
         if len(drawn) < len(pairs.x):
             result["thinned"] = f"All {len(pairs.x):,} points are fitted; crowded ones overlap."
