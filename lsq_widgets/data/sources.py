@@ -4,11 +4,14 @@ import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from .errors import DataError, quoted
 from .rows import MAX_BYTES, Row, not_a_table
 from .workbooks import WORKBOOK_SIGNATURES, sheets
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 Source = str | bytes | bytearray | memoryview | os.PathLike[str] | IO[Any]
 
@@ -52,12 +55,18 @@ def _content(source: Source) -> str | bytes:
         raise DataError(f"{quoted(source)} cannot be opened: {error.strerror}.") from None
 
 
-def _decoded(content: bytes) -> str:
+def best_decoding(content: bytes) -> "CharsetMatch | None":
+    """The text with its encoding, or None if the bytes are not text."""
     from charset_normalizer import from_bytes
 
     matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
     # The library ranks by likeness to prose, so a lone − or ₹ can pass for Windows text.
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if match is None or "\0" in str(match) or content.startswith(b"%PDF"):
+    return None if match is None or "\0" in str(match) else match
+
+
+def _decoded(content: bytes) -> str:
+    match = best_decoding(content)
+    if match is None or content.startswith(b"%PDF"):
         raise not_a_table()
     return str(match)

@@ -2,20 +2,20 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook
+
+from lsq_widgets.data.sources import best_decoding
+from lsq_widgets.data.workbooks import WORKBOOK_SIGNATURES
 
 from ..errors import CourseError
 from .limits import MB
 
 _LARGEST = 20 * MB
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NUMBER_OR_DASH = re.compile(r"-|[-+]?\d+([.,]\d+)?")
 
 
@@ -39,7 +39,7 @@ def read_sheets(path: Path) -> list[Sheet]:
         raise CourseError(f"{path} is over {_LARGEST // MB} MB, which no class list is.")
     data = path.read_bytes()
     try:
-        return _in_workbook(data) if data.startswith(_WORKBOOKS) else [_in_text(data)]
+        return _in_workbook(data) if data.startswith(WORKBOOK_SIGNATURES) else [_in_text(data)]
     except (CalamineError, csv.Error, ValueError):
         raise CourseError(f"{path} is not a table. Save it as CSV, xlsx or ods.") from None
 
@@ -58,12 +58,10 @@ def _shown(value: object) -> str:
 
 
 def _in_text(data: bytes) -> Sheet:
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
-    # The library ranks by likeness to prose, so one accented name can pass for Windows text.
-    decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if decoded is None or "\0" in (text := str(decoded)):
+    decoded = best_decoding(data)
+    if decoded is None:
         raise ValueError
-    text = re.sub(r'\A"?sep=."?\r?\n', "", text)
+    text = re.sub(r'\A"?sep=."?\r?\n', "", str(decoded))
     tables = {
         mark: list(csv.reader(io.StringIO(text, newline=None), delimiter=mark)) for mark in "\t;|,"
     }
