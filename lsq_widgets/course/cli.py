@@ -9,13 +9,15 @@ from typer.core import TyperGroup
 from lsq_widgets.course.edition import course_root
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.grading import commands as grading
+from lsq_widgets.course.publishing import commands as publishing
+from lsq_widgets.grading.model import GradingError
 
 
 class _PlainErrors(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
-        except CourseError as error:
+        except (CourseError, GradingError) as error:
             message = str(error)
         except OSError as error:
             if error.filename is None:
@@ -79,32 +81,6 @@ def init(
 
 
 @app.command()
-def publish(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you will push.")],
-    repo: Annotated[
-        str | None,
-        typer.Option(metavar="OWNER/NAME", help="Its GitHub repository, for the Binder link."),
-    ] = None,
-    homework: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAMES",
-            help="The homework that is out, such as hw1 or hw1,hw2 or none.",
-            show_default="as last time; at first, all",
-        ),
-    ] = None,
-) -> None:
-    """Write the student edition, with no solutions in it, ready to push and launch on Binder."""
-    from lsq_widgets.course.publishing import publish as publishing
-
-    names = None
-    if homework:
-        typed = (name.strip() for name in ",".join(homework).split(","))
-        names = [name for name in typed if name not in ("", "none")]
-    typer.echo(publishing.publish(Path.cwd(), folder, repo, names).summary())
-
-
-@app.command()
 def refresh(
     notebooks: Annotated[
         list[Path] | None,
@@ -120,4 +96,5 @@ def refresh(
     refresh_notebooks(paths)
 
 
+app.add_typer(publishing.app)
 app.add_typer(grading.app)

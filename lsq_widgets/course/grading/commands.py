@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from .limits import Limits
+from lsq_widgets.grading.model.limits import Limits
 
 app = typer.Typer()
 

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from lsq_widgets.grading.model.limits import MB, Limits
+
 from ..errors import CourseError
 from .documents import writable
-from .limits import MB, Limits
 
 # What a written answer may be handed in as, beside the notebook.
 ENCLOSURES = (

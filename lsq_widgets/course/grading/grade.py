@@ -13,6 +13,8 @@ from typing import Any
 
 import psutil
 
+from lsq_widgets.grading.model.limits import MB
+
 from ..errors import CourseError
 from .assignment import Assignment
 from .child import ChildStopped
@@ -20,7 +22,6 @@ from .course import Course
 from .inbox import Inbox
 from .layouts import in_utc
 from .ledger import Ledger, open_ledger
-from .limits import MB
 from .marking import Marker
 from .pool import CELLS_OF_TIME, Judges
 from .results import Result

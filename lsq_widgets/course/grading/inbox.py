@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from nbgrader.utils import parse_utc
 
+from lsq_widgets.grading.model.limits import Limits
 from lsq_widgets.homework import normalise_roll_number
 
 from ..errors import CourseError
@@ -20,7 +21,6 @@ from .course import read_json, write_file, write_json
 from .documents import HandedCell, Unreadable, read_cells
 from .downloads import Entry, entries
 from .layouts import Owner, find_owners
-from .limits import Limits
 from .rebuild import rebuild, typed_roll_number
 from .results import digest
 from .roster import Member

@@ -19,12 +19,12 @@ from typing import Any
 
 import psutil
 
+from lsq_widgets.grading.model.limits import MB, Limits
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
 
 from .child import ChildStopped
 from .inside.channel import take_over_streams
 from .inside.shell import Shell
-from .limits import MB, Limits
 from .remote import Link
 from .results import ROLL_NUMBER, Step, Verdict
 from .sandbox import Sandbox

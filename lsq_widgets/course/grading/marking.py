@@ -6,11 +6,12 @@ from copy import deepcopy
 from dataclasses import asdict, replace
 from itertools import product
 
+from lsq_widgets.grading.model.limits import Limits
+
 from ..errors import CourseError
 from .assignment import Assignment, Cell
 from .child import ChildStopped
 from .documents import HandedCell, squeezed, writable
-from .limits import Limits
 from .names import names_in
 from .order import out_of_place
 from .pool import Judges

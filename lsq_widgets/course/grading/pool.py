@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import lsq_widgets
+from lsq_widgets.grading.model.limits import Limits
 
 from ..errors import CourseError
 from .child import Child, ChildStopped
-from .limits import Limits
 from .results import Step
 from .sandbox import Sandbox
 

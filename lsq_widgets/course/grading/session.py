@@ -16,8 +16,9 @@ from typing import Any
 
 import psutil
 
+from lsq_widgets.grading.model.limits import MB, Limits
+
 from .child import Child, ChildStopped
-from .limits import MB, Limits
 from .sandbox import Sandbox
 
 _START_SECONDS = 120

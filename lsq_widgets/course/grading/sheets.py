@@ -11,9 +11,9 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from lsq_widgets.data.sources import best_decoding
 from lsq_widgets.data.workbooks import WORKBOOK_SIGNATURES
+from lsq_widgets.grading.model.limits import MB
 
 from ..errors import CourseError
-from .limits import MB
 
 _LARGEST = 20 * MB
 _NUMBER_OR_DASH = re.compile(r"-|[-+]?\d+([.,]\d+)?")

@@ -14,11 +14,11 @@ from lsq_widgets.course.grading.assignment import Assignment
 from lsq_widgets.course.grading.course import Course, student_key
 from lsq_widgets.course.grading.documents import Unreadable, read_cells
 from lsq_widgets.course.grading.inbox import Inbox
-from lsq_widgets.course.grading.limits import Limits
 from lsq_widgets.course.grading.rebuild import rebuild, typed_roll_number
 from lsq_widgets.course.grading.roll_call import call_roll
 from lsq_widgets.course.grading.roster import read_roster
 from lsq_widgets.course.grading.settle import settle_work
+from lsq_widgets.grading.model.limits import Limits
 from tests.course.grading.classes import (
     Classroom,
     as_bytes,

@@ -1,0 +1,110 @@
+"""A homework as its source defines it: what was released, and what is tested."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One cell of a homework.
+
+    `text` is what students saw, `complete` keeps the hidden tests or the rubric, and `solution`
+    is the source's own text. `name` is the grade id, after "NOTEBOOK/" if there are several.
+    """
+
+    notebook: str
+    name: str
+    id: str
+    type: str
+    text: str
+    complete: str
+    solution: str
+    metadata: Mapping[str, Any]
+    attachments: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    @property
+    def nbgrader(self) -> Mapping[str, Any]:
+        return self.metadata.get("nbgrader", {})
+
+    @property
+    def grade_id(self) -> str:
+        return self.nbgrader.get("grade_id", "")
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.nbgrader.get("solution"))
+
+    @property
+    def is_task(self) -> bool:
+        return bool(self.nbgrader.get("task"))
+
+    @property
+    def is_graded(self) -> bool:
+        return bool(self.nbgrader.get("grade")) or self.is_task
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.nbgrader.get("grade")) and self.type == "code" and not self.is_answer
+
+    @property
+    def is_locked(self) -> bool:
+        return not self.is_answer and bool(
+            self.nbgrader.get("grade") or self.nbgrader.get("locked")
+        )
+
+    @property
+    def is_run(self) -> bool:
+        return self.type == "code" and "skip-execution" not in self.metadata.get("tags", [])
+
+    @property
+    def points(self) -> float:
+        return float(self.nbgrader["points"]) if self.is_graded else 0
+
+    @property
+    def about(self) -> Mapping[str, Any]:
+        return self.metadata.get("lsq", {})
+
+    @property
+    def title(self) -> str:
+        return str(self.about.get("title", self.name))
+
+    @property
+    def is_bonus(self) -> bool:
+        return bool(self.about.get("bonus"))
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """`cells` runs through all of the notebooks. A cell's place in it is called its slot.
+
+    `notebooks` has each notebook's metadata by its name, without ".ipynb". `files` is what students
+    got beside the notebooks. `others` has the cells of the course's other homeworks, by name.
+    `lessons` says where the course teaches each topic.
+    """
+
+    name: str
+    title: str
+    folder: Path
+    notebooks: Mapping[str, Mapping[str, Any]]
+    cells: tuple[Cell, ...]
+    files: Mapping[str, bytes]
+    others: Mapping[str, tuple[Cell, ...]]
+    lessons: Mapping[str, str]
+    follow_through: bool
+
+    @cached_property
+    def parts(self) -> dict[str, Cell]:
+        """The cells that earn marks, by name."""
+        return {cell.name: cell for cell in self.cells if cell.is_graded}
+
+    @property
+    def auto_max(self) -> float:
+        return sum(c.points for c in self.parts.values() if c.is_test and not c.is_bonus)
+
+    @property
+    def total_max(self) -> float:
+        """Extra credit can take a total above this."""
+        return sum(cell.points for cell in self.parts.values() if not cell.is_bonus)

@@ -1,0 +1,65 @@
+"""A student's grade, and where they stand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .marks import Marks
+from .results import Verdict
+from .students import Student
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    NEEDS_MARKING = "needs_marking"
+    HELD = "held"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class PartGrade:
+    """`score` includes extra credit, and is None while the part waits for the instructor.
+
+    `recheck` says why a mark that was given no longer stands.
+    """
+
+    verdict: Verdict
+    score: float | None
+    recheck: str = ""
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether the instructor changed an automatic mark."""
+        return self.verdict.is_test and self.score not in (None, self.verdict.score)
+
+
+@dataclass(frozen=True)
+class Grade:
+    """`total` is `auto_score` + `manual_score` − `late_penalty`, or None while anything waits.
+
+    `late` is a few words for the tables, and `late_reason` explains the penalty to the student.
+    """
+
+    parts: Mapping[str, PartGrade]
+    auto_score: float
+    manual_score: float | None
+    late_penalty: float | None
+    total: float | None
+    late: str = ""
+    late_reason: str = ""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All that the tables say of a student. Held and missing students have no grade."""
+
+    student: Student
+    status: Status
+    notes: tuple[str, ...] = ()
+    grade: Grade | None = None
+    marks: Marks = Marks()
+
+
+def number(score: float | None) -> str:
+    """A score as every table and page writes it."""
+    return "" if score is None else f"{round(score, 4) + 0:.10g}"

@@ -1,0 +1,29 @@
+"""What the instructor typed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The instructor's word on one part. A score of None leaves the machine's in place.
+
+    It was given to the work with the digest `answer`, when the part was worth `points`.
+    `revision` grows each time that a student's mark for the part is changed.
+    """
+
+    score: float | None = None
+    extra_credit: float = 0
+    comment: str = ""
+    answer: str = ""
+    points: float = 0
+    marker: str = ""
+    revision: int = 0
+
+
+@dataclass(frozen=True)
+class Marks:
+    """One student's marks by cell name. `late_penalty` is one that was set in nbgrader."""
+
+    parts: Mapping[str, Mark] = field(default_factory=dict)
+    late_penalty: float | None = None

@@ -1,0 +1,99 @@
+"""What goes into the autograder, and what comes out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What can be told of a handed-in file without running it.
+
+    `notebook` is the notebook of this homework that it is, or is most like. `fault` completes a
+    sentence that begins with the file's name; with `is_readable`, it can be graded all the same.
+    `answered` are the answer cells that were filled in, and `work` has a digest of each thing that
+    the student added, the roll number apart. `other_homework` is the homework that it is instead.
+    """
+
+    notebook: str = ""
+    fault: str = ""
+    is_readable: bool = False
+    other_homework: str = ""
+    roll_number: str = ""
+    answered: frozenset[str] = frozenset()
+    work: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Work:
+    """One student's files. A notebook that they did not hand in is absent from `notebooks`.
+
+    `enclosures` are their other files by name: photographs, documents, data or modules.
+    `true_roll_number` is set where the instructor has corrected the typed one.
+    """
+
+    notebooks: Mapping[str, Path]
+    enclosures: Mapping[str, Path] = field(default_factory=dict)
+    true_roll_number: str = ""
+
+
+@dataclass(frozen=True)
+class WorkCell:
+    """A cell of a rebuilt notebook: the released cell at `slot`, or else one of the student's own.
+
+    `part` is the graded cell that it counts towards. Each output is a kind ("text", "png" or
+    "jpeg") and its text or base64. `attachments` are pasted pictures, as nbformat keeps them.
+    """
+
+    slot: int | None
+    type: str
+    text: str
+    by_student: bool = True
+    part: str = ""
+    attachments: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    outputs: tuple[tuple[str, str], ...] = ()
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class NamedMistake:
+    name: str
+    topic: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The machine's word on one part. A score of None waits for the instructor.
+
+    `hint` is for the student: why marks were lost, or that they were followed through. `detail` may
+    quote a hidden test, so only the instructor sees it. `answer` is a digest of the student's work
+    on this part. `maybe_elsewhere` says that the answer may stand outside its box.
+    """
+
+    points: float
+    is_test: bool
+    score: float | None
+    hint: str = ""
+    mistakes: tuple[NamedMistake, ...] = ()
+    unanswered: bool = False
+    followed_through: bool = False
+    maybe_elsewhere: bool = False
+    detail: str = ""
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """One student's graded work. `fingerprint` covers all that could change it.
+
+    `hold` says why the score cannot be trusted, such as a package that the grader lacks, and
+    `remedy` what would mend that.
+    """
+
+    fingerprint: str
+    roll_number: str
+    cells: tuple[WorkCell, ...]
+    verdicts: Mapping[str, Verdict]
+    notes: tuple[str, ...] = ()
+    hold: str = ""
+    remedy: str = ""
