@@ -1,0 +1,54 @@
+"""A column's heading as a name and a unit, and units as multiples of one another."""
+
+import re
+from typing import NamedTuple
+
+_PREFIXES = {"G": 9, "M": 6, "k": 3, "h": 2, "": 0, "c": -2, "m": -3, "µ": -6, "μ": -6, "u": -6}
+_PREFIXES |= {"n": -9, "p": -12}
+_SYMBOLS = r"[mgsAVNJWKLlCFHTΩΩ]|Hz|Pa|eV|mol|rad|ohms?"
+_METRIC = re.compile(rf"({'|'.join(_PREFIXES)})({_SYMBOLS})")
+_UNIT = re.compile(
+    rf"""[(\[（].*[)\]）]|in\ .+|[-–%₹$£€]|Rs\.?|°.?|\S+/\S+
+    |{_METRIC.pattern}(?:[²³]|\^?[23])?|(?i:min|h|sec|deg)
+    |(?i:(?:ohm|volt|amp|ampere|second|minute|hour|day|year|metre|meter|lakh|unit)s?)""",
+    re.VERBOSE,
+)
+_BRACKETED = re.compile(r"(.*?)\s*(?:[(（]((?:[^()]|\([^()]*\))+)[)）]|\[([^\[\]]+)\])")
+_DIVIDED = re.compile(r"(.+?)(?:,\s*|\s+/\s+)(\S+)")
+
+
+class Label(NamedTuple):
+    name: str
+    unit: str
+
+
+def split_label(label: str) -> Label:
+    """("Load", "N") for "Load (N)", "Load [N]", "Load / N" or "Load, N". The unit may be ""."""
+    label = label.strip()
+    if match := _BRACKETED.fullmatch(label[:200]):
+        unit = (match[2] or match[3]).strip()
+        # "Hours (x)" names the column's part, and ln(V) is a function of V.
+        if unit not in ("x", "y", "X", "Y") and not re.fullmatch(r"ln|log\d*|sqrt|f", match[1]):
+            return Label(match[1], unit.partition(" since ")[0])
+    elif (match := _DIVIDED.fullmatch(label[:200])) and is_unit(match[2]):
+        return Label(match[1], match[2])
+    return Label(label, "")
+
+
+def is_unit(text: str) -> bool:
+    return bool(_UNIT.fullmatch(text[:80]))
+
+
+def with_unit(name: str, unit: str) -> str:
+    unit = unit.removeprefix("in ").strip("()[]（）-– ")
+    return f"{name} ({unit})".strip() if unit and split_label(name).unit != unit else name
+
+
+def power_between(unit: str, wanted: str) -> int | None:
+    """−3 from mV to V. None unless the two differ by a metric prefix at most."""
+    if unit == wanted:
+        return 0
+    one, other = _METRIC.fullmatch(unit), _METRIC.fullmatch(wanted)
+    if one and other and one[2] == other[2]:
+        return _PREFIXES[one[1]] - _PREFIXES[other[1]]
+    return None
