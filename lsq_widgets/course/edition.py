@@ -30,6 +30,14 @@ def course_path(course: Path, part: str | Path) -> Path:
     return course / part if (course / part).exists() else edition_root() / part
 
 
+def homework_sources(course: Path) -> dict[str, list[Path]]:
+    """The source notebooks of each homework, by the homework's name."""
+    sources: dict[str, list[Path]] = {}
+    for path in sorted((course / SOURCES).glob("[!.]*/[!.]*.ipynb")):
+        sources.setdefault(path.parent.name, []).append(path)
+    return sources
+
+
 def visible_files(folder: Path) -> list[Path]:
     """Every file under `folder` but checkpoints, saved widget entries, caches and the like."""
     return sorted(

@@ -14,7 +14,14 @@ from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from lsq_widgets.course.edition import NBGRADER_CONFIG, SOURCES, Files, course_path, visible_files
+from lsq_widgets.course.edition import (
+    NBGRADER_CONFIG,
+    SOURCES,
+    Files,
+    course_path,
+    homework_sources,
+    visible_files,
+)
 from lsq_widgets.course.errors import CourseError
 
 # nbgrader logs the offending cell and then raises; the error alone is reported.
@@ -34,14 +41,6 @@ def notebook_bytes(notebook: NotebookNode) -> bytes:
 
 def lecture_paths(course: Path) -> list[Path]:
     return sorted(course_path(course, "notebooks").glob("[!.]*.ipynb"))
-
-
-def homework_sources(course: Path) -> dict[str, list[Path]]:
-    """The source notebooks of each homework, by the homework's name."""
-    sources: dict[str, list[Path]] = {}
-    for path in sorted((course / SOURCES).glob("[!.]*/[!.]*.ipynb")):
-        sources.setdefault(path.parent.name, []).append(path)
-    return sources
 
 
 def lecture_files(course: Path) -> Files:
