@@ -1,1 +1,1 @@
-"""What students touch: each widget is a Python class with an ES module in `js/`."""
+"""What students touch: each widget is a Python class with a folder in `js/`."""

@@ -7,8 +7,14 @@ import traitlets
 
 from lsq_widgets.display import palette
 
-HERE = Path(__file__).parent
-LOADER = (HERE / "js" / "loader.js").read_text(encoding="utf-8")
+JS = Path(__file__).with_name("js")
+LOADER = (JS / "loader.js").read_text(encoding="utf-8")
+
+
+def _sources(suffix: str) -> dict[str, str]:
+    """The files in every widget's folder. The shared ones come first, so a widget's CSS wins."""
+    paths = sorted(JS.glob(f"*/*{suffix}"), key=lambda path: (path.parent.name != "shared", path))
+    return {path.relative_to(JS).as_posix(): path.read_text(encoding="utf-8") for path in paths}
 
 
 def _style_sheet() -> str:
@@ -20,7 +26,7 @@ def _style_sheet() -> str:
         **{f"other-{index}": colour for index, colour in enumerate(palette.OTHERS)},
     }
     variables = "".join(f"--lsq-base-{name}: {colour};" for name, colour in colours.items())
-    return f".lsq {{{variables}}}\n" + (HERE / "widgets.css").read_text(encoding="utf-8")
+    return "\n".join([f".lsq {{{variables}}}", *_sources(".css").values()])
 
 
 class Assets(anywidget.AnyWidget):
@@ -37,6 +43,5 @@ _sent: Assets | None = None
 def assets_id() -> str:
     global _sent
     if _sent is None or _sent.comm is None:
-        sources = {path.name: path.read_text(encoding="utf-8") for path in HERE.glob("js/*.js")}
-        _sent = Assets(modules=sources)
+        _sent = Assets(modules=_sources(".js"))
     return _sent.model_id

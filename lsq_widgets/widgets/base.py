@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import sys
 import threading
 import uuid
 from typing import Any
@@ -20,9 +21,9 @@ Json = dict[str, Any]
 
 
 class CourseWidget(anywidget.AnyWidget):
-    """A subclass names its `module`, and gives `answer`, `picture` and `__repr__`.
+    """A subclass gives `answer`, `picture`, `__repr__` and `module`: "x.js" for js/x/x.js.
 
-    `work` changes only through `js/work.js`'s messages, which carry just the part that changed.
+    `work` changes only by messages from `js/shared/work.js`, which carry just what changed.
     Its `stamp` is the browser's clock at the last change, and comes back in `result`.
     """
 
@@ -63,7 +64,10 @@ class CourseWidget(anywidget.AnyWidget):
         return {}
 
     def picture(self) -> bytes:
-        """The PNG that stands in the widget's place when there is no kernel."""
+        """The PNG that stands in the widget's place when there is no kernel.
+
+        Import `stills` here and not at the top: a live widget must not need Matplotlib.
+        """
         raise NotImplementedError
 
     def reply(self, name: str, details: Json) -> Json:
@@ -130,6 +134,9 @@ class CourseWidget(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        if sys.platform == "emscripten":
+            # In a browser, Matplotlib is a large download that no live widget should wait for.
+            return data, metadata
         data["image/png"] = base64.b64encode(self.picture()).decode()
         return data, {**metadata, KERNEL_PID: os.getpid(), "image/png": {"alt": repr(self)}}
 

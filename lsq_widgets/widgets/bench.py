@@ -8,7 +8,7 @@ import numpy as np
 from lsq_widgets.data import Pairs, measure_resistor
 from lsq_widgets.data.datasets import RESISTOR_SEED
 from lsq_widgets.fitting import Fit, fit_line, format_number
-from lsq_widgets.widgets import curves, stills
+from lsq_widgets.widgets import curves
 from lsq_widgets.widgets.base import CourseWidget, Json
 
 TRUE_RESISTANCE = 2.0
@@ -134,6 +134,8 @@ class ResistorBench(CourseWidget):
         return {**result, "summary": f"{said} {result['verdict']}"}
 
     def picture(self) -> bytes:
+        from lsq_widgets.widgets import stills
+
         work = {**self.current(), "count": 1000 if self._options["pile"] else 2}
         return stills.bench_picture(_measurement(work, work["count"] - 1), self.answer(work))
 

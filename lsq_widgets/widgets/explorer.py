@@ -8,7 +8,7 @@ import numpy as np
 from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.data.pairs import Numbers, as_numbers
 from lsq_widgets.fitting import Fit
-from lsq_widgets.widgets import comparisons, curves, stills
+from lsq_widgets.widgets import comparisons, curves
 from lsq_widgets.widgets.base import Json, PairsWidget
 
 MOST_POINTS = 5000
@@ -225,6 +225,8 @@ class FitExplorer(PairsWidget):
         return {**work, "fitted": work["fitted"] or "fit" in self._options["show"]}
 
     def picture(self) -> bytes:
+        from lsq_widgets.widgets import stills
+
         work = self._with_fit_line_pressed()
         parts = self._options["show"]
         guess = self._guess(work) if "guess" in parts else None

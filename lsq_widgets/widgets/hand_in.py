@@ -5,7 +5,6 @@ from pathlib import Path
 
 from lsq_widgets.data import DataError
 from lsq_widgets.homework import review_notebook
-from lsq_widgets.widgets import stills
 from lsq_widgets.widgets.base import CourseWidget, Json
 from lsq_widgets.widgets.saved import notebook_path
 
@@ -44,6 +43,8 @@ class HandIn(CourseWidget):
         return {"headline": headline, "items": items, "ready": not items}
 
     def picture(self) -> bytes:
+        from lsq_widgets.widgets import stills
+
         caption = "A still picture. Run this cell to use it."
         return stills.card("Hand in", ["Check your homework for gaps, and download it."], caption)
 

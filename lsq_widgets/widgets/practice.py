@@ -3,7 +3,6 @@
 from lsq_widgets.display.typeset import typeset
 from lsq_widgets.display.working import show_working
 from lsq_widgets.homework.practice import deal_problem
-from lsq_widgets.widgets import stills
 from lsq_widgets.widgets.base import CourseWidget, Json
 
 FORMULAS = {
@@ -48,6 +47,8 @@ class Practice(CourseWidget):
         return [f"{axis} = {', '.join(map(str, self.result[axis]))}" for axis in "xy"]
 
     def picture(self) -> bytes:
+        from lsq_widgets.widgets import stills
+
         task = "Make the table of x, y, xy and x². Add each column, then find b and a."
         return stills.card("Practice: fit ŷ = a + bx", [*self._lines(), task])
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from lsq_widgets.data.quiz_file import QUIZ_FILE, Question, read_quiz
 from lsq_widgets.display.typeset import typeset
-from lsq_widgets.widgets import stills
 from lsq_widgets.widgets.base import CourseWidget, Json
 
 
@@ -44,6 +43,8 @@ class Quiz(CourseWidget):
         )
 
     def picture(self) -> bytes:
+        from lsq_widgets.widgets import stills
+
         first = self._quiz.questions[0]
         heading = f"{self._quiz.title}: question 1 of {len(self._quiz.questions)}"
         options = [f"○  {option.text}" for option in first.options]

@@ -8,8 +8,6 @@ as the notebook opens, and not as it is saved, keeps live widgets live across a 
 from inspect import iscoroutinefunction
 from typing import Any
 
-from jupyter_core.utils import ensure_async
-
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KERNEL_PID = "lsq_kernel_pid"
 
@@ -37,7 +35,7 @@ def _load_jupyter_server_extension(server: Any) -> None:
     read = server.contents_manager.get
 
     async def read_without_dead_views(path: str, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        model = await ensure_async(read(path, *args, **kwargs))
+        model = await read(path, *args, **kwargs)
         if model["type"] == "notebook" and model["content"]:
             drop_dead_views(model["content"], await _kernel_pid(server, model["path"]))
         return model

@@ -14,6 +14,8 @@ import nbformat
 import requests
 from playwright.sync_api import expect
 
+import lsq_widgets
+
 ROOT = Path(__file__).parents[2]
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -97,9 +99,11 @@ class Server:
         self.process.wait(60)
 
     def write(self, *sources):
-        """A new notebook of these code cells, after one that imports every public name."""
+        """A new notebook of these code cells, after one that imports the names they use."""
         path = f"notebooks/{uuid.uuid4().hex[:8]}.ipynb"
-        cells = [nbformat.v4.new_code_cell(s) for s in ("from lsq_widgets import *", *sources)]
+        used = sorted(set(lsq_widgets.__all__) & set(re.findall(r"\w+", " ".join(sources))))
+        set_up = f"from lsq_widgets import {', '.join(used or ['Pairs'])}"
+        cells = [nbformat.v4.new_code_cell(source) for source in (set_up, *sources)]
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         nbformat.write(
             nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}),

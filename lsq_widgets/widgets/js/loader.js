@@ -1,15 +1,16 @@
 // Each widget sends only this file. The modules arrive once a kernel, in the Assets model.
 
 // A module made from text has no folder, so its relative imports are pointed at their own blobs.
-function moduleUrl(assets, name) {
+function moduleUrl(assets, path) {
   assets.urls ??= {};
-  if (!assets.urls[name]) {
+  if (!assets.urls[path]) {
+    const beside = (other) => new URL(other, `file:///${path}`).pathname.slice(1);
     const source = assets
       .get("modules")
-      [name].replace(/from "\.\/(\w+\.js)"/g, (_, other) => `from "${moduleUrl(assets, other)}"`);
-    assets.urls[name] = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+      [path].replace(/from "(\.[^"]+)"/g, (_, other) => `from "${moduleUrl(assets, beside(other))}"`);
+    assets.urls[path] = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   }
-  return assets.urls[name];
+  return assets.urls[path];
 }
 
 async function render({ model, el }) {
@@ -17,8 +18,8 @@ async function render({ model, el }) {
   const { assetsId, ownId, module } = model.get("wiring");
   const assets = await manager.get_model(assetsId);
   const [{ mount }, { default: build }, ownModel] = await Promise.all([
-    import(moduleUrl(assets, "frame.js")),
-    import(moduleUrl(assets, module)),
+    import(moduleUrl(assets, "shared/frame.js")),
+    import(moduleUrl(assets, `${module.replace(".js", "")}/${module}`)),
     manager.get_model(ownId),
   ]);
   return mount(el, ownModel, build);

@@ -1,12 +1,12 @@
 // DataTable: the grid on one side, what Python makes of it on the other.
-import { historyButtons, predictionBox } from "./controls.js";
-import { curvePicker } from "./curve_picker.js";
-import { button, html, scrollBox, setText, setValue, show } from "./dom.js";
-import { axesAround, drawData, drawResiduals } from "./fit_chart.js";
+import { historyButtons, predictionBox } from "../shared/controls.js";
+import { curvePicker } from "../shared/curve_picker.js";
+import { button, html, scrollBox, setText, setValue, show } from "../shared/dom.js";
+import { axesAround, drawData, drawResiduals } from "../shared/fit_chart.js";
 import { grid } from "./grid.js";
-import { Plot } from "./plot.js";
-import { readout } from "./readouts.js";
-import { linearisedPlot } from "./side_plots.js";
+import { Plot } from "../shared/plot.js";
+import { readout } from "../shared/readouts.js";
+import { linearisedPlot } from "../shared/side_plots.js";
 import { tableFiles } from "./table_files.js";
 
 const ROLES = { xColumn: "x is", yColumn: "y is", sigmaColumn: "σ is" };

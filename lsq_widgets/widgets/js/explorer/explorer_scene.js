@@ -1,7 +1,7 @@
 // What FitExplorer shows at this instant: Python's figures, or a preview while they are due.
 import { guessedLine } from "./guess.js";
-import { bestLine, equation, totals } from "./line_math.js";
-import { formatNumber } from "./numbers.js";
+import { bestLine, equation, totals } from "../shared/line_math.js";
+import { formatNumber } from "../shared/numbers.js";
 
 /** Only the plain straight line is previewed; any other picture waits for Python. */
 export const previewable = ({ now, options }) =>

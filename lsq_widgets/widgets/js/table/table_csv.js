@@ -1,5 +1,5 @@
 // A DataTable as a CSV file.
-import { download } from "./dom.js";
+import { download } from "../shared/dom.js";
 import { isBlank } from "./grid.js";
 
 /** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */

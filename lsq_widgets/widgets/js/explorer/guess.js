@@ -1,10 +1,10 @@
 // The student's own line: two handles to tilt it, and the line itself to lift it.
-import { niceStep, snap } from "./axes.js";
-import { slider } from "./controls.js";
-import { html } from "./dom.js";
-import { distance, handle } from "./dragging.js";
-import { equation, lineThrough } from "./line_math.js";
-import { formatNumber } from "./numbers.js";
+import { niceStep, snap } from "../shared/axes.js";
+import { slider } from "../shared/controls.js";
+import { html } from "../shared/dom.js";
+import { distance, handle } from "../shared/dragging.js";
+import { equation, lineThrough } from "../shared/line_math.js";
+import { formatNumber } from "../shared/numbers.js";
 
 /** The work holds the line as its height at a fixed x near the data, and its slope. */
 export const guessedLine = (work) => lineThrough(work.options.anchor, ...work.now.guess);

@@ -1,9 +1,9 @@
 // S(a, b) as a contour map. Every place on it is a line; the marker is the student's.
-import { draggable, handle } from "./dragging.js";
+import { draggable, handle } from "../shared/dragging.js";
 import { guessThrough } from "./guess.js";
-import { lineThrough, totals } from "./line_math.js";
-import { formatNumber } from "./numbers.js";
-import { Plot } from "./plot.js";
+import { lineThrough, totals } from "../shared/line_math.js";
+import { formatNumber } from "../shared/numbers.js";
+import { Plot } from "../shared/plot.js";
 
 // S = S_min + n(a + b x̄ − ȳ)² + Sxx(b − b_best)², so each contour is an ellipse.
 function contourPoint(best, level, angle) {

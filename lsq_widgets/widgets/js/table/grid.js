@@ -1,5 +1,5 @@
 // The editable rows of a DataTable, a page at a time so that a long table stays quick.
-import { button, enable, html, setText, setValue, show, textInput, uniqueId } from "./dom.js";
+import { button, enable, html, setText, setValue, show, textInput, uniqueId } from "../shared/dom.js";
 
 const PAGE = 10;
 

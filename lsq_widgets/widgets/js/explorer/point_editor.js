@@ -1,9 +1,9 @@
 // Moving, adding and removing points, and stretching their error bars.
-import { extent } from "./axes.js";
-import { button, enable, html } from "./dom.js";
-import { distance, handle } from "./dragging.js";
-import { pointText } from "./fit_chart.js";
-import { formatNumber } from "./numbers.js";
+import { extent } from "../shared/axes.js";
+import { button, enable, html } from "../shared/dom.js";
+import { distance, handle } from "../shared/dragging.js";
+import { pointText } from "../shared/fit_chart.js";
+import { formatNumber } from "../shared/numbers.js";
 
 export function pointEditor(work, plot, { movable, bars, askPython }) {
   let chosen = 0;

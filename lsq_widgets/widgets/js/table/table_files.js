@@ -1,5 +1,5 @@
 // Pasting and uploading into a DataTable. Python does all the reading.
-import { button, html, show } from "./dom.js";
+import { button, html, show } from "../shared/dom.js";
 import { isBlank } from "./grid.js";
 import { downloadCsv } from "./table_csv.js";
 

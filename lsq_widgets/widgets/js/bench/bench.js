@@ -1,9 +1,9 @@
 // ResistorBench: one experiment on the left, every experiment's R on the right.
-import { slider } from "./controls.js";
-import { button, enable, html, setText, show } from "./dom.js";
-import { drawData } from "./fit_chart.js";
-import { Plot } from "./plot.js";
-import { readout } from "./readouts.js";
+import { slider } from "../shared/controls.js";
+import { button, enable, html, setText, show } from "../shared/dom.js";
+import { drawData } from "../shared/fit_chart.js";
+import { Plot } from "../shared/plot.js";
+import { readout } from "../shared/readouts.js";
 
 const PILING_MS = 1500;
 const newSeed = () => Math.floor(Math.random() * 2 ** 31);

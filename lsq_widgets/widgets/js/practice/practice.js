@@ -1,5 +1,5 @@
 // Practice: an examination table to fill in, checked a box at a time by Python.
-import { button, html, scrollBox, setText, setValue, show, textInput, typeset } from "./dom.js";
+import { button, html, scrollBox, setText, setValue, show, textInput, typeset } from "../shared/dom.js";
 
 export default function build(work, say) {
   const sheet = html("div");

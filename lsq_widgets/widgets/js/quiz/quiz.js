@@ -1,5 +1,5 @@
 // Quiz: one question at a time, large enough for a projector. It needs no kernel to answer.
-import { button, enable, html, setText, show, typeset, uniqueId } from "./dom.js";
+import { button, enable, html, setText, show, typeset, uniqueId } from "../shared/dom.js";
 
 export default function build(work, say) {
   const { title, questions } = work.options;

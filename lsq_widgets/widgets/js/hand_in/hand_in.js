@@ -1,5 +1,5 @@
 // HandIn: saves the notebook, has Python check the saved file, and downloads it.
-import { button, download, html, show } from "./dom.js";
+import { button, download, html, show } from "../shared/dom.js";
 
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 

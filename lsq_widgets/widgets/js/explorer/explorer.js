@@ -1,16 +1,16 @@
 // FitExplorer: puts together the controls that `options.show` asks for.
-import { checkbox, historyButtons, keySlider, predictionBox } from "./controls.js";
-import { curvePicker } from "./curve_picker.js";
-import { button, html, setText, show } from "./dom.js";
-import { draggable } from "./dragging.js";
+import { checkbox, historyButtons, keySlider, predictionBox } from "../shared/controls.js";
+import { curvePicker } from "../shared/curve_picker.js";
+import { button, html, setText, show } from "../shared/dom.js";
+import { draggable } from "../shared/dragging.js";
 import { explorerScene, previewable } from "./explorer_scene.js";
-import { axesAround, drawData, drawResiduals } from "./fit_chart.js";
+import { axesAround, drawData, drawResiduals } from "../shared/fit_chart.js";
 import { guessedLine, guessHandles, guessSliders, interceptAndSlope } from "./guess.js";
-import { lineThrough, totals } from "./line_math.js";
-import { Plot } from "./plot.js";
+import { lineThrough, totals } from "../shared/line_math.js";
+import { Plot } from "../shared/plot.js";
 import { pointEditor } from "./point_editor.js";
-import { criteriaTable, readout } from "./readouts.js";
-import { chiSquaredPlot, heldBackPlot, linearisedPlot } from "./side_plots.js";
+import { criteriaTable, readout } from "../shared/readouts.js";
+import { chiSquaredPlot, heldBackPlot, linearisedPlot } from "../shared/side_plots.js";
 import { surfacePlot } from "./surface.js";
 
 const HINTS = {
