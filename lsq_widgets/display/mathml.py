@@ -1,0 +1,141 @@
+"""One LaTeX formula as MathML that reads in a browser as it does under MathJax."""
+
+import html
+import re
+from functools import lru_cache
+from itertools import pairwise
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from latex2mathml.converter import convert_to_element
+
+_LONGEST = 5000
+# A macro can expand without end.
+_DEFINES_MACRO = re.compile(r"\\(def|let|(re)?new(command|environment)|DeclareMathOperator)\b")
+_ALIGNED = r"(?:(?:fl)?align(?:ed)?|split)\*?\}|align(?:ed)?at\*?\}(?:\{\d\})?"
+_CENTRED = r"(?:gather(?:ed)?|multline)\*?\}"
+# What the converter lacks, in terms that it has. It reads a first {…} as the columns' layout.
+_REWORDINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in [
+        (r"\\\\\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]|\\newline\b", r"\\\\"),
+        (r"\\(begin|end)\s*\{(equation|displaymath)\*?\}|\\label\{[^}]*\}", " "),
+        (r"\\(nonumber|notag)\b", " "),
+        (rf"\\begin\s*\{{(?:{_ALIGNED})", r"\\begin{align*}{r}"),
+        (rf"\\end\s*\{{(?:{_ALIGNED})", r"\\end{align*}"),
+        (rf"\\begin\s*\{{{_CENTRED}", r"{\\displaystyle\\begin{array}{c}"),
+        (r"\\begin\s*\{eqnarray\*?\}", r"{\\displaystyle\\begin{array}{rcl}"),
+        (rf"\\end\s*\{{(?:{_CENTRED}|eqnarray\*?\}})", r"\\end{array}}"),
+        (r"\\text(?=\{[^}]*(?<!\\)\$)", r"\\hbox"),
+        (r"\\tag\b", r"\\qquad\\tag"),
+        (r"\\not\s*=", r"\\neq "),
+    ]
+]
+_ATTRIBUTES = {
+    *("display", "displaystyle", "scriptlevel", "mathvariant", "accent", "accentunder", "form"),
+    *("stretchy", "fence", "movablelimits", "minsize", "maxsize", "lspace", "rspace", "width"),
+    *("linethickness", "linebreak", "columnalign", "notation", "mathcolor"),
+}
+_ACCENTS = {"¯": "¯", "^": "ˆ"}
+_ACCENT_STYLE = "font-family:sans-serif;padding-bottom:.15em"
+_FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan"}
+_SIGNED = re.compile("[(=≈,<>×]−")
+_STROKE = "linear-gradient(to top {},transparent 46%,currentColor 48% 52%,transparent 54%)"
+# Chromium draws none of these by itself, and without its strokes a cancelled term is a false one.
+_STYLES = {
+    ("notation", "box"): "border:1px solid;padding:.2em",
+    ("notation", "updiagonalstrike"): f"background:{_STROKE.format('left')}",
+    ("notation", "downdiagonalstrike"): f"background:{_STROKE.format('right')}",
+    ("notation", "updiagonalstrike downdiagonalstrike"): (
+        f"background:{_STROKE.format('left')},{_STROKE.format('right')}"
+    ),
+    ("columnalign", "right"): "text-align:-webkit-right;padding-right:0",
+    ("columnalign", "left"): "text-align:-webkit-left",
+    ("mathvariant", "bold"): "font-weight:bold;text-transform:none",
+    ("mathvariant", "bold-italic"): "font-weight:bold",
+}
+
+
+@lru_cache(maxsize=1024)
+def mathml(latex: str, *, block: bool) -> str:
+    """Safe HTML. A formula that cannot be set faithfully is shown as it was typed."""
+    math = _converted(latex, "block" if block else "inline")
+    if math is None:
+        return f"<code>{html.escape(latex)}</code>"
+    for element in math.iter():
+        element.text = html.unescape(element.text or "")
+        element.attrib = {name: value for name, value in element.items() if name in _ATTRIBUTES}
+    for element in list(math.iter()):
+        _restyle(element)
+        _space(element)
+        _break_lines(element, block)
+    return tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+def _converted(latex: str, display: str) -> Element | None:
+    if len(latex) > _LONGEST or _DEFINES_MACRO.search(latex):
+        return None
+    for pattern, plain in _REWORDINGS:
+        latex = pattern.sub(plain, latex)
+    try:
+        math = convert_to_element(latex, display=display)
+    except Exception:  # the converter's errors share no base class
+        return None
+    # It passes on what it does not understand as if that were a variable.
+    is_understood = not any(re.fullmatch(r"[&}]|\\.*", mi.text or "") for mi in math.iter("mi"))
+    return math if is_understood else None
+
+
+def _restyle(element: Element) -> None:
+    text = element.text or ""
+    for attribute in element.items():
+        if attribute in _STYLES:
+            element.set("style", _STYLES[attribute])
+    # Browsers stretch every bracket to the tallest thing on its line; TeX does so on request.
+    if element.tag == "mo" and text in set("()[]|") and "fence" not in element.attrib:
+        element.set("stretchy", "false")
+    elif element.tag == "mi" and "Α" <= text <= "Ω":
+        element.set("mathvariant", "normal")  # TeX sets Σ upright
+    elif element.tag == "mi" and "⟵" <= text <= "⟿":
+        element.tag = "mo"
+    elif element.tag == "mtext":
+        element.text = re.sub(r"\\([%$&#_])", r"\1", text)
+    elif element.tag == "menclose":
+        element.tag = "mrow"
+    elif element.tag == "mover" and len(element) and (mark := element[-1].text) in _ACCENTS:
+        # Otherwise the bar of x̄ is a faint speck that runs into the x.
+        element.set("accent", "true")
+        element[-1].text = _ACCENTS[mark]
+        element[-1].attrib = {"stretchy": "false", "style": _ACCENT_STYLE}
+    elif element.tag == "mover" and len(element) and element[-1].text == "―":
+        # Few fonts stretch this bar, and the mean of xy would read as x times the mean of y.
+        del element[-1]
+        element.tag = "mrow"
+        element.set("style", "border-top:.06em solid;padding-top:.15em;margin:0 .06em")
+    elif element.tag == "mtd" and len(element) and element[0].tag == "mi" and not element[0].text:
+        element.set("style", f"{element.get('style', '')};padding-left:0")  # the = of an alignment
+
+
+def _space(row: Element) -> None:
+    for before, sign in pairwise(row):
+        if before.tag == sign.tag == "mo" and _SIGNED.fullmatch(f"{before.text}{sign.text}"):
+            sign.set("form", "prefix")  # spaced as in −3, and not as in 5 − 3
+    parts = list(row) if row.tag == "mrow" else []
+    for place in range(len(parts) - 1, 0, -1):
+        left, right = parts[place - 1 : place + 1]
+        named = any(part.tag == "mi" and part.text in _FUNCTIONS for part in (left, right))
+        if named and "mo" not in (left.tag, right.tag):
+            row.insert(place, Element("mspace", width="0.17em"))  # b ln x, and not blnx
+
+
+def _break_lines(row: Element, block: bool) -> None:
+    """Browsers ignore a line break, and so would run two equations into one."""
+    lines: list[list[Element]] = [[]]
+    for part in row:
+        if part.get("linebreak") == "newline":
+            lines.append([])
+        else:
+            lines[-1].append(part)
+    if len(lines) > 1:
+        row[:] = [table := Element("mtable", displaystyle=str(block).lower())]
+        for line in filter(None, lines):
+            SubElement(SubElement(table, "mtr"), "mtd").extend(line)
