@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from lsq_widgets.course.edition import course_root
+from lsq_widgets.course.edition import course_root, homework_sources, refuse_overlap
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.grading import commands as grading
 from lsq_widgets.course.publishing import commands as publishing
@@ -47,11 +47,14 @@ def start(
     ] = None,
 ) -> None:
     """Open the course in JupyterLab as a student sees it. Never overwrites a file."""
+    from lsq_widgets.course.handout import hand_out
     from lsq_widgets.course.start import lay_out, open_lab
 
     course = course_root()
-    kept = lay_out(course, folder)
-    typer.echo(f"Your copy of the course is in {folder.resolve()}.")
+    refuse_overlap(folder, course)
+    handout = hand_out(course, homework_sources(course))
+    kept = lay_out(handout.files, folder)
+    typer.echo("\n".join([f"Your copy of the course is in {folder.resolve()}.", *handout.notes()]))
     if kept:
         typer.echo(
             f"Kept your own version of {', '.join(kept)}. "

@@ -1,6 +1,7 @@
-"""What students are given: the lectures, and homework with its solutions taken out."""
+"""The course's notebooks: reading them, and taking the solutions out of homework."""
 
 import logging
+import re
 from collections.abc import Iterable
 from copy import deepcopy
 from pathlib import Path
@@ -8,9 +9,6 @@ from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.converters import GenerateAssignment
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import SaveCells
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
@@ -37,6 +35,13 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
+
+
+def notebook_title(notebook: NotebookNode) -> str:
+    """Its first main heading, or "" if it has none."""
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
+    return heading[1].strip() if heading else ""
 
 
 def lecture_paths(course: Path) -> list[Path]:
@@ -96,6 +101,11 @@ def blank_homework(course: Path, source: Path) -> NotebookNode:
 
 def release_homework(course: Path, source: Path) -> tuple[NotebookNode, NotebookNode]:
     """The blank notebook, and the same with its hidden tests and rubrics still in."""
+    # Importing nbgrader takes over a second, which only a release has to spend.
+    from nbgrader.converters import GenerateAssignment
+    from nbgrader.coursedir import CourseDirectory
+    from nbgrader.preprocessors import SaveCells
+
     config = nbgrader_settings(course)
     release = GenerateAssignment(CourseDirectory(config=config), config=config, log=_QUIET)
     notebook = complete = read_notebook(source)

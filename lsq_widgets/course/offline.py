@@ -8,18 +8,20 @@ from pathlib import Path
 from string import ascii_uppercase
 from urllib.parse import unquote
 
+import nbformat
 from nbformat import NotebookNode
 
+from lsq_widgets.course.edition import Files
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.material import read_notebook
+from lsq_widgets.course.handout import Handout, hand_out
+from lsq_widgets.course.links import Link, address, replace_links
 from lsq_widgets.data import DataError
 from lsq_widgets.data.quiz_file import QUIZ_FILE, QuizFile, read_quiz
 from lsq_widgets.display.typeset import typeset
 
 STYLE = Path(__file__).with_suffix(".css")
 _ANSWER = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
-_PICTURE = re.compile(r'!<a href="([^"]*)"[^>]*>(.*?)</a>')
-_LINK = re.compile(r'<a href="([^":]*)"[^>]*>(.*?)</a>')
+_PICTURE = "\ue000"  # a private character, which holds a picture's place while text is typeset
 
 
 def _folded(summary: str, body: str) -> str:
@@ -30,25 +32,34 @@ def _image(kind: str, data: str, description: str) -> str:
     return f'<img src="data:{escape(kind)};base64,{escape(data)}" alt="{escape(description)}">'
 
 
-def _prose(cell: NotebookNode, folder: Path) -> str:
-    def picture(match: re.Match[str]) -> str:
-        name = unquote(unescape(match[1]))
-        for kind, data in cell.get("attachments", {}).get(name, {}).items():
-            return _image(kind, data, unescape(match[2]))
-        file, kind = (folder / name).resolve(), mimetypes.guess_type(name)[0] or ""
-        if not (kind.startswith("image/") and file.is_relative_to(folder) and file.is_file()):
-            return match[2]
-        return _image(kind, base64.b64encode(file.read_bytes()).decode(), unescape(match[2]))
+def _prose(cell: NotebookNode, lesson: str, handout: Handout) -> str:
+    pictures: list[str] = []
 
-    def link(match: re.Match[str]) -> str:
-        lecture = re.fullmatch(r"([^/]+)\.ipynb", match[1])
-        return f'<a href="{lecture[1]}.html">{match[2]}</a>' if lecture else match[2]
+    def for_the_page(link: Link) -> str:
+        file = link.file(lesson)
+        if picture := _picture(link, cell, handout.files.get(file)):
+            pictures.append(picture)
+            return f"{_PICTURE}{len(pictures) - 1}{_PICTURE}"
+        text = replace_links(link.text, for_the_page)
+        if file == lesson or file not in handout.lessons or not text:
+            return text
+        return f"[{text}]({address(_page_name(file), _page_name(lesson))})"
 
-    text, *rest = _ANSWER.split(cell.source.replace("](attachment:", "]("))
+    text, *rest = _ANSWER.split(replace_links(cell.source, for_the_page))
     page = typeset(text)
     for summary, answer, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         page += _folded(summary, typeset(answer)) + typeset(after)
-    return _LINK.sub(link, _PICTURE.sub(picture, page))
+    return re.sub(rf"{_PICTURE}(\d+){_PICTURE}", lambda found: pictures[int(found[1])], page)
+
+
+def _picture(link: Link, cell: NotebookNode, content: bytes | None) -> str:
+    pasted = cell.get("attachments", {}).get(unquote(link.target).removeprefix("attachment:"), {})
+    for kind, data in pasted.items():
+        return _image(kind, data, link.text)
+    kind = mimetypes.guess_type(link.target)[0] or ""
+    if content is None or not kind.startswith("image/"):
+        return ""
+    return _image(kind, base64.b64encode(content).decode(), link.text)
 
 
 def _quiz(quiz: QuizFile) -> str:
@@ -76,26 +87,41 @@ def _output(output: NotebookNode, folder: Path) -> str:
     return f'<pre class="output">{escape(output.get("text") or data.get("text/plain", ""))}</pre>'
 
 
-def _cell(cell: NotebookNode, folder: Path) -> str:
+def _cell(cell: NotebookNode, lesson: str, handout: Handout) -> str:
     if cell.cell_type == "markdown":
-        return _prose(cell, folder)
-    outputs = "".join(_output(output, folder) for output in cell.get("outputs", []))
+        return _prose(cell, lesson, handout)
+    outputs = "".join(
+        _output(output, handout.sources[lesson].parent) for output in cell.get("outputs", [])
+    )
     return f"<pre><code>{escape(cell.source)}</code></pre>{outputs}" if cell.source else ""
 
 
-def lecture_page(notebook: Path) -> str:
-    cells = read_notebook(notebook).cells
+def _page_name(lesson: str) -> str:
+    return f"offline/{lesson.removeprefix('notebooks/').removesuffix('.ipynb')}.html"
+
+
+def _page(lesson: str, handout: Handout) -> str:
+    cells = nbformat.reads(handout.files[lesson].decode(), as_version=4).cells
     try:
-        body = "\n".join(_cell(cell, notebook.parent.resolve()) for cell in cells)
+        body = "\n".join(_cell(cell, lesson, handout) for cell in cells)
     except DataError as error:
-        raise CourseError(f"{notebook.name}: {error}") from error
-    heading = re.search(r"<h1>([^<]*)", body)
+        raise CourseError(f"{lesson}: {error}") from error
+    course = f"{escape(handout.title)} · " if handout.title else ""
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{heading[1] if heading else escape(notebook.stem)}</title>"
+        f"<title>{course}{escape(unescape(handout.lessons[lesson]))}</title>"
         f"<style>{STYLE.read_text(encoding='utf-8')}</style></head><body><main>"
-        '<p class="note">This copy is for reading and printing. '
+        f'<p class="note">{course}This copy is for reading and printing. '
         "To run the cells and move the plots, open the notebook.</p>"
         f"{body}</main></body></html>\n"
     )
+
+
+def offline_pages(handout: Handout) -> Files:
+    """`offline/NAME.html` for each lesson `notebooks/NAME.ipynb`."""
+    return {_page_name(lesson): _page(lesson, handout).encode() for lesson in handout.lessons}
+
+
+def lecture_page(notebook: Path) -> str:
+    return _page(f"notebooks/{notebook.name}", hand_out(notebook.parents[1], []))

@@ -1,5 +1,6 @@
 """`course.toml`: the course's title, its deadlines, and the instructor's word on files."""
 
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from datetime import date, datetime, time
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from lsq_widgets.course.edition import SOURCES, homework_sources
+from lsq_widgets.course.edition import SOURCES, homework_sources, visible_files
 from lsq_widgets.course.errors import CourseError
 
 SETTINGS = "course.toml"
@@ -28,12 +29,12 @@ class HomeworkSettings:
 
 @dataclass(frozen=True)
 class Settings:
-    """`include` and `exclude` are paths or patterns, from the course's folder."""
+    """`include` and `exclude` are the files that students get, or do not, whatever cells say."""
 
     title: str | None = None
     follow_through: bool = True
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+    include: frozenset[Path] = frozenset()
+    exclude: frozenset[Path] = frozenset()
     homeworks: Mapping[str, HomeworkSettings] = field(default_factory=dict)
 
     def homework(self, name: str) -> HomeworkSettings:
@@ -60,8 +61,8 @@ def read_settings(course: Path) -> Settings:
     settings = Settings(
         title=top.words("title"),
         follow_through=follow_through,
-        include=files.paths("include"),
-        exclude=files.paths("exclude"),
+        include=files.paths("include", course),
+        exclude=files.paths("exclude", course),
         homeworks={name: _homework(homework, name, follow_through) for name in homework.values},
     )
     if mistakes:
@@ -138,20 +139,29 @@ class _Table:
             self.refuse(key, _DUE)
         return None
 
-    def paths(self, key: str) -> tuple[str, ...]:
+    def paths(self, key: str, course: Path) -> frozenset[Path]:
         value = self.values.get(key, [])
-        if isinstance(value, list) and all(isinstance(each, str) for each in value):
-            paths = [PurePosixPath(each.replace("\\", "/")) for each in value]
-            if all(
-                ".." not in path.parts
-                and (path.is_relative_to("notebooks") or path.is_relative_to(SOURCES.as_posix()))
-                for path in paths
-            ):
-                return tuple(map(str, paths))
-        self.refuse(
-            key, 'a list of paths in notebooks/ or assignments/source/, such as ["notebooks/data"]'
+        if not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
+            self.refuse(key, 'a list of paths, such as ["notebooks/data"]')
+            return frozenset()
+        found = {pattern: _matches(course, pattern) for pattern in value}
+        self._mistakes.extend(
+            f"{SETTINGS}: {self._prefix}{key} has {pattern!r}, which matches no file. Expected a "
+            'path in notebooks/ or assignments/source/, such as "notebooks/data/*.csv".'
+            for pattern, paths in found.items()
+            if not paths
         )
-        return ()
+        return frozenset(path for paths in found.values() for path in paths)
+
+
+def _matches(course: Path, pattern: str) -> list[Path]:
+    """The files that a path, a folder or a pattern stands for."""
+    name = PurePosixPath(re.sub(r"\*+", "*", pattern.replace("\\", "/")))
+    if ".." in name.parts or not any(map(name.is_relative_to, ["notebooks", SOURCES.as_posix()])):
+        return []
+    found = [course / name] if (course / name).exists() else course.glob(str(name))
+    found = [path for path in found if not path.name.startswith(".")]
+    return [file for path in found for file in ([path] if path.is_file() else visible_files(path))]
 
 
 def _as_typed(value: Any) -> str:

@@ -7,25 +7,18 @@ from nbformat.sign import NotebookNotary
 
 from lsq_widgets.course.edition import (
     STUDENT_VIEW,
+    Files,
     course_path,
-    refuse_overlap,
     visible_files,
     write_missing,
 )
-from lsq_widgets.course.material import (
-    homework_files,
-    homework_sources,
-    lecture_files,
-    read_notebook,
-)
+from lsq_widgets.course.material import read_notebook
 
 
-def lay_out(course: Path, folder: Path) -> list[str]:
+def lay_out(files: Files, folder: Path) -> list[str]:
     """Write the files that `folder` lacks. Returns those that it has in another version."""
-    refuse_overlap(folder, course)
-    files = lecture_files(course) | homework_files(course, homework_sources(course))
     if not folder.exists():
-        files[".gitignore"] = b"# A student's own work.\n*\n"
+        files = files | {".gitignore": b"# A student's own work.\n*\n"}
     kept = write_missing(folder, files)
     # Jupyter hides stored pictures and formulas until a notebook is trusted.
     with NotebookNotary() as notary:

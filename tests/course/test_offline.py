@@ -9,7 +9,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.offline import lecture_page
+from lsq_widgets.course.handout import hand_out
+from lsq_widgets.course.offline import offline_pages
 from lsq_widgets.course.refresh import refresh_notebooks
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -20,9 +21,17 @@ def written(folder, *cells):
     return folder / "lecture.ipynb"
 
 
+@pytest.fixture(scope="module")
+def shipped_pages():
+    return offline_pages(hand_out(NOTEBOOKS.parent, []))
+
+
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("0[1-9]*.ipynb")), ids=lambda p: p.stem)
-def test_a_page_holds_its_mathematics_pictures_and_quiz(path):
-    page, stored = lecture_page(path), path.read_text(encoding="utf-8")
+def test_a_page_holds_its_mathematics_pictures_and_quiz(path, shipped_pages):
+    page, stored = (
+        shipped_pages[f"offline/{path.stem}.html"].decode(),
+        path.read_text(encoding="utf-8"),
+    )
     assert "$" not in page and "<code>\\" not in page and "&lt;details" not in page
     assert page.count("<math") > 20
     assert not re.search(r"<script|<link|src=\"(?!data:)|https?://", page)
@@ -38,7 +47,8 @@ def test_markup_stays_text_and_only_the_lectures_own_pictures_are_taken(tmp_path
     folder.mkdir()
     (folder / "own.png").write_bytes(b"own")
     text = "<script>alert(1)</script> ![mine](own.png) ![not mine](../private.png)"
-    page = lecture_page(written(folder, new_markdown_cell(text), new_code_cell("'<b>'")))
+    written(folder, new_markdown_cell(text), new_code_cell("'<b>'"))
+    page = offline_pages(hand_out(tmp_path, []))["offline/lecture.html"].decode()
     assert "<script>" not in page and "<b>" not in page
     assert re.findall(r'base64,(.*?)"', page) == ["b3du"]
 

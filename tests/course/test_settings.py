@@ -4,7 +4,7 @@ import pytest
 
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.settings import HomeworkSettings, read_settings
-from tests.course.scratch import put
+from tests.course.scratch import lsq, put, snapshot
 
 DUE = "[homework.hw1]\ndue = 2027-01-15T17:00:00+05:30\n"
 
@@ -67,7 +67,8 @@ def test_follow_through_is_turned_off_for_all_or_for_one(tiny_course, text, expe
         (DUE + "late.grace_minutes = inf", "late.grace_minutes", "a number"),
         ('files.include = "notebooks/a"', "files.include", "a list"),
         ('files.include = ["notebooks/../roster.csv"]', "files.include", "in notebooks/"),
-        ('files.exclude = ["key.csv"]', "files.exclude", "in notebooks/"),
+        ('files.include = ["assignments/grades"]', "files.include", "in notebooks/"),
+        ('files.exclude = ["notebooks/key.cvs"]', "files.exclude", "matches no file"),
         ("\nhomework.hw1.due = 15/01/2027", "line 2", "2027-01-15T"),
         ('title = "é"'.encode("utf-16"), "course.toml", "UTF-8"),
     ],
@@ -82,3 +83,12 @@ def test_every_mistake_is_reported_at_once(tiny_course):
     with pytest.raises(CourseError) as refusal:
         settings(tiny_course, "title = 1\ncolour = 2\nhomework.hw1.due = 3")
     assert len(str(refusal.value).splitlines()) == 3
+
+
+@pytest.mark.parametrize("command", ["start", "publish"])
+def test_a_command_that_meets_a_mistake_changes_nothing(tiny_course, command):
+    put(tiny_course / "course.toml", DUE.replace("+05:30", ""))
+    before = snapshot(tiny_course.parent)
+    result = lsq(command, tiny_course.parent / "out")
+    assert result.exit_code == 1 and "homework.hw1.due" in result.output
+    assert snapshot(tiny_course.parent) == before
