@@ -6,12 +6,13 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from lsq_widgets.course.edition import SOURCES, visible_files
-from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.material import blank_homework, homework_sources, read_notebook
+from lsq_widgets.course.edition import SOURCES, homework_sources, visible_files
+from lsq_widgets.course.links import replace_links
+from lsq_widgets.course.material import blank_homework, read_notebook
+from lsq_widgets.course.publishing.scratch_cells import ANSWER_MARK, scratch_cells
 
 _KINDS = {"solution": "a solution", "hidden": "a hidden test", "mark": "a rubric"}
 # Looser than nbgrader's own, so that a mistyped mark, which nbgrader passes over, is caught.
@@ -20,9 +21,8 @@ _REGION_MARK = re.compile(
     r"|mark(?=(?:ing)?[ _-]*scheme))",
     re.IGNORECASE | re.MULTILINE,
 )
-_ANSWER_MARK = re.compile(r"\s*(#|<!--) answer: ")
 _RECORD_PATH = re.compile(
-    r"(^|/)((submitted|autograded|feedback|grades|records|\.lsq_saved)/|gradebook\.db)",
+    r"(^|/)((submitted|autograded|feedback|grades|records|assignments/terms|\.lsq_saved)/|gradebook\.db)",
     re.IGNORECASE,
 )
 _RECORD_COLUMN = re.compile(
@@ -37,11 +37,12 @@ _SHORTEST_SECRET = 40
 
 
 class LeakFinder:
-    """Knows one course's secrets: its students' records, and all that release takes out."""
+    """Knows one course's secrets: its students' records, and all that release should take out."""
 
     def __init__(self, course: Path) -> None:
         self._blank_cells: set[str] = set()
         self._secrets: dict[str, str] = {}
+        self._scratch: dict[tuple[str, str], str] = {}  # by the file's name and the cell's text
         for paths in homework_sources(course).values():
             for path in paths:
                 self._learn(course, path)
@@ -49,9 +50,8 @@ class LeakFinder:
         assignments = course / SOURCES.parent
         for path in visible_files(assignments):
             # Someone may hand in a lecture or the blank homework: notebooks go by their answers.
-            if _RECORD_PATH.search(path.relative_to(assignments).as_posix()) and (
-                path.suffix != ".ipynb"
-            ):
+            name = path.relative_to(assignments).as_posix()
+            if _RECORD_PATH.search(name) and path.suffix != ".ipynb":
                 self._records_by_size.setdefault(path.stat().st_size, []).append(path)
 
     def leak_in(self, name: str, content: bytes, *, old: bool = False) -> str | None:
@@ -65,6 +65,10 @@ class LeakFinder:
         text = content.decode(errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
         cells = _cells(text)
         if cells is not None:
+            for cell in cells:
+                key = PurePosixPath(name).name, _unlinked("".join(cell.get("source", "")))
+                if key in self._scratch:
+                    return self._scratch[key]
             text = "\n".join(_strings(cells))
         for reading in (text, html.unescape(_TAG.sub("", text))):
             if mark := _REGION_MARK.search(reading):
@@ -85,13 +89,15 @@ class LeakFinder:
         self._blank_cells.update(cell.source for cell in blank.cells)
         given = _letters("".join(cell.source for cell in blank.cells))
         released = {cell.get("id"): cell.source for cell in blank.cells}
-        for cell in read_notebook(path).cells:
+        source = read_notebook(path)
+        for scratch in scratch_cells(source, blank):
+            self._scratch[path.name, _unlinked(scratch.text)] = (
+                f"gives an answer away in cell {scratch.number} of "
+                f"{path.relative_to(course).as_posix()}: {scratch.line}  (Delete that cell. If "
+                "students are meant to have it, mark it for nbgrader as read-only or as an answer.)"
+            )
+        for cell in source.cells:
             grading = cell.metadata.get("nbgrader", {})
-            if _ANSWER_MARK.match(cell.source) and not grading.get("solution"):
-                raise CourseError(
-                    f'Nothing was published. In {path}, the cell "{cell.source.splitlines()[0]}" '
-                    "is not marked as an answer for nbgrader, so its solution would go out."
-                )
             if not grading:
                 continue
             origin = f"what is hidden in {path.name}'s cell {grading.get('grade_id')}"
@@ -109,7 +115,7 @@ class LeakFinder:
     def _is_answered(self, cell: Any) -> bool:
         source = "".join(cell.get("source", ""))
         marked = cell.get("metadata", {}).get("nbgrader", {}).get("solution")
-        return bool(marked or _ANSWER_MARK.match(source)) and source not in self._blank_cells
+        return bool(marked or ANSWER_MARK.match(source)) and source not in self._blank_cells
 
     def _leak_in_archive(self, content: bytes, old: bool) -> str | None:
         try:
@@ -127,6 +133,11 @@ def _hidden_lines(source: str, released: str) -> list[str]:
     return [
         line for line in source.splitlines() if line not in shown and not _REGION_MARK.search(line)
     ]
+
+
+def _unlinked(text: str) -> str:
+    """A cell's text, whatever has become of its links on the way out."""
+    return replace_links(text, lambda link: link.text)
 
 
 def _letters(text: str) -> str:

@@ -3,7 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
 from lsq_widgets.course.publishing import contents
 from tests.course.scratch import (
@@ -155,3 +155,49 @@ def test_innocent_files_and_earlier_blanks_pass(tiny_course):
     source.write_text(source.read_text().replace("# answer: total", "# answer: total (in cm)"))
     result = lsq("publish", public)
     assert result.exit_code == 0, result.output
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        new_code_cell("total = 5417"),
+        new_code_cell("%%time\nif True:\n    mean, total = 1, 5400 + 17"),
+        new_code_cell("print(total == 5417)"),
+        new_code_cell("abs(total - 5417) < 1"),
+        new_code_cell("np.isclose(total, 5417)"),
+        new_code_cell("def slope(x): return 2 * x"),
+        new_code_cell("print(1)  # choice3='B'"),
+        new_markdown_cell('Note to self: `choice3 = "B"`'),
+        new_raw_cell('choice3 = "B"'),
+    ],
+    ids=lambda cell: cell.source[:20],
+)
+def test_a_scratch_cell_stops_its_homework_and_is_named(homework_with_a_choice, cell):
+    edit_notebook(homework_with_a_choice / SOURCE, lambda notebook: notebook.cells.insert(2, cell))
+    assert_refused(homework_with_a_choice, f"gives an answer away in cell 3 of {SOURCE}")
+
+
+def test_unmarked_cells_that_give_nothing_away_go_out(homework_with_a_choice):
+    given = new_code_cell("total = 0  # a start")
+    given.metadata.nbgrader = {"grade_id": "given", "locked": True, "schema_version": 3}
+    given.metadata.nbgrader |= {"grade": False, "solution": False}
+    cells = [
+        given,
+        new_code_cell("import numpy as np\nweights = [1, 2]\nprint(total, slope(2) == 4)"),
+        new_code_cell('choice3 = "..."\nscratch = 1\n[total for total in weights]'),
+        new_markdown_cell('Answer with a letter, as in `choice3 = "Z"`.'),
+    ]
+    edit_notebook(homework_with_a_choice / SOURCE, lambda notebook: notebook.cells.extend(cells))
+    result = lsq("publish", homework_with_a_choice.parent / "public")
+    assert result.exit_code == 0, result.output
+
+
+@pytest.fixture
+def homework_with_a_choice(tiny_course):
+    def add(notebook):
+        more = 'choice3 = "B"\nscratch = 1\ndef slope(x):\n    return x + x\n### END'
+        notebook.cells[1].source = notebook.cells[1].source.replace("### END", more)
+        notebook.cells[2].source += "\nchoice3, slope"
+
+    edit_notebook(tiny_course / SOURCE, add)
+    return tiny_course
