@@ -1,0 +1,37 @@
+"""What the HTML pages share. Whatever a student wrote is escaped or typeset, never passed on."""
+
+import re
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ..model import number
+from .prose import as_typed, prose
+
+_ANSWER_LABEL = re.compile(r"^[ \t]*(#|<!--)[ \t]*answer:[ \t]*[\w-]*\w[ \t]*(-->)?", re.M | re.I)
+
+
+def templates(*folders: Path) -> Environment:
+    """The reports' templates, and those in `folders`."""
+    environment = Environment(
+        loader=FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(number=number, prose=prose, as_typed=as_typed, unlabelled=unlabelled)
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _REPORTS.get_template(template).render(values)
+
+
+def unlabelled(text: str) -> str:
+    """An answer without the line that names its cell."""
+    return _ANSWER_LABEL.sub("", text).strip("\n").rstrip()
+
+
+_REPORTS = templates()

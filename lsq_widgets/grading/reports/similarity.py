@@ -1,0 +1,104 @@
+"""Work that is alike in a way that being right does not explain. It changes no mark."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from lsq_widgets.homework.borrowed import find_borrowed
+
+from ..model import Assignment, Result, Student, WorkCell, digest
+from .prose import as_typed
+
+# Formulas agree because they are right, so only words are compared. Chinese and Japanese put no
+# spaces between them, and Python's \w leaves out the vowel signs of Indian scripts.
+_NOT_WORDS = re.compile(r"\$\$?[^$]*\$\$?|\\[A-Za-z]+")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\x00-@\[-`{-\xbf\u2000-\u2bff\u3000-\u9fff।]{2,}")
+_FEWEST_PHRASES = 12
+_LEAST_SHARED = 0.75
+# A phrase that more answers hold leads to no further one, which keeps the search linear.
+_MOST_HOLDERS = 8
+
+
+@dataclass(frozen=True)
+class Lookalike:
+    """`students` and `owners` are ids, and `parts` are cell names.
+
+    For "numbers", the one student worked on the personal numbers of one of the `owners`.
+    """
+
+    kind: Literal["writing", "picture", "numbers"]
+    students: tuple[str, ...]
+    parts: tuple[str, ...]
+    owners: tuple[str, ...] = ()
+
+
+def find_lookalikes(
+    assignment: Assignment, results: Iterable[tuple[Student, Result]]
+) -> list[Lookalike]:
+    course_phrases = _phrases(" ".join(f"{c.complete} {c.solution}" for c in assignment.cells))
+    written = {name: _Groups() for name, cell in assignment.parts.items() if not cell.is_test}
+    pasted: dict[tuple[str, str], list[str]] = defaultdict(list)
+    numbers = {}
+    for student, result in results:
+        numbers[student.id] = {name: v.numbers for name, v in result.verdicts.items() if v.numbers}
+        for name, groups in written.items():
+            cells = [
+                c for c in result.cells if c.by_student and c.part == name and c.type != "code"
+            ]
+            groups.add(student.id, _phrases(" ".join(c.text for c in cells)) - course_phrases)
+            for picture in set(_picture_digests(cells)):
+                pasted[name, picture].append(student.id)
+    found = [
+        *(
+            Lookalike("writing", tuple(students), (name,))
+            for name, groups in written.items()
+            for students in groups.members.values()
+            if len(students) > 1
+        ),
+        *(
+            Lookalike("picture", tuple(students), (name,))
+            for (name, _), students in pasted.items()
+            if len(students) > 1
+        ),
+        *(
+            Lookalike("numbers", (each.student,), tuple(each.parts), tuple(each.owners))
+            for each in find_borrowed(numbers)
+        ),
+    ]
+    return list(dict.fromkeys(found))
+
+
+class _Groups:
+    """Students by the first answer that theirs is nearly the same as."""
+
+    def __init__(self) -> None:
+        self.members: dict[frozenset[int], list[str]] = {}
+        self.holders: dict[int, list[frozenset[int]]] = defaultdict(list)
+
+    def add(self, student: str, phrases: frozenset[int]) -> None:
+        if len(phrases) < _FEWEST_PHRASES:
+            return
+        met = Counter(first for phrase in phrases for first in self.holders.get(phrase, ()))
+        for first in (phrases, *(first for first, _ in met.most_common(3))):
+            shared = 2 * len(first & phrases) / (len(first) + len(phrases))
+            if first in self.members and shared >= _LEAST_SHARED:
+                self.members[first].append(student)
+                return
+        self.members[phrases] = [student]
+        for phrase in phrases:
+            if len(self.holders[phrase]) < _MOST_HOLDERS:
+                self.holders[phrase].append(phrases)
+
+
+def _phrases(text: str) -> frozenset[int]:
+    """Each pair of neighbouring words."""
+    words = _WORD.findall(_NOT_WORDS.sub(" ", as_typed(text)).casefold())
+    return frozenset(map(hash, pairwise(words)))
+
+
+def _picture_digests(cells: list[WorkCell]) -> Iterator[str]:
+    for cell in cells:
+        yield from (digest(*forms.values()) for forms in cell.attachments.values())
