@@ -1,20 +1,38 @@
 """Numbers in, a Fit out."""
 
-from .curves import FAMILIES, fit_curve
+from .comparison import Comparison, compare_fits
+from .correlation import Correlation, pearson, ranks, spearman
+from .families import FAMILIES, MENU, Family, family_named, fit_curve
 from .fit import Fit
 from .line import fit_line, line_from_sums
 from .model import fit_model
-from .notation import format_number
+from .notation import format_number, p_text, with_error
+from .plane import fit_plane
 from .polynomial import MAX_DEGREE, fit_polynomial
+from .summary import Summary, chi_squared_verdict
 
 __all__ = [
     "FAMILIES",
     "MAX_DEGREE",
+    "MENU",
+    "Comparison",
+    "Correlation",
+    "Family",
     "Fit",
+    "Summary",
+    "chi_squared_verdict",
+    "compare_fits",
+    "family_named",
     "fit_curve",
     "fit_line",
     "fit_model",
+    "fit_plane",
     "fit_polynomial",
     "format_number",
     "line_from_sums",
+    "p_text",
+    "pearson",
+    "ranks",
+    "spearman",
+    "with_error",
 ]

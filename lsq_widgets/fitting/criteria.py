@@ -14,7 +14,6 @@ import numpy as np
 from ..data import Pairs
 from ..data.pairs import Floats
 from .exact import Integers, Polynomial, scaled
-from .fit import relative_weights
 from .polynomial import Solution
 
 _MINIMAX_POWER = 1e12  # beyond this p, floats cannot tell Σ|e|ᵖ from the largest |e|
@@ -39,7 +38,7 @@ class _Tangent(NamedTuple):
 def best_line(pairs: Pairs, squares: Solution, p: float) -> tuple[Polynomial, bool]:
     """The line with the least Σ|e/σ|ᵖ, and whether it is the only one."""
     has_intercept = 0 in squares.powers
-    weights = relative_weights(pairs.sigma, len(pairs))
+    weights = squares.weights
     if p == 1:
         whole = scaled(weights).integers
         return _cornered_line(squares, lambda r: _least_absolute(r, whole, has_intercept))

@@ -5,65 +5,49 @@ never pass through a, the value far away at x = 0 or 1, which may be too small o
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from ..data import DataError, Pairs
-from ..data.errors import quoted
-from ..data.pairs import Floats, Numbers
+from ..data.pairs import Floats
 from .exact import to_float
-from .fit import Fit, error_unit, length, relative_weights
+from .fit import Fit
 from .notation import Form, format_number, in_full, shifted_x, written_sum
 from .polynomial import require_distinct_x, solve
-
-FAMILIES = ("exponential", "power", "logarithmic")
+from .spread import Spread, error_unit, length, line_shares, relative_weights, slope_shares
 
 
 @dataclass(frozen=True)
 class _Growth:
-    """ŷ = sign × exp(log_size + rate × t), with the errors of ln|ŷ| at any t and of the rate."""
+    """ŷ = sign × exp(log_size + rate × t), whose errors are those of a weighted line in ln|ŷ|."""
 
     sign: float
     log_size: float
     rate: float
-    log_error: Callable[[float], float]
-    rate_error: float
+    weights: Floats
+    misses: Floats
+    unit: float
 
     def __call__(self, t: Floats) -> Floats:
         return self.sign * np.exp(self.log_size + self.rate * t)
 
 
-def fit_curve(
-    x: Numbers,
-    y: Numbers,
-    family: str,
-    *,
-    sigma: Numbers | float | None = None,
-    linearize: bool = False,
-) -> Fit:
-    """Fit an "exponential" abˣ, a "power" axᵇ or a "logarithmic" a + b ln x.
-
-    The fit makes Σ(y − ŷ)² smallest. With `linearize=True` it is the textbook's straight line
-    through ln y instead, which makes Σ(ln y − ln ŷ)² smallest and gives a different curve.
-    """
-    family = str(family).strip().lower()
-    if family not in FAMILIES:
-        raise DataError(
-            'The family must be "exponential", "power" or "logarithmic", '
-            f"but it is {quoted(family)}. For others, use fit_polynomial or fit_model."
-        )
-    pairs = Pairs(x, y, sigma)
+def fit_exponential(pairs: Pairs, linearize: bool) -> Fit:
     require_distinct_x(pairs, 2, "A curve")
-    if family != "exponential":
-        advice = "Leave that point out, or choose another family."
-        _require_positive(pairs.x, "x", f"A {family} curve", advice)
-    with np.errstate(all="ignore"):
-        if family == "logarithmic":
-            return _fit_logarithmic(pairs)
-        return _fit_growth(pairs, family, linearize)
+    return _fit_growth(pairs, "exponential", linearize)
+
+
+def fit_power(pairs: Pairs, linearize: bool) -> Fit:
+    _require_log_x(pairs, "power")
+    return _fit_growth(pairs, "power", linearize)
+
+
+def _require_log_x(pairs: Pairs, family: str) -> None:
+    require_distinct_x(pairs, 2, "A curve")
+    advice = "Leave that point out, or choose another family."
+    _require_positive(pairs.x, "x", f"A {family} curve", advice)
 
 
 def _require_positive(values: Floats, name: str, subject: str, advice: str) -> None:
@@ -80,9 +64,12 @@ def _log_ratio(x: Floats, origin: float) -> Floats:
     return np.where(near, np.log1p((x - origin) / origin), np.log(x) - np.log(origin))
 
 
-def _fit_logarithmic(pairs: Pairs) -> Fit:
+@np.errstate(all="ignore")
+def fit_logarithmic(pairs: Pairs) -> Fit:
+    _require_log_x(pairs, "logarithmic")
     origin = float(pairs.x.min())
-    solution = solve(Pairs(_log_ratio(pairs.x, origin), pairs.y, pairs.sigma), range(2))
+    t = _log_ratio(pairs.x, origin)
+    solution = solve(Pairs(t, pairs.y, pairs.sigma), range(2))
     line, t_at_one = solution.polynomial, Fraction(-math.log(origin))
     height, b = map(to_float, line.coefficients)
     a = to_float(line.about(t_at_one).coefficients[0])
@@ -95,21 +82,37 @@ def _fit_logarithmic(pairs: Pairs) -> Fit:
             most_digits,
         )
 
+    def read_back(y: float) -> tuple[float, float]:
+        x = origin * np.exp((y - height) / b)
+        return x, b / x
+
+    residuals, weights = 0.0 - line.offsets(solution.x, solution.y), solution.weights
+    shares = line_shares(t, weights)
+    spread = Spread(
+        np.array([shares(np.array([float(t_at_one)]))[0], slope_shares(t, shares)]),
+        lambda x: shares(_log_ratio(x, origin)),
+        lambda: weights[:, None] * shares(t),
+        weights * residuals,
+        solution.equations.unit,
+    )
     return Fit(
         model="logarithmic",
         names=("a", "b"),
         params=(a, b),
-        stderr=(solution.standard_error([1, t_at_one]), solution.standard_error([0, 1])),
+        stderr=tuple(map(spread.error, spread.parameters)),
         x=pairs.x,
         y=pairs.y,
         sigma=pairs.sigma,
         fitted=line.offsets(solution.x),
-        residuals=0.0 - line.offsets(solution.x, solution.y),
+        residuals=residuals,
+        _find_spread=lambda: spread,
+        _read_back=read_back,
         _curve=lambda x: np.where(x > 0, height + b * _log_ratio(x, origin), np.nan),
         _forms=[form(a, 1, " ln x", 10), form(height, origin, f" ln(x/{_divisor(origin)})", 17)],
     )
 
 
+@np.errstate(all="ignore")
 def _fit_growth(pairs: Pairs, family: str, linearize: bool) -> Fit:
     origin = float(pairs.x.min())
     exponential = family == "exponential"
@@ -129,12 +132,38 @@ def _fit_growth(pairs: Pairs, family: str, linearize: bool) -> Fit:
             return np.full(len(x), size)
         return growth(to_t(x))
 
-    fitted = curve(pairs.x)
+    def read_back(y: float) -> tuple[float, float]:
+        if y * growth.sign <= 0:
+            side = "above" if growth.sign > 0 else "below"
+            raise DataError(f"The curve does not reach y = {in_full(y)}: it is always {side} 0.")
+        at = (math.log(abs(y)) - growth.log_size) / growth.rate
+        x = origin + at if exponential else origin * np.exp(at)
+        return x, y * growth.rate / (1 if exponential else x)
+
+    def shares(x: Floats) -> Floats:
+        heights = curve(x)[:, None]
+        return np.where(heights == 0, 0, heights * log_shares(to_t(x)))
+
+    fitted, log_shares = curve(pairs.x), line_shares(t, growth.weights)
+    log_rows = np.array([log_shares(np.array([t_of_a]))[0], slope_shares(t, log_shares)])
+    factors = np.array([a, b if exponential else 1])
+    spread = Spread(
+        # A parameter that has underflowed or overflowed has no error to carry.
+        log_rows * np.where((factors == 0) | np.isinf(factors), np.nan, factors)[:, None],
+        shares,
+        lambda: growth.weights[:, None] * log_shares(t),
+        growth.misses,
+        growth.unit,
+        rate=(growth.rate, log_rows[1]) if exponential else None,
+    )
+    log_errors = list(map(spread.error, log_rows))
+    far = max(-t_of_a, t_of_a - t.max()) > t.max()
+    remote = far and (log_errors[0] > 0.3 or not 1e-100 < abs(a / size) < 1e100)
     return Fit(
         model=family,
         names=("a", "b"),
         params=(a, b),
-        stderr=(abs(a) * growth.log_error(t_of_a), growth.rate_error * (b if exponential else 1)),
+        stderr=tuple((np.abs(factors) * log_errors).tolist()),
         x=pairs.x,
         y=pairs.y,
         sigma=pairs.sigma,
@@ -142,6 +171,13 @@ def _fit_growth(pairs: Pairs, family: str, linearize: bool) -> Fit:
         residuals=pairs.y - fitted,
         linearized=bool(linearize),
         _curve=curve,
+        _find_spread=lambda: spread,
+        _read_back=read_back,
+        _log_errors=(
+            log_errors[0] if linearize or remote else None,
+            log_errors[1] if linearize and exponential else None,
+        ),
+        _a_is_remote=bool(remote),
         _forms=forms(a, size, growth.rate, origin),
     )
 
@@ -152,13 +188,8 @@ def _by_logarithms(t: Floats, pairs: Pairs) -> _Growth:
     log_sigma = None if pairs.sigma is None else pairs.sigma / pairs.y
     solution = solve(Pairs(t, np.log(pairs.y), log_sigma), range(2))
     log_size, rate = map(to_float, solution.polynomial.coefficients)
-    return _Growth(
-        1.0,
-        log_size,
-        rate,
-        lambda at: solution.standard_error([1, Fraction(at)]),
-        solution.standard_error([0, 1]),
-    )
+    misses = -solution.weights * solution.polynomial.offsets(solution.x, solution.y)
+    return _Growth(1.0, log_size, rate, solution.weights, misses, solution.equations.unit)
 
 
 def _directly(t: Floats, pairs: Pairs, family: str) -> _Growth:
@@ -199,16 +230,14 @@ def _directly(t: Floats, pairs: Pairs, family: str) -> _Growth:
             "try a line or a polynomial."
         )
     rate = 0.0 if np.ptp(pairs.y) == 0 else rate
-    size, curve, lever = trial(rate)
-    unit = error_unit((target - curve) * height, pairs.sigma, 2) / height
-    rate_error = unit / length(curve * lever) / width
-    bulk = -lever[u.argmin()] * width
+    size, curve, _ = trial(rate)
     return _Growth(
         math.copysign(1, size),
         math.log(abs(size)) + math.log(height) - max(rate, 0),
         rate / width,
-        lambda at: math.hypot(unit / length(curve), (at - bulk) * rate_error),
-        rate_error,
+        np.abs(curve),
+        target - curve,
+        error_unit((target - curve) * height, pairs.sigma, 2) / height,
     )
 
 

@@ -4,7 +4,7 @@ In floats, nΣx² − (Σx)² loses every figure on timestamps. In integers it l
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -66,18 +66,37 @@ def to_float(value: Fraction) -> float:
     return _quotient(value.numerator, value.denominator)
 
 
-def square_root(value: Fraction) -> float:
-    return float(_WIDE.divide(value.numerator, value.denominator).sqrt(_WIDE))
+def square_root(value: Fraction) -> Fraction:
+    """To 30 figures."""
+    return Fraction(_WIDE.divide(value.numerator, value.denominator).sqrt(_WIDE))
 
 
-def invert(matrix: list[list[int]]) -> tuple[list[list[int]], int]:
-    """The adjugate and determinant of a positive definite matrix, by Bareiss's elimination."""
-    size = len(matrix)
-    rows = [[*row, *(int(i == j) for j in range(size))] for i, row in enumerate(matrix)]
+def invert(matrix: list[list[int]]) -> tuple[list[list[int]], int, list[tuple[list[int], int]]]:
+    """The adjugate, the determinant and the `orthogonal_rows` of a positive definite matrix."""
+    rows = _beside_identity(matrix)
+    orthogonal = list(_eliminate(rows))
+    return [row[len(matrix) :] for row in rows], rows[0][0], orthogonal
+
+
+def orthogonal_rows(matrix: list[list[int]]) -> Iterator[tuple[list[int], int]]:
+    """Gram–Schmidt, given the columns' sums of products: each mixture and its squared length.
+
+    It cannot go on past a length of zero.
+    """
+    return _eliminate(_beside_identity(matrix))
+
+
+def _beside_identity(matrix: list[list[int]]) -> list[list[int]]:
+    return [[*row, *(int(i == j) for j in range(len(matrix)))] for i, row in enumerate(matrix)]
+
+
+def _eliminate(rows: list[list[int]]) -> Iterator[tuple[list[int], int]]:
+    """Bareiss's elimination, in place."""
     previous = 1
-    for step in range(size):
+    for step in range(len(rows)):
         pivot = rows[step]
-        rows = [
+        yield pivot[len(rows) :], previous * pivot[step]
+        rows[:] = [
             row
             if row is pivot
             else [
@@ -87,7 +106,14 @@ def invert(matrix: list[list[int]]) -> tuple[list[list[int]], int]:
             for row in rows
         ]
         previous = pivot[step]
-    return [row[size:] for row in rows], previous
+
+
+def combination(multiples: Sequence[Fraction | int], columns: Sequence[Scaled]) -> Floats:
+    """Σ multiple × column, with every value rounded once, at the end."""
+    terms = [Fraction(m, column.scale) for m, column in zip(multiples, columns, strict=True)]
+    below = math.lcm(*(term.denominator for term in terms))
+    above: Any = sum(int(t * below) * c.integers for t, c in zip(terms, columns, strict=True))
+    return np.array([_quotient(value, below) for value in above])
 
 
 @dataclass(frozen=True)

@@ -3,24 +3,39 @@
 import math
 from fractions import Fraction
 from numbers import Rational, Real
+from typing import NoReturn
 
 from ..data import DataError, Pairs
 from ..data.errors import quoted
 from ..data.pairs import Numbers
+from .both_errors import fit_with_x_errors, x_error_bars
 from .criteria import best_line
 from .exact import to_float
 from .fit import Fit
 from .notation import format_number
-from .polynomial import least_squares_fit, polynomial_fit, require_distinct_x, solve
+from .polynomial import given_pairs, least_squares_fit, polynomial_fit, require_distinct_x, solve
 
 _POWERS = {"squares": 2.0, "absolute": 1.0, "minimax": math.inf}
 
 
+class _LineFromSums(tuple[float, float]):
+    """A plain (a, b), which says why it has none of a Fit's errors when it is asked for them."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_") or name not in {*dir(Fit), *Fit.__annotations__}:
+            raise AttributeError(f"'tuple' object has no attribute {name!r}")
+        raise DataError(
+            f"A line from sums is only the pair (a, b), and has no {name}: the five sums do not "
+            "say how the points scatter. Use fit_line(x, y) on the data."
+        )
+
+
 def fit_line(
-    x: Numbers,
-    y: Numbers,
+    x: Numbers | Pairs,
+    y: Numbers | None = None,
     *,
     sigma: Numbers | float | None = None,
+    sigma_x: Numbers | float | None = None,
     through_origin: bool = False,
     criterion: str | float = "squares",
 ) -> Fit:
@@ -28,9 +43,10 @@ def fit_line(
 
     `criterion` is the total to make smallest: "squares" for Σe², "absolute" for Σ|e|, "minimax"
     for the largest |e|, or a number p ≥ 1 for Σ|e|ᵖ. With `sigma`, e/σ takes the place of e.
+    `sigma_x` gives the error bars of x, if it has them too.
     """
     p = _power(criterion)
-    pairs = Pairs(x, y, sigma)
+    pairs = given_pairs(x, y, sigma)
     if not through_origin or len(pairs) < 2:
         require_distinct_x(pairs, 2, "A line")
     elif not pairs.x.any():
@@ -39,6 +55,10 @@ def fit_line(
             "Add a point at a different x."
         )
     squares = solve(pairs, range(1 if through_origin else 0, 2))
+    if sigma_x is not None and (x_bars := x_error_bars(sigma_x, pairs)).any():
+        if p != 2:
+            raise DataError("Errors in x can be allowed for only by least squares.")
+        return fit_with_x_errors(pairs, squares, x_bars)
     if p == 2:
         return least_squares_fit(pairs, squares)
     line, unique = best_line(pairs, squares, p)
@@ -91,7 +111,7 @@ def line_from_sums(
             )
         raise DataError(f"{cause}, and no slope can be found. A line needs two different x values.")
     slope = numerator / denominator
-    return to_float((sy - slope * sx) / count), to_float(slope)
+    return _LineFromSums((to_float((sy - slope * sx) / count), to_float(slope)))
 
 
 def _power(criterion: str | float) -> float:

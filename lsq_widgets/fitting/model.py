@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..data import DataError, Pairs
-from ..data.pairs import Floats, Numbers, as_numbers, is_single, read_only
-from .fit import Fit, error_unit, relative_weights
-from .iteration import minimise
+from ..data.pairs import Floats, Numbers, as_numbers, is_single
+from .calibration import crossing
+from .fit import Fit
+from .iteration import Search
 from .notation import Form
+from .predictors import Predictors, is_table, read_predictors
+from .spread import Spread, error_unit, relative_weights
 
 Model = Callable[[Floats, Floats], Floats]
 
@@ -31,21 +34,39 @@ def fit_model(
     """
     guesses = as_numbers([start] if is_single(start) else start, "start")  # type: ignore[arg-type]
     names = _parameter_names(f, len(guesses))
-    at, pairs = _predictors(x, y, sigma)
+    at, pairs, layout = _predictors(x, y, sigma)
     if len(pairs) < len(names):
         raise DataError(
             f"The model has {len(names)} parameters, which {len(pairs)} points cannot determine. "
             "Add more points, or use a model with fewer parameters."
         )
     with np.errstate(all="ignore"):
-        model = _checked_model(f, at, guesses, len(pairs))
+        model, epsilon = _checked_model(_taking_rows(f, x, layout), at, guesses)
         weights = relative_weights(pairs.sigma, len(pairs))
-        params, spreads = minimise(
-            lambda trial: weights * model(trial, at), weights * pairs.y, guesses, names
-        )
+        search = Search(lambda p: weights * model(p, at), weights * pairs.y, names, epsilon)
+        found = search.minimum(guesses)
+        params = found.params
         fitted = model(params, at)
     residuals = pairs.y - fitted
-    unit = error_unit(weights * residuals, pairs.sigma, len(names))
+
+    def shares(new: Floats) -> Floats:
+        return found.shares(lambda trial: model(trial, new))
+
+    def read_back(y: float) -> tuple[float, float]:
+        root = crossing(lambda new: model(params, new) - y, at, y)
+        # A step that is small beside the spacing of the data, yet not lost in rounding.
+        spacing = np.sort(np.abs(np.unique(at) - root))[1]
+        blur = epsilon * max(abs(y) / np.ptp(fitted), abs(root) / np.ptp(at), 1)
+        ends = root + np.array([-1, 1]) * spacing * blur ** (1 / 3)
+        return root, float(np.diff(model(params, ends))[0] / np.diff(ends)[0])
+
+    spread = Spread(
+        found.steps,
+        shares,
+        lambda: np.linalg.qr(weights[:, None] * shares(at))[0],
+        weights * residuals,
+        error_unit(weights * residuals, pairs.sigma, len(names)),
+    )
     title = f.__name__ if getattr(f, "__name__", "").isidentifier() else "f"
 
     def write(values: list[str]) -> str:
@@ -56,12 +77,15 @@ def fit_model(
         model="model",
         names=names,
         params=tuple(params.tolist()),
-        stderr=tuple((unit * spreads).tolist()),
+        stderr=tuple(map(spread.error, found.steps)),
         x=at,
         y=pairs.y,
         sigma=pairs.sigma,
         fitted=fitted,
         residuals=residuals,
+        _predictors=layout,
+        _find_spread=lambda: spread,
+        _read_back=read_back,
         _curve=lambda new: model(params, new),
         _forms=[Form(params.tolist(), write, model)],
     )
@@ -88,40 +112,64 @@ def _parameter_names(f: Callable[..., Any], count: int) -> tuple[str, ...]:
     return tuple(ascii_lowercase[k] if count <= 23 else f"p{k + 1}" for k in range(count))
 
 
-def _predictors(x: Any, y: Numbers, sigma: Numbers | float | None) -> tuple[Floats, Pairs]:
-    """x as the model will receive it, and the checked data."""
+def _predictors(
+    x: Any, y: Numbers, sigma: Numbers | float | None
+) -> tuple[Floats, Pairs, Predictors | None]:
+    """x, with a row for each point if it is a table; the checked data; and the table's layout."""
     x = x if is_single(x) or hasattr(x, "__len__") else list(x)
-    table = np.asarray(x, dtype=object)
-    if table.ndim != 2 or 1 in table.shape:
+    if not is_table(x) or 1 in np.shape(x):
         pairs = Pairs(x, y, sigma)
-        return pairs.x, pairs
+        return pairs.x, pairs, None
     ys = as_numbers(y, "y")
-    for column in table if table.shape[1] == len(ys) else table.T:
-        pairs = Pairs(column, ys, sigma)
-    return read_only(table.astype(float)), pairs
+    rows, layout = read_predictors(x, len(ys))
+    return rows, Pairs(rows[:, 0], ys, sigma), layout
 
 
-def _checked_model(f: Callable[..., Any], x: Floats, start: Floats, count: int) -> Model:
-    """`f` as a function of arrays, giving NaN wherever it has no real value."""
-    call = f
+def _taking_rows(f: Callable[..., Any], x: Any, layout: Predictors | None) -> Callable[..., Any]:
+    """`f`, which was written for a table laid out as `x` is, for a row for each point."""
+    if layout is None or not (layout.headings or layout.listed_by_column):
+        return f
+    if not layout.headings:
+        return lambda rows, *params: f(rows.T, *params)
+    headings = layout.headings
+
+    def call(rows: Floats, *params: float) -> Any:
+        try:
+            return f(rows, *params)
+        except (IndexError, AttributeError):  # it asks for its columns by name
+            return f(type(x)(dict(zip(headings, rows.T, strict=True))), *params)
+
+    return call
+
+
+def _checked_model(f: Callable[..., Any], x: Floats, start: Floats) -> tuple[Model, float]:
+    """`f` as a function of arrays, giving NaN wherever it has no real value; and its precision."""
+    call, count, epsilon = f, len(x), float(np.finfo(float).eps)
+
+    def one_at_a_time(at: Floats, *params: float) -> list[Any]:
+        return [f(each, *params) for each in at]
+
     try:
         f(x.copy(), *start)
-    except (TypeError, ValueError):  # written for one x at a time, with math.exp or an if
-        call = np.vectorize(f)
+    except (TypeError, ValueError):  # written with math.exp or an if
+        call = one_at_a_time
     except ArithmeticError:
         pass
 
     def model(params: Floats, at: Floats) -> Floats:
+        nonlocal epsilon
         try:
             values = np.asarray(call(at.copy(), *params))
         except (ArithmeticError, ValueError):
             values = np.array(np.nan)
+        if values.dtype.kind in "fc":
+            epsilon = max(epsilon, float(np.finfo(values.dtype).eps))
         if values.dtype.kind == "c":
             values = np.where(values.imag == 0, values.real, np.nan)
         if values.ndim == 0 and values.item() is None:
             raise DataError("The model gives back nothing. End the function with a return line.")
         if values.ndim == 0:
-            return np.full(len(at) if at.ndim == 1 else count, values, float)
+            return np.full(len(at), values, float)
         return values.astype(float)
 
     try:
@@ -138,4 +186,4 @@ def _checked_model(f: Callable[..., Any], x: Floats, start: Floats, count: int) 
             "for a division by zero, a huge power or the logarithm or root of a negative number, "
             "and try other starting values."
         )
-    return model
+    return model, epsilon

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import SupportsFloat
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from ..data.pairs import Floats
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def format_number(value: SupportsFloat, digits: int = 4) -> str:
@@ -38,6 +39,43 @@ def split_number(number: float, digits: int) -> tuple[str, int]:
 
 def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPTS)
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def with_error(value: float, error: float) -> str:
+    """As the lessons teach it: the error to two figures, and the value to the same place."""
+    if not (0 < error < math.inf and math.isfinite(value)):
+        return format_number(value)
+    bar = Context(prec=2, rounding=ROUND_HALF_UP).create_decimal(repr(float(error)))
+    place, wide = Decimal(1).scaleb(bar.adjusted() - 1), Context(prec=700, rounding=ROUND_HALF_UP)
+    number, bar = (wide.quantize(each, place) for each in (Decimal(repr(float(value))), bar))
+    power = max(abs(number), bar).adjusted()
+    if power >= -4 and (power < 6 or place <= 1):
+        return f"{number:zf} ± {bar:f}".replace("-", "−")
+    number, bar = (wide.scaleb(each, -power) for each in (number, bar))
+    return f"({number:zf} ± {bar:f})×10{superscript(power)}".replace("-", "−")
+
+
+def short_of_one(value: float) -> str:
+    """r or R², with enough figures that only a perfect one is written as 1."""
+    return format_number(value, next((k for k in range(4, 17) if abs(round(value, k)) != 1), 4))
+
+
+def p_text(p: float) -> str:
+    """Such as "p = 0.54". It is never 0 or 1, nor rounded onto the 0.05 or 0.95 that judge it."""
+    if p < 0.0001:
+        return "p < 0.0001"
+    if p > 0.99:
+        return "p > 0.99"
+    digits = next((k for k in range(2, 8) if float(f"{p:.{k}g}") not in (0.05, 0.95)), 2)
+    return f"p = {p:#.{digits}g}"
 
 
 def written_sum(terms: Iterable[tuple[str, str]]) -> str:
@@ -85,7 +123,7 @@ def write_equation(forms: Iterable[Form], x: Floats, fitted: Floats, residuals: 
     spread = max(np.ptp(fitted + residuals), np.ptp(fitted))
     allowed = min(spread / 1000, max(np.abs(residuals).mean() / 20, spread / 100_000))
     sample = np.argsort(fitted)[np.linspace(0, len(fitted) - 1, min(len(fitted), 50)).astype(int)]
-    x, fitted = x[..., sample], fitted[sample]
+    x, fitted = x[sample], fitted[sample]
     for form in forms:
         for candidate in (_without_dust(form, x, fitted), form):
             for digits in range(4, form.most_digits + 1):

@@ -1,8 +1,5 @@
-"""Linear least squares: the normal equations, solved exactly."""
+"""Lines and polynomials by least squares."""
 
-import math
-import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
@@ -13,10 +10,13 @@ import numpy as np
 
 from ..data import DataError, Pairs
 from ..data.errors import quoted
-from ..data.pairs import Numbers
-from .exact import Polynomial, Scaled, invert, scaled, square_root, to_float
-from .fit import Fit, relative_weights
+from ..data.pairs import Floats, Numbers
+from .calibration import crossing
+from .exact import Polynomial, Scaled, scaled, to_float
+from .fit import Fit
+from .linear import NormalEquations, as_parameters, weights_of
 from .notation import Form, in_full, shifted_x, superscript, written_sum
+from .spread import Spread, row_lengths
 
 MAX_DEGREE = 20
 
@@ -29,29 +29,25 @@ class Solution:
     y: Scaled
     powers: range
     polynomial: Polynomial
-    covariance: list[list[Fraction]] | None  # None when nothing tells the size of the errors
-    weighted_sse: Fraction
-    r_squared: float
-
-    def standard_error(self, mix: Sequence[Fraction | int]) -> float:
-        """The standard error of Σ mix[k] × coefficient[k]."""
-        if self.covariance is None:
-            return math.nan
-        used = [(k, share) for k, share in enumerate(mix) if share]
-        terms = (u * v * self.covariance[j][k] for j, u in used for k, v in used)
-        return square_root(sum(terms, Fraction()))
+    equations: NormalEquations
+    weights: Floats
 
 
 def fit_polynomial(
-    x: Numbers, y: Numbers, degree: int, *, sigma: Numbers | float | None = None
+    x: Numbers | Pairs,
+    y: Numbers | None = None,
+    degree: int | None = None,
+    *,
+    sigma: Numbers | float | None = None,
 ) -> Fit:
     """The least squares polynomial ŷ = a + bx + cx² + …, up to the power `degree`."""
+    pairs = given_pairs(x, y, sigma)
     if not isinstance(degree, Real) or degree < 0 or degree % 1 != 0:
         raise DataError(
             "The degree must be a whole number, such as 1 for a line or 2 for a parabola, "
             f"but it is {quoted(degree)}."
         )
-    pairs, degree = Pairs(x, y, sigma), int(degree)
+    degree = int(degree)
     require_distinct_x(pairs, degree + 1, "A line" if degree == 1 else f"Degree {degree}")
     if degree > MAX_DEGREE:
         raise DataError(
@@ -59,6 +55,20 @@ def fit_polynomial(
             "follows the noise: try a much lower degree."
         )
     return least_squares_fit(pairs, solve(pairs, range(degree + 1)))
+
+
+def given_pairs(x: Numbers | Pairs, y: Numbers | None, sigma: Numbers | float | None) -> Pairs:
+    """The data, given as x and y, or as one `Pairs` with its labels and error bars."""
+    if not isinstance(x, Pairs):
+        if y is None:
+            raise DataError("Give both x and y, such as [1, 2, 3], [2, 4, 5].")
+        return Pairs(x, y, sigma)
+    if y is not None:
+        raise DataError(
+            "These data already hold both x and y. Name whatever follows them, as in "
+            'degree=2 or family="power".'
+        )
+    return x if sigma is None else Pairs(x.x, x.y, sigma, x.x_label, x.y_label)
 
 
 def require_distinct_x(pairs: Pairs, needed: int, subject: str) -> None:
@@ -86,73 +96,93 @@ def require_distinct_x(pairs: Pairs, needed: int, subject: str) -> None:
 def solve(pairs: Pairs, powers: range) -> Solution:
     """Form and solve the normal equations. The caller has checked that there are enough x."""
     x, y = scaled(pairs.x), scaled(pairs.y)
-    weights = relative_weights(pairs.sigma, len(pairs)) ** 2
-    if not weights.all():
-        raise DataError("The error bars differ too much in size to compare. Check their units.")
-    w = scaled(weights)
+    weights = weights_of(pairs.sigma, len(pairs))
+    w = weights.squared
     x_sums, xy_sums, column = [w.integers.sum()], [w.integers @ y.integers], w.integers
     for power in range(1, 2 * powers[-1] + 1):
         column = column * x.integers
         x_sums.append(column.sum())
         if power <= powers[-1]:
             xy_sums.append(column @ y.integers)
-    y_squares = (w.integers * y.integers) @ y.integers
-
-    adjugate, determinant = invert([[x_sums[j + k] for k in powers] for j in powers])
-    right = [xy_sums[power] for power in powers]
-    solved = [
-        Fraction(np.array(row, object) @ np.array(right, object), determinant) for row in adjugate
-    ]
-    unexplained = y_squares - sum(c * total for c, total in zip(solved, right, strict=True))
-    variation = y_squares - Fraction(xy_sums[0] ** 2, x_sums[0])
-    weighted_sse = Fraction(unexplained, w.scale * y.scale**2)
-
-    covariance = None
-    dof = len(pairs) - len(powers)
-    if pairs.sigma is not None or dof:
-        variance = weighted_sse / dof if pairs.sigma is None else Fraction(pairs.sigma.min()) ** 2
-        factor = variance * w.scale / determinant
-        covariance = [
-            [factor * (entry * x.scale ** (j + k)) for k, entry in zip(powers, row, strict=True)]
-            for j, row in zip(powers, adjugate, strict=True)
-        ]
-    coefficients = [Fraction()] * powers[0]
-    coefficients += [c * x.scale**k / y.scale for k, c in zip(powers, solved, strict=True)]
-    r_squared = to_float(1 - unexplained / variation) if variation else math.nan
-    return Solution(x, y, powers, Polynomial(coefficients), covariance, weighted_sse, r_squared)
+    matrix = [[x_sums[j + k] for k in powers] for j in powers]
+    scales = [x.scale**power for power in powers]
+    equations = NormalEquations(matrix, xy_sums[powers[0] :], scales, y, weights)
+    polynomial = Polynomial([Fraction()] * powers[0] + equations.coefficients)
+    return Solution(x, y, powers, polynomial, equations, weights.relative)
 
 
 def least_squares_fit(pairs: Pairs, solution: Solution) -> Fit:
-    return polynomial_fit(
+    equations = solution.equations
+    fit: Fit = polynomial_fit(
         pairs,
         solution,
         solution.polynomial,
-        stderr=tuple(solution.standard_error([0] * k + [1]) for k in range(len(solution.powers))),
-        _exact_sse=to_float(solution.weighted_sse) if pairs.sigma is None else None,
-        _exact_r_squared=solution.r_squared,
+        stderr=equations.stderr,
+        _find_spread=lambda: _spread(solution, fit),
+        _exact_sse=to_float(equations.weighted_sse) if pairs.sigma is None else None,
+        _exact_r_squared=equations.r_squared,
     )
+    return fit
+
+
+def _spread(solution: Solution, fit: Fit) -> Spread:
+    equations, origin = solution.equations, solution.x.fraction(0)
+    exact = [Polynomial([Fraction()] * solution.powers[0] + row) for row in equations.orthonormal]
+    width = float(np.ptp(fit.x)) or 1.0
+    local = np.array(
+        [
+            [to_float(c * Fraction(width) ** k) for k, c in enumerate(q.about(origin).coefficients)]
+            for q in exact
+        ]
+    )
+
+    def shares(x: Floats) -> Floats:
+        """In floats for speed, but exactly at any x where their terms cancel."""
+        with np.errstate(all="ignore"):
+            powers = np.vander((x - fit.x[0]) / width, local.shape[1], increasing=True)
+            rows = powers @ local.T
+            unsure = ~(np.abs(powers) @ np.abs(local).sum(axis=0) < 1e4 * row_lengths(rows))
+        if unsure.any():
+            at = scaled(x[unsure])
+            rows[unsure] = np.column_stack([q.offsets(at) for q in exact])
+        return rows
+
+    weights = solution.weights
+    return Spread(
+        equations.parameter_shares,
+        shares,
+        lambda: weights[:, None] * shares(fit.x),
+        weights * fit.residuals,
+        equations.unit,
+    )
+
+
+def _read_back(curve: Polynomial, x: Floats, y: float) -> tuple[float, float]:
+    first, *rest = curve.coefficients
+    first -= scaled(np.array([y])).fraction(0)
+    if len(rest) == 1:
+        return to_float(-first / rest[0]), to_float(rest[0])
+    root = crossing(Polynomial([first, *rest]), x, y)
+    return root, to_float(curve.about(Fraction(root)).coefficients[1])
 
 
 def polynomial_fit(pairs: Pairs, solution: Solution, curve: Polynomial, **details: Any) -> Fit:
     """The Fit of `curve`, which has the powers and the data of `solution`."""
     powers = solution.powers
-    exact = curve.coefficients[powers[0] :]
-    if any(c and not sys.float_info.min <= abs(c) <= sys.float_info.max for c in exact):
-        raise DataError(
-            "A coefficient is too large or too small for the computer to hold. "
-            "Measure x and y in units that bring their values nearer to 1."
-        )
     start = int(np.abs(pairs.x - np.median(pairs.x)).argmin())
     return Fit(
         model="origin" if powers[0] else {1: "line", 2: "parabola"}.get(powers[-1], "polynomial"),
         names=tuple(ascii_lowercase[power] for power in powers),
-        params=tuple(map(float, exact)),
+        params=as_parameters(curve.coefficients[powers[0] :]),
         x=pairs.x,
         y=pairs.y,
         sigma=pairs.sigma,
         fitted=curve.offsets(solution.x),
         residuals=0.0 - curve.offsets(solution.x, solution.y),
+        x_label=pairs.x_label,
+        y_label=pairs.y_label,
         _curve=curve,
+        _read_back=lambda y: _read_back(curve, pairs.x, y),
         _forms=[
             _form(curve, 0, most_digits=15),
             _form(curve.about(solution.x.fraction(start)), pairs.x[start], most_digits=17),

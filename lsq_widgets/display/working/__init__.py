@@ -67,7 +67,7 @@ def show_working(x: Numbers, y: Numbers, model: str = "line") -> Working:
 
 
 def _worked(pairs: Pairs, model: str) -> tuple[Fit, list[Step]]:
-    if model in FAMILIES:
+    if FAMILIES[model].powers is None:
         fit = fit_curve(pairs.x, pairs.y, model, linearize=True)
         return fit, steps_by_logarithms(fit)
     if model == "parabola":

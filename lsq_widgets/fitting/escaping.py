@@ -1,0 +1,52 @@
+"""Plain text, users' headings included, written so that Markdown and LaTeX show it as it is."""
+
+import re
+import unicodedata
+
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣᵇᵖ", "₀₁₂₃₄₅₆₇₈₉"
+_LATEX = {
+    **{sign: "\\" + sign for sign in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "[": "{[}",
+    "₹": "Rs",
+    "ŷ": r"$\hat{y}$",
+    "−": "$-$",
+    "½": "$_{1/2}$",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "·": r"$\cdot$",
+    "∞": r"$\infty$",
+    "√": r"$\surd$",
+    "°": r"$^\circ$",
+    **{sign: f"${sign}$" for sign in "<>|"},
+}
+_GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (\w+)")
+# TeX has no command for a Greek letter that looks like a Latin one.
+_LOOK_ALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
+
+
+def as_markdown(text: str) -> str:
+    """Escapes all that could begin markup, mathematics or a link."""
+    return re.sub(r"[\\`*_\[\]<>|~&#$@]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(text.split()))
+
+
+def as_latex(text: str) -> str:
+    pieces = re.findall(f"[{_RAISED}]+|[{_LOWERED}]+|.", " ".join(text.split()))
+    written = ""
+    for piece in map(_latex_piece, pieces):
+        # Mathematics that follows mathematics joins it, since $$ would begin a display.
+        joins = piece.startswith("$") and written.endswith("$") and not written.endswith("\\$")
+        written = f"{written[:-1]}{{}}{piece[1:]}" if joins else written + piece
+    return written
+
+
+def _latex_piece(piece: str) -> str:
+    plain = unicodedata.normalize("NFKC", piece).replace("−", "-")
+    if piece[0] in _RAISED + _LOWERED:
+        return f"${'^' if piece[0] in _RAISED else '_'}{{{plain}}}$"
+    if greek := _GREEK.fullmatch(unicodedata.name(plain[0], "")):
+        name = greek[2].lower().replace("lamda", "lambda")
+        return _LOOK_ALIKES.get(plain) or f"$\\{name if greek[1] == 'SMALL' else name.title()}$"
+    return _LATEX.get(piece, piece)
