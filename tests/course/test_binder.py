@@ -60,14 +60,10 @@ def copy_as_repo2docker_does(repository, target):
         list(pack.build(Engine(), "image", 0, {"NB_UID": "1000"}, [], {}))
 
 
-def test_binders_pins_are_the_projects_pins():
+def test_binder_installs_the_tested_versions_on_the_oldest_python():
     project = tomllib.loads((edition_root() / "pyproject.toml").read_text())["project"]
-    for name in ("requirements.txt", "hub/requirements.txt"):
-        lines = (edition_root() / "binder" / name).read_text().splitlines()
-        pins = {line for line in lines if not line.startswith("#")}
-        assert all(re.fullmatch(r"[\w-]+==[\d.]+", pin) for pin in pins)
-        hub_only = {pin for pin in pins if pin.startswith(("jupyterhub", "nbgitpuller"))}
-        assert pins - hub_only <= set(project["dependencies"])
+    requirements = (edition_root() / "binder/requirements.txt").read_text()
+    assert "-c ../constraints.txt" in requirements.splitlines()
     runtime = (edition_root() / "binder/runtime.txt").read_text().strip()
     assert runtime.replace("python-", ">=") == project["requires-python"]
 
@@ -83,7 +79,7 @@ def test_repo2docker_accepts_the_configuration(repositories, edition):
 def test_history_and_records_never_enter_the_image(repositories, tmp_path):
     copy_as_repo2docker_does(repositories["instructor"], tmp_path)
     files = snapshot(tmp_path)
-    assert "assignments/source/hw1/hw1.ipynb" in files
+    assert {"assignments/source/hw1/hw1.ipynb", "constraints.txt"} <= files.keys()
     assert not [name for name in files if name.startswith((".git", "tests/", "docs/"))]
     assert not [name for name, content in files.items() if RECORD.encode() in content]
 
@@ -178,7 +174,8 @@ def test_the_built_image_runs_a_lecture_and_holds_no_solution(
 
     search = ["grep", "-rlE", "BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|" + RECORD, image.root]
     assert subprocess.run(search, capture_output=True, text=True).stdout == ""
-    assert not list(image.root.rglob("lsq_widgets/course"))
+    for wing in ("course", "grading", "lms"):
+        assert not list(image.root.rglob(f"lsq_widgets/{wing}"))
     assert not [path for path in image.root.rglob("lsq_widgets*") if zipfile.is_zipfile(path)]
     assert not list(image.python.glob("lib/*/site-packages/nbgrader"))
     assert (image.home / ".git").exists() == (edition == "student")

@@ -47,6 +47,7 @@ def test_the_wheel_holds_the_package_and_the_instructors_edition(source, wheel):
         f"{SHIPPED}assignments/nbgrader_config.py",
         f"{SHIPPED}assignments/source/hw1/hw1.ipynb",
         f"{SHIPPED}binder/jupyter/jupyter_server_config.json",
+        f"{SHIPPED}constraints.txt",
         f"{SHIPPED}notebooks/00_start_here.ipynb",
     } <= names
     assert len({name.partition("/")[0] for name in names}) == 3  # and .data and .dist-info
@@ -74,7 +75,8 @@ def environment(tmp_path_factory):
 def test_every_command_works_once_installed(origin, wheel, source, environment, tmp_path):
     pip, lsq = environment / "bin/pip", environment / "bin/lsq"
     run(pip, "uninstall", "--yes", "lsq-widgets")
-    run(pip, "install", "--no-compile", wheel if origin == "wheel" else f"git+{source.as_uri()}")
+    package = wheel if origin == "wheel" else f"git+{source.as_uri()}"
+    run(pip, "install", "--no-compile", "-c", source / "constraints.txt", package)
     (tmp_path / "home").mkdir()
     options = {"cwd": tmp_path, "env": clean_environment(tmp_path / "home", JUPYTER_TOKEN="test")}
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from lsq_widgets.course.edition import SOURCES, refuse_overlap
+from lsq_widgets.course.edition import SOURCES, homework_sources, refuse_overlap
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.material import homework_sources
+from lsq_widgets.course.handout import hand_out
 from lsq_widgets.course.publishing.contents import launch_link, student_edition
 from lsq_widgets.course.publishing.destination import (
     Changes,
@@ -34,6 +34,7 @@ class Publication:
     homework: list[str]
     withheld: list[str]
     changes: Changes
+    notes: list[str]
 
     def summary(self) -> str:
         """What was done, and what the instructor does next."""
@@ -47,6 +48,7 @@ class Publication:
             lines.append(f"Not out: {', '.join(self.withheld)}. Choose with --homework.")
         if self.changes.edited:
             lines.append(f"Kept as you edited them there: {', '.join(self.changes.edited)}.")
+        lines += self.notes
         if not self.repo:
             lines.append("For a Binder link in its README, publish again with --repo OWNER/NAME.")
             return "\n".join(lines)
@@ -81,7 +83,8 @@ def publish(
         homework = [n for n in available if before.homework is None or n in before.homework]
     homework = sorted(set(homework))
 
-    files = student_edition(course, homework, repo)
+    handout = hand_out(course, homework)
+    files = student_edition(course, handout, repo)
     finder = LeakFinder(course)
     _refuse(
         ((name, finder.leak_in(name, content)) for name, content in files.items()),
@@ -105,7 +108,7 @@ def publish(
     digests = {name: digest(files[name]) for name in sorted(files)}
     apply(folder, files, changes, Record(repo, homework, digests))
     withheld = [name for name in available if name not in homework]
-    return Publication(folder, repo, homework, withheld, changes)
+    return Publication(folder, repo, homework, withheld, changes, handout.notes())
 
 
 def _repository(text: str) -> str:

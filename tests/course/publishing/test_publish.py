@@ -1,10 +1,13 @@
 import json
+import re
+import sys
 import tomllib
+import zipfile
 
 import pytest
 
-from lsq_widgets.course.edition import edition_root
-from tests.course.scratch import commit_all, git, lsq, put, snapshot, write_homework
+from lsq_widgets.course.edition import edition_root, homework_sources
+from tests.course.scratch import commit_all, git, lsq, put, run, snapshot, write_homework
 
 LINK = (
     "https://mybinder.org/v2/gh/college/course/HEAD?urlpath=lab/tree/notebooks/00_start_here.ipynb"
@@ -32,6 +35,7 @@ def test_the_edition_holds_what_is_allowed_and_nothing_else(public):
         "binder/postBuild",
         "binder/requirements.txt",
         "binder/runtime.txt",
+        "constraints.txt",
         "homework/hw1.ipynb",
         "homework/hw2.ipynb",
         "notebooks/00_start_here.ipynb",
@@ -51,24 +55,34 @@ def test_the_edition_holds_what_is_allowed_and_nothing_else(public):
 def test_the_package_goes_whole_but_for_the_instructors_commands(public):
     lsq("publish", public)
     package = snapshot(edition_root() / "lsq_widgets")
-    wanted = {n for n in package if not n.startswith("course/") and "__pycache__" not in n}
+    private = ("course/", "grading/", "lms/")
+    wanted = {n for n in package if not n.startswith(private) and "__pycache__" not in n}
     assert set(snapshot(public / "lsq_widgets")) == wanted
 
 
-def test_the_students_project_is_built_like_ours_without_the_instructors_packages(public):
+def test_the_students_project_has_a_name_of_its_own_and_a_small_core(tiny_course, public):
+    ours = tomllib.loads((edition_root() / "pyproject.toml").read_text())
+    put(tiny_course / "binder/requirements.txt", "-c ../constraints.txt\npandas  # for week 9\n")
     lsq("publish", public)
     theirs = tomllib.loads((public / "pyproject.toml").read_text())
-    ours = tomllib.loads((edition_root() / "pyproject.toml").read_text())
     assert theirs["build-system"] == ours["build-system"]
-    for key in ("name", "version", "requires-python"):
+    for key in ("version", "requires-python"):
         assert theirs["project"][key] == ours["project"][key]
-    assert set(theirs["project"]["dependencies"]) < set(ours["project"]["dependencies"])
-    assert "nbgrader" not in str(theirs)
-    shared = [
-        project["tool"]["hatch"]["build"]["targets"]["wheel"]["shared-data"].items()
-        for project in (ours, theirs)
-    ]
-    assert shared[0] <= shared[1]
+    assert theirs["project"]["name"] != ours["project"]["name"]
+    assert "scripts" not in theirs["project"]
+    core = theirs["project"]["dependencies"]
+    assert set(core) < set(ours["project"]["dependencies"])
+    assert "anywidget" in str(core)
+    assert not re.search("nbgrader|jupyter|scipy|matplotlib|pillow", str(core))
+    assert theirs["project"]["optional-dependencies"]["course"] == ["pandas"]
+
+
+def test_installing_the_students_project_replaces_no_jupyter_settings(public, tmp_path):
+    lsq("publish", public)
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=public)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        outside = [name.partition("/data/")[2] for name in wheel.namelist() if ".data/" in name]
+    assert outside == ["etc/jupyter/jupyter_server_config.d/lsq_widgets_student.json"]
 
 
 def test_the_shipped_course_passes_every_check(tiny_course, public, monkeypatch):
@@ -77,7 +91,7 @@ def test_the_shipped_course_passes_every_check(tiny_course, public, monkeypatch)
     assert result.exit_code == 0, result.output
     lectures = {path.stem for path in edition_root().glob("notebooks/*.ipynb")}
     assert {path.stem for path in public.glob("offline/*.html")} == lectures
-    assert homework_in(public) == ["hw1", "hw2"]
+    assert homework_in(public) == sorted(homework_sources(edition_root()))
 
 
 def test_the_choice_of_homework_and_repository_is_remembered(tiny_course, public):
