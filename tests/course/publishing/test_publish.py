@@ -122,9 +122,12 @@ def test_publishing_again_removes_only_what_it_wrote(tiny_course, public):
         " M README.md",
         " D homework/hw1.ipynb",
         " D homework/hw2.ipynb",
+        " M notebooks/00_start_here.ipynb",
         " M notebooks/01_line.ipynb",
         " M notebooks/data/ramp.csv",
         " D notebooks/quizzes/line.toml",
+        " M offline/00_start_here.html",
+        " M offline/01_line.html",
     ]
     assert git(public, "log") == history
     assert not (public / "notebooks/quizzes").exists()
