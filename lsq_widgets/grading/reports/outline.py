@@ -17,7 +17,7 @@ _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 @dataclass(frozen=True)
 class Entry:
-    """`released` is None for a cell that the student added. Of a split cell, one entry `ends` it."""
+    """`released` is None for a cell that the student added. One piece `ends` a split cell."""
 
     work: WorkCell
     released: Cell | None

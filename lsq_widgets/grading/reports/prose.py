@@ -53,7 +53,7 @@ _CLEANER = nh3.Cleaner(
 
 
 def prose(text: str, attachments: Attachments | None = None) -> Markup:
-    """`attachments` are the pictures that the text may name. Any that it does not name follow it."""
+    """`attachments` are the pictures that the text may name. Any others follow the text."""
     if attachments or len(text) > _LONGEST_TYPESET:
         return _Page(attachments or {}).render(text)
     return _prose_alone(text)

@@ -1,0 +1,5 @@
+"""`lsq mark`: the pages on which markers read answers and give marks."""
+
+from .server import serve
+
+__all__ = ["serve"]

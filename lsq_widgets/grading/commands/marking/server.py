@@ -1,0 +1,73 @@
+"""The marking server. It reads what was graded, and runs no student's code."""
+
+import asyncio
+import errno
+import socket
+import webbrowser
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from threading import Thread
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application
+
+from ...model import MB, GradingError
+from ..ledger import Ledger
+from .access import Access
+from .desk import Desk
+from .handlers import ROUTES
+
+_PORTS_TRIED = 20
+
+
+def serve(ledger: Ledger, *, port: int, open_browser: bool, host: str = "127.0.0.1") -> None:
+    """Blocks until Ctrl+C. If `port` is taken, the next free one serves."""
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(ledger, _listen(host, port), open_browser))
+
+
+def application(ledger: Ledger, access: Access) -> Application:
+    return Application(
+        ROUTES,
+        desk=Desk(ledger),
+        access=access,
+        static_path=Path(__file__).with_name("static"),
+        xsrf_cookies=True,
+        xsrf_cookie_name=f"{access.cookie}-xsrf",
+        log_function=lambda _: None,  # a log of addresses would hold the token
+    )
+
+
+async def _serve(ledger: Ledger, sockets: list[socket.socket], open_browser: bool) -> None:
+    host, port = sockets[0].getsockname()[:2]
+    access = Access(port)
+    server = HTTPServer(application(ledger, access), max_body_size=MB)
+    server.add_sockets(sockets)
+    listening = ip_address(host)
+    if listening.is_unspecified:
+        host = "::1" if listening.version == 6 else "127.0.0.1"
+    origin = f"http://[{host}]:{port}" if listening.version == 6 else f"http://{host}:{port}"
+    lines = [f"Mark {ledger.assignment.name} at", f"  {origin}/?token={access.token}"]
+    if not listening.is_loopback:
+        lines.append("Other computers can reach this port, unencrypted: see docs/marking.md.")
+    lines.append("Each mark is saved as you give it. When you have finished, press Ctrl+C here.")
+    print("\n".join(lines), flush=True)
+    if open_browser:
+        address = f"{origin}/?token={access.single_use_token}"
+        Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    try:
+        await asyncio.Event().wait()
+    finally:
+        server.stop()
+
+
+def _listen(host: str, port: int) -> list[socket.socket]:
+    for candidate in range(port, port + _PORTS_TRIED):
+        try:
+            return bind_sockets(candidate, host)
+        except (OSError, OverflowError) as error:
+            if getattr(error, "errno", None) != errno.EADDRINUSE:
+                raise GradingError(f"Cannot listen on {host}, port {candidate}: {error}") from None
+    raise GradingError(f"Ports {port} to {candidate} are all in use. Choose another with --port.")

@@ -1,0 +1,185 @@
+// One part of one student's work: its mark, and whether the server has that mark.
+
+import { dropDraft, keepDraft, readDraft } from "./drafts.js";
+
+const TYPED = ["score", "comment", "extra"];
+const NUMBER = /^(\d{1,9}(\.\d*)?|\.\d+|\d{0,9},\d\d?|)$/;
+const RETRY_MS = 2000;
+const PATIENCE_MS = 15000;
+
+const same = (one, other) => TYPED.every((name) => one[name] === other[name]);
+
+export class MarkForm {
+  /** `changed(form)` is called whenever the state changes. */
+  constructor(element, changed) {
+    this.element = element;
+    this.fields = element.elements;
+    this.changed = changed;
+    this.id = element.getAttribute("action");
+    this.label = element.getAttribute("aria-label");
+    this.saved = { ...this.typed(), seen: this.fields.seen.value };
+    this.state = "";
+    this.sending = Promise.resolve();
+
+    element.addEventListener("input", () => this.edited());
+    element.addEventListener("focusout", ({ relatedTarget }) => {
+      // A half-typed mark is not given just because another window came to the front.
+      if (document.hasFocus() && !element.contains(relatedTarget)) this.save();
+    });
+    this.fields.keep.addEventListener("click", () => this.discard());
+    this.fields.insist.addEventListener("click", () => {
+      this.fields.seen.value = this.saved.seen;
+      this.state = "typing";
+      this.save({ again: true });
+    });
+  }
+
+  get isUnsaved() {
+    return !["", "saved"].includes(this.state);
+  }
+
+  get hasFailed() {
+    return ["failed", "conflict"].includes(this.state);
+  }
+
+  typed() {
+    return Object.fromEntries(TYPED.map((name) => [name, this.fields[name].value]));
+  }
+
+  fill(values) {
+    for (const name of [...TYPED, "seen"]) this.fields[name].value = values[name];
+  }
+
+  /** Put back what was typed here before a reload, and send it if it had been given. */
+  restore() {
+    const draft = readDraft(this.id);
+    if (!draft) return;
+    if (same(draft, this.saved)) return dropDraft(this.id);
+    this.fill(draft);
+    this.element.closest("details")?.setAttribute("open", "");
+    if (draft.work !== this.fields.work.value) {
+      this.ask("the work has changed since you typed this.", "Discard it");
+    } else if (draft.given) {
+      this.save();
+    } else {
+      this.fail("this was still being typed. Press Enter in the mark's box to save it.");
+    }
+  }
+
+  keep(given) {
+    const { seen, work } = this.fields;
+    const { page } = this.element.dataset;
+    const where = { page, label: this.label, seen: seen.value, work: work.value };
+    keepDraft(this.id, { ...this.typed(), ...where, given });
+  }
+
+  edited() {
+    this.keep(false);
+    if (this.state !== "conflict") this.show("typing", "Not saved yet");
+  }
+
+  addComment(text) {
+    const { comment } = this.fields;
+    const parts = comment.value.split(/\n\s*\n/).filter((part) => part.trim());
+    const others = parts.filter((part) => part.trim() !== text);
+    comment.value = (others.length < parts.length ? others : [...parts, text]).join("\n\n");
+    this.edited();
+  }
+
+  /** Whether the boxes hold marks. It is known at once, so that the next key is not misplaced. */
+  check() {
+    const { points } = this.element.dataset;
+    const [score, extra] = [this.fields.score.value.trim(), this.fields.extra.value.trim()];
+    if (!NUMBER.test(score) || Number(score.replace(",", ".")) > Number(points)) {
+      this.fail(`${score} is not a mark from 0 to ${points}. More goes under Extra credit.`);
+    } else if (!NUMBER.test(extra)) {
+      this.fail(`${extra} is not an amount of extra credit.`);
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  /** With `again`, an unchanged mark is given afresh. Requests go one at a time. */
+  save({ again = false } = {}) {
+    clearTimeout(this.retry);
+    if (this.state === "conflict" || !this.check()) return;
+    if (!again && !this.isUnsaved && same(this.typed(), this.saved)) return;
+    if (this.state === "sending" && same(this.typed(), this.given)) return;
+    const given = this.typed();
+    this.given = given;
+    this.keep(true);
+    if (!this.hasFailed) this.show("sending", "Saving…");
+    this.sending = this.sending.then(() => this.state === "conflict" || this.send(given));
+  }
+
+  async send(given) {
+    const { seen, work } = this.fields;
+    const _xsrf = document.querySelector("header").dataset.xsrf;
+    let response, text;
+    try {
+      response = await fetch(this.id, {
+        method: "POST",
+        body: new URLSearchParams({ ...given, seen: seen.value, work: work.value, _xsrf }),
+        signal: AbortSignal.timeout(PATIENCE_MS),
+      });
+      text = await response.text();
+    } catch {
+      return this.fail("lsq mark does not answer. This is kept here until it does.", given);
+    }
+    if (response.status === 409) return this.conflict(JSON.parse(text));
+    if (!response.ok) return this.fail(text, response.status === 403 ? given : null);
+    this.saved = JSON.parse(text);
+    seen.value = this.saved.seen;
+    const isMarked = this.saved.score || this.fields.score.placeholder;
+    if (same(this.typed(), given)) this.settle(isMarked ? "✓ Saved" : "✓ Saved, with no mark yet");
+    else this.keep(same(this.typed(), this.given));
+  }
+
+  /** What is passed as `retry` is sent again, for as long as it stays in the boxes. */
+  fail(reason, retry) {
+    this.show("failed", `Not saved: ${reason}`);
+    if (retry) this.retry = setTimeout(() => same(this.typed(), retry) && this.save(), RETRY_MS);
+  }
+
+  conflict(theirs) {
+    this.saved = theirs;
+    const what = [
+      `Mark: ${theirs.score || "none"}`,
+      theirs.extra && `Extra credit: ${theirs.extra}`,
+      theirs.comment && `Comment: ${theirs.comment}`,
+    ];
+    const who = theirs.marker || "someone else";
+    const told = [`${who} changed this after you opened the page.`, ...what.filter(Boolean)];
+    this.ask(told.join("\n"), "Keep theirs");
+  }
+
+  ask(reason, otherwise) {
+    this.fields.keep.textContent = otherwise;
+    this.show("conflict", `Not saved: ${reason}`);
+  }
+
+  discard() {
+    this.settle("Yours was discarded");
+    this.fields.score.focus();
+  }
+
+  settle(words) {
+    this.fill(this.saved);
+    dropDraft(this.id);
+    if ("preview" in this.saved) {
+      this.element.querySelector(".preview").innerHTML = this.saved.preview;
+      this.element.querySelector(".recheck")?.remove();
+    }
+    this.show("saved", words);
+  }
+
+  show(state, words) {
+    this.state = state;
+    this.element.classList.toggle("saved", state === "saved");
+    this.element.classList.toggle("failed", this.hasFailed);
+    this.element.querySelector(".choice").hidden = state !== "conflict";
+    this.element.querySelector(".state").textContent = words;
+    this.changed(this);
+  }
+}
