@@ -38,6 +38,17 @@ def homework_sources(course: Path) -> dict[str, list[Path]]:
     return sources
 
 
+def homework_of(name: str) -> str:
+    """The homework that a file of the course belongs to, or "" for any other file."""
+    path = Path(name)
+    return path.parts[len(SOURCES.parts)] if path.parent.is_relative_to(SOURCES) else ""
+
+
+def shown_path(course: Path, path: Path) -> str:
+    """A file's name in messages: from the course's folder, with "/" on every system."""
+    return Path(os.path.relpath(path, course)).as_posix()
+
+
 def visible_files(folder: Path) -> list[Path]:
     """Every file under `folder` but checkpoints, saved widget entries, caches and the like."""
     return sorted(

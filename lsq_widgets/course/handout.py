@@ -1,14 +1,13 @@
 """The files that students get, on every route: start, publish, site and the grader's sandbox."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.edition import SOURCES, Files, course_path, homework_sources, visible_files
+from lsq_widgets.course.edition import SOURCES, Files, course_path, homework_sources, shown_path, visible_files
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.material import (
     blank_homework,
@@ -116,21 +115,19 @@ def _sources_of(course: Path, name: str) -> list[Path]:
 
 def _left_out(course: Path, selection: Selection) -> list[str]:
     settled = {selection.folder / name for name in selection.names} | selection.settings.exclude
-    return [_shown(course, path) for path in visible_files(selection.folder) if path not in settled]
+    return [shown_path(course, path) for path in visible_files(selection.folder) if path not in settled]
 
 
 def _barred(course: Path, selection: Selection) -> list[str]:
     return [
-        f"{_shown(course, selection.folder / user)} uses {_shown(course, path)}, which students do "
+        f"{shown_path(course, selection.folder / user)} uses {shown_path(course, path)}, which students do "
         + (
             f"not get: {SETTINGS} excludes it."
             if path in selection.settings.exclude
-            else f"not get. Move it into {_shown(course, selection.folder)}/, under a plain name."
+            else f"not get. Move it into {shown_path(course, selection.folder)}/, under a plain name."
         )
         for path, user in selection.barred.items()
         if user
     ]
 
 
-def _shown(course: Path, path: Path) -> str:
-    return Path(os.path.relpath(path, course)).as_posix()

@@ -2,42 +2,47 @@
 
 from pathlib import Path
 
-from lsq_widgets.course.edition import (
-    NBGRADER_CONFIG,
-    SOURCES,
-    edition_root,
-    visible_files,
-    write_missing,
-)
+from lsq_widgets.course.edition import edition_root, homework_of, homework_sources, write_missing
 from lsq_widgets.course.errors import CourseError
-
-_IGNORED = """\
-.ipynb_checkpoints/
-.lsq_saved/
-.venv/
-__pycache__/
-
-# Students' records. In assignments/, only the homework sources and the settings are tracked.
-/assignments/*
-!/assignments/source/
-!/assignments/nbgrader_config.py
-*.db
-/*.csv
-/*.ods
-/*.tsv
-/*.xls
-/*.xlsx
-/*.zip
-"""
+from lsq_widgets.course.origin import Version, read_origin, shipped_files, write_origin
 
 
 def copy_edition(folder: Path) -> list[str]:
-    """Copy the files that `folder` lacks. Returns those that it has in another version."""
-    root = edition_root()
-    if folder.resolve() == root:
-        raise CourseError(f"{root} is the instructor's edition already. Name a new folder.")
-    paths = [root / NBGRADER_CONFIG]
-    for part in ("notebooks", SOURCES, "binder"):
-        paths += visible_files(root / part)
-    files = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
-    return write_missing(folder, files | {".gitignore": _IGNORED.encode()})
+    """Give the edition to a folder that has never had it. Returns what to tell the instructor."""
+    if folder.resolve() == edition_root():
+        raise CourseError(
+            f"{edition_root()} is the instructor's edition already. Name a new folder."
+        )
+    files = shipped_files()
+    shipped = {name: Version.of(name, content) for name, content in files.items()}
+    if origin := read_origin(folder):
+        lines = [
+            f"{folder.resolve()} is a course already, so nothing was changed. "
+            "`lsq update` brings in newer lessons."
+        ]
+    else:
+        # With this empty record, an interrupted copy is not taken for a course of deletions.
+        write_origin(folder, {})
+        own = homework_sources(folder)
+        write_missing(
+            folder, {n: content for n, content in files.items() if homework_of(n) not in own}
+        )
+        write_origin(folder, origin := shipped)
+        lines = [
+            f"The instructor's edition is in {folder.resolve()}.",
+            "It holds the solutions, so keep it private. In that folder, `lsq start` shows what "
+            "students see and `lsq publish` writes their edition.",
+        ]
+    kept = [
+        name
+        for name, given in origin.items()
+        if (folder / name).is_file()
+        and Version.of(name, (folder / name).read_bytes()).writing != given.writing
+    ]
+    if kept:
+        lines.append(f"Kept your own version of {', '.join(kept)}.")
+    if ".gitignore" in kept:
+        lines.append(
+            "Check that your .gitignore keeps students' records in assignments/ out of git."
+        )
+    return lines

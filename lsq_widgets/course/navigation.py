@@ -74,7 +74,7 @@ class Navigation:
         """Revise the first table or list of the folder's notebooks. False if there is none."""
         entries: dict[int, Link] = {}
         for place, line in enumerate(lines):
-            link = next(iter(links(line)), None) if _ENTRY.match(line) else None
+            link = entry_link(line)
             if link and re.fullmatch(rf"{folder}.*\.ipynb", link.file(START_PAGE)):
                 entries[place] = link
             elif entries:
@@ -115,6 +115,11 @@ class Navigation:
             cell.source = cell.source.replace(f"# {heading}", f"# {title}: start here", 1)
         elif title not in _as_text(heading):
             page.cells.insert(0, _cell(f"**{title}**", page, "title"))
+
+
+def entry_link(line: str) -> Link | None:
+    """The link that a table's row or a list's item begins with."""
+    return next(iter(links(line)), None) if _ENTRY.match(line) else None
 
 
 def plain_start_page() -> NotebookNode:

@@ -1,4 +1,4 @@
-from lsq_widgets.course import init
+from lsq_widgets.course import origin
 from lsq_widgets.course.edition import edition_root
 from tests.course.scratch import git, lsq, put, snapshot
 
@@ -18,7 +18,7 @@ def test_the_instructors_edition_is_copied(tmp_path):
 
 def test_records_and_saved_entries_are_not_copied(tiny_course, tmp_path, monkeypatch):
     put(tiny_course / "assignments/nbgrader_config.py", "")
-    monkeypatch.setattr(init, "edition_root", lambda: tiny_course)
+    monkeypatch.setattr(origin, "edition_root", lambda: tiny_course)
     lsq("init", tmp_path / "mine")
     names = set(snapshot(tmp_path / "mine"))
     assert "assignments/source/hw2/hw2.ipynb" in names
@@ -41,6 +41,8 @@ def test_git_ignores_students_records_there_and_here(tmp_path):
         "assignments/gradebook.db-journal",
         "assignments/grades/hw1.csv",
         "assignments/submitted/a/hw1/hw1.ipynb",
+        "assignments/terms/2026/grades/hw1.csv",
+        "assignments/terms/2026/source/hw1/hw1.ipynb",
         "roster.csv",
         "roster.ods",
         "submissions.zip",
@@ -51,3 +53,10 @@ def test_git_ignores_students_records_there_and_here(tmp_path):
     assert git(tmp_path, "check-ignore", *records, *tracked).split() == records
     put(tmp_path / ".gitignore", (edition_root() / ".gitignore").read_bytes())
     assert git(tmp_path, "check-ignore", *records, *tracked).split() == records
+
+
+def test_a_course_of_ones_own_gets_the_lessons_and_keeps_its_homework(tmp_path):
+    put(tmp_path / "assignments/source/hw1/problem1.ipynb", "mine")
+    assert lsq("init", tmp_path).exit_code == 0
+    assert (tmp_path / "notebooks/00_start_here.ipynb").exists()
+    assert snapshot(tmp_path / "assignments/source/hw1") == {"problem1.ipynb": b"mine"}

@@ -91,7 +91,7 @@ def _names_set(node: ast.AST) -> set[str]:
 
 
 def _names_judged(statement: ast.stmt) -> set[str]:
-    """The names that are held against a value, as in `choice == "B"` or `check.key(choice, "B")`."""
+    """The names held against a value, as in `choice == "B"` or `check.key(choice, "B")`."""
     judged: list[ast.AST] = []
     for node in ast.walk(statement):
         match node:
