@@ -37,3 +37,36 @@ def test_broken_latex_is_shown_as_typed():
 )
 def test_markup_in_a_users_text_stays_text(text):
     assert not re.search(r"<img|<[^>]*(onerror|javascript)", typeset(text))
+
+
+def rows(html):
+    return [re.sub(r"<[^>]*>", "", row) for row in re.findall(r"<mtr>(.*?)</mtr>", html)]
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        *(
+            rf"\begin{{{name}}} a &= b \\ c &= d \end{{{name}}}"
+            for name in ("aligned", "align", "align*", "split", "flalign")
+        ),
+        r"\begin{alignat}{2} a &= b \\[4pt] c &= d \nonumber \\ \end{alignat}",
+        r"\begin{eqnarray} a &=& b \\ c &=& d \end{eqnarray}",
+        r"\begin{gather*} a = b \\ c = d \end{gather*}",
+        r"\begin{equation}\label{e} \begin{split} a &= b \\ c &= d \end{split} \end{equation}",
+        r"a = b \\ c = d",
+        r"\displaystyle a = b \newline c = d",
+    ],
+)
+def test_two_equations_stay_two_lines(latex):
+    assert rows(typeset(f"$${latex}$$")) == ["a=b", "c=d"]
+
+
+@pytest.mark.parametrize("latex", [r"\unheardof{a}{b}", r"\begin{CD} a & b \end{CD}", "a}"])
+def test_what_is_not_understood_is_shown_as_typed(latex):
+    assert f"<code>{latex.replace('&', '&amp;')}</code>" in typeset(f"${latex}$")
+
+
+def test_strokes_that_change_the_meaning_are_drawn():
+    assert re.search(r"border-top[^>]*><mrow><mi>x</mi><mi>y</mi>", typeset(r"$\overline{xy}$"))
+    assert "linear-gradient" in typeset(r"$\cancel{x}$") and "≠" in typeset(r"$a \not= b$")
