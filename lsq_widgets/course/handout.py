@@ -1,13 +1,20 @@
 """The files that students get, on every route: start, publish, site and the grader's sandbox."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.edition import SOURCES, Files, course_path, homework_sources, shown_path, visible_files
+from lsq_widgets.course.edition import (
+    SOURCES,
+    Files,
+    course_path,
+    homework_sources,
+    shown_path,
+    visible_files,
+)
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.material import (
     blank_homework,
@@ -115,19 +122,15 @@ def _sources_of(course: Path, name: str) -> list[Path]:
 
 def _left_out(course: Path, selection: Selection) -> list[str]:
     settled = {selection.folder / name for name in selection.names} | selection.settings.exclude
-    return [shown_path(course, path) for path in visible_files(selection.folder) if path not in settled]
-
-
-def _barred(course: Path, selection: Selection) -> list[str]:
     return [
-        f"{shown_path(course, selection.folder / user)} uses {shown_path(course, path)}, which students do "
-        + (
-            f"not get: {SETTINGS} excludes it."
-            if path in selection.settings.exclude
-            else f"not get. Move it into {shown_path(course, selection.folder)}/, under a plain name."
-        )
-        for path, user in selection.barred.items()
-        if user
+        shown_path(course, path) for path in visible_files(selection.folder) if path not in settled
     ]
 
 
+def _barred(course: Path, selection: Selection) -> Iterator[str]:
+    home = shown_path(course, selection.folder)
+    for path, user in selection.barred.items():
+        is_excluded = path in selection.settings.exclude
+        why = f"{SETTINGS} excludes it" if is_excluded else f"it is hidden, or outside {home}/"
+        if user:
+            yield f"{home}/{user} uses {shown_path(course, path)}, which stays behind: {why}."

@@ -48,15 +48,6 @@ def lecture_paths(course: Path) -> list[Path]:
     return sorted(course_path(course, "notebooks").glob("[!.]*.ipynb"))
 
 
-def lecture_files(course: Path) -> Files:
-    """The lectures, their quizzes, and the pictures and data files that they name."""
-    folder = course_path(course, "notebooks")
-    lectures = lecture_paths(course)
-    named = _named_files(folder, map(read_notebook, lectures))
-    paths = [*lectures, *folder.glob("quizzes/[!.]*.toml"), *named]
-    return {f"notebooks/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in paths}
-
-
 def homework_files(course: Path, names: Iterable[str]) -> Files:
     """The blank notebooks of the homework in `names`, and the data files that they name."""
     sources = homework_sources(course)

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 
 from lsq_widgets.course.edition import Files
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.handout import Handout, hand_out
+from lsq_widgets.course.handout import Handout
 from lsq_widgets.course.links import Link, address, replace_links
 from lsq_widgets.data import DataError
 from lsq_widgets.data.quiz_file import QUIZ_FILE, QuizFile, read_quiz
@@ -121,7 +121,3 @@ def _page(lesson: str, handout: Handout) -> str:
 def offline_pages(handout: Handout) -> Files:
     """`offline/NAME.html` for each lesson `notebooks/NAME.ipynb`."""
     return {_page_name(lesson): _page(lesson, handout).encode() for lesson in handout.lessons}
-
-
-def lecture_page(notebook: Path) -> str:
-    return _page(f"notebooks/{notebook.name}", hand_out(notebook.parents[1], []))
