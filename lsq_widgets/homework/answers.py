@@ -30,17 +30,33 @@ def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
         raise CheckFailed(
             "Not answered yet. Replace each ... in the cell above with your answer, "
             "run that cell, and then run this check again.",
+            feedback=f"Left blank: {listed(blanks)}.",
             unanswered=True,
         )
-    if blanks := [label for label in blanks if given[label] is not None]:
+    blanks = [label for label in blanks if given[label] is not None]
+    read = {label: _read_number(value) for label, value in given.items() if label not in blanks}
+    faults = [
+        f"Your value for {label} {why}" for label, why in read.items() if isinstance(why, str)
+    ]
+    if blanks:
         raise CheckFailed(
             f"A good start. Still to fill in: {listed(blanks)}. "
-            "Run the cell above after you change it, and then this check."
+            "Run the cell above after you change it, and then this check.",
+            feedback="\n".join([f"Left blank: {listed(blanks)}.", *faults]),
         )
-    return {label: _read_number(label, value) for label, value in given.items()}
+    if faults:
+        raise CheckFailed(faults[0], feedback="\n".join(faults))
+    return readable(given)
 
 
-def _read_number(label: str, value: Any) -> float:
+def readable(given: Mapping[str, object]) -> dict[str, float]:
+    """Those of the values that are numbers."""
+    read = {label: _read_number(value) for label, value in given.items()}
+    return {label: number for label, number in read.items() if not isinstance(number, str)}
+
+
+def _read_number(value: Any) -> float | str:
+    """The number, or else the end of a sentence that says why it is none."""
     if getattr(value, "shape", None) == ():
         value = value.item()
     if value is None:
@@ -55,6 +71,8 @@ def _read_number(label: str, value: Any) -> float:
         )
     elif isinstance(value, bool):
         problem = "is True or False, but a number is needed."
+    elif hasattr(value, "nominal_value"):
+        problem = "carries its ± error, but one plain number is needed. Add .nominal_value to it."
     elif not isinstance(value, Real | Decimal):
         problem = "is not a number. Write a number, or a calculation that gives one."
     else:
@@ -64,7 +82,7 @@ def _read_number(label: str, value: Any) -> float:
         except (OverflowError, ValueError):
             pass
         problem = "is infinite or undefined (inf or nan). Look for a division by zero."
-    raise CheckFailed(f"Your value for {label} {problem}")
+    return problem
 
 
 def read_letter(value: object, options: Iterable[str]) -> str:
@@ -74,9 +92,13 @@ def read_letter(value: object, options: Iterable[str]) -> str:
         raise CheckFailed(
             f"Not answered yet. Choose {offer} in the cell above, run that cell, "
             "and then run this check again.",
+            feedback="No option was chosen.",
             unanswered=True,
         )
     letter = str.strip(value, " \t\n().").upper() if isinstance(value, str) else None
     if letter is None or letter not in letters:
-        raise CheckFailed(f"Give just one letter, inside quotes: {offer}.")
+        raise CheckFailed(
+            f"Give just one letter, inside quotes: {offer}.",
+            feedback=f"Your answer is not one of the letters {offer}, inside quotes.",
+        )
     return letter

@@ -11,19 +11,32 @@ def short_lines(text: str) -> list[str]:
 
 
 class CheckFailed(AssertionError):
-    """An answer earns no marks. `hint` says why, and never holds the answer or unseen data.
+    """An answer earns no marks. Neither `hint` nor `feedback` holds the answer or unseen data.
 
-    `detail` is shown under the hint in the student's own notebook only.
+    `hint` is for a student at work, with `detail` under it. `feedback` is for the page that they
+    read after the deadline, which leaves out a `minor` failure if the part has another.
     """
 
     def __init__(
-        self, hint: str, mistake: Mistake | None = None, unanswered: bool = False, detail: str = ""
+        self,
+        hint: str,
+        *mistakes: Mistake,
+        feedback: str = "",
+        unanswered: bool = False,
+        detail: str = "",
+        minor: bool = False,
     ) -> None:
         super().__init__(hint)
         self.hint = hint
-        self.mistake = mistake
+        self.mistakes = mistakes
+        self.feedback = feedback or hint
         self.unanswered = unanswered
         self.detail = detail
+        self.minor = minor
+
+    @property
+    def mistake(self) -> Mistake | None:
+        return self.mistakes[0] if self.mistakes else None
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""

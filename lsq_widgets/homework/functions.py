@@ -4,26 +4,39 @@ import builtins
 import io
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from .answers import is_blank, is_several, listed
-from .expected_line import Column
 from .failure import CheckFailed
-from .marking import Expected, Tolerance
+from .marking import Column, Expected, Tolerance
+from .ready_made import call_watched
 from .short_errors import describe_error, met_a_blank
 
 
 def mark_function(
-    function: Any, columns: Sequence[Column], expected: Expected, within: Tolerance, unseen: bool
+    function: Any,
+    columns: Sequence[Column],
+    expected: Expected,
+    within: Tolerance,
+    unseen: bool,
+    refused: Container[str],
 ) -> dict[str, float]:
-    """Mark what `function` returns for the columns. If `unseen`, nothing of them is shown."""
+    """Mark what `function` returns for the columns. If `unseen`, nothing of them is shown.
+
+    `refused` are the ready-made functions that may not do the work for it.
+    """
     labels = list(expected.right)
-    result = _call(function, columns, unseen)
+    result, ready_made = _call(function, columns, unseen)
+    if ready_made in refused:
+        raise CheckFailed(
+            f"Your function hands the work to {ready_made}, but this problem asks for the "
+            "formula. Work the result out from the sums, with no ready-made function."
+        )
     if result is None:
         names = ", ".join(labels) if len(labels) > 1 else "your result"
-        raise CheckFailed(f"Your function gives nothing back. End it with: return {names}")
+        raise CheckFailed(f"Your function gives nothing back. It must end with: return {names}")
     values = list(result) if is_several(result) else [result]
     if values and all(map(is_blank, values)):
         raise _unfinished()
@@ -34,24 +47,33 @@ def mark_function(
         return expected.mark(dict(zip(labels, values, strict=True)), within)
     except CheckFailed as failure:
         if not unseen:
+            failure.feedback = f"Your function was tried on the check's data. {failure.feedback}"
             raise
-        raise CheckFailed(
+        # The values that it returned could spell out the data.
+        opening = (
             "Your function goes wrong on other data. It must use only its arguments, "
-            f"and work for any number of points.\n{failure.hint}",
-            failure.mistake,
+            "and work for any number of points."
+        )
+        raise CheckFailed(
+            f"{opening}\n{failure.hint}",
+            *failure.mistakes,
+            feedback="\n".join([opening, *(mistake.describe() for mistake in failure.mistakes)]),
+            minor=True,
         ) from None
 
 
-def _call(function: Any, columns: Sequence[Column], unseen: bool) -> Any:
+def _call(function: Any, columns: Sequence[Column], unseen: bool) -> tuple[Any, str]:
     if is_blank(function):
         raise _unfinished()
     if not callable(function):
-        raise CheckFailed("A function is needed here. Keep the line that begins with def.")
+        raise CheckFailed("A function is needed here. The line that begins with def must stay.")
     # nbgrader gives no marks to a test cell that writes to stderr, as a warning would.
     output = io.StringIO() if unseen else sys.stdout
     with warnings.catch_warnings(action="ignore"), redirect_stdout(output), redirect_stderr(output):
         try:
-            return function(*map(list, columns))
+            # The grader's stand-in for a function has it watched in the process where it runs.
+            watch = getattr(type(function), "call_watched", call_watched)
+            return watch(function, *map(list, columns))
         except (Exception, SystemExit) as error:
             if met_a_blank(error):
                 raise _unfinished() from None
@@ -61,6 +83,7 @@ def _call(function: Any, columns: Sequence[Column], unseen: bool) -> Any:
             raise CheckFailed(
                 f"Your function stopped with an error{kind}{' on other data' if unseen else ''}.",
                 detail="" if unseen else describe_error(error),
+                minor=unseen,
             ) from None
 
 
@@ -68,5 +91,6 @@ def _unfinished() -> CheckFailed:
     return CheckFailed(
         "Your function is not finished yet. Replace each ... in it, run its cell, "
         "and then run this check again.",
+        feedback="Your function still has a blank (...) in it.",
         unanswered=True,
     )

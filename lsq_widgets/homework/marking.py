@@ -1,53 +1,135 @@
 """Compare a student's numbers with the right ones, and with those that each mistake gives."""
 
 import math
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from .answers import listed, read_numbers
+from .answers import listed, read_numbers, readable
 from .failure import CheckFailed
 from .mistakes import TOO_FEW_DIGITS, Mistake
 
-Values = Mapping[str, Fraction | float]
+Number = Fraction | float
+Column = Sequence[Number]
+Values = Mapping[str, Number]
 
 
 @dataclass(frozen=True)
 class Tolerance:
-    """The larger of an absolute allowance and a share of the right value."""
+    """The larger of an absolute allowance and a share of the right value.
+
+    With `cap`, the absolute allowance is at most that share of the answer's size.
+    """
 
     absolute: float = 0.0
     relative: float = 0.0
+    cap: float = math.inf
 
-    def allows(self, value: Fraction | float, right: Fraction | float) -> bool:
-        allowance = max(self.absolute, self.relative * math.fabs(right))
+    def allowance(self, target: Number, size: Number = 1) -> float:
+        return max(min(self.absolute, self.cap * float(size)), self.relative * math.fabs(target))
+
+    def allows(self, value: Number, target: Number, size: Number = 1) -> bool:
         # The slack keeps an answer at the very edge from being lost to binary rounding.
-        return math.isclose(value, right, rel_tol=1e-12, abs_tol=allowance * (1 + 1e-9))
+        slack = self.allowance(target, size) * (1 + 1e-9)
+        return math.isclose(value, target, rel_tol=1e-12, abs_tol=slack)
 
 
-TWO_DECIMALS = Tolerance(absolute=0.01)
-ONE_PERCENT = Tolerance(absolute=1e-9, relative=0.01)
+# Two decimals, or for an answer below 0.2, two significant figures.
+HAND_ROUNDED = Tolerance(absolute=0.01, cap=0.05)
+ONE_PERCENT = Tolerance(absolute=1e-9, relative=0.01, cap=0.01)
 
 
 @dataclass(frozen=True)
 class Expected:
-    """The right values by label, and the values that each mistake gives, likeliest first."""
+    """The right values by label, and the values that each mistake gives, likeliest first.
+
+    `scale` is how large the data make a value of that kind, whatever this one happens to be.
+    `counts` must be exact. `traces` takes a student's values, and gives those that one slip on
+    the way to them would have left.
+    """
 
     right: Values
     wrong: Sequence[tuple[Mistake, Values]]
     advice: str
+    scale: Values = field(default_factory=dict)
+    counts: Container[str] = ()
+    traces: Callable[[Values], Iterable[Values]] = lambda given: ()
 
     def mark(self, given: Mapping[str, object], tolerance: Tolerance) -> dict[str, float]:
         """Return the student's numbers if all are right; otherwise raise CheckFailed."""
-        values = read_numbers(given)
-        off = [label for label in values if not tolerance.allows(values[label], self.right[label])]
-        if not off:
-            return values
-        mistake = self._likeliest_mistake(values, off, tolerance)
-        if not mistake and all(_is_rounded(values[label], self.right[label]) for label in off):
-            mistake = TOO_FEW_DIGITS
-        advice = mistake.explain() if mistake else self.advice
-        raise CheckFailed(f"Not right yet: look again at {listed(off)}.\n{advice}", mistake)
+        values = self.read(given, tolerance)
+        if self.off(values, tolerance):
+            raise self.failure(values, tolerance)
+        return values
+
+    def read(self, given: Mapping[str, object], tolerance: Tolerance) -> dict[str, float]:
+        try:
+            return read_numbers(given)
+        except CheckFailed as failure:
+            values = readable(given)
+            if off := self.off(values, tolerance):
+                failure.feedback += f"\n{_not_right(values, off)}"
+            raise
+
+    def failure(self, values: Values, tolerance: Tolerance) -> CheckFailed:
+        off, named = self.off(values, tolerance), self.diagnose(values, tolerance)
+        advice = [self.advice] if self.unexplained(values, tolerance) else []
+        hint = [mistake.explain() for mistake in named] or advice
+        feedback = [mistake.describe() for mistake in named] + advice
+        return CheckFailed(
+            "\n".join([f"Not right yet: look again at {listed(off)}.", *hint]).strip(),
+            *named,
+            feedback="\n".join([_not_right(values, off), *feedback]).strip(),
+        )
+
+    def size(self, label: str) -> Number:
+        """An answer of zero has no size of its own, so it takes the data's."""
+        size, scale = abs(self.right[label]), self.scale.get(label, 0)
+        return size if size > 1e-12 * scale else scale or 1
+
+    def off(self, values: Values, tolerance: Tolerance, target: Values | None = None) -> list[str]:
+        """The labels at which `values` miss `target`, or else the right values."""
+        target = self.right if target is None else target
+        return [
+            label
+            for label in values
+            if label in target
+            and not (Tolerance() if label in self.counts else tolerance).allows(
+                values[label], target[label], self.size(label)
+            )
+        ]
+
+    def diagnose(self, values: Values, tolerance: Tolerance) -> dict[Mistake, set[str]]:
+        """The mistakes behind the wrong values, each with the labels that it explains."""
+        off = set(self.off(values, tolerance))
+        left, named = set(off), dict[Mistake, set[str]]()
+        while left:
+            # The best explains the most, then contradicts the fewest, and then comes nearest.
+            best, best_score = None, (0, 0, 0.0)
+            for mistake, gives in self.wrong:
+                contradicted = set(self.off(values, tolerance, gives))
+                explained = (left & gives.keys()) - contradicted
+                miss = sum(math.fabs(values[label] - gives[label]) for label in explained)
+                score = (len(explained), -len(contradicted), -miss)
+                # Anything can come out as zero, so a zero alone is no evidence.
+                telling = any(values[label] for label in explained)
+                if telling and contradicted <= (set() if named else off) and score > best_score:
+                    best, best_score = (mistake, explained), score
+            if best is None:
+                break
+            named.setdefault(best[0], set()).update(best[1])
+            left -= best[1]
+        if left and all(_is_rounded(values[label], self.right[label]) for label in left):
+            named[TOO_FEW_DIGITS] = left
+        return named
+
+    def unexplained(self, values: Values, tolerance: Tolerance) -> list[str]:
+        explained = set().union(*self.diagnose(values, tolerance).values())
+        return [label for label in self.off(values, tolerance) if label not in explained]
+
+    def but(self, right: Values) -> "Expected":
+        """The same question with other right values, for which no mistakes are known."""
+        return replace(self, right={**self.right, **right}, wrong=())
 
     def only(self, label: str, advice: str, but: Container[Mistake] = ()) -> "Expected":
         """One of the values as a step of its own, without the mistakes that cannot touch it."""
@@ -56,31 +138,38 @@ class Expected:
             for mistake, values in self.wrong
             if label in values and mistake not in but
         ]
-        return Expected({label: self.right[label]}, wrong, advice)
+        return replace(self, right={label: self.right[label]}, wrong=wrong, advice=advice)
 
     def unnoticed(self, tolerance: Tolerance) -> set[Mistake]:
         """The mistakes that would pass as right on these data."""
+        return {mistake for mistake, values in self.wrong if not self.off(values, tolerance)}
+
+    def confusable(self, tolerance: Tolerance) -> set[Mistake]:
+        """The mistakes that could be taken for another on these data."""
         return {
             mistake
             for mistake, values in self.wrong
-            if all(tolerance.allows(values[label], self.right[label]) for label in values)
+            for other, gives in self.wrong
+            if other != mistake
+            and values.keys() == gives.keys()
+            and any(values.values())
+            and not self.off(values, tolerance, gives)
         }
 
-    def _likeliest_mistake(
-        self, values: Values, off: list[str], tolerance: Tolerance
-    ) -> Mistake | None:
-        """The mistake that explains the most wrong values, and then contradicts the fewest."""
-        best, best_score = None, (0, 0)
-        for mistake, gives in self.wrong:
-            agree = {label for label in gives if tolerance.allows(values[label], gives[label])}
-            contradicted = gives.keys() - agree
-            # Anything can come out as zero, so a zero alone is no evidence.
-            telling = any(values[label] for label in agree.intersection(off))
-            score = (len(agree.intersection(off)), -len(contradicted))
-            if telling and contradicted <= set(off) and score > best_score:
-                best, best_score = mistake, score
-        return best
+
+def is_slip(value: Number, right: Number, scale: Number = 0) -> bool:
+    """Whether careless arithmetic, a lost sign or a misplaced point could have given `value`."""
+    if not value or not right:
+        return bool(value) and abs(value) <= scale
+    ratio = float(value) / float(right)
+    misplaced = (math.isclose(abs(ratio), 10.0**power, rel_tol=0.01) for power in range(-2, 3))
+    return 0.5 <= ratio <= 2 or abs(value - right) <= scale or any(misplaced)
 
 
-def _is_rounded(value: float, right: Fraction | float) -> bool:
-    return value != 0 and any(value == round(float(right), places) for places in range(1, 6))
+def _not_right(values: Values, off: list[str]) -> str:
+    gave = listed(f"{float(values[label]) + 0:.10g} for {label}" for label in off)
+    return f"You gave {gave}, which {'is' if len(off) == 1 else 'are'} not right."
+
+
+def _is_rounded(value: Number, right: Number) -> bool:
+    return value != 0 and any(value == round(float(right), places) for places in range(1, 16))

@@ -1,28 +1,11 @@
-"""Each student's own data, drawn from their roll number.
+"""Each student's own data, drawn from their roll number."""
 
-Homework is marked on numbers drawn afresh, so any change to what these functions return would
-fail work that is already done. They list the mistakes they screen for, so that the catalogue
-can grow without moving anyone's numbers.
-"""
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from fractions import Fraction
-from functools import cache
-from typing import NamedTuple
-
-from . import expected_lab, expected_line
-from . import mistakes as m
-from .dice import Dice
-from .marking import Tolerance
 from .roll_number import require_roll_number
 
-_SCREENED = frozenset({
-    m.A_B_SWAPPED, m.ADDED_X_AND_Y, m.DOUBLED_X, m.END_POINTS_JOINED, m.INTERCEPT_LEFT_OUT,
-    m.INTERCEPT_SIGN, m.N_LEFT_OUT, m.PRODUCT_OF_SUMS, m.RATIO_OF_SUMS, m.ROUNDED_EARLY,
-    m.SQUARE_OF_SUM, m.SUM_FOR_MEAN, m.SUM_OF_SQUARES, m.THROUGH_ORIGIN, m.X_Y_SWAPPED,
-    m.DEGREES_MISCOUNTED, m.ERROR_BARS_IGNORED, m.ERROR_RESCALED, m.FITTED_DIRECTLY,
-    m.INTERCEPT_FITTED, m.LOG_BASES_MIXED, m.LOG_NOT_UNDONE, m.NOT_SQUARED, m.ONLY_Y_LOGGED,
-    m.ORDER_REVERSED, m.REDUCED_CHI_SQUARED, m.SIGMA_NOT_SQUARED, m.VARIANCE_FOR_ERROR,
-})  # fmt: skip
+Draw = Callable[[str, str, str], Sequence[Any]]
 
 
 class Points(NamedTuple):
@@ -49,6 +32,28 @@ class Measurements(NamedTuple):
         return _table("8.2f", **rows)
 
 
+class Scores(NamedTuple):
+    """Six made-up students: hours a day on the phone, and a test mark. Two marks are equal."""
+
+    x: tuple[int, ...]
+    y: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return _table("4", **{"hours, x": self.x, " mark, y": self.y})
+
+
+class Calibration(NamedTuple):
+    """Five known concentrations, a meter's reading for each, and its reading for a sample."""
+
+    x: tuple[int, ...]
+    y: tuple[float, ...]
+    reading: float
+
+    def __str__(self) -> str:
+        table = _table("6.1f", **{"x (mg/L)": self.x, "y (mV)  ": self.y})
+        return f"{table}\n\nThe well water reads {self.reading} mV."
+
+
 def _table(style: str, **rows: tuple[float, ...]) -> str:
     return "\n".join(
         f"{name} |" + "".join(format(value, style) for value in row) for name, row in rows.items()
@@ -57,77 +62,34 @@ def _table(style: str, **rows: tuple[float, ...]) -> str:
 
 def own_points(roll_number: object, homework: str) -> Points:
     """Whole numbers whose a and b end within two decimals. Each `homework` name gives others."""
-    return _draw_points(require_roll_number(roll_number), homework)
+    return Points(*_own("points", roll_number, homework))
 
 
 def own_measurements(roll_number: object, homework: str) -> Measurements:
     """Eight readings whose χ² about V = IR is plainly ordinary, too large or too small."""
-    return _draw_measurements(require_roll_number(roll_number), homework)
+    return Measurements(*_own("measurements", roll_number, homework))
 
 
-@cache
-def _draw_points(roll_number: str, homework: str) -> Points:
-    dice = Dice("points", homework, roll_number)
-    while True:
-        x = dice.sample(list(range(1, 13)), 5)
-        if sum(x) % 5 or 5 * sum(u * u for u in x) - sum(x) ** 2 not in (100, 200, 250):
-            continue
-        start, tenths = dice.between(2, 12), dice.between(6, 20)
-        y = [start + tenths * u // 10 + dice.between(-3, 3) for u in x]
-        sums = expected_line.Sums.of(x, y)
-        # b needs its second decimal, so that rounding it early shows in a.
-        if min(y) < 1 or (sums.b * 100).denominator != 1 or (sums.b * 10).denominator == 1:
-            continue
-        (at,) = dice.sample([u for u in range(x[0], x[-1]) if u not in x], 1)
-        parts = [expected_line.sums(x, y), expected_line.line(x, y)]
-        parts.append(expected_line.prediction(x, y, at))
-        if not any(_SCREENED & part.unnoticed(Tolerance(absolute=0.025)) for part in parts):
-            return Points(tuple(x), tuple(y), at)
+def own_scores(roll_number: object, homework: str) -> Scores:
+    """Whole numbers that fall loosely together, with one tie in y."""
+    return Scores(*_own("scores", roll_number, homework))
 
 
-class _Bench(NamedTuple):
-    """How a student's readings are made, and the p-values that count as a plain case of it."""
-
-    warming: Fraction
-    scatter: Fraction
-    lowest_p: float
-    highest_p: float
+def own_calibration(roll_number: object, homework: str) -> Calibration:
+    """Five readings whose slope has a standard error of 5 to 7%, and one to read backwards."""
+    return Calibration(*_own("calibration", roll_number, homework))
 
 
-_SOUND = _Bench(Fraction(0), Fraction(1), 0.15, 0.8)
-_WARMING = _Bench(Fraction(1, 6), Fraction(1), 1e-6, 0.005)
-_BARS_TOO_WIDE = _Bench(Fraction(0), Fraction(2, 5), 0.985, 0.9999)
+def _own(kind: str, roll_number: object, homework: str) -> list[Any]:
+    fields = draw(kind, require_roll_number(roll_number), str(homework))
+    return [tuple(field) if isinstance(field, list) else field for field in fields]
 
 
-@cache
-def _draw_measurements(roll_number: str, homework: str) -> Measurements:
-    dice = Dice("measurements", homework, roll_number)
-    bench = (_SOUND, _SOUND, _WARMING, _WARMING, _BARS_TOO_WIDE)[dice.between(0, 4)]
-    amperes = [Fraction(step, 2) for step in range(1, 9)]
-    while True:
-        ohms = Fraction(dice.between(30, 90), 10)
-        # The last three readings are taken on the meter's coarser range.
-        fine, coarse = ohms * dice.between(6, 10) / 100, ohms * dice.between(35, 50) / 100
-        bars = [round(bar, 1) for bar in [fine] * 5 + [coarse] * 3]
-        volts = [
-            round(ohms * i * (1 + bench.warming * i) + bench.scatter * bar * dice.bell(), 2)
-            for i, bar in zip(amperes, bars, strict=True)
-        ]
-        watts = [i * v for i, v in zip(amperes, volts, strict=True)]
-        data = Measurements(*(tuple(map(float, row)) for row in (amperes, volts, bars, watts)))
-        if _is_plain_case(data, bench):
-            return data
+def _draw_here(kind: str, roll_number: str, homework: str) -> Sequence[Any]:
+    from .expected import draws
+
+    return draws.draw(kind, roll_number, homework)
 
 
-def _is_plain_case(data: Measurements, bench: _Bench) -> bool:
-    readings = data.current, data.voltage, data.sigma
-    (p,) = expected_lab.p_value_through_origin(*readings).right.values()
-    if not bench.lowest_p < p < bench.highest_p or 0.45 < p < 0.55:
-        return False
-    parts = (
-        lambda: expected_lab.slope_through_origin(*readings),
-        lambda: expected_lab.chi_squared_through_origin(*readings),
-        lambda: expected_lab.power_law_by_logs(data.current, data.power),
-        lambda: expected_lab.parabola(*readings),
-    )
-    return not any(_SCREENED & part().unnoticed(Tolerance(relative=0.025)) for part in parts)
+# Drawing needs the right answers, so `graded.stand_in` has the grader do it instead.
+draw: Draw = _draw_here

@@ -1,23 +1,44 @@
 """Fresh problems with easy numbers, checked one step at a time."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from . import expected_line, mistakes
 from .dice import Dice
-from .failure import CheckFailed
 from .marking import Expected, Tolerance
 
+if TYPE_CHECKING:
+    from .expected.practice import Subject
+
 _WITHIN = Tolerance(absolute=0.005)
+_APART = Tolerance(absolute=0.02)
+# Two slips further apart than this cannot both be within tolerance of one typed number.
+_TOLD_APART = Tolerance(absolute=2 * _WITHIN.absolute)
 _DECIMAL = r"(?:\d{1,12}(?:\.\d{0,20})?|\.\d{1,20})"
 _NUMBER = re.compile(
     rf"(?P<sign>[-+]?) *(?:(?P<whole>\d{{1,12}}) +(?=\d+ */))?"
     rf"(?P<top>{_DECIMAL})(?: */ *(?P<bottom>-?{_DECIMAL}))?"
 )
+_GROUPED = re.compile(r"(?<![\d.,])(?!0)\d{1,3}(?:,\d\d)*(?:,\d{3})+(?![\d,])")
 _AS_PYTHON_WRITES = str.maketrans("−–,⁄÷", "--.//")
-_SUMS = {"sum_x": "Σx", "sum_y": "Σy", "sum_xy": "Σxy", "sum_xx": "Σx²"}
-_SLOPE_UNHARMED = {mistakes.INTERCEPT_SIGN, mistakes.SUM_FOR_MEAN}
+
+
+class Column(NamedTuple):
+    """The columns "x" and "y" are given. The others have a box in each row, named xy0, xy1…"""
+
+    field: str
+    heading: str
+    total_field: str
+
+
+class Result(NamedTuple):
+    """A box under the table, after a formula in TeX."""
+
+    field: str
+    formula: str
 
 
 @dataclass(frozen=True)
@@ -30,59 +51,84 @@ class Verdict:
 class Problem:
     x: tuple[int, ...]
     y: tuple[int, ...]
+    subject: str = "line"
+
+    @property
+    def title(self) -> str:
+        return f"Practice: {_subject(self.subject).title}"
+
+    @property
+    def task(self) -> str:
+        return _subject(self.subject).task
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return _subject(self.subject).columns
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return _subject(self.subject).results
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(self.steps)
+
+    @cached_property
+    def steps(self) -> dict[str, Expected]:
+        return _subject(self.subject).steps(self.x, self.y)
 
     def check(self, field: str, text: str) -> Verdict:
-        """Judge what was typed for xy0…, xx0…, sum_x, sum_y, sum_xy, sum_xx, b or a."""
-        step = self.steps()[field]
+        """Judge what was typed into one of the `fields`."""
+        step = self.steps[field]
         if not text.strip():
             return Verdict(False, "Type your answer here.")
-        number = _read(text)
+        # The comma of 1,296 may group thousands, or be a decimal point.
+        as_decimal = _read(text)
+        number = _read(_GROUPED.sub(lambda digits: digits[0].replace(",", ""), text))
         if number is None:
             return Verdict(False, "Type one number: a whole number, a decimal or a fraction.")
-        try:
-            step.mark(dict.fromkeys(step.right, number), _WITHIN)
-        except CheckFailed as failure:
-            slip = failure.mistake
-            return Verdict(False, slip.describe() if slip else f"Not right yet. {step.advice}")
-        return Verdict(True, "Right.")
-
-    def steps(self) -> dict[str, Expected]:
-        steps = {}
-        for row, (u, v) in enumerate(zip(self.x, self.y, strict=True)):
-            terms = expected_line.sums([u], [v])
-            steps[f"xy{row}"] = terms.only(
-                "Σxy", "Multiply this row's x by its y.", but={mistakes.PRODUCT_OF_SUMS}
-            )
-            steps[f"xx{row}"] = terms.only(
-                "Σx²", "Multiply this row's x by itself.", but={mistakes.SQUARE_OF_SUM}
-            )
-        sums, line = expected_line.sums(self.x, self.y), expected_line.line(self.x, self.y)
-        for field, label in _SUMS.items():
-            steps[field] = sums.only(label, f"Add up the {label.removeprefix('Σ')} column.")
-        steps["b"] = line.only(
-            "b", "Work out nΣxy − ΣxΣy, and divide it by nΣx² − (Σx)².", but=_SLOPE_UNHARMED
-        )
-        steps["a"] = line.only("a", "Find the means x̄ and ȳ, and then work out ȳ − b·x̄.")
-        return steps
+        values = dict.fromkeys(step.right, number)
+        if not step.off(values, _WITHIN):
+            return Verdict(True, "Right.")
+        if as_decimal not in (None, number):
+            either = f"{float(number):g} or {float(as_decimal or 0):g}"
+            return Verdict(False, f"Type it again without the comma: do you mean {either}?")
+        suited = {slip for slip, gives in step.wrong if not step.off(values, _WITHIN, gives)}
+        exactly = {slip for slip, gives in step.wrong if not step.off(values, Tolerance(), gives)}
+        slips = list(step.diagnose(values, _WITHIN))
+        is_certain = slips and (len(suited) <= 1 or len(exactly) == 1)
+        return Verdict(False, slips[0].explain() if is_certain else f"Not right yet. {step.advice}")
 
 
-def deal_problem(seed: int) -> Problem:
-    """Four to six points with a and b in tenths, on which every named mistake shows."""
-    dice = Dice("practice", seed)
-    n, direction = dice.between(4, 6), (1, 1, -1)[dice.between(0, 2)]
-    while True:
-        # Never x = 2, where doubling and squaring agree.
-        x = dice.sample([1, 3, 4, 5, 6, 7, 8, 9], n)
-        middle, tenths = dice.between(6, 12), direction * dice.between(5, 20)
-        y = [middle + tenths * (u - 5) // 10 + dice.between(-2, 2) for u in x]
-        if min(y) < 1 or max(y) > 20 or 10 * sum(x) % n or 10 * sum(y) % n:
-            continue
-        sums = expected_line.Sums.of(x, y)
-        if (10 * sums.b).denominator != 1 or (10 * sums.a).denominator != 1:
-            continue
-        problem = Problem(tuple(x), tuple(y))
-        if not any(step.unnoticed(Tolerance(absolute=0.02)) for step in problem.steps().values()):
-            return problem
+@lru_cache(maxsize=64)
+def deal_problem(seed: int, subject: str = "line") -> Problem:
+    """A few easy points on which every named mistake shows, and none looks like another."""
+    return next(
+        problem
+        for problem in _problems(seed, subject)
+        if not any(step.confusable(_TOLD_APART) for step in problem.steps.values())
+    )
+
+
+def first_release_problem(seed: int) -> Problem:
+    """The points that version 0.1.0 dealt for this seed, and so those of any work that it saved."""
+    return next(_problems(seed, "line"))
+
+
+def _problems(seed: int, subject: str) -> Iterator[Problem]:
+    for x, y in _subject(subject).candidates(Dice("practice", seed)):
+        problem = Problem(tuple(x), tuple(y), subject)
+        if not any(step.unnoticed(_APART) for step in problem.steps.values()):
+            yield problem
+
+
+def _subject(name: str) -> "Subject":
+    # Imported late: students' code may import the widget while it is graded without `expected`.
+    from .expected.practice import SUBJECTS
+
+    if name not in SUBJECTS:
+        raise ValueError(f"There is no practice for {name!r}. There is: {', '.join(SUBJECTS)}.")
+    return SUBJECTS[name]
 
 
 def _read(text: str) -> Fraction | None:

@@ -20,5 +20,6 @@ def require_roll_number(value: object) -> str:
     raise CheckFailed(
         "Your roll number is not filled in yet. Go to the top of the notebook, type it between "
         'the quotes in ROLL_NUMBER = "...", run that cell, and then run this one again.',
+        feedback="This part uses your own numbers, and your roll number was not filled in.",
         unanswered=True,
     )

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from lsq_widgets.homework import CheckFailed, check, mistakes
-from lsq_widgets.homework.expected_lab import chance_of_more
+from lsq_widgets.homework.expected.lab import chance_of_more
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
 SUMS = {"n": 6, "sum_x": 30, "sum_y": 50, "sum_xy": 200, "sum_x2": 200}
@@ -34,6 +34,11 @@ class SlyFloat(EqualToEverything, float):
 
 class SlyText(EqualToEverything, str):
     pass
+
+
+def by_hand(value):
+    """Two decimals, or two significant figures if that is more."""
+    return round(value, 2) if abs(value) >= 0.1 else float(f"{round(value, 9):.2g}")
 
 
 def failure(function, *arguments, **named):
@@ -115,7 +120,7 @@ def test_mistakes_on_worked_example_1_are_named(a, b, mistake):
 def test_numpys_line_passes_and_a_hint_holds_no_number(points, off):
     x, y = np.array(points).T
     b, a = np.polyfit(x, y, 1)
-    check.line(x, pd.Series(y), a=round(a, 2), b=round(b, 2))
+    check.line(x, pd.Series(y), a=by_hand(a), b=by_hand(b))
     hint = failure(check.line, x, y, a=a + off, b=b).hint
     assert not re.search(r"[0-9]", hint.split(" See ")[0])
 
@@ -162,7 +167,7 @@ def test_a_function_may_return_an_array_and_change_its_arguments(capsys):
         return line
 
     x = list(X)
-    check.line_function(fit, x, Y)
+    check.line_function(fit, x, Y, ready_made=True)
     assert x == X and "✓" in capsys.readouterr().out
 
 

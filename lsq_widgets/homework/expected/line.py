@@ -1,20 +1,23 @@
 """The straight line in exact fractions, worked rightly and with each named mistake."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from . import mistakes
-from .marking import Expected, Values
-from .mistakes import Mistake
-
-Column = Iterable[float | Fraction]
+from .. import mistakes
+from ..marking import Column, Expected, Values, is_slip
+from ..mistakes import Mistake
 
 
 def exact(column: Column) -> list[Fraction]:
     """Each value as it is written: 0.1 becomes 1/10."""
     return [Fraction(str(value)) for value in column]
+
+
+def spread(column: Column) -> Fraction:
+    return max(values := exact(column)) - min(values)
 
 
 class Sums(NamedTuple):
@@ -50,19 +53,44 @@ class Sums(NamedTuple):
         return (self.y - slope * self.x) / self.n
 
 
-def sums(x: Column, y: Column) -> Expected:
-    s, swapped = Sums.of(x, y), Sums.of(y, x)
+def sums(x: Column, y: Column, with_y_squared: bool = False) -> Expected:
+    s, yy = Sums.of(x, y), Sums.of(y, x).xx
+
+    def of_y(value: Fraction) -> Values:
+        return {"Σy²": value} if with_y_squared else {}
+
+    wrong: list[tuple[Mistake, Values]] = [
+        (mistakes.SQUARE_OF_SUM, {"Σx²": s.x**2}),
+        (mistakes.PRODUCT_OF_SUMS, {"Σxy": s.x * s.y}),
+        (mistakes.X_Y_SWAPPED, {"Σx": s.y, "Σy": s.x, "Σx²": yy, **of_y(s.xx)}),
+        (mistakes.ADDED_X_AND_Y, {"Σxy": s.x + s.y}),
+        (mistakes.DOUBLED_X, {"Σx²": 2 * s.x}),
+    ]
+    if with_y_squared:
+        wrong += [(mistakes.SQUARE_OF_Y_SUM, of_y(s.y**2)), (mistakes.DOUBLED_Y, of_y(2 * s.y))]
     return Expected(
-        {"Σx": s.x, "Σy": s.y, "Σxy": s.xy, "Σx²": s.xx},
-        [
-            (mistakes.SQUARE_OF_SUM, {"Σx²": s.x**2}),
-            (mistakes.PRODUCT_OF_SUMS, {"Σxy": s.x * s.y}),
-            (mistakes.X_Y_SWAPPED, {"Σx": s.y, "Σy": s.x, "Σx²": swapped.xx}),
-            (mistakes.ADDED_X_AND_Y, {"Σxy": s.x + s.y}),
-            (mistakes.DOUBLED_X, {"Σx²": 2 * s.x}),
-        ],
-        "Write the table of x, y, xy and x², one row for each point, and add each column.",
+        {"Σx": s.x, "Σy": s.y, "Σxy": s.xy, "Σx²": s.xx, **of_y(yy)},
+        wrong,
+        "Each sum is the total of one column of a table that has a row for each point.",
+        traces=lambda given: _one_point_wrong(x, y, given),
     )
+
+
+def _one_point_wrong(x: Column, y: Column, given: Values) -> Iterator[Values]:
+    """The sums with one point left out, or one value miscopied so as to give this Σx or Σy."""
+    points = list(zip(exact(x), exact(y), strict=True))
+    s = Sums.of(x, y)
+    dx, dy = Fraction(given["Σx"]) - s.x, Fraction(given["Σy"]) - s.y
+    for row, (u, v) in enumerate(points):
+        for copied in ([], [(u + dx, v)], [(u, v + dy)]):
+            table = [*points[:row], *copied, *points[row + 1 :]]
+            yield {
+                "Σx": sum(p for p, _ in table),
+                "Σy": sum(q for _, q in table),
+                "Σxy": sum(p * q for p, q in table),
+                "Σx²": sum(p * p for p, _ in table),
+                "Σy²": sum(q * q for _, q in table),
+            }
 
 
 def denominator(s: Sums) -> Expected:
@@ -81,6 +109,9 @@ def denominator(s: Sums) -> Expected:
 def line_from_sums(s: Sums) -> Expected:
     def line_of(slope: Fraction) -> Values:
         return {"a": s.intercept_for(slope), "b": slope}
+
+    def slip_in_slope(given: Values) -> list[Values]:
+        return [line_of(Fraction(given["b"]))] if is_slip(given["b"], s.b) else []
 
     wrong: list[tuple[Mistake, Values]] = [
         (mistakes.A_B_SWAPPED, {"a": s.b, "b": s.a}),
@@ -107,6 +138,7 @@ def line_from_sums(s: Sums) -> Expected:
         wrong,
         "Find b = (nΣxy − ΣxΣy)/(nΣx² − (Σx)²) first, and then a = ȳ − b·x̄. "
         "In Python, put brackets round the whole top and the whole bottom of a fraction.",
+        traces=slip_in_slope,
     )
 
 
@@ -120,7 +152,14 @@ def line(x: Column, y: Column) -> Expected:
         slope = (y[-1] - y[0]) / (x[-1] - x[0])
         for intercept in (y[0] - slope * x[0], s.intercept_for(slope)):
             wrong.append((mistakes.END_POINTS_JOINED, {"a": intercept, "b": slope}))
-    return Expected(from_sums.right, [*wrong, *from_sums.wrong], from_sums.advice)
+    scale = {"a": spread(y), "b": spread(y) / spread(x)}
+    return replace(from_sums, wrong=[*wrong, *from_sums.wrong], scale=scale)
+
+
+def line_of_sums(n: int, sums: Values) -> Expected | None:
+    """The line that a student's own sums give. None if they spare the student the work."""
+    s = Sums(*exact([n, sums["Σx"], sums["Σy"], sums["Σxy"], sums["Σx²"]]))
+    return line_from_sums(s) if s.denominator and s.numerator and s.xx else None
 
 
 def prediction(x: Column, y: Column, at: float) -> Expected:
@@ -135,7 +174,8 @@ def prediction(x: Column, y: Column, at: float) -> Expected:
             (mistakes.INTERCEPT_LEFT_OUT, predict({**fit.right, "a": 0})),
             *((mistake, predict(values)) for mistake, values in fit.wrong),
         ],
-        "Make sure of a and b first, and then put the given x into ŷ = a + bx.",
+        "A prediction is ŷ = a + bx at the given x, so it needs the right a and b.",
+        scale={label: spread(y)},
     )
 
 
@@ -148,7 +188,8 @@ def residual(x: Column, y: Column, at: float) -> Expected:
             (mistakes.RESIDUAL_SIGN, {label: fitted - observed}),
             (mistakes.FITTED_FOR_RESIDUAL, {label: fitted}),
         ],
-        "Find this point's y in the table, and subtract what your line predicts for its x.",
+        "A residual is the point's y, less what the line predicts for its x.",
+        scale={label: spread(y)},
     )
 
 
@@ -161,6 +202,7 @@ def means(x: Column, y: Column) -> Expected:
             (mistakes.X_Y_SWAPPED, {"x̄": s.y / s.n, "ȳ": s.x / s.n}),
         ],
         "A mean is the sum of the values divided by how many there are.",
+        scale={"x̄": spread(x), "ȳ": spread(y)},
     )
 
 

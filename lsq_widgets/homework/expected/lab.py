@@ -7,9 +7,11 @@ move with a library's version, and grading must not wait for SciPy to load.
 import math
 from fractions import Fraction
 
-from . import mistakes
-from .expected_line import Column, Sums, exact
-from .marking import Expected, Values
+from .. import mistakes
+from ..marking import Column, Expected, Values
+from .line import Sums, exact
+
+DOF = "the degrees of freedom"
 
 
 class _WeightedFit:
@@ -83,26 +85,31 @@ def chi_squared(y: Column, fitted: Column, sigma: Column) -> Expected:
 
 def chi_squared_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
     fit, free = _WeightedFit(x, y, sigma, (1,)), _WeightedFit(x, y, sigma, (0, 1))
-    total, dof = chi_squared(y, fit.fitted, sigma), "the degrees of freedom"
+    total = chi_squared(y, fit.fitted, sigma)
     return Expected(
-        {**total.right, dof: fit.dof},
+        {**total.right, DOF: fit.dof},
         [
             *total.wrong,
-            (mistakes.DEGREES_MISCOUNTED, {dof: fit.dof + 1}),
-            (mistakes.DEGREES_MISCOUNTED, {dof: fit.dof - 1}),
-            (mistakes.INTERCEPT_FITTED, {"χ²": free.chi_squared, dof: free.dof}),
+            (mistakes.DEGREES_MISCOUNTED, {DOF: fit.dof + 1}),
+            (mistakes.DEGREES_MISCOUNTED, {DOF: fit.dof - 1}),
+            (mistakes.INTERCEPT_FITTED, {"χ²": free.chi_squared, DOF: free.dof}),
         ],
         f"{total.advice} The degrees of freedom are the readings less the fitted parameters.",
+        counts={DOF},
     )
 
 
 def p_value_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
     fit = _WeightedFit(x, y, sigma, (1,))
-    p = chance_of_more(float(fit.chi_squared), fit.dof)
+    return p_value(float(fit.chi_squared), fit.dof)
+
+
+def p_value(chi_squared: float, dof: int) -> Expected:
+    p = chance_of_more(chi_squared, dof)
     return Expected(
         {"the p-value": p},
         [(mistakes.WRONG_TAIL, {"the p-value": 1 - p})],
-        "Make sure of χ² and the degrees of freedom first, and give p as a number, not in percent.",
+        "p needs the right χ² and degrees of freedom, and is a number from 0 to 1, not a percent.",
     )
 
 

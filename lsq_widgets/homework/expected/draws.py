@@ -1,0 +1,162 @@
+"""Draw a student's own data, again and again until every named mistake shows on them.
+
+Homework is marked on numbers drawn afresh, so any change to what these functions return would
+fail work that is already done. They list the mistakes they screen for, so that the catalogue
+can grow without moving anyone's numbers.
+"""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .. import mistakes as m
+from ..dice import Dice
+from ..marking import Expected, Tolerance
+from ..own_numbers import Calibration, Measurements, Points, Scores
+from . import correlation, lab, line, result
+
+_SCREENED = frozenset({
+    m.A_B_SWAPPED, m.ADDED_X_AND_Y, m.DOUBLED_X, m.END_POINTS_JOINED, m.INTERCEPT_LEFT_OUT,
+    m.INTERCEPT_SIGN, m.N_LEFT_OUT, m.PRODUCT_OF_SUMS, m.RATIO_OF_SUMS, m.ROUNDED_EARLY,
+    m.SQUARE_OF_SUM, m.SUM_FOR_MEAN, m.SUM_OF_SQUARES, m.THROUGH_ORIGIN, m.X_Y_SWAPPED,
+    m.DEGREES_MISCOUNTED, m.ERROR_BARS_IGNORED, m.ERROR_RESCALED, m.FITTED_DIRECTLY,
+    m.INTERCEPT_FITTED, m.LOG_BASES_MIXED, m.LOG_NOT_UNDONE, m.NOT_SQUARED, m.ONLY_Y_LOGGED,
+    m.ORDER_REVERSED, m.REDUCED_CHI_SQUARED, m.SIGMA_NOT_SQUARED, m.VARIANCE_FOR_ERROR,
+})  # fmt: skip
+
+
+@lru_cache(maxsize=1024)
+def draw(kind: str, roll_number: str, homework: str) -> tuple[Any, ...]:
+    """The fields of one of the records in `own_numbers`."""
+    if kind not in _KINDS:
+        raise ValueError(f"There are no personal numbers of the kind {kind!r}.")
+    return tuple(_KINDS[kind](roll_number, homework))
+
+
+def _draw_points(roll_number: str, homework: str) -> Points:
+    dice = Dice("points", homework, roll_number)
+    while True:
+        x = dice.sample(list(range(1, 13)), 5)
+        if sum(x) % 5 or 5 * sum(u * u for u in x) - sum(x) ** 2 not in (100, 200, 250):
+            continue
+        start, tenths = dice.between(2, 12), dice.between(6, 20)
+        y = [start + tenths * u // 10 + dice.between(-3, 3) for u in x]
+        sums = line.Sums.of(x, y)
+        # b needs its second decimal, so that rounding it early shows in a.
+        if min(y) < 1 or (sums.b * 100).denominator != 1 or (sums.b * 10).denominator == 1:
+            continue
+        (at,) = dice.sample([u for u in range(x[0], x[-1]) if u not in x], 1)
+        parts = [line.sums(x, y), line.line(x, y)]
+        parts.append(line.prediction(x, y, at))
+        if not any(_SCREENED & part.unnoticed(Tolerance(absolute=0.025)) for part in parts):
+            return Points(tuple(x), tuple(y), at)
+
+
+class _Bench(NamedTuple):
+    """How a student's readings are made, and the p-values that count as a plain case of it."""
+
+    warming: Fraction
+    scatter: Fraction
+    lowest_p: float
+    highest_p: float
+
+
+_SOUND = _Bench(Fraction(0), Fraction(1), 0.15, 0.8)
+_WARMING = _Bench(Fraction(1, 6), Fraction(1), 1e-6, 0.005)
+_BARS_TOO_WIDE = _Bench(Fraction(0), Fraction(2, 5), 0.985, 0.9999)
+
+
+def _draw_measurements(roll_number: str, homework: str) -> Measurements:
+    dice = Dice("measurements", homework, roll_number)
+    bench = (_SOUND, _SOUND, _WARMING, _WARMING, _BARS_TOO_WIDE)[dice.between(0, 4)]
+    amperes = [Fraction(step, 2) for step in range(1, 9)]
+    while True:
+        ohms = Fraction(dice.between(30, 90), 10)
+        # The last three readings are taken on the meter's coarser range.
+        fine, coarse = ohms * dice.between(6, 10) / 100, ohms * dice.between(35, 50) / 100
+        bars = [round(bar, 1) for bar in [fine] * 5 + [coarse] * 3]
+        volts = [
+            round(ohms * i * (1 + bench.warming * i) + bench.scatter * bar * dice.bell(), 2)
+            for i, bar in zip(amperes, bars, strict=True)
+        ]
+        watts = [i * v for i, v in zip(amperes, volts, strict=True)]
+        data = Measurements(*(tuple(map(float, row)) for row in (amperes, volts, bars, watts)))
+        if _is_plain_case(data, bench):
+            return data
+
+
+def _is_plain_case(data: Measurements, bench: _Bench) -> bool:
+    readings = data.current, data.voltage, data.sigma
+    (p,) = lab.p_value_through_origin(*readings).right.values()
+    if not bench.lowest_p < p < bench.highest_p or 0.45 < p < 0.55:
+        return False
+    parts = (
+        lambda: lab.slope_through_origin(*readings),
+        lambda: lab.chi_squared_through_origin(*readings),
+        lambda: lab.power_law_by_logs(data.current, data.power),
+        lambda: lab.parabola(*readings),
+    )
+    return not any(_SCREENED & part().unnoticed(Tolerance(relative=0.025)) for part in parts)
+
+
+_KEPT_APART = frozenset({
+    m.ADDED_X_AND_Y, m.BRACKETS_LEFT_OUT, m.DOUBLED_X, m.DOUBLED_Y, m.INTERCEPT_NOT_TAKEN_OFF,
+    m.N_FOR_DEGREES, m.ONE_DEGREE_TOO_MANY, m.PRODUCT_OF_SUMS, m.R_SQUARED_FOR_R,
+    m.RANKED_OPPOSITE_WAYS, m.READ_FORWARDS, m.READING_TAKEN_AS_EXACT, m.ROOT_LEFT_OUT,
+    m.SCATTER_FOR_ERROR, m.SIGN_OF_R_LOST, m.SLOPE_FOR_R, m.SQUARE_OF_SUM, m.SQUARE_OF_Y_SUM,
+    m.TIES_NOT_AVERAGED, m.VALUES_FOR_RANKS, m.VARIANCE_FOR_ERROR, m.X_Y_SWAPPED,
+})  # fmt: skip
+
+
+def _tells_mistakes_apart(part: Expected, apart: Tolerance) -> bool:
+    part = replace(part, wrong=[slip for slip in part.wrong if slip[0] in _KEPT_APART])
+    return not part.unnoticed(apart) and not part.confusable(apart)
+
+
+def _draw_scores(roll_number: str, homework: str) -> Scores:
+    dice = Dice("scores", homework, roll_number)
+    while True:
+        x = dice.sample(list(range(1, 10)), 6)
+        x = [x.pop(dice.between(0, last)) for last in range(5, -1, -1)]
+        start = dice.between(15, 18)
+        y = [start - u + dice.between(-4, 4) for u in x]
+        if len(set(y)) != 5 or min(y) < 3 or max(y) > 20:
+            continue
+        rhos = correlation.ways_to_rho(correlation.mean_ranks(x), correlation.mean_ranks(y))
+        if -0.95 < rhos[0] < -0.5 and _is_telling(x, y, rhos):
+            return Scores(tuple(x), tuple(y))
+
+
+def _is_telling(x: list[int], y: list[int], rhos: list[float]) -> bool:
+    # A slip rounded to two decimals must stay more than 0.01 from every accepted answer.
+    apart, by_ranks = Tolerance(absolute=0.016), correlation.spearman(x, y)
+    return (
+        not any(replace(by_ranks, right={"ρ": rho}).unnoticed(apart) & _KEPT_APART for rho in rhos)
+        and _tells_mistakes_apart(by_ranks, apart)
+        and _tells_mistakes_apart(correlation.pearson(x, y), apart)
+        and _tells_mistakes_apart(line.sums(x, y, with_y_squared=True), apart)
+    )
+
+
+def _draw_calibration(roll_number: str, homework: str) -> Calibration:
+    dice, x = Dice("calibration", homework, roll_number), (2, 4, 6, 8, 10)
+    while True:
+        a, b = Fraction(dice.between(40, 120), 10), Fraction(dice.between(250, 800), 100)
+        y = tuple(float(round(a + b * u + b * dice.bell() * 2 / 5, 1)) for u in x)
+        reading = float(round(a + b * dice.between(30, 90) / 10, 1))
+        estimate = result.slope_and_error(x, y)
+        slope, error = estimate.right.values()
+        parts = estimate, result.calibration(x, y, reading), result.calibration_error(x, y, reading)
+        if 0.05 < error / slope < 0.07 and all(
+            _tells_mistakes_apart(part, Tolerance(relative=0.04)) for part in parts
+        ):
+            return Calibration(x, y, reading)
+
+
+_KINDS = {
+    "points": _draw_points,
+    "measurements": _draw_measurements,
+    "scores": _draw_scores,
+    "calibration": _draw_calibration,
+}

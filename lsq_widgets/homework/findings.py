@@ -1,0 +1,52 @@
+"""What the checks of one part tell the grader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from . import following
+from .failure import CheckFailed
+from .mistakes import Mistake
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`feedback` is for after the deadline, and cites no lesson: the mistakes' topics do that.
+
+    `numbers` has each value given (None if unreadable), the right one and the allowance.
+    """
+
+    feedback: str
+    mistakes: tuple[Mistake, ...]
+    unanswered: bool
+    followed_through: bool
+    numbers: tuple[tuple[float | None, float, float], ...]
+
+
+class Marker:
+    """Run one student's tests, in order, inside `with Marker(...)`."""
+
+    def __init__(self, follow_through: bool = True) -> None:
+        self._memory = following.Memory(follow_through)
+
+    def __enter__(self) -> Self:
+        following.graded.append(self._memory)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        following.graded.pop()
+
+    def findings(self, failures: Sequence[CheckFailed] = ()) -> Findings:
+        """Call this after each test, with whatever its checks raised."""
+        followed, numbers = self._memory.followed, self._memory.numbers
+        self._memory.followed, self._memory.numbers = [], []
+        told = [failure for failure in failures if not failure.minor] or list(failures[:1])
+        unanswered = bool(told) and all(failure.unanswered for failure in told)
+        lines = [line for failure in told for line in failure.feedback.splitlines()] or followed
+        return Findings(
+            feedback="\n".join(dict.fromkeys(lines)),
+            mistakes=tuple(dict.fromkeys(m for failure in told for m in failure.mistakes)),
+            unanswered=unanswered,
+            followed_through=bool(followed) and not told,
+            numbers=tuple(numbers),
+        )

@@ -1,0 +1,138 @@
+"""Follow-through: work that is right given the student's own earlier answer earns its marks.
+
+Checks on the same data remember one another's answers, so a homework needs nothing added. An
+earlier answer is followed only if it bears the marks of honest working, as made-up numbers do not.
+"""
+
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+
+from .answers import readable
+from .marking import Expected, Tolerance, Values, is_slip
+from .mistakes import Mistake
+
+_CLOSE = Tolerance(relative=0.05)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a student gave in one part.
+
+    `versions` are the values as typed and, where known, as they were before the student rounded.
+    `off` are the labels of the wrong ones. `worked` says that they were not made up.
+    """
+
+    versions: tuple[Values, ...] = ()
+    off: frozenset[str] = frozenset()
+    worked: bool = False
+    mistakes: frozenset[Mistake] = frozenset()
+
+
+@dataclass
+class Memory:
+    """One student's answers by step, and what the checks have found in the present part."""
+
+    follow_through: bool = True
+    answers: dict[Hashable, Answer] = field(default_factory=dict)
+    followed: list[str] = field(default_factory=list)
+    numbers: list[tuple[float | None, float, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A step that a part builds on. `gives` says what is due here, given the student's values."""
+
+    step: Hashable
+    name: str
+    gives: Callable[[Values], Expected | None]
+    uses: frozenset[str] | None = None
+
+    def due(self) -> list[Expected]:
+        """What a wrong but honest answer at that step leads to, in each of its versions."""
+        answer = memory().answers.get(self.step, Answer())
+        matters = answer.off if self.uses is None else answer.off & self.uses
+        return list(
+            filter(None, map(self.gives, answer.versions if answer.worked and matters else ()))
+        )
+
+
+# One for each student whom the grader is marking in this process.
+graded: list[Memory] = []
+_NOTEBOOK = Memory()
+
+
+def memory() -> Memory:
+    """A notebook is one student's work. In a script, each check stands alone."""
+    if graded:
+        return graded[-1]
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return _NOTEBOOK if hasattr(shell, "kernel") else Memory()
+
+
+def judge(
+    expected: Expected,
+    given: Mapping[str, object],
+    within: Tolerance,
+    step: Hashable = None,
+    earlier: Earlier | None = None,
+) -> tuple[dict[str, float], str]:
+    """The student's values, and the name of the earlier answer if they are right only given it.
+
+    Raises CheckFailed otherwise. Either way, the answer is remembered as `step`.
+    """
+    answers, numbers = memory().answers, readable(given)
+    answers[step] = Answer()
+    memory().numbers += [
+        (numbers.get(label), float(right), within.allowance(right, expected.size(label)))
+        for label, right in expected.right.items()
+    ]
+    values = expected.read(given, within)
+    off = frozenset(expected.off(values, within))
+    if not off:
+        answers[step] = Answer((values,), worked=True)
+        return values, ""
+
+    due = earlier.due() if earlier else []
+    for theirs in due if memory().follow_through else ():
+        # Rounding is allowed for as it is in the right answer, whatever the size of theirs.
+        if earlier and not expected.off(values, within, theirs.right):
+            answers[step] = Answer((values, theirs.right), off, worked=True)
+            note_followed(earlier.name)
+            return values, earlier.name
+
+    # A second slip shows only against what their earlier answer should have led to.
+    against = next((theirs for theirs in due if _is_named(theirs, values, within)), expected)
+    unrounded = [
+        {**values, **gives} for _, gives in against.wrong if not against.off(values, within, gives)
+    ]
+    rests_on_work = not earlier or answers.get(earlier.step, Answer(worked=True)).worked
+    one_slip = any(_is_one_slip(each, values, within) for each in (expected, *due))
+    worked = _is_named(against, values, within) or (rests_on_work and one_slip)
+    failure = against.failure(values, within)
+    answers[step] = Answer((values, *unrounded), off, worked, frozenset(failure.mistakes))
+    raise failure
+
+
+def note_followed(name: str) -> None:
+    memory().followed.append(
+        f"This is right given {name}, so it earns its marks. "
+        "The earlier slip costs you nothing more here."
+    )
+
+
+def _is_named(expected: Expected, values: Values, within: Tolerance) -> bool:
+    return bool(expected.off(values, within)) and not expected.unexplained(values, within)
+
+
+def _is_one_slip(expected: Expected, values: Values, within: Tolerance) -> bool:
+    """Whether all is right but for one slip, or for two small ones among several values."""
+    if any(not expected.off(values, within, trace) for trace in expected.traces(values)):
+        return True
+    slips = expected.unexplained(values, within)
+    if len(slips) == 2 and len(values) >= 4:
+        return all(_CLOSE.allows(values[label], expected.right[label]) for label in slips)
+    return len(slips) <= 1 and all(
+        is_slip(values[label], expected.right[label], expected.scale.get(label, 0))
+        for label in slips
+    )
