@@ -82,9 +82,9 @@ class Expected:
             feedback="\n".join([_not_right(values, off), *feedback]).strip(),
         )
 
-    def size(self, label: str) -> Number:
+    def size(self, label: str) -> float:
         """An answer of zero has no size of its own, so it takes the data's."""
-        size, scale = abs(self.right[label]), self.scale.get(label, 0)
+        size, scale = math.fabs(self.right[label]), float(self.scale.get(label, 0))
         return size if size > 1e-12 * scale else scale or 1
 
     def off(self, values: Values, tolerance: Tolerance, target: Values | None = None) -> list[str]:
