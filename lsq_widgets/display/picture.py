@@ -8,8 +8,12 @@ import re
 import textwrap
 import warnings
 from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
+from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -34,6 +38,14 @@ class Picture(Figure):
 
     def _repr_png_(self) -> bytes:
         return to_png(self)
+
+    def file(self, kind: str) -> bytes:
+        """For a report: a "png" of 300 dots to the inch, or an "svg"."""
+        saved = io.BytesIO()
+        # An SVG keeps its words as text, so that every script shows and they can be edited.
+        with _any_script(), rc_context({"svg.fonttype": "none"}):
+            self.savefig(saved, format=kind, dpi=300)
+        return saved.getvalue()
 
     def _ipython_display_(self) -> None:
         # Once pyplot has been used, IPython prefers its own, larger PNG to _repr_png_.
@@ -87,12 +99,15 @@ def label_axes(
             write(wrapped(text, width), fontsize=FONT_SIZE + 1, parse_math=False)
 
 
-def draw_legend(ax: Axes) -> None:
+def draw_legend(ax: Axes, bands: Sequence[Artist] = ()) -> None:
     """Name the labelled curves in a key above the plot, where it can hide no point."""
     curves = [line for line in ax.lines if not str(line.get_label()).startswith(("_child", "_no"))]
     legend = ax.legend(
-        curves,
-        [wrapped(str(curve.get_label()), 60) for curve in curves],
+        [*curves, *bands],
+        [
+            "\n".join(wrapped(line, 66) for line in str(each.get_label()).splitlines())
+            for each in [*curves, *bands]
+        ],
         loc="lower left",
         bbox_to_anchor=(0, 1),
         borderaxespad=0,
@@ -108,11 +123,17 @@ def draw_legend(ax: Axes) -> None:
         legend.set_alignment("left")
 
 
+@contextmanager
+def _any_script() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
 def to_png(figure: Figure) -> bytes:
     """The figure as a PNG of 64 colours, a third of the usual size."""
     canvas = FigureCanvasAgg(figure)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    with _any_script():
         canvas.draw()
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     png = io.BytesIO()

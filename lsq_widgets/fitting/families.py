@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..data import DataError, Pairs
 from ..data.errors import quoted
-from ..data.pairs import Numbers
+from ..data.pairs import Floats, Numbers
 from .curves import fit_exponential, fit_logarithmic, fit_power
 from .fit import Fit
 from .line import fit_line
@@ -28,6 +30,7 @@ class Family:
     log_x: bool = False  # it is straight against ln x, so every x must be positive
     log_y: bool = False  # ln y is straight, so a fit by logarithms differs from the direct one
     has_degree: bool = False
+    sketch: Callable[[Floats], Floats] | None = None  # its typical shape, for x from 0 to 4
 
     @property
     def straight(self) -> bool:
@@ -54,6 +57,7 @@ FAMILIES = {
             lambda pairs, *_: fit_line(pairs),
             (("intercept", 1, 0), ("slope", 1, -1)),
             powers=range(2),
+            sketch=lambda x: x,
         ),
         Family(
             "origin",
@@ -73,6 +77,7 @@ FAMILIES = {
             None,
             lambda pairs, *_: fit_polynomial(pairs, degree=2),
             powers=range(3),
+            sketch=lambda x: x * (5 - x),
         ),
         Family(
             "polynomial",
@@ -92,6 +97,7 @@ FAMILIES = {
             lambda pairs, _, linearize: fit_exponential(pairs, linearize),
             (("value at x = 0", 1, 0), ("factor for each unit of x", 0, 0)),
             log_y=True,
+            sketch=lambda x: 3**x,
         ),
         Family(
             "power",
@@ -103,6 +109,7 @@ FAMILIES = {
             (("value at x = 1", 1, 0), ("exponent", 0, 0)),
             log_x=True,
             log_y=True,
+            sketch=lambda x: x**1.8,
         ),
         Family(
             "logarithmic",
@@ -113,6 +120,7 @@ FAMILIES = {
             lambda pairs, *_: fit_logarithmic(pairs),
             (("value at x = 1", 1, 0), ("slope against ln x", 1, 0)),
             log_x=True,
+            sketch=np.log,
         ),
     ]
 }

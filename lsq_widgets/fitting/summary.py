@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..data.labels import split_label
 from .escaping import as_latex, as_markdown
 from .families import FAMILIES
 from .fit import Fit
@@ -20,7 +21,6 @@ from .notation import (
     with_error,
 )
 from .spread import length
-from .units import unit_of, unit_ratio
 
 _CRITERIA = {"absolute": "least absolute deviations", "minimax": "the minimax criterion"}
 
@@ -126,14 +126,17 @@ def parameter_rows(fit: Fit) -> tuple[Row, ...]:
         rate, error = fit._spread.rate[0], fit._spread.error(fit._spread.rate[1])
         if fit._a_is_remote or not 0 < fit.b < math.inf:
             del rows[1]
-        rows.append(
-            Row("k", "rate", written(rate, error), unit_ratio(fit.y_label, 0, fit.x_label, -1))
-        )
+        rows.append(Row("k", "rate", written(rate, error), _unit(fit.y_label, 0, fit.x_label, -1)))
         if rate and not error >= abs(rate):
             time = math.log(2) / abs(rate)
             name, meaning = ("T₂", "doubling time") if rate > 0 else ("T½", "half-life")
             rows.append(
-                Row(name, meaning, written(time, time * error / abs(rate)), unit_of(fit.x_label))
+                Row(
+                    name,
+                    meaning,
+                    written(time, time * error / abs(rate)),
+                    split_label(fit.x_label).unit,
+                )
             )
     return tuple(rows)
 
@@ -143,8 +146,8 @@ def _described(fit: Fit) -> list[tuple[str, str, str]]:
     if fit.model == "model":
         return [(name, "", "") for name in fit.names]
     if fit._predictors:
-        return [("a", "intercept", unit_of(fit.y_label))] + [
-            (f"b{subscript(k)}", f"slope for {label}", unit_ratio(fit.y_label, 1, label, -1))
+        return [("a", "intercept", split_label(fit.y_label).unit)] + [
+            (f"b{subscript(k)}", f"slope for {label}", _unit(fit.y_label, 1, label, -1))
             for k, label in enumerate(fit._predictors.names, 1)
         ]
     known = FAMILIES[fit.model].parameters or [
@@ -152,9 +155,24 @@ def _described(fit: Fit) -> list[tuple[str, str, str]]:
         for k in range(len(fit.names))
     ]
     return [
-        (name, meaning, unit_ratio(fit.y_label, of_y, fit.x_label, of_x))
+        (name, meaning, _unit(fit.y_label, of_y, fit.x_label, of_x))
         for name, (meaning, of_y, of_x) in zip(fit.names, known, strict=True)
     ]
+
+
+def _unit(y_heading: str, y_power: int, x_heading: str, x_power: int) -> str:
+    """The unit of y (or of nothing, for power 0), divided by a power of the unit of x."""
+    above, below = split_label(y_heading).unit * y_power, split_label(x_heading).unit
+    if not x_power or not (above or below):
+        return above
+    power = superscript(-x_power) if x_power < -1 else ""
+    if not below:
+        return f"{above} per unit of x{power}"
+    one_word = r"[^\s/·*^\d²³⁻]+" if power else r"[^\s/·*]+"
+    below = below if re.fullmatch(one_word, below) else f"({below})"
+    if not above:
+        return f"per {below}{power}"
+    return f"{f'({above})' if '/' in above else above}/{below}{power}"
 
 
 def _power_of_x(power: int) -> str:
@@ -190,8 +208,8 @@ def _notes(fit: Fit) -> Iterator[str]:
     else:
         yield "Each ± is one standard error, from the scatter of the points."
         misses = fit._spread.misses if fit.linearized else fit.residuals
-        scatter = format_number(length(misses) / math.sqrt(fit.dof), 2)
-        scatter += " in ln y" if fit.linearized else f" {unit_of(fit.y_label)}".rstrip()
+        scatter = format_number(length(misses) / math.sqrt(fit.dof), 3)
+        scatter += " in ln y" if fit.linearized else f" {split_label(fit.y_label).unit}".rstrip()
         yield f"Scatter s = {scatter}; R² = {short_of_one(fit.r_squared)}."
 
 

@@ -10,6 +10,7 @@ from lsq_widgets import DataError, load_dataset, show_working
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
 MODELS = ["line", "origin", "parabola", "exponential", "power", "logarithmic"]
+CORRELATIONS = ["pearson", "spearman"]
 CHANCE = np.random.default_rng(0)
 DATA = {
     **{name: load_dataset(name) for name in ("advertising", "galileo", "census", "planets")},
@@ -29,20 +30,25 @@ def tables(working):
     ]
 
 
+def unbroken(working):
+    return working.markdown.replace("$$\n\n$${} ", " ")
+
+
 def calculated(latex):
     """What a calculator makes of a formula with no letters in it, or else None."""
     text = re.sub(r"\\left|\\right", "", latex).replace(r"\times", "*").replace(r"\exp", "@")
+    text = text.replace(r"\div", "/").replace(r"\sqrt{", "#((")
     text = re.sub(r"\^\{(.*?)\}", r"^(\1)", text).replace("}{", ")/(").replace(r"\frac{", "((")
     text = text.replace("}", "))").replace("^", "**")
     if re.search(r"[A-Za-z\\]", text):
         return None
-    exact = re.sub(r"[\d.]+", r"Fraction('\g<0>')", text).replace("@", "exp")
+    exact = re.sub(r"[\d.]+", r"Fraction('\g<0>')", text).replace("@", "exp").replace("#", "sqrt")
 
     def exp(power):
         tens, rest = divmod(power / Fraction(math.log(10)), 1)
         return Fraction(10) ** tens * Fraction(10 ** float(rest))
 
-    return eval(exact, {"Fraction": Fraction, "exp": exp})
+    return eval(exact, {"Fraction": Fraction, "exp": exp, "sqrt": math.sqrt})
 
 
 def test_worked_example_1():
@@ -102,20 +108,22 @@ def test_tables_of_logarithms(model, headings, row):
     assert ("|".join(table[0]), "|".join(table[3])) == (headings, row)
 
 
-@pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize("name", DATA)
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [(name, model) for name in DATA for model in MODELS + CORRELATIONS * (name != "level")],
+)
 def test_a_student_with_a_calculator_can_follow_every_line(name, model):
     data = DATA[name]
     working = show_working(*((data.x, data.y) if hasattr(data, "x") else data), model)
     checked = 0
-    for block in re.findall(r"\$\$(.*?)\$\$", working.markdown):
+    for block in re.findall(r"\$\$(.*?)\$\$", unbroken(working)):
         for formula in block.split(r", \qquad"):
             sides = [calculated(side) for side in re.split(r"=|\\approx", formula)]
             for left, right in pairwise(side for side in sides if side is not None):
                 slack = abs(right) / 500 + Fraction(formula.startswith("R^2") or right == 0, 1000)
                 assert abs(left - right) <= slack, formula
                 checked += 1
-    assert checked >= (1 if model == "origin" else 2)
+    assert checked >= (1 if model in ("origin", "spearman") else 2)
     assert "<math" in working.html and "<code>" not in working.html and "$" not in working.html
 
 
@@ -148,3 +156,30 @@ def test_a_notebook_gets_markdown_and_a_short_text():
 def test_refusals(x, model, cause):
     with pytest.raises(DataError, match=cause):
         show_working(x, Y, model)
+
+
+def test_pearsons_r_for_example_1():
+    working = show_working(X, Y, "pearson")
+    (table,) = tables(working)
+    assert (table[0], table[-1]) == (["x", "y", "xy", "x^2", "y^2"], ["15", "20", "66", "55", "86"])
+    assert r"\frac{30}{\sqrt{50 \times 30}} \approx 0.7746" in working.markdown
+    assert repr(working) == "<The working for r = 0.7746>"
+
+
+def test_with_ties_the_shortcut_and_the_correction_are_called_approximations():
+    working = show_working(X, Y, "spearman")
+    assert [row[3] for row in tables(working)[0][2:-1]] == ["1", "2.5", "4.5", "2.5", "4.5"]
+    exact, shortcut, corrected = unbroken(working).split("**Step ")[2:5]
+    assert r"\approx 0.7379$$" in exact
+    assert "= 0.75$$" in shortcut and "approximation" in shortcut
+    assert "= 0.7$$" in corrected and "approximation" in corrected
+
+
+def test_without_ties_the_shortcut_is_the_answer():
+    text = unbroken(show_working(X, [2, 1, 4, 3, 50], "spearman"))
+    assert r"\frac{6 \times 4}{5 \times (5^2 - 1)} = 0.8$$" in text and "approximation" not in text
+
+
+def test_error_bars_are_not_dropped_in_silence():
+    with pytest.raises(DataError, match="equal weight"):
+        show_working(load_dataset("resistor"))

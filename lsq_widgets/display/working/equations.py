@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from .markup import Step, displayed
+from .markup import Step, displayed, over
 from .sheet import Sheet
 
 
@@ -33,19 +33,15 @@ def _equation(
     return equation + (rf" \qquad ({tag})" if tag else "")
 
 
-def _over(above: object, below: object) -> str:
-    return rf"\frac{{{above}}}{{{below}}}"
-
-
 def _last_coefficient(sheet: Sheet, above: Fraction, below: Fraction) -> str:
     value = sheet.coefficients[-1]
-    ratio = _over(sheet.sums.latex(above) if value else 0, sheet.sums.latex(below))
+    ratio = over(sheet.sums.latex(above) if value else 0, sheet.sums.latex(below))
     return f"{ratio} {sheet.answers.result(value, after=ratio)}"
 
 
 def _solved_origin(sheet: Sheet) -> Step:
     slope = _last_coefficient(sheet, sheet.total(1, 1), sheet.total(2, 0))
-    formula = _over(sheet.sum_name(1, 1), sheet.sum_name(2, 0))
+    formula = over(sheet.sum_name(1, 1), sheet.sum_name(2, 0))
     return Step("Solve for the slope", "", displayed(f"b = {formula} = {slope}"))
 
 
@@ -54,10 +50,10 @@ def _solved_line(sheet: Sheet) -> Step:
     a, b = sheet.coefficients
     sx, sy, sxy, sxx = (sheet.total(*term) for term in [(1, 0), (0, 1), (1, 1), (2, 0)])
     f, fraction = sheet.sums.factor, sheet.answers.fraction
-    formula = _over(
+    formula = over(
         rf"n\,\Sigma {x}{y} - \Sigma {x}\,\Sigma {y}", rf"n\,\Sigma {x}^2 - (\Sigma {x})^2"
     )
-    filled_in = _over(
+    filled_in = over(
         rf"{n} \times {f(sxy)} - {f(sx)} \times {f(sy)}", rf"{n} \times {f(sxx)} - {f(sx)}^2"
     )
     slope = displayed(
@@ -66,7 +62,7 @@ def _solved_line(sheet: Sheet) -> Step:
         f"{b_name} = {_last_coefficient(sheet, n * sxy - sx * sy, n * sxx - sx**2)}",
     )
     x_mean, y_mean = (
-        rf"\bar{{{letter}}} = {_over(sheet.sums.latex(total), n)} {sheet.answers.equals(total / n)}"
+        rf"\bar{{{letter}}} = {over(sheet.sums.latex(total), n)} {sheet.answers.equals(total / n)}"
         for letter, total in [(x, sx), (y, sy)]
     )
     intercept = displayed(
@@ -85,8 +81,8 @@ def _solved_balanced_parabola(sheet: Sheet) -> Step:
     n, total, (a, b, c) = sheet.n, sheet.total, sheet.coefficients
     latex, f, answers = sheet.sums.latex, sheet.sums.factor, sheet.answers
     sxx, sy = total(2, 0), total(0, 1)
-    for_b = _over(latex(total(1, 1)), latex(sxx))
-    for_a = _over(rf"{latex(sy)} - {f(sxx)} \times {answers.fraction(c)}", n)
+    for_b = over(latex(total(1, 1)), latex(sxx))
+    for_a = over(rf"{latex(sy)} - {f(sxx)} \times {answers.fraction(c)}", n)
     left, times_c = n * total(2, 1) - sxx * sy, n * total(4, 0) - sxx * sxx
     paragraphs = [
         *displayed(f"b = {for_b} {answers.result(b, after=for_b)}"),
@@ -111,8 +107,8 @@ def _solved_parabola(sheet: Sheet) -> Step:
         [n * total(j + k, m) - total(j, 0) * total(k, m) for k, m in [(0, 1), (1, 0), (2, 0)]]
         for j in (1, 2)
     )
-    for_b = _over(rf"{latex(r4)} - {f(c4)} \times {fraction(c)}", latex(b4))
-    for_a = _over(
+    for_b = over(rf"{latex(r4)} - {f(c4)} \times {fraction(c)}", latex(b4))
+    for_a = over(
         rf"{latex(total(0, 1))} - {sx} \times {fraction(b)} - {sxx} \times {fraction(c)}", n
     )
     opening = (

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...fitting import Fit
+from .narrow import narrowed
 
 MOST_ROWS = 15
 _FROM_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ", "0123456789-x")
@@ -17,7 +18,11 @@ class Step(NamedTuple):
 
 
 def displayed(*formulas: str) -> list[str]:
-    return [f"$${formula}$$" for formula in formulas]
+    return [f"$${line}$$" for formula in formulas for line in narrowed(formula)]
+
+
+def over(above: object, below: object) -> str:
+    return rf"\frac{{{above}}}{{{below}}}"
 
 
 def table(
@@ -36,9 +41,13 @@ def table(
 
 def answer(fit: Fit) -> Step:
     """The fit's own equation, so that the working and print(fit) always agree."""
-    latex = re.sub(r"\^(\([^)]*\)|\S+)", r"^{\1}", fit.equation)
+    return Step("State the answer", "", displayed(in_math(fit.equation)))
+
+
+def in_math(formula: str) -> str:
+    latex = re.sub(r"\^(\([^)]*\)|\S+)", r"^{\1}", formula)
     latex = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ]+", lambda m: f"^{{{m[0].translate(_FROM_SUPERSCRIPTS)}}}", latex)
     commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times "}
     for plain, command in (commands | {"ln": r"\ln", "exp": r"\exp"}).items():
         latex = latex.replace(plain, command)
-    return Step("State the answer", "", displayed(latex))
+    return latex

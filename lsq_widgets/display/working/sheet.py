@@ -1,6 +1,6 @@
 """The exact sums behind a worked solution, and their table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 
@@ -22,7 +22,10 @@ _PARABOLA_COLUMNS = [(1, 0), (0, 1), (2, 0), (3, 0), (4, 0), (1, 1), (2, 1)]
 class Sheet:
     """A fit to some powers of x, in the given letters for x, y and the coefficients."""
 
-    def __init__(self, pairs: Pairs, powers: range, letters: str) -> None:
+    def __init__(
+        self, pairs: Pairs, powers: range, letters: str, columns: Sequence[tuple[int, int]] = ()
+    ) -> None:
+        self.columns = columns or (_PARABOLA_COLUMNS if len(powers) == 3 else _LINE_COLUMNS)
         self.n, self.powers = len(pairs), powers
         self.x, self.y, self.unknowns = letters[0], letters[1], letters[2:][powers[0] : powers.stop]
         self.solution = solve(pairs, powers)
@@ -34,7 +37,8 @@ class Sheet:
         exact = self.solution.polynomial.coefficients
         self.coefficients = [exact[k] * (abs(exact[k]) * reach**k > self.dust) for k in powers]
         # Subtracting nearly equal sums cancels their leading figures, so write that many more.
-        digits = 6 + max(self._figures_lost(1, 0) * powers[-1], self._figures_lost(0, 1) // 2)
+        lost_in_y = self._figures_lost(0, 1) // (1 if (0, 2) in self.columns else 2)
+        digits = 6 + max(self._figures_lost(1, 0) * powers[-1], lost_in_y)
         self.sums = Writer(digits, 60 if self.typed else digits)
         self.answers = Writer(digits - 1, digits + 4 if self.typed else digits - 1)
 
@@ -52,16 +56,16 @@ class Sheet:
         return self.solution.x.fraction(index), self.solution.y.fraction(index)
 
     def term(self, x_power: int, y_power: int) -> str:
-        return ["", self.x, f"{self.x}^{x_power}"][min(x_power, 2)] + self.y * y_power
+        factors = ((self.x, x_power), (self.y, y_power))
+        return "".join(["", letter, f"{letter}^{k}"][min(k, 2)] for letter, k in factors)
 
     def sum_name(self, x_power: int, y_power: int) -> str:
         return rf"\Sigma {self.term(x_power, y_power)}" if x_power or y_power else "n"
 
     def table(self, original: Mapping[str, Floats] | None = None) -> Step:
         """The table of sums, with the `original` column of any letter that is a logarithm."""
-        columns = _PARABOLA_COLUMNS if len(self.powers) == 3 else _LINE_COLUMNS
         original = original or {}
-        summed = {self.term(*column): column for column in columns}
+        summed = {self.term(*column): column for column in self.columns}
         names = ["x", "y", *(name for name in summed if name not in ("x", "y"))]
 
         def cell(name: str, index: int) -> str:

@@ -1,0 +1,140 @@
+"""Pearson's r from the table of sums, and Spearman's ρ from the table of ranks."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from ...data import Pairs
+from ...fitting import Correlation, format_number, ranks
+from ...fitting.notation import short_of_one
+from .markup import MOST_ROWS, Step, displayed, in_math, over, table
+from .sheet import Sheet
+from .writer import Writer
+
+_COLUMNS = [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2)]
+_RANKS = Writer(5, 30)
+
+
+def pearson_steps(pairs: Pairs, found: Correlation) -> list[Step]:
+    sheet = Sheet(pairs, range(2), "xyab", _COLUMNS)
+    formula = over(r"n\,\Sigma xy - \Sigma x\,\Sigma y", r"\sqrt{D_x D_y}")
+    n, f, lines, values = sheet.n, sheet.sums.factor, [], []
+    for name, first, second in [
+        (r"n\,\Sigma xy - \Sigma x\,\Sigma y", (1, 0), (0, 1)),
+        (r"D_x = n\,\Sigma x^2 - (\Sigma x)^2", (1, 0), (1, 0)),
+        (r"D_y = n\,\Sigma y^2 - (\Sigma y)^2", (0, 1), (0, 1)),
+    ]:
+        u, v = sheet.total(*first), sheet.total(*second)
+        products = sheet.total(first[0] + second[0], first[1] + second[1])
+        values.append(n * products - u * v)
+        taken = f"{f(u)}^2" if first == second else rf"{f(u)} \times {f(v)}"
+        lines.append(
+            rf"{name} = {n} \times {f(products)} - {taken} {sheet.sums.equals(values[-1])}"
+        )
+    opening = "The top is that of the slope $b$. $D_x$ is the slope's bottom, and $D_y$ its twin:"
+    return [
+        sheet.table(),
+        Step("Write the formula", "", displayed(f"r = {formula}")),
+        Step("Work out its three parts", opening, displayed(*lines)),
+        Step("Put them together", "", displayed(f"r = {_ratio(sheet.sums, values, found)}")),
+        Step("Say what it means", _pearson_meaning(found.r), []),
+    ]
+
+
+def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
+    n, ranked = len(pairs), (ranks(pairs.x), ranks(pairs.y))
+    doubled = [(2 * each).astype(np.int64).astype(object) for each in ranked]
+    d_squares = Fraction(((doubled[0] - doubled[1]) ** 2).sum(), 4)
+
+    def row(index: int) -> list[str]:
+        u, v = (each[index] for each in ranked)
+        cells = (pairs.x[index], pairs.y[index], u, v, u - v, (u - v) ** 2)
+        return [format_number(cell, 15) for cell in cells]
+
+    def shortcut(total: Fraction) -> str:
+        ratio = over(rf"6 \times {_RANKS.latex(total)}", rf"{n} \times ({n}^2 - 1)")
+        return f"1 - {ratio} {Writer(4, 6).equals(1 - 6 * total / (n**3 - n))}"
+
+    counts = [np.unique(each, return_counts=True)[1] for each in ranked]
+    ties = [m for each in counts for m in each[each > 1].tolist()]
+    opening = (
+        f"There are $n = {n}$ pairs. Rank 1 is the smallest in both lists, and $d = R_x - R_y$."
+    )
+    opening += " Tied values share the mean of their ranks." * bool(ties)
+    opening += " Only some rows are shown, but the sums include them all." * (n > MOST_ROWS)
+    totals = ["", "", *[str(n * (n + 1) // 2)] * 2, "0", _RANKS.text(d_squares)]
+    steps = [
+        Step(
+            "Rank the values",
+            opening,
+            [table(["x", "y", "R_x", "R_y", "d", "d^2"], row, n, totals)],
+        )
+    ]
+    general = "1 - " + over(r"6\,\Sigma d^2", "n(n^2 - 1)")
+    meaning = Step("Say what it means", _spearman_meaning(found.r), [])
+    if not ties:
+        lines = displayed(rf"\rho = {general}", rf"\rho = {shortcut(d_squares)}")
+        return [*steps, Step("Use the shortcut", "With no ties, it is exact:", lines), meaning]
+
+    middle = Fraction(n * (n + 1) ** 2, 4)
+    names = {"xy": (0, 1), "xx": (0, 0), "yy": (1, 1)}
+    sums = {name: Fraction(doubled[j] @ doubled[k], 4) for name, (j, k) in names.items()}
+    parts = [
+        rf"S_{{{name}}} = \Sigma {f'R_{name[0]}^2' if name[0] == name[1] else 'R_x R_y'} - M = "
+        f"{_RANKS.latex(total)} - {_RANKS.latex(middle)} = {_RANKS.latex(total - middle)}"
+        for name, total in sums.items()
+    ]
+    exact = displayed(
+        f"M = {over('n(n + 1)^2', 4)} = {_RANKS.latex(middle)}",
+        *parts,
+        r"\rho = \frac{S_{xy}}{\sqrt{S_{xx} S_{yy}}} = "
+        + _ratio(_RANKS, [total - middle for total in sums.values()], found),
+    )
+    correction = Fraction(sum(m**3 - m for m in ties), 12)
+    added = " + ".join(over(f"{m}^3 - {m}", 12) for m in ties) + " = " if len(ties) <= 6 else ""
+    corrected = displayed(
+        f"T = {added}{_RANKS.latex(correction)}",
+        "1 - "
+        + over(r"6\,(\Sigma d^2 + T)", "n(n^2 - 1)")
+        + f" = {shortcut(d_squares + correction)}",
+    )
+    return [
+        *steps,
+        Step("Find ρ", "It is Pearson's $r$ of the ranks, which is exact even with ties:", exact),
+        Step(
+            "Compare the shortcut",
+            "With ties, it is only an approximation:",
+            displayed(f"{general} = {shortcut(d_squares)}"),
+        ),
+        Step(
+            "Compare the textbook's correction",
+            r"Many examinations ask you to add $(m^3 - m)/12$ to $\Sigma d^2$ for each group of "
+            "$m$ tied values. That is an approximation too:",
+            corrected,
+        ),
+        meaning,
+    ]
+
+
+def _ratio(writer: Writer, values: list[Fraction], found: Correlation) -> str:
+    top, left, right = values
+    root = rf"\sqrt{{{writer.factor(left)} \times {writer.factor(right)}}}"
+    sign = "=" if round(found.r, 4) == found.r else r"\approx"
+    return f"{over(writer.latex(top), root)} {sign} {in_math(short_of_one(found.r))}"
+
+
+def _pearson_meaning(r: float) -> str:
+    if r == 0:
+        return "There is no linear trend. That does not make $x$ and $y$ unrelated: plot them."
+    return (
+        f"$y$ tends to {'rise' if r > 0 else 'fall'} as $x$ rises. The least squares line accounts "
+        rf"for a share $r^2 \approx {in_math(short_of_one(r * r))}$ of the variation in $y$. "
+        "That does not show that one causes the other."
+    )
+
+
+def _spearman_meaning(rho: float) -> str:
+    if rho == 0:
+        return "$y$ has no tendency to rise or to fall with $x$, though they may still be related."
+    how = "always goes" if abs(rho) == 1 else "tends to go"
+    return f"A higher $x$ {how} with a {'higher' if rho > 0 else 'lower'} $y$, in these data."
