@@ -26,6 +26,7 @@ from lsq_widgets.course.navigation import START_PAGE, Navigation, plain_start_pa
 from lsq_widgets.course.origin import Version, read_origin, renamed_lessons
 from lsq_widgets.course.selection import Selection, select_homework, select_lessons
 from lsq_widgets.course.settings import SETTINGS, read_settings
+from lsq_widgets.course.topics import topic_files
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def hand_out(course: Path, homework: Iterable[str]) -> Handout:
         files[name] = notebook_bytes(notebooks[name])
     return Handout(
         title=settings.title,
-        files=files,
+        files=files | topic_files(course),
         sources=sources,
         lessons={name: notebook_title(notebooks[name]) or Path(name).stem for name in lesson_names},
         renamed=renamed,

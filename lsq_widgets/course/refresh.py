@@ -9,19 +9,8 @@ from nbformat import NotebookNode
 
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.material import notebook_bytes, read_notebook
-from lsq_widgets.course.selection import select_lessons
-from lsq_widgets.course.settings import read_settings
 from lsq_widgets.data.saving import write_atomically
 from lsq_widgets.widgets.reopening import drop_dead_views
-
-
-def own_lessons(course: Path) -> list[Path]:
-    """The lessons that students get."""
-    folder = course / "notebooks"
-    names = select_lessons(folder, read_settings(course)).names
-    if lessons := sorted(folder / name for name in names if name.endswith(".ipynb")):
-        return lessons
-    raise CourseError("There are no lessons here. Run this in the folder holding notebooks/.")
 
 
 def run_notebook(notebook: NotebookNode, folder: Path, **options: Any) -> None:

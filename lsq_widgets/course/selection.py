@@ -10,9 +10,10 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from lsq_widgets.course.code_uses import Uses, code_uses
+from lsq_widgets.course.edition import course_path
 from lsq_widgets.course.links import links
 from lsq_widgets.course.material import read_notebook
-from lsq_widgets.course.settings import Settings
+from lsq_widgets.course.settings import Settings, read_settings
 
 _PAGES = (".md", ".html", ".htm")
 
@@ -107,6 +108,12 @@ def select_lessons(folder: Path, settings: Settings) -> Selection:
                 for quoted in re.findall(r"(?=[\"'`]([^\"'`\n]+\.\w+)[\"'`])", cell.source):
                     selection.add(posixpath.join(posixpath.dirname(name), quoted), name)
     return selection
+
+
+def lesson_paths(course: Path) -> list[Path]:
+    """The lessons that students get, in order."""
+    lessons = select_lessons(course_path(course, "notebooks"), read_settings(course))
+    return [lessons.folder / name for name in sorted(lessons.names) if name.endswith(".ipynb")]
 
 
 def select_homework(

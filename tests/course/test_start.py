@@ -27,6 +27,7 @@ def test_the_copy_holds_lectures_what_they_name_and_blank_homework(tiny_course):
         "notebooks/01_line.ipynb",
         "notebooks/data/ramp.csv",
         "notebooks/quizzes/line.toml",
+        "topics.json",
     }
     blank = nbformat.reads(files["homework/hw1.ipynb"].decode(), as_version=4)
     assert blank.cells[1].source.startswith("# answer: total\n")
