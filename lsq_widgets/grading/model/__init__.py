@@ -3,24 +3,32 @@
 from .assignment import Assignment, Cell
 from .digests import digest
 from .errors import GradingError
+from .final_grade import final_grade
 from .grades import Grade, PartGrade, Standing, Status, number
+from .inbox import Extension, Inbox
 from .limits import MB, Limits
 from .marks import Mark, Marks
+from .policy import LateRule, Policy
 from .results import NamedMistake, Result, Survey, Verdict, Work, WorkCell
-from .students import Attempt, Student, StudentId
+from .students import Attempt, Decision, Student, StudentId
 
 __all__ = [
     "MB",
     "Assignment",
     "Attempt",
     "Cell",
+    "Decision",
+    "Extension",
     "Grade",
     "GradingError",
+    "Inbox",
+    "LateRule",
     "Limits",
     "Mark",
     "Marks",
     "NamedMistake",
     "PartGrade",
+    "Policy",
     "Result",
     "Standing",
     "Status",
@@ -31,5 +39,6 @@ __all__ = [
     "Work",
     "WorkCell",
     "digest",
+    "final_grade",
     "number",
 ]

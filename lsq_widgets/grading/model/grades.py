@@ -51,13 +51,17 @@ class Grade:
 
 @dataclass(frozen=True)
 class Standing:
-    """All that the tables say of a student. Held and missing students have no grade."""
+    """All that the tables say of a student. Held and missing students have no grade.
+
+    `late` is "yes", "unknown" or "".
+    """
 
     student: Student
     status: Status
     notes: tuple[str, ...] = ()
     grade: Grade | None = None
     marks: Marks = Marks()
+    late: str = ""
 
 
 def number(score: float | None) -> str:

@@ -9,7 +9,8 @@ class Mark:
     """The instructor's word on one part. A score of None leaves the machine's in place.
 
     It was given to the work with the digest `answer`, when the part was worth `points`.
-    `revision` grows each time that a student's mark for the part is changed.
+    `revision` grows each time that a student's mark for the part is changed. A `doubt` is a
+    reason to give it again.
     """
 
     score: float | None = None
@@ -19,6 +20,7 @@ class Mark:
     points: float = 0
     marker: str = ""
     revision: int = 0
+    doubt: str = ""
 
 
 @dataclass(frozen=True)

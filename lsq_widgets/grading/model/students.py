@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from .digests import digest
@@ -26,21 +27,49 @@ class Attempt:
 
     path: str
     content: str
+    size: int = 0
     owner: StudentId | None = None
     owner_name: str = ""
     time: datetime | None = None
     number: int = 0
     late: bool | None = None
     fault: str = ""
+    original: str = ""
     receipts: Mapping[str, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def id(self) -> str:
-        return digest(self.path, self.content)[:12]
+        whose = (self.owner.system, self.owner.value) if self.owner else ()
+        return digest(self.path, self.content or str(self.size), *whose, str(self.time))[:12]
 
     @property
     def name(self) -> str:
         return PurePosixPath(self.path).name
+
+    @property
+    def original_name(self) -> str:
+        """What the student called it, before an LMS or their own zip added to the name."""
+        return (self.original or self.name).rpartition(":")[2]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What the instructor settled about one attempt, when its student was called `student`.
+
+    `accepted` overrules a doubt about whose it is, and `result_accepted` one about its score.
+    `members` are the students of a group, as the roster calls them.
+    """
+
+    student: str = ""
+    added: bool = False
+    set_aside: bool = False
+    ignored: bool = False
+    separate: bool = False
+    accepted: bool = False
+    result_accepted: bool = False
+    roll_number: str = ""
+    members: tuple[str, ...] = ()
+    handed_in: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +78,8 @@ class Student:
 
     `counted` is the attempt to grade for each notebook, and `enclosures` came with those.
     `hold` says why nothing is graded, and `remedy` gives the command that settles it.
+    `true_roll_number` is set where the instructor corrected the typed one. `late` is the LMS's
+    label, or None if it gives none; `unknown` is what the roster should have told, but did not.
     """
 
     id: str
@@ -62,6 +93,21 @@ class Student:
     notes: tuple[str, ...] = ()
     hold: str = ""
     remedy: str = ""
+    true_roll_number: str = ""
+    is_settled: bool = False
+    result_accepted: bool = False
+    handed_in: datetime | None = None
+    late: bool | None = None
+    unknown: str = ""
+
+    @property
+    def result_key(self) -> str:
+        """Results are kept under the first attempt that counts, so they follow the work."""
+        return next(iter(self.counted.values())).id
+
+    @property
+    def is_gradable(self) -> bool:
+        return bool(self.counted) and not self.hold
 
     @property
     def label(self) -> str:

@@ -1,0 +1,33 @@
+"""`lsq attempts`: all that one student has handed in."""
+
+from ..model import GradingError
+from ..submissions import find_student, settle_command
+from .ledger import Homework, Ledger
+from .terminal import say, shown
+
+
+def list_attempts(homework: Homework, who: str) -> None:
+    with homework.course.locked():
+        ledger = Ledger(homework)
+    inbox, student = ledger.records.inbox, find_student(ledger.students, who)
+    name = student.id if student else who
+    theirs = student.attempts if student else ()
+    attempts = [a for a in inbox.attempts if a in theirs or inbox.decision(a).student == name]
+    if not attempts:
+        raise GradingError(f"Nothing is known to have been handed in by {who!r}.")
+    for attempt in attempts:
+        survey, decision = ledger.survey(attempt), inbox.decision(attempt)
+        facts = (
+            "COUNTS" * bool(student and attempt in student.counted.values()),
+            "ignored" if decision.ignored else "set aside" * decision.set_aside,
+            "added by you" * decision.added,
+            attempt.time.isoformat(" ", "minutes") if attempt.time else "",
+            "late" * bool(attempt.late),
+            survey.fault or f"{len(survey.answered)} answered",
+            survey.roll_number and f"roll number {survey.roll_number}",
+        )
+        say(f"{attempt.id}  {attempt.path}", "bold")
+        say(f"    {'; '.join(filter(None, facts))}")
+        if not attempt.fault:
+            say(f"    copy: {shown(ledger.file(attempt))}")
+    say(f"\nTo choose one: {settle_command(homework.assignment.name, name, '--file ID')}", "cyan")

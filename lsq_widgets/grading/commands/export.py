@@ -1,0 +1,75 @@
+"""`lsq export`: the final grades, the LMS's own sheet filled in, and the feedback in one zip."""
+
+from pathlib import Path
+
+from lsq_widgets.data.saving import write_atomically
+
+from ..model import GradingError, Status
+from ..reports.export_feedback import feedback_zip
+from ..reports.export_sheet import fill_in
+from ..reports.tables import grades_table
+from .ledger import Homework
+from .publish import open_graded, publish
+from .summary import say_changes, say_lateness, unfinished
+from .terminal import counted, say, say_of, shown
+
+
+def export_grades(
+    homework: Homework,
+    into: Path | None,
+    column: str | None,
+    scale: bool | None,
+    replace: bool,
+    partial: bool,
+) -> None:
+    assignment, name = homework.assignment, homework.assignment.name
+    with homework.course.locked():
+        ledger = open_graded(homework)
+        before = dict(ledger.records.published.totals)
+        standings = publish(ledger)
+        say_changes(before, standings)
+        if (left := unfinished(name, standings)) and not partial:
+            raise GradingError(
+                f"Nothing was exported, because {name} is not finished.\n{left}\n"
+                "To export the finished students only, add --partial."
+            )
+        finished = [standing for standing in standings if standing.status == Status.GRADED]
+        sheet = into and fill_in(into, assignment, standings, column, scale, replace)
+        results = ((standing, ledger.result(standing.student)) for standing in finished)
+        folder, stage = homework.course.exports(name), "partial" if left else "final"
+        files = {
+            "Grades": (folder / f"{name}-{stage}.csv", grades_table(assignment, standings)),
+            "Feedback": (
+                folder / f"{name}-{stage}-feedback.zip",
+                feedback_zip(assignment, results),
+            ),
+        }
+        if sheet:
+            files["For the LMS"] = (folder / f"{name}-{stage}-lms.csv", sheet.content)
+        _write(folder, name, dict(files.values()), into and into.resolve())
+
+    say(f"Exported {stage} grades for {counted(len(finished), 'student')}.", "bold")
+    for label, (path, _) in files.items():
+        say(f"  {label:12} {shown(path)}")
+    say_of(
+        "Left empty, as nothing was handed in", [s for s in standings if s.status == Status.MISSING]
+    )
+    say_lateness(ledger, finished)
+    if sheet:
+        say(f"Filled in {counted(sheet.rows, 'row')} of the column {sheet.heading!r}.")
+        for remark, students in sheet.remarks.items():
+            say(f"{remark}: {', '.join(s.student.label for s in students)}.", "yellow")
+    if left:
+        say(f"NOT FINAL. These have no total and no feedback:\n{left}", "yellow")
+
+
+def _write(folder: Path, name: str, files: dict[Path, bytes], sheet: Path | None) -> None:
+    if sheet in files:
+        raise GradingError(f"{sheet} would be overwritten. Name the sheet from your LMS.")
+    for path, content in files.items():
+        write_atomically(path, content)
+    # An earlier export would lie there with old marks, looking just as final.
+    for stage in ("partial", "final"):
+        for ending in (".csv", "-feedback.zip", "-lms.csv"):
+            if (path := folder / f"{name}-{stage}{ending}") not in (*files, sheet):
+                path.unlink(missing_ok=True)

@@ -1,0 +1,226 @@
+"""One homework as it stands: its students, their results and marks, and so their grades."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..autograde import is_current, survey
+from ..model import (
+    Assignment,
+    Attempt,
+    Grade,
+    GradingError,
+    Inbox,
+    Limits,
+    Mark,
+    Policy,
+    Result,
+    Standing,
+    Status,
+    Student,
+    Survey,
+    Work,
+    final_grade,
+    number,
+)
+from ..store import Course, MarkConflict, Records
+from ..submissions import extended_deadlines, gather_students, settle_command
+
+__all__ = ["Homework", "Ledger", "MarkConflict"]
+
+
+@dataclass(frozen=True)
+class Homework:
+    """All that the course says of one homework."""
+
+    course: Course
+    assignment: Assignment
+    policy: Policy
+
+
+class Ledger:
+    def __init__(self, homework: Homework) -> None:
+        self.homework = homework
+        self.course, self.assignment = homework.course, homework.assignment
+        self._surveys: dict[str, Survey] = {}
+        self._load()
+
+    def _load(self) -> None:
+        self.records = Records(self.course, self.assignment)
+        self.gather()
+
+    def refresh(self) -> None:
+        """Take in what other commands have done meanwhile."""
+        if self._version != self.records.version():
+            self._load()
+
+    def save(self, inbox: Inbox) -> None:
+        if inbox != self.records.inbox:
+            self.records.save(inbox)
+            self.gather()
+
+    def gather(self) -> None:
+        inbox, self._version = self.records.inbox, self.records.version()
+        self.students, self.test_students = gather_students(self.assignment, inbox, self.survey)
+        self.deadlines, self.unused_extensions = extended_deadlines(self.students, inbox)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(**self.records.inbox.limits)  # type: ignore[arg-type]
+
+    @property
+    def policy(self) -> Policy:
+        return replace(self.homework.policy, due=self.homework.policy.due or self.records.inbox.due)
+
+    def policy_for(self, student: Student) -> Policy:
+        return replace(
+            self.policy,
+            due=self.deadlines.get(student.id, self.policy.due),
+            student=student.key,
+            is_extended=student.id in self.deadlines,
+            handed_in=student.handed_in,
+            labelled_late=student.late,
+        )
+
+    def survey(self, attempt: Attempt) -> Survey:
+        if attempt.fault:
+            return Survey(fault=attempt.fault)
+        if attempt.content not in self._surveys:
+            self._surveys[attempt.content] = survey(
+                self.assignment, self.file(attempt).read_bytes()
+            )
+        return self._surveys[attempt.content]
+
+    def file(self, attempt: Attempt) -> Path:
+        return self.records.file(attempt)
+
+    def work(self, student: Student) -> Work:
+        return Work(
+            {notebook: self.file(attempt) for notebook, attempt in student.counted.items()},
+            {attempt.original_name: self.file(attempt) for attempt in student.enclosures},
+            student.true_roll_number,
+        )
+
+    def result(self, student: Student) -> Result:
+        if (result := self.current_result(student)) is None:
+            raise GradingError(
+                f"{student.label} is not graded. Run: lsq grade {self.assignment.name}"
+            )
+        return result
+
+    def current_result(self, student: Student) -> Result | None:
+        result = self.last_result(student)
+        is_fresh = result and is_current(self.assignment, self.work(student), self.limits, result)
+        return result if is_fresh else None
+
+    def last_result(self, student: Student) -> Result | None:
+        return self.records.result(student.result_key) if student.is_gradable else None
+
+    def standings(self) -> list[Standing]:
+        self.refresh()
+        return [self._standing(student, self.current_result) for student in self.students]
+
+    def standing(self, student: Student) -> Standing:
+        """As the student stands now, which may be with another attempt."""
+        self.refresh()
+        for current in self.students:
+            if current.id == student.id:
+                return self._standing(current, self.current_result)
+        raise GradingError(f"{student.label} is no longer in the class. Reload the page.")
+
+    def last_totals(self) -> dict[str, float]:
+        """The final marks as they last stood, even if the homework has changed since."""
+        grades = ((s.id, self._standing(s, self.last_result).grade) for s in self.students)
+        totals = {who: grade.total for who, grade in grades if grade and grade.total is not None}
+        return totals | dict(self.records.published.totals)
+
+    def give(
+        self,
+        student: Student,
+        name: str,
+        *,
+        score: float | None,
+        extra_credit: float,
+        comment: str,
+        marker: str,
+        seen: int,
+        answer: str | None = None,
+    ) -> Standing:
+        """`seen` is the revision of the mark that the marker saw, and `answer` that of the work."""
+        now = self.standing(student)
+        part = now.grade.parts.get(name) if now.grade else None
+        verdict, points = part and part.verdict, part.verdict.points if part else 0
+        is_other = verdict and answer not in (None, verdict.answer)
+        if now.grade is None or now.student.counted != student.counted or is_other:
+            raise GradingError("This work has changed since the page was loaded. Reload the page.")
+        if not any(name == cell.name for cell in self.assignment.cells):
+            raise GradingError(f"{self.assignment.name} has no part called {name}.")
+        if not (0 <= (score or 0) <= points and 0 <= extra_credit < math.inf):
+            raise GradingError(f"A mark is from 0 to {number(points)}. Give more as extra credit.")
+        mark = Mark(score, extra_credit, comment, verdict.answer if verdict else "", points, marker)
+        self.records.give(now.student, name, mark, seen)
+        return self.standing(student)
+
+    def _standing(self, student: Student, read: Callable[[Student], Result | None]) -> Standing:
+        name, policy = self.assignment.name, self.policy_for(student)
+        if not student.attempts:
+            return Standing(student, Status.MISSING, ("nothing was handed in",))
+        result = read(student)
+        if student.hold:
+            pass
+        elif result is None:
+            student = replace(student, hold="not graded yet", remedy=f"Run: lsq grade {name}")
+        elif result.hold and not student.result_accepted:
+            accept = settle_command(name, student.id, "--accept")
+            remedy = f"{result.remedy.rstrip('.')}. Or let the score stand: {accept}"
+            student = replace(student, hold=result.hold, remedy=remedy)
+        if student.hold or result is None:
+            notes = (f"{student.hold}. {student.remedy}", *student.notes)
+            return Standing(student, Status.HELD, notes, late=_late(student, policy))
+        student = replace(student, roll_number=student.roll_number or result.roll_number)
+        marks = self.records.marks(student)
+        grade = final_grade(result, marks, policy)
+        notes = (
+            *_mark_notes(grade),
+            *_late_notes(name, student, grade, policy),
+            *student.notes,
+            *result.notes,
+            result.hold,
+        )
+        status = Status.NEEDS_MARKING if grade.total is None else Status.GRADED
+        late = _late(student, policy)
+        return Standing(student, status, tuple(filter(None, notes)), grade, marks, late)
+
+
+def _late(student: Student, policy: Policy) -> str:
+    if policy.lateness is not None:
+        return "yes" if policy.lateness else ""
+    if student.late:
+        return "yes"
+    return "unknown" if student.unknown or (policy.due and student.late is None) else ""
+
+
+def _mark_notes(grade: Grade) -> list[str]:
+    reasons: dict[str, list[str]] = {}
+    for name, part in grade.parts.items():
+        reason = part.recheck or "you changed the automatic mark of" * part.is_adjusted
+        reasons.setdefault(reason, []).append(name)
+    return [
+        f"{reason}{'' if reason.endswith(' of') else ':'} {', '.join(names)}"
+        for reason, names in reasons.items()
+        if reason
+    ]
+
+
+def _late_notes(name: str, student: Student, grade: Grade, policy: Policy) -> list[str]:
+    notes = [grade.late]
+    if policy.is_extended and policy.due:
+        notes.append(f"deadline extended to {policy.due.isoformat(' ', 'minutes')}")
+    if student.unknown:
+        notes.append(f"it is not known {student.unknown}")
+    if policy.has_penalty and policy.lateness is None and not grade.late_penalty:
+        command = settle_command(name, student.id, "--handed-in TIME")
+        remedy = f" (to give the time: {command})" * bool(student.late)
+        notes.append(f"no penalty, as it is not known when it came{remedy}")
+    return notes

@@ -1,0 +1,116 @@
+"""Bring all that is derived from the records up to date: gradebook, pages and tables."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import quote
+
+from lsq_widgets.data.saving import write_atomically
+
+from ..model import GradingError, Result, Standing, Student, digest
+from ..reports.class_report import class_report
+from ..reports.feedback import feedback_page
+from ..reports.formgrader_copy import formgrader_copy
+from ..reports.similarity import find_lookalikes
+from ..reports.tables import grades_table
+from ..store import Gradebook, Published, take_in_changes
+from .ledger import Homework, Ledger
+
+
+def open_graded(homework: Homework) -> Ledger:
+    """For the commands that run no notebook."""
+    ledger, name = Ledger(homework), homework.assignment.name
+    if not ledger.records.inbox.attempts:
+        raise GradingError(
+            f"{name} has not been graded. First run: lsq grade {name} submissions.zip"
+        )
+    gradable = [student for student in ledger.students if student.is_gradable]
+    if gradable and not any(map(ledger.current_result, gradable)):
+        raise GradingError(
+            f"{name} or the grader has changed since it was graded, or grading was cut short. "
+            f"Your marks are kept. First run: lsq grade {name}"
+        )
+    return ledger
+
+
+def take_in_formgrader(ledger: Ledger) -> None:
+    before = ledger.records.inbox
+    with closing(Gradebook(ledger.course, ledger.assignment)) as gradebook:
+        take_in_changes(gradebook, ledger.records, ledger.students)
+    if ledger.records.inbox != before:
+        ledger.gather()
+
+
+def refuse_lost_marks(ledger: Ledger) -> None:
+    name = ledger.assignment.name
+    if gone := sorted(ledger.records.marked_but_gone(ledger.students)):
+        raise GradingError(
+            f"You have marked or commented on {', '.join(gone)}, which {name} no longer has. "
+            "Nothing was changed.\n"
+            f"  To carry the marks to its new id:  lsq grade {name} --renamed {gone[0]}=NEW_ID\n"
+            f"  If you took it out on purpose:     lsq grade {name} --dropped {gone[0]}"
+        )
+
+
+def publish(ledger: Ledger) -> list[Standing]:
+    course, assignment, name = ledger.course, ledger.assignment, ledger.assignment.name
+    take_in_formgrader(ledger)
+    refuse_lost_marks(ledger)
+    standings = ledger.standings()
+    graded = [standing for standing in standings if standing.grade]
+    known = {
+        *ledger.records.published.copies,
+        *(s.student.key for s in standings if s.student.attempts),
+    }
+    withdrawn = known - {standing.student.key for standing in graded}
+    with closing(Gradebook(course, assignment)) as gradebook:
+        policies = ((standing, ledger.policy_for(standing.student)) for standing in graded)
+        copies = gradebook.write(ledger.policy.due, policies, withdrawn)
+    totals = {s.student.id: s.grade.total for s in graded if s.grade and s.grade.total is not None}
+    ledger.records.save_published(Published(copies, totals, ledger.policy.due))
+    for key in withdrawn:
+        for folder in (course.feedback(name, key), course.autograded(name, key)):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def link(standing: Standing) -> str:
+        page = (
+            course.feedback(name, standing.student.key) / f"{next(iter(assignment.notebooks))}.html"
+        )
+        return quote(Path(os.path.relpath(page, course.report(name).parent)).as_posix())
+
+    lookalikes = find_lookalikes(assignment, _write_pages(ledger, graded))
+    write_atomically(course.grades(name), grades_table(assignment, standings))
+    write_atomically(course.report(name), class_report(assignment, standings, lookalikes, link))
+    return standings
+
+
+def _write_pages(ledger: Ledger, graded: list[Standing]) -> Iterator[tuple[Student, Result]]:
+    """Gives each result as it goes, but a group's only once, so that none is read twice."""
+    course, assignment, seen = ledger.course, ledger.assignment, set()
+    uses_exchange = any(attempt.receipts for attempt in ledger.records.inbox.attempts)
+    for standing in graded:
+        student, result = standing.student, ledger.result(standing.student)
+        copies, pages = (
+            f(assignment.name, student.key) for f in (course.autograded, course.feedback)
+        )
+        page = feedback_page(assignment, standing, result)
+        for notebook in assignment.notebooks:
+            write_atomically(
+                copies / f"{notebook}.ipynb", formgrader_copy(assignment, result, notebook)
+            )
+            write_atomically(pages / f"{notebook}.html", page)
+        for file, text in _receipts(student).items() if uses_exchange else []:
+            for folder in (copies, pages):
+                write_atomically(folder / file, text)
+        if student.result_key not in seen:
+            seen.add(student.result_key)
+            yield student, result
+
+
+def _receipts(student: Student) -> dict[str, str]:
+    """`nbgrader release_feedback` stops at a folder without both, as for work sent by mail."""
+    attempt = next(iter(student.counted.values()))
+    made = {"timestamp.txt": "", "submission_secret.txt": digest(attempt.content, student.id)}
+    return made | dict(attempt.receipts)

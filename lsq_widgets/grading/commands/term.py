@@ -1,0 +1,83 @@
+"""`lsq extend`, `lsq totals` and `lsq new-term`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from lsq_widgets.data.saving import write_atomically
+
+from ..model import Extension, GradingError, Status
+from ..reports.totals import term_rows, totals_table
+from ..store import Course, put_term_away
+from ..submissions import find_student
+from .grade import totals_so_far
+from .ledger import Homework, Ledger
+from .publish import open_graded, publish, refuse_lost_marks, take_in_formgrader
+from .summary import say_changes
+from .terminal import counted, say, shown
+
+
+def extend_deadline(homework: Homework, who: str, until: datetime) -> None:
+    name = homework.assignment.name
+    with homework.course.locked():
+        ledger = Ledger(homework)
+        before, inbox = totals_so_far(ledger), ledger.records.inbox
+        if ledger.policy.due is None:
+            raise GradingError(f"{name} has no deadline to extend. Set its `due` in course.toml.")
+        until = ledger.policy.zoned(until)
+        if until < ledger.policy.due:
+            due = ledger.policy.due.isoformat(" ", "minutes")
+            raise GradingError(f"That is before the deadline, {due}. Nothing was changed.")
+        student = find_student(ledger.students, who)
+        if student is None and inbox.roster:
+            raise GradingError(f"There is no student {who!r} on the roster. Nothing was changed.")
+        extension = Extension(student.id if student else who, until, is_exact=bool(student))
+        others = [each for each in inbox.extensions if each.student not in (who, extension.student)]
+        ledger.save(replace(inbox, extensions=(*others, extension)))
+        say(f"{student.label if student else who} has until {until.isoformat(' ', 'minutes')}.")
+        if student is None:
+            say(
+                f"Nobody with that id or roll number has handed in {name}. It applies once they do."
+            )
+        elif any(map(ledger.current_result, ledger.students)):
+            say_changes(before, publish(ledger))
+
+
+def write_totals(course: Course, homeworks: Iterable[Homework], missing_as_zero: bool) -> None:
+    standings = {}
+    with course.locked():
+        for homework in homeworks:
+            ledger = open_graded(homework)
+            take_in_formgrader(ledger)
+            refuse_lost_marks(ledger)
+            standings[homework.assignment.name] = ledger.standings()
+        names, rows = list(standings), term_rows(standings)
+        write_atomically(course.grades("totals"), totals_table(names, rows, missing_as_zero))
+    say(f"Totals of {', '.join(names)} for {counted(len(rows), 'student')}:", "bold")
+    say(f"  {shown(course.grades('totals'))}")
+    for name in names:
+        for status, meaning in (
+            (Status.HELD, f"No total, as {name} is held (lsq grade {name})"),
+            (Status.NEEDS_MARKING, f"No total, as {name} needs marking (lsq mark {name})"),
+            (Status.MISSING, f"{name} is missing, and counts as 0")
+            if missing_as_zero
+            else (
+                Status.MISSING,
+                f"No total, as {name} is missing (--missing-as-zero counts it as 0)",
+            ),
+        ):
+            if students := [row.id for row in rows if row.status(name) == status]:
+                say(f"{meaning}: {', '.join(students)}.", "yellow")
+
+
+def start_new_term(course: Course, label: str, settings: list[Path], has_deadlines: bool) -> None:
+    with course.locked():
+        term = put_term_away(course, label, settings)
+    say(f"This term's records are now in {shown(term)}, and the course has none.", "bold")
+    say("That folder is a course of its own: every lsq grading command works there.")
+    if has_deadlines:
+        say(
+            "course.toml still has last term's deadlines. Set the new ones before you grade.",
+            "yellow",
+        )

@@ -1,0 +1,49 @@
+"""How the grading commands print."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from ..model import Standing
+
+MOST_LISTED = 12
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    """A file's name can hold markup or a terminal's control codes. Neither takes effect."""
+    printable = "".join(sign if sign.isprintable() or sign == "\n" else "?" for sign in text)
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    encoded = printable.encode(console.encoding, errors="replace")
+    console.print(encoded.decode(console.encoding), style=style)
+
+
+def progress_bar() -> Progress:
+    columns = (
+        "Grading",
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    return Progress(*columns, console=Console())
+
+
+def shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd().parent) else str(path)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
+
+
+def listed(standings: Iterable[Standing]) -> str:
+    names = [standing.student.label for standing in standings]
+    rest = len(names) - MOST_LISTED
+    return ", ".join(names[:MOST_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def say_of(what: str, standings: list[Standing], style: str | None = None) -> None:
+    if standings:
+        say(f"{what}: {listed(standings)}.", style)

@@ -1,0 +1,36 @@
+"""All that was received and decided for one homework."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from .students import Attempt, Decision
+
+
+@dataclass(frozen=True)
+class Extension:
+    """`is_exact` if `student` was then a name in the grades table, so is no roll number."""
+
+    student: str
+    until: datetime
+    is_exact: bool
+
+
+@dataclass(frozen=True)
+class Inbox:
+    """Attempts only ever add up, so the order of downloads cannot matter.
+
+    `decisions` are by attempt id. `roster` is the class list's cells. `renamed` says where the
+    marks of a part that is gone belong now; "" is nowhere.
+    """
+
+    attempts: tuple[Attempt, ...] = ()
+    decisions: Mapping[str, Decision] = field(default_factory=dict)
+    roster: list[list[str]] = field(default_factory=list)
+    limits: Mapping[str, int | float] = field(default_factory=dict)
+    due: datetime | None = None
+    extensions: tuple[Extension, ...] = ()
+    renamed: Mapping[str, str] = field(default_factory=dict)
+
+    def decision(self, attempt: Attempt) -> Decision:
+        return self.decisions.get(attempt.id, Decision())

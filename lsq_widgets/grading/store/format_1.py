@@ -1,0 +1,143 @@
+"""Bring records in format 1 up to date. The old files are kept, in format-1/."""
+
+import csv
+import json
+from collections import defaultdict
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from lsq_widgets.data.saving import write_atomically
+
+from ..model import Assignment, Attempt, Decision, Inbox, Mark, StudentId
+from .files import FORMAT, Copy, Entry, MarkHistory, Published, write_record
+
+Json = dict[str, Any]
+_ID_HEADINGS = {"canvas": "Canvas ID", "moodle": "Moodle ID", "username": "Username"}
+
+
+def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
+    """The new inbox is written last, so an upgrade that is cut short just starts again."""
+    old = folder / "format-1"
+    write_atomically(old / "inbox.json", (folder / "inbox.json").read_bytes())
+    for name in ("marks.json", "results"):
+        if (folder / name).exists() and not (old / name).exists():
+            (folder / name).rename(old / name)
+    stored = _read(old / "inbox.json")
+    files = {_attempt(file, stored["roster"]).id: file for file in stored["files"]}
+    attempts = {id_: _attempt(file, stored["roster"]) for id_, file in files.items()}
+    for path in folder.glob("files/*.ipynb"):
+        path.rename(path.with_suffix(""))
+    decisions = {id_: _decision(file) for id_, file in files.items() if file["settled_as"]}
+
+    copies, marks = {}, _read(old / "marks.json")
+    notebook = next(iter(assignment.notebooks))
+    for path in sorted(old.glob("results/*.json")):
+        result = _read(path)
+        same = [id_ for id_, file in files.items() if file["digest"] == result["file_digest"]]
+        theirs = [id_ for id_, file in files.items() if path.stem in _names(file)]
+        graded = next(iter([id_ for id_ in same if id_ in theirs] or same or theirs), None)
+        if graded is None:
+            continue
+        history, entries = _marks(marks.get(path.stem, {}), result, graded in same, assignment)
+        write_record(folder / "marks" / f"{graded}.json", history)
+        copies[path.stem] = Copy({notebook: graded}, entries)
+        # The order of downloads chose this attempt. That choice stands.
+        for id_ in theirs if graded in same else []:
+            if files[id_]["batch"] < files[graded]["batch"] and not files[id_]["fault"]:
+                before = decisions.get(id_, Decision(path.stem))
+                is_owned = attempts[id_].owner and attempts[id_].owner == attempts[graded].owner
+                decisions |= {id_: replace(before, set_aside=True)} if is_owned else {}
+    write_record(folder / "published.json", Published(copies, _totals(grades)))
+    roster = _roster(stored["roster"], list(attempts.values()))
+    inbox = Inbox(tuple(attempts.values()), decisions, roster, stored["limits"])
+    write_record(folder / "inbox.json", inbox, format=FORMAT)
+
+
+def _read(path: Path) -> Json:
+    return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def _names(file: Json) -> set[str]:
+    roll_number = file["true_roll_number"] or file["roll_number"]
+    is_loose = file["separate"] or not file["owner"]["id"]
+    return {roll_number, PurePosixPath(file["path"]).stem} if is_loose else {file["owner"]["id"]}
+
+
+def _attempt(file: Json, roster: list[Json]) -> Attempt:
+    owner, prefix = file["owner"], file["owner"]["reply_prefix"]
+    time = datetime.fromisoformat(owner["time"]).replace(tzinfo=UTC) if owner["time"] else None
+    system, late = "folder", None
+    if "_assignsubmission_" in prefix:
+        system = "moodle"
+        late = next((member["late"] for member in roster if member["id"] == owner["id"]), None)
+    elif prefix:
+        system, late = "canvas" if owner["name"] else "anonymous canvas", owner["late"]
+    elif time and not file["receipts"]:
+        # Blackboard's time was stored as if it were in this computer's zone.
+        system, time = "username", time.astimezone().replace(tzinfo=None)
+    return Attempt(
+        file["path"],
+        file["digest"],
+        owner=StudentId(system, owner["id"]) if owner["id"] else None,
+        owner_name=owner["name"],
+        time=time,
+        number=owner["number"],
+        late=late,
+        fault=file["fault"],
+        receipts=file["receipts"],
+    )
+
+
+def _decision(file: Json) -> Decision:
+    return Decision(
+        file["settled_as"],
+        added=file["added"],
+        ignored=file["ignored"],
+        separate=file["separate"],
+        accepted=file["accepted"],
+        roll_number=file["true_roll_number"],
+    )
+
+
+def _marks(
+    given: Json, result: Json, is_same_file: bool, assignment: Assignment
+) -> tuple[MarkHistory, dict[str, Entry]]:
+    history, entries = MarkHistory(), {}
+    for name, fields in given.items():
+        score, extra = fields.get("manual_score"), fields.get("extra_credit") or 0
+        comment = fields.get("manual_comment") or ""
+        waits = not is_same_file or result["verdicts"].get(name, {}).get("recheck", False)
+        points = assignment.parts[name].points if name in assignment.parts else 0
+        doubt = "answer changed since you marked it" * waits
+        history.parts[name] = [Mark(score, extra, comment, "", points, revision=1, doubt=doubt)]
+        entries[name] = Entry(score, extra, comment, waits, revision=1)
+    return history, entries
+
+
+def _totals(grades: Path) -> dict[str, float]:
+    """To tell the instructor which of them the first regrade changes."""
+    lines = grades.read_text("utf-8-sig", "replace").splitlines() if grades.exists() else []
+    rows = [
+        row for row in csv.DictReader(lines) if (row.get("total") or "").replace(".", "").isdigit()
+    ]
+    return {row["student"]: float(row["total"]) for row in rows if "student" in row}
+
+
+def _roster(members: list[Json], attempts: list[Attempt]) -> list[list[str]]:
+    """Format 1 kept no headings. The ids are the LMS's if its files bear them, and not as rolls."""
+    owners = defaultdict(set)
+    for attempt in attempts:
+        if attempt.owner:
+            owners[attempt.owner.system].add(attempt.owner.value)
+    ids = {member["id"] for member in members if member["id"] != member["roll_number"]}
+    heading = next((text for name, text in _ID_HEADINGS.items() if owners[name] & ids), "LMS ID")
+    rows = [[heading, "Name", "Roll number", "Student ID", "ID number", "Student number"]]
+    for member in members:
+        main = member["id"] if member["id"] not in (member["roll_number"], member["name"]) else ""
+        others = [
+            i for i in member["ids"] if i not in (main, member["roll_number"], member["name"])
+        ]
+        rows.append([main, member["name"], member["roll_number"], *others[:3]])
+    return rows if members else []

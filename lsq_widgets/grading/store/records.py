@@ -1,0 +1,135 @@
+"""One homework's records. Each fact is kept once, under the attempt that it belongs to."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock
+
+from lsq_widgets.data.saving import write_atomically
+
+from ..model import Assignment, Attempt, GradingError, Inbox, Mark, Marks, Result, Student, digest
+from .course import Course
+from .files import FORMAT, MarkHistory, Published, read_record, write_record
+from .format_1 import upgrade
+
+
+class MarkConflict(Exception):
+    """Someone else has changed the mark since it was shown."""
+
+    def __init__(self, current: Mark) -> None:
+        super().__init__(f"{current.marker or 'Someone'} has changed this mark.")
+        self.current = current
+
+
+@dataclass(frozen=True)
+class _Version:
+    format: int
+
+
+class Records:
+    def __init__(self, course: Course, assignment: Assignment) -> None:
+        self._folder = course.records(assignment.name)
+        self._notebooks = {cell.name: cell.notebook for cell in assignment.cells if cell.name}
+        version = read_record(self._folder / "inbox.json", _Version) or _Version(FORMAT)
+        if version.format > FORMAT:
+            raise GradingError(f"{self._folder} was written by a later lsq. Upgrade the package.")
+        if version.format == 1:
+            upgrade(self._folder, assignment, course.grades(assignment.name))
+        self.inbox = read_record(self._folder / "inbox.json", Inbox) or Inbox()
+
+    def save(self, inbox: Inbox) -> None:
+        write_record(self._folder / "inbox.json", inbox, format=FORMAT)
+        self.inbox = inbox
+
+    @property
+    def published(self) -> Published:
+        return read_record(self._folder / "published.json", Published) or Published()
+
+    def save_published(self, published: Published) -> None:
+        write_record(self._folder / "published.json", published)
+
+    def version(self) -> list[int]:
+        """Changes whenever a command changes who counts, or with what."""
+        return [path.stat().st_mtime_ns for path in self._folder.glob("inbox.json")]
+
+    def keep(self, content: bytes) -> str:
+        write_atomically(self._folder / "files" / (name := digest(content)), content)
+        return name
+
+    def file(self, attempt: Attempt) -> Path:
+        """There is no such file if the attempt has a fault."""
+        return self._folder / "files" / (attempt.content or attempt.id)
+
+    def result(self, attempt: str) -> Result | None:
+        # A result can always be worked out again.
+        with suppress(GradingError):
+            return read_record(self._folder / "results" / f"{attempt}.json", Result)
+        return None
+
+    def save_result(self, attempt: str, result: Result) -> None:
+        write_record(self._folder / "results" / f"{attempt}.json", result)
+
+    def marks(self, student: Student) -> Marks:
+        """The latest mark for each cell, to whichever of the student's attempts it was given."""
+        counted = [attempt.id for attempt in student.counted.values()]
+        ids = [attempt.id for attempt in student.attempts if attempt.id not in counted]
+        histories = {attempt: self._history(attempt) for attempt in (*ids, *counted)}
+        parts: dict[str, Mark] = {}
+        for attempt, history in histories.items():
+            for name, mark in self._latest(history):
+                if mark.revision >= parts.get(name, mark).revision:
+                    graded = counted[0] if attempt in counted else attempt
+                    parts[name] = replace(mark, answer=mark.answer or self.answer(graded, name))
+        penalties = (histories[attempt].late_penalty for attempt in counted)
+        return Marks(parts, next(filter(None, penalties), None))
+
+    def answer(self, attempt: str, name: str) -> str:
+        result = self.result(attempt)
+        return result.verdicts[name].answer if result and name in result.verdicts else ""
+
+    def give(self, student: Student, name: str, mark: Mark, seen: int) -> None:
+        """Nothing is replaced: the new mark goes after the old, if that is what was seen."""
+        counted = student.counted.get(self._notebooks.get(name, ""))
+        attempt = counted or next(iter([*student.counted.values(), *student.attempts]))
+        with FileLock(self._folder / ".marks.lock"):
+            current = self.marks(student).parts.get(name, Mark())
+            if current.revision != seen:
+                raise MarkConflict(current)
+            history = self._history(attempt.id)
+            history.parts.setdefault(name, []).append(replace(mark, revision=seen + 1))
+            write_record(self._marks_file(attempt.id), history)
+
+    def set_late_penalty(self, attempt: str, penalty: float | None) -> None:
+        with FileLock(self._folder / ".marks.lock"):
+            history = replace(self._history(attempt), late_penalty=penalty)
+            write_record(self._marks_file(attempt), history)
+
+    def marked_but_gone(self, students: Collection[Student]) -> set[str]:
+        """The cells that have marks or comments, but are no longer in the homework."""
+        return {
+            name
+            for student in students
+            for attempt in student.attempts
+            for name, mark in self._latest(self._history(attempt.id))
+            if name not in self._notebooks
+            and (mark.score is not None or mark.extra_credit or mark.comment)
+        }
+
+    def current_name(self, name: str) -> str:
+        """After any renaming. It is "" for a cell whose marks were dropped."""
+        for _ in self.inbox.renamed:
+            name = name if name in self._notebooks else self.inbox.renamed.get(name, name)
+        return name
+
+    def _latest(self, history: MarkHistory) -> Iterator[tuple[str, Mark]]:
+        for name, marks in history.parts.items():
+            if current := self.current_name(name):
+                yield current, marks[-1]
+
+    def _history(self, attempt: str) -> MarkHistory:
+        return read_record(self._marks_file(attempt), MarkHistory) or MarkHistory()
+
+    def _marks_file(self, attempt: str) -> Path:
+        return self._folder / "marks" / f"{attempt}.json"

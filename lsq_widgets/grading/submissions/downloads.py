@@ -1,0 +1,118 @@
+"""List the files in a zip or a folder. Nothing is unpacked by name, so nothing can land astray."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from ..model import MB, GradingError, Limits
+
+_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
+
+
+@dataclass
+class Entry:
+    """`fault` completes a sentence that begins with the file's name. There is then no content."""
+
+    path: PurePosixPath
+    size: int
+    content: bytes = b""
+    fault: str = ""
+
+
+def entries(source: Path, limits: Limits) -> Iterator[Entry]:
+    """One file at a time, with the contents of any zip that a student handed in."""
+    if source.is_dir():
+        found = _in_folder(source, limits)
+    elif not source.exists():
+        raise GradingError(f"There is no file or folder called {source}.")
+    elif zipfile.is_zipfile(source):
+        found = _in_zip(source, source.name, limits)
+    elif source.suffix.lower() == ".zip":
+        raise GradingError(f"{source} is not a complete zip. Download it again.")
+    elif source.suffix.lower() in (".gz", ".tgz", ".tar", ".7z", ".rar"):
+        raise GradingError(f"{source} is not a zip. Unpack it, and name the folder instead.")
+    else:
+        found = iter([_on_disk(source.resolve(), PurePosixPath(source.name), limits)])
+    for entry in found:
+        if entry.path.suffix.lower() == ".zip" and not entry.fault:
+            yield from _handed_in_zip(entry, limits)
+        else:
+            yield entry
+
+
+def _in_folder(folder: Path, limits: Limits) -> Iterator[Entry]:
+    for parent, folders, files in os.walk(folder):
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        folders[:] = sorted(name for name in folders if not _is_clutter(name))
+        for name in sorted(files + links):
+            if not _is_clutter(name):
+                path = Path(parent, name)
+                yield _on_disk(path, PurePosixPath(path.relative_to(folder).as_posix()), limits)
+
+
+def _on_disk(path: Path, name: PurePosixPath, limits: Limits) -> Entry:
+    entry = Entry(PurePosixPath(str(name).encode(errors="replace").decode()), path.lstat().st_size)
+    if path.is_symlink() or not path.is_file():
+        # It could point at the solutions, or at another student's work.
+        entry.fault = "is a link and not a file"
+    elif path.stat().st_size > limits.notebook_mb * MB:
+        entry.fault = f"is over {limits.describe('notebook_mb')}"
+    else:
+        try:
+            entry.content = path.read_bytes()
+        except OSError as error:
+            entry.fault = f"cannot be read ({error.strerror})"
+    return entry
+
+
+def _in_zip(file: Path | io.BytesIO, name: str, limits: Limits) -> Iterator[Entry]:
+    try:
+        archive = zipfile.ZipFile(file)
+    except _ZIP_FAULTS:
+        raise GradingError(f"{name} is not a complete zip. Download it again.") from None
+    with archive:
+        members = archive.infolist()
+        if len(members) > limits.zip_entries:
+            raise GradingError(f"{name} is over {limits.describe('zip_entries')}.")
+        if sum(member.file_size for member in members) > limits.zip_mb * MB:
+            raise GradingError(f"{name} unpacks to more than {limits.describe('zip_mb')}.")
+        for member in members:
+            parts = [p for p in member.filename.replace("\\", "/").split("/") if p.strip(".")]
+            if member.is_dir() or not parts or any(map(_is_clutter, parts)):
+                continue
+            entry = Entry(PurePosixPath(*parts), member.file_size)
+            if member.file_size > limits.notebook_mb * MB:
+                entry.fault = f"is over {limits.describe('notebook_mb')}"
+            else:
+                try:
+                    with archive.open(member) as stream:
+                        entry.content = stream.read(member.file_size)
+                except _ZIP_FAULTS:
+                    entry.fault = "is damaged or needs a password"
+            yield entry
+
+
+def _handed_in_zip(outer: Entry, limits: Limits) -> Iterator[Entry]:
+    """Its files, named so that they belong to whoever handed the zip in."""
+    small = Limits(notebook_mb=limits.notebook_mb, zip_mb=4 * limits.notebook_mb, zip_entries=1000)
+    outer.fault = "is an empty zip"
+    try:
+        for inner in _in_zip(io.BytesIO(outer.content), outer.path.name, small):
+            if inner.path.suffix.lower() == ".zip":
+                inner.fault = "is a zip inside a zip, which you must unpack yourself"
+            outer.fault = ""
+            inner.path = outer.path.with_name(":".join([outer.path.name, *inner.path.parts]))
+            yield inner
+    except GradingError:
+        outer.fault = "is a zip that is damaged or too large"
+    if outer.fault:
+        yield Entry(outer.path, outer.size, fault=outer.fault)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER

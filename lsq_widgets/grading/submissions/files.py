@@ -1,0 +1,143 @@
+"""Sort the attempts into heaps, one for each student."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from lsq_widgets import lms
+
+from ..model import Attempt, Decision, Inbox, StudentId, Survey
+
+_COPY_SUFFIX = re.compile(r"([ _-]*(\(\d+\)|copy ?\d*|final|v\d+))+$")
+_IN_ZIP = re.compile(r".*?\.zip:", re.IGNORECASE)
+_OFFICE_FILES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".md", ".db", ".log")
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """An attempt, with what is in it and what was decided about it."""
+
+    attempt: Attempt
+    survey: Survey
+    decision: Decision
+
+    @property
+    def fault(self) -> str:
+        """Why it cannot be graded, in words that follow its name."""
+        return "" if self.survey.is_readable and self.decision.accepted else self.survey.fault
+
+    @property
+    def is_notebook(self) -> bool:
+        is_sound = self.survey.is_readable or not self.survey.fault
+        return is_sound or self.attempt.name.lower().endswith(".ipynb")
+
+    @property
+    def owner(self) -> StudentId | None:
+        return None if self.decision.separate else self.attempt.owner
+
+    @property
+    def roll_number(self) -> str:
+        return self.decision.roll_number or self.survey.roll_number
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.survey.work) and not (self.fault or self.decision.set_aside)
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.attempt.name).stem
+
+    @property
+    def plain_name(self) -> str:
+        """The file's name, without what saving a second copy adds to it."""
+        return _COPY_SUFFIX.sub("", self.stem.lower())
+
+
+@dataclass(frozen=True)
+class Heap:
+    """One student's files. Loose files have no `owner`."""
+
+    name: str
+    owner: StudentId | None
+    files: list[File]
+
+
+def sort_files(inbox: Inbox, survey: Callable[[Attempt], Survey]) -> list[Heap]:
+    files = [
+        File(attempt, survey(attempt), inbox.decision(attempt))
+        for attempt in sorted(_without_failed_reads(inbox.attempts), key=lambda a: (a.path, a.id))
+        if not inbox.decision(attempt).ignored
+    ]
+    owned = defaultdict(list)
+    for file in files:
+        if file.owner:
+            owned[file.owner].append(file)
+    loose = _without_paperwork(_with_roll_numbers_of_zips([f for f in files if not f.owner]))
+    return [*(Heap(who.value, who, owned[who]) for who in sorted(owned)), *_loose_heaps(loose)]
+
+
+def is_test_student(heap: Heap) -> bool:
+    name = heap.files[0].attempt.owner_name
+    return bool(heap.owner and lms.system(heap.owner.system).is_test_student(name))
+
+
+def _without_failed_reads(attempts: tuple[Attempt, ...]) -> list[Attempt]:
+    """A file that was too large, or damaged in its zip, may since have been read."""
+    read = {(a.path, a.size) for a in attempts if not a.fault}
+    return [a for a in attempts if not (a.fault and (a.path, a.size) in read)]
+
+
+def _with_roll_numbers_of_zips(files: list[File]) -> list[File]:
+    """A photograph that was zipped with one student's notebook is that student's."""
+
+    def zip_of(file: File) -> str:
+        return found[0] if (found := _IN_ZIP.match(file.attempt.path)) else file.attempt.id
+
+    rolls = defaultdict(set)
+    for file in files:
+        rolls[zip_of(file)] |= {file.roll_number} - {""}
+    return [
+        replace(file, survey=replace(file.survey, roll_number=min(rolls[zip_of(file)])))
+        if not file.is_notebook and len(rolls[zip_of(file)]) == 1
+        else file
+        for file in files
+    ]
+
+
+def _without_paperwork(files: list[File]) -> list[File]:
+    """Leave out the roster that lies among loose notebooks, and a notebook's own printed copy."""
+    copies = {file.stem for file in files if file.is_notebook} | {"README"}
+    return [
+        file
+        for file in files
+        if file.is_notebook
+        or file.roll_number
+        or not (file.attempt.name.lower().endswith(_OFFICE_FILES) or file.stem in copies)
+    ]
+
+
+def _loose_heaps(files: list[File]) -> Iterator[Heap]:
+    """Only a typed roll number ties loose files together, and two students may type the same."""
+    with_work = defaultdict(set)
+    for file in files:
+        if file.has_work:
+            with_work[file.plain_name].add(file.roll_number or file.stem)
+    heaps = defaultdict(list)
+    for file in files:
+        is_blank = not (file.fault or file.survey.work or file.roll_number)
+        is_blank_copy = is_blank and len(with_work[file.plain_name]) == 1
+        name = min(with_work[file.plain_name]) if is_blank_copy else file.roll_number or file.stem
+        heaps[name].append(file)
+    for name, heap in sorted(heaps.items()):
+        working = [file for file in heap if file.has_work]
+        notebooks = len({file.survey.notebook for file in working})
+        is_separated = any(file.decision.separate for file in heap)
+        if is_separated and len(working) > notebooks:
+            yield from (Heap(file.stem, None, [file]) for file in heap)
+        elif len({file.plain_name for file in working}) > max(1, notebooks):
+            for stem in sorted({file.stem for file in heap}):
+                yield Heap(stem, None, [file for file in heap if file.stem == stem])
+        else:
+            yield Heap(name, None, heap)

@@ -1,0 +1,208 @@
+"""Record the instructor's decision about one student's files."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from lsq_widgets import lms
+from lsq_widgets.homework import normalise_roll_number
+
+from ..model import Attempt, Decision, GradingError, Inbox, Student, StudentId, Survey
+from .files import File
+from .roster import stored_roster
+
+
+@dataclass(frozen=True)
+class Settlement:
+    """The options of `lsq settle`."""
+
+    file: str | None = None
+    roll_number: str | None = None
+    accept: bool = False
+    members: tuple[str, ...] = ()
+    handed_in: datetime | None = None
+    ignore: bool = False
+    separate: bool = False
+    undo: bool = False
+
+    def __post_init__(self) -> None:
+        mends = (self.file, self.roll_number is not None, self.accept, self.members, self.handed_in)
+        if any(mends) + self.ignore + self.separate + self.undo != 1:
+            raise GradingError(
+                "Say what to do: --file, --roll-number, --accept, --members or --handed-in; "
+                "or else --ignore, --separate or --undo alone."
+            )
+
+
+def find_student(students: list[Student], who: str) -> Student | None:
+    """By the name in the grades table, or else by any id or name that only one student has."""
+    typed = normalise_roll_number(who)
+    found = [student for student in students if student.id == who] or [
+        s
+        for s in students
+        if typed
+        and typed in map(normalise_roll_number, (s.id, s.name, *(known.value for known in s.ids)))
+    ]
+    if len(found) > 1:
+        raise GradingError(f"{who} could be {' or '.join(s.label for s in found)}. Name one by id.")
+    return next(iter(found), None)
+
+
+def settle(
+    inbox: Inbox,
+    students: list[Student],
+    who: str,
+    wish: Settlement,
+    survey: Callable[[Attempt], Survey],
+    read: Callable[[Path], list[Attempt]],
+) -> Inbox:
+    student = find_student(students, who)
+    if wish.undo:
+        return _undone(inbox, who, student)
+    if student is None:
+        raise GradingError(
+            f"There is no student {who!r}. Take the name from the first column of the grades table."
+        )
+    if wish.file:
+        inbox, files = _chosen(inbox, student, wish, survey, read)
+    else:
+        files = [a for a in student.attempts if wish.ignore or not inbox.decision(a).set_aside]
+    if not files:
+        raise GradingError(f"{who} handed in nothing. Give their notebook: --file PATH")
+    if wish.accept and not any(survey(a).is_readable or not survey(a).fault for a in files):
+        raise GradingError(f"{files[0].name} {survey(files[0]).fault}, so it cannot be graded.")
+    changes = {
+        "ignored": wish.ignore,
+        "separate": wish.separate,
+        # Work that nothing else holds is held, if at all, for its result.
+        "result_accepted" if student.is_gradable else "accepted": wish.accept,
+        "roll_number": wish.roll_number is not None and _roll_number(wish.roll_number),
+        "members": _members(inbox, wish.members),
+        "handed_in": wish.handed_in,
+    }
+    return _decided(inbox, files, student, **{k: value for k, value in changes.items() if value})
+
+
+def _decided(inbox: Inbox, attempts: list[Attempt], student: Student, **changes: object) -> Inbox:
+    decisions = dict(inbox.decisions)
+    for attempt in attempts:
+        before = inbox.decision(attempt)
+        decisions[attempt.id] = replace(before, student=before.student or student.id, **changes)  # type: ignore[arg-type]
+    return replace(inbox, decisions=decisions)
+
+
+def _chosen(
+    inbox: Inbox,
+    student: Student,
+    wish: Settlement,
+    survey: Callable[[Attempt], Survey],
+    read: Callable[[Path], list[Attempt]],
+) -> tuple[Inbox, list[Attempt]]:
+    """One of the student's files, another's by its id, or a new file on disk."""
+
+    def fault(attempt: Attempt) -> str:
+        return File(attempt, survey(attempt), Decision(accepted=wish.accept)).fault
+
+    name = wish.file or ""
+    theirs = [
+        a
+        for a in inbox.attempts
+        if a in student.attempts or inbox.decision(a).student == student.id
+    ]
+    named = [a for a in inbox.attempts if a.id == name.strip("[]")]
+    named = named or [a for a in theirs if a.path == name] or [a for a in theirs if a.name == name]
+    if Path(name).is_file() and all(map(fault, named)):
+        named = read(Path(name))
+    elif not named:
+        paths = ", ".join(attempt.path for attempt in theirs) or "nothing"
+        raise GradingError(f"There is no file called {name}. {student.id} handed in: {paths}.")
+    named = [attempt for attempt in named if not fault(attempt)] or named
+    if len({attempt.content for attempt in named}) != 1:
+        choices = ", ".join(f"{attempt.id} ({attempt.path})" for attempt in named)
+        raise GradingError(f"{name} is not one notebook. Give --file one of these ids: {choices}")
+    chosen = named[0]
+    if fault(chosen):
+        raise GradingError(f"{chosen.name} {fault(chosen)}. Nothing was changed.")
+    if chosen not in theirs:
+        inbox = _decided(inbox, [a for a in [chosen] if a in inbox.attempts], student, ignored=True)
+        inbox, chosen = _handed_to(inbox, student, chosen, survey(chosen).roll_number)
+    notebook = survey(chosen).notebook
+    rivals = [
+        attempt
+        for attempt in student.attempts
+        if attempt.id != chosen.id
+        and File(attempt, survey(attempt), Decision()).is_notebook
+        and (survey(attempt).fault or survey(attempt).notebook == notebook)
+    ]
+    # With neither an owner nor a roll number, nothing would keep them in this student's heap.
+    strays = [a for a in student.attempts if not (a.owner or survey(a).roll_number or a == chosen)]
+    is_renamed = bool(survey(chosen).roll_number or chosen.owner)
+    inbox = _decided(inbox, rivals, student, set_aside=True)
+    inbox = _decided(inbox, strays if is_renamed else [], student, ignored=True)
+    return _decided(inbox, [chosen], student, set_aside=False, ignored=False), [chosen]
+
+
+def _handed_to(inbox: Inbox, student: Student, file: Attempt, typed: str) -> tuple[Inbox, Attempt]:
+    """A replacement keeps the owner and the time of the file that it replaces."""
+    roll_number = ""
+    if student.attempts:
+        latest = max(
+            student.attempts, key=lambda a: (a.time.timestamp() if a.time else 0, a.number)
+        )
+        owner = None if inbox.decision(latest).separate else latest.owner
+        file = replace(
+            latest, path=file.name, content=file.content, size=file.size, fault="", original=""
+        )
+        if owner is None and student.roll_number:
+            roll_number = student.roll_number * (typed != student.roll_number)
+        elif owner is None and not typed:
+            owner = StudentId(lms.FOLDER, student.id)
+    else:
+        own = (known for known in student.ids if known.system not in (lms.ROLL, lms.LIST))
+        owner = next((k for k in own if k.value == student.id), StudentId(lms.FOLDER, student.id))
+        file = Attempt(file.name, file.content, file.size)
+    file = replace(file, owner=owner)
+    is_new = all(attempt.id != file.id for attempt in inbox.attempts)
+    inbox = replace(inbox, attempts=(*inbox.attempts, *[file] * is_new))
+    return _decided(inbox, [file], student, added=True, roll_number=roll_number), file
+
+
+def _undone(inbox: Inbox, who: str, student: Student | None) -> Inbox:
+    """A file that the instructor added stays in the records, but no longer counts."""
+    present = student.attempts if student else ()
+    names = {who, *(inbox.decision(attempt).student for attempt in present)} - {""}
+    if not any(decision.student in names for decision in inbox.decisions.values()):
+        raise GradingError(f"Nothing has been settled for {who!r}.")
+    decisions = {
+        attempt: Decision(decision.student, added=True, ignored=True)
+        if decision.student in names
+        else decision
+        for attempt, decision in inbox.decisions.items()
+        if decision.added or decision.student not in names
+    }
+    return replace(inbox, decisions=decisions)
+
+
+def _roll_number(typed: str) -> str:
+    if not (normal := normalise_roll_number(typed)) or normal == "NUMBER":
+        raise GradingError(f"{typed!r} is not a roll number. Give the student's own.")
+    return normal
+
+
+def _members(inbox: Inbox, names: tuple[str, ...]) -> tuple[str, ...]:
+    roster = stored_roster(inbox)
+    if names and roster is None:
+        raise GradingError("--members needs the class list. First grade with --roster FILE.")
+    members = roster.students if roster else []
+    ids = []
+    for name in names:
+        found = [member for member in members if member.id == name] or [
+            member for member in members if member.roll_number == normalise_roll_number(name) != ""
+        ]
+        if len(found) != 1:
+            raise GradingError(
+                f"The roster has no one student with the id or roll number {name!r}."
+            )
+        ids.append(found[0].id)
+    return tuple(ids)
