@@ -28,8 +28,16 @@ _LOOK_ALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict
 
 
 def as_markdown(text: str) -> str:
-    """Escapes all that could begin markup, mathematics or a link."""
-    return re.sub(r"[\\`*_\[\]<>|~&#$@]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(text.split()))
+    """Disarms all that could begin markup, mathematics or a link."""
+
+    def disarmed(match: re.Match[str]) -> str:
+        # MathJax reads the page after Markdown has removed the escapes, but it leaves code alone.
+        if match[0][0] in "$\\":
+            return f"`{match[0]}`"
+        return "&#96;" if match[0] == "`" else f"\\{match[0]}"
+
+    marks = r"[$\\]+|[`*_\[\]<>|~&#@]|:(?=//)|(?<=www)\."
+    return re.sub(marks, disarmed, " ".join(text.split()))
 
 
 def as_latex(text: str) -> str:

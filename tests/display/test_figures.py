@@ -10,6 +10,7 @@ from pytest import approx
 
 from lsq_widgets import (
     DataError,
+    Pairs,
     fit_curve,
     fit_line,
     fit_polynomial,
@@ -93,6 +94,27 @@ def test_long_titles_do_not_run_into_each_other(count):
     assert boxes[-1].x1 <= figure.bbox.x1
 
 
+def test_a_figure_for_a_report():
+    fit = fit_line(Pairs(X, Y, 0.5, "Load $m$ (kg)", "Stretch (mm)"))
+    figure = plot_fit(fit, band=True, new_reading=True)
+    main, below = figure.axes
+    assert (below.get_xlabel(), below.get_ylabel()) == ("Load $m$ (kg)", "Residual\n(mm)")
+    key = [text.get_text() for text in main.get_legend().get_texts()]
+    assert "b = (0.60 ± 0.16) mm/kg" in key[0] and key[1] == "95% band for the line"
+    for band, variance in zip(main.collections[-2:], (0.6, 1.6), strict=True):
+        top = band.get_paths()[0].vertices[:, 1].max()
+        assert top == approx(5.2 + 1.959964 * 0.5 * variance**0.5)
+    assert below.collections[0].get_segments()[0] == approx(np.array([[1, -1.3], [1, -0.3]]))
+    assert ">Load $m$ (kg)</text>" in figure.file("svg").decode()
+    assert Image.open(io.BytesIO(figure.file("png"))).width == 2160
+
+
+def test_errors_in_x_are_drawn_and_widen_the_residuals_bars():
+    main, below = plot_fit(fit_line(X, X, sigma=0.3, sigma_x=0.4)).axes
+    assert main.collections[0].get_segments()[0] == approx(np.array([[0.6, 1], [1.4, 1]]))
+    assert below.collections[0].get_segments()[0] == approx(np.array([[1, -0.5], [1, 0.5]]))
+
+
 def test_five_families():
     names = [ax.get_title().split("\n")[0] for ax in plot_families().axes]
     assert names == ["Straight line", "Parabola", "Exponential", "Power", "Logarithmic"]
@@ -110,9 +132,20 @@ def test_refusals():
 def test_reading_fitting_and_working_load_no_heavy_library():
     code = """
 import sys
-from lsq_widgets import fit_polynomial, read_pairs, show_working
+from lsq_widgets import fit_curve, fit_line, fit_plane, fit_polynomial, pearson, spearman
+from lsq_widgets import plot_fit, read_pairs, show_working
 data = read_pairs("1,2\\n2,4\\n3,5")
 str(fit_polynomial(data.x, data.y, 2)), show_working(data.x, data.y).html
+for fit in (
+    fit_line(data),
+    fit_line(data, criterion="absolute"),
+    fit_line(data, criterion="minimax"),
+    fit_curve(data, family="exponential", linearize=True),
+    fit_plane([data.x], data.y),
+):
+    fit.summary().latex
+fit.covariance, fit.leverage, fit.cooks_distance, fit_line(data).solve_for_x(3)
+str(pearson(data)), spearman(data).p_value, show_working(data, model="spearman")
 print(*{"matplotlib", "scipy", "pandas", "python_calamine"} & set(sys.modules), end="")
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == ""

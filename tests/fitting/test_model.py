@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy.optimize import curve_fit
@@ -57,6 +58,52 @@ def test_several_predictors():
     fit = fit_model(lambda x, a, b: a * x[0] + b * x[1], table, 2 * X - 3 * Y, [1, 1])
     assert fit.params == approx((2, -3))
     assert fit.predict([[1], [1]]) == approx([-1])
+
+
+@pytest.mark.parametrize(
+    ("table", "model"),
+    [
+        (np.transpose([X, Y]).tolist(), lambda x, a, b: a * x[:, 0] + b * x[:, 1]),
+        ([X, Y], lambda x, a, b: a * x[0] + b * x[1]),
+        (pd.DataFrame({"u": X, "v": Y}), lambda x, a, b: a * x[:, 0] + b * x[:, 1]),
+        (pd.DataFrame({"u": X, "v": Y}), lambda x, a, b: a * x["u"] + b * x.v),
+        ({"u": X, "v": Y}, lambda x, a, b: a * x["u"] + b * x["v"]),
+    ],
+)
+def test_a_model_of_two_predictors_prints_and_predicts(table, model):
+    fit = fit_model(model, table, 2 * X - 3 * Y, [1, 1])
+    assert str(fit) == "ŷ = f(x) with a = 2, b = −3"
+    assert fit.value_at([5, 1]).n == approx(7)
+
+
+def test_a_whole_number_from_one_branch_does_not_cut_the_others():
+    def model(x, a, b):
+        return 0 if x < 1 else a * x + b
+
+    x, y = [0, 1, 2, 3, 4], [0, 1.6, 2.4, 3.6, 4.4]
+    for first in (0, 1):
+        assert fit_model(model, x[first:], y[first:], [1, 1]).predict([0, 2]) == approx([0, 2.52])
+
+
+@pytest.mark.parametrize("offset", [1e6, 1e9, 1.7e9])
+@pytest.mark.parametrize("start", [[1, 1], [0, 0], [-5, 100]])
+def test_a_line_on_timestamps(offset, start):
+    fit = fit_model(line, offset + X, Y, start)
+    value, x = fit.value_at(offset), fit.solve_for_x(4, None)
+    found = (fit.b, fit.stderr[1], value.n, value.s, x.n - offset)
+    assert found == approx((0.6, 0.08**0.5, 2.2, 0.88**0.5, 3), rel=1e-5)
+    assert x.s == approx(0.4 / 0.6, rel=1e-4)  # a difference of values that have only 7 figures
+
+
+@pytest.mark.parametrize(
+    ("model", "start"),
+    [(line, [1, 1]), (lambda x, a, k: a * np.exp(k * x), [1, 0.1]), (peak, [4, 3, 3])],
+)
+def test_a_model_that_gives_float32(model, start):
+    coarse = fit_model(lambda x, *p: model(x, *p).astype(np.float32), X, Y, start)
+    params, covariance = curve_fit(model, X, Y, start, ftol=1e-14)
+    assert coarse.params == approx(params, rel=1e-4)
+    assert coarse.stderr == approx(np.sqrt(np.diag(covariance)), rel=1e-3)
 
 
 def test_a_start_on_a_saddle_is_not_returned():
