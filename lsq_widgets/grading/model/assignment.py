@@ -100,6 +100,9 @@ class Assignment:
         """The cells that earn marks, by name."""
         return {cell.name: cell for cell in self.cells if cell.is_graded}
 
+    def cells_of(self, notebook: str) -> list[Cell]:
+        return [cell for cell in self.cells if cell.notebook == notebook]
+
     @property
     def auto_max(self) -> float:
         return sum(c.points for c in self.parts.values() if c.is_test and not c.is_bonus)

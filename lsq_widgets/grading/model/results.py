@@ -43,6 +43,8 @@ class WorkCell:
 
     `part` is the graded cell that it counts towards. Each output is a kind ("text", "png" or
     "jpeg") and its text or base64. `attachments` are pasted pictures, as nbformat keeps them.
+    A cell that `may_be_answer` holds text that could answer a blank part. One that `is_private`
+    ran after a hidden test, so its outputs could quote it and stay out of feedback.
     """
 
     slot: int | None
@@ -53,6 +55,8 @@ class WorkCell:
     attachments: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     outputs: tuple[tuple[str, str], ...] = ()
     error: str = ""
+    may_be_answer: bool = False
+    is_private: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,8 @@ class Verdict:
 
     `hint` is for the student: why marks were lost, or that they were followed through. `detail` may
     quote a hidden test, so only the instructor sees it. `answer` is a digest of the student's work
-    on this part. `maybe_elsewhere` says that the answer may stand outside its box.
+    on this part. `maybe_elsewhere` says that the answer may stand outside its box. `numbers` has
+    each number that was checked: the student's, the right one, and the allowance.
     """
 
     points: float
@@ -80,6 +85,7 @@ class Verdict:
     maybe_elsewhere: bool = False
     detail: str = ""
     answer: str = ""
+    numbers: tuple[tuple[float | None, float, float], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,54 @@
+"""Compare a student's cell with the one that they were given."""
+
+import hashlib
+import re
+from functools import lru_cache
+
+from lsq_widgets.grading.model import Cell
+from lsq_widgets.homework.reading.cells import SavedCell, marker_in, squeezed, without_marker
+
+# A link follows its lesson when that is renamed or dropped.
+_LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\([^()\s]*\)")
+
+
+def comparable(text: str) -> str:
+    return squeezed(_LINK.sub(r"\1", text))
+
+
+def marker_of(cell: Cell) -> str:
+    return marker_in(cell.text) or cell.grade_id
+
+
+def versions_of(cell: Cell) -> list[str]:
+    """The cell as it is released now, and as it was before."""
+    return [cell.text, *cell.about.get("earlier", [])]
+
+
+@lru_cache(maxsize=1024)
+def wordings(cell: Cell) -> frozenset[str]:
+    """An answer cell that reads like one of these is still blank. Any other is unchanged."""
+    if cell.is_answer:
+        texts = [without_marker(text, marker_of(cell)) for text in ("", *versions_of(cell))]
+        return frozenset(map(comparable, texts))
+    return frozenset(map(comparable, (*versions_of(cell), cell.complete)))
+
+
+def is_unchanged(ours: Cell, theirs: SavedCell) -> bool:
+    text = without_marker(theirs.text, marker_of(ours)) if ours.is_answer else theirs.text
+    return comparable(text) in wordings(ours) or _fits_its_checksum(theirs)
+
+
+def _fits_its_checksum(cell: SavedCell) -> bool:
+    """True for a cell that differs only because the source was corrected after it went out.
+
+    This is nbgrader's `compute_checksum`, which would cost each worker a second to import.
+    """
+    about = cell.nbgrader
+    is_graded, is_answer = about.get("grade", False), about.get("solution", False)
+    is_locked = not is_answer and (bool(is_graded) or about.get("locked", False))
+    try:
+        points = float(about["points"]) if is_graded else ""
+        summed = f"{cell.text}{cell.type}{is_graded}{is_answer}{is_locked}{cell.grade_id}{points}"
+        return hashlib.md5(summed.encode(), usedforsecurity=False).hexdigest() == about["checksum"]
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
+        return False

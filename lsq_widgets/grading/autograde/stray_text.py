@@ -1,0 +1,66 @@
+"""Find the words that a student added outside the box of a written answer."""
+
+import ast
+import io
+import tokenize
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from lsq_widgets.grading.model import Assignment
+from lsq_widgets.homework.reading.names import names_in, parse
+
+from .rebuild import ROLL_NUMBER, Placed
+from .released import comparable, versions_of
+
+
+def added_lines(assignment: Assignment, text: str) -> str:
+    """The lines of a text cell that are nowhere in the homework."""
+    given = _given(assignment)
+    return "\n".join(line for line in text.splitlines() if comparable(line) not in given)
+
+
+def has_stray_text(assignment: Assignment, cell: Placed) -> bool:
+    """Students also write in code cells: bare, as comments, or to be printed."""
+    if cell.is_blank or not cell.by_student:
+        return False
+    if cell.type != "code":
+        return bool(cell.released or added_lines(assignment, cell.text))
+    ours = cell.released or cell.edit_of
+    asked = names_in(ours.solution).assigned if ours else set()
+    return any(words not in _given(assignment) for words in _words(cell.text, asked))
+
+
+@lru_cache(maxsize=4)
+def _given(assignment: Assignment) -> frozenset[str]:
+    """Each line, comment and string of the homework. A model answer's are no one's prose."""
+    given = {""}
+    for cell in assignment.cells:
+        for text in versions_of(cell):
+            given.update(map(comparable, text.splitlines()))
+        if cell.type == "code":
+            for text in (*versions_of(cell), cell.solution):
+                given.update(_words(text, set()))
+    return frozenset(given)
+
+
+def _words(code: str, asked: set[str]) -> Iterator[str]:
+    """A cell's comments and strings, but for the short answers given to the `asked` names."""
+    tree = parse(code)
+    if tree is None:
+        yield from map(comparable, code.splitlines())
+        return
+    with suppress(tokenize.TokenError, SyntaxError):
+        for token in tokenize.generate_tokens(io.StringIO(code).readline) if "#" in code else ():
+            if token.type == tokenize.COMMENT:
+                yield comparable(token.string.lstrip("#"))
+    answers = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=str(text))):
+                if name == ROLL_NUMBER or (name in asked and len(text.split()) < 3):
+                    answers.add(node.value)
+            case ast.Constant(value=str(text)) if node not in answers:
+                yield comparable(text) if sum(map(str.isalpha, text)) > 1 else ""
+            case ast.Expr(value=ast.Name(id=word)) if not word.isascii():
+                yield word

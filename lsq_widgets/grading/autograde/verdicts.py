@@ -1,0 +1,132 @@
+"""Turn how a test went into marks, and into words that explain them after the deadline."""
+
+import re
+
+from lsq_widgets.grading.model import Cell, Limits, NamedMistake, Verdict, digest
+from lsq_widgets.grading.sandbox import CellRun
+from lsq_widgets.homework import CheckFailed
+from lsq_widgets.homework.reading.cells import squeezed
+from lsq_widgets.homework.reading.order import why_unknown
+
+from .judge import Outcome
+from .rebuild import Placed
+
+_PASTED = re.compile(r"data:image/(?:png|jpeg);base64,([A-Za-z0-9+/=\s]+)")
+
+
+def judge_test(
+    test: Cell, outcome: Outcome, work: list[tuple[Placed, Outcome]], limits: Limits
+) -> Verdict:
+    """`work` is the student's cells that the test is about."""
+    run, findings = outcome.run, outcome.findings
+    score = 0 if run.raised or run.stopped or run.warned else _earned(run.value, test.points)
+    is_right = score == test.points and not (run.raised or run.stopped)
+    slips = [] if is_right else [said for cell in work if (said := _what_failed(*cell, limits))]
+    is_untouched = bool(work) and all(cell.is_blank for cell, _ in work)
+    is_blank = is_untouched or (findings is not None and findings.unanswered and not slips)
+    if is_right or is_blank:
+        hint = findings.feedback if findings and (is_right or findings.unanswered) else ""
+    else:
+        said = "" if findings and findings.unanswered else _why_lost(test, outcome, limits)
+        hint = "\n".join(filter(None, [*slips[:3], said]))
+    return Verdict(
+        points=test.points,
+        is_test=True,
+        score=score,
+        hint=hint[:4000],
+        mistakes=tuple(NamedMistake(m.name, m.topic) for m in findings.mistakes)
+        if findings
+        else (),
+        unanswered=is_blank and not score and not is_right,
+        followed_through=bool(findings and is_right and findings.followed_through),
+        detail=_detail(run, limits),
+        numbers=tuple(findings.numbers) if findings else (),
+    )
+
+
+def answer_digest(cells: list[Placed], *more: str) -> str:
+    """Stored marks are tied to this value, so it must stay the same from release to release."""
+    texts, pictures = [], []
+    for cell in cells:
+        text = cell.text
+        if cell.type != "code":
+            pictures += _PASTED.findall(text)
+            pictures += [
+                forms[form]
+                for forms in cell.attachments.values()
+                for form in sorted(forms, key=lambda form: form != "image/png")
+            ]
+            text = _PASTED.sub("picture", text)
+        texts.append(squeezed(text))
+    return digest(*texts, *pictures, *more)
+
+
+def what_stopped(run: CellRun, limits: Limits) -> str:
+    return f"went past {limits.describe(run.limit)}" if run.limit else "ended Python"
+
+
+def error_of(outcome: Outcome, limits: Limits) -> str:
+    """A cell's error, in words that are safe to put in feedback."""
+    run = outcome.run
+    if run.raised:
+        kind = run.raised.__name__
+        return f"{kind}: {run.message}" if run.message and not outcome.is_private else kind
+    return f"This cell {what_stopped(run, limits)}." if run.limit or run.stopped else ""
+
+
+def _earned(value: float | bool | None, points: float) -> float:
+    """As in nbgrader, a test that ends in a number gives that many points. False gives none."""
+    if isinstance(value, bool):
+        return points if value else 0
+    return value if value is not None and 0 <= value < points else points
+
+
+def _what_failed(cell: Placed, outcome: Outcome, limits: Limits) -> str:
+    run, needs = outcome.run, outcome.needs
+    if run.stopped:
+        return f"Your cell {_too_much(run)}"
+    if not run.raised or cell.is_blank:
+        return ""
+    where = f" at the line: {run.line}" if run.line else "."
+    words = set(re.findall(r"\w+", run.line))
+    if blanks := sorted(words & needs.blank.keys()):
+        why = f"{blanks[0]} was still blank, so there was nothing to calculate with."
+    elif run.raised is NameError and (unknown := sorted(words & needs.unknown)):
+        why = why_unknown(unknown[0])
+    elif "ellipsis" in run.message:
+        why = "That line uses something that was left as three dots."
+    else:
+        why = f"Python said: {error_of(outcome, limits)}"
+    failed = "Python could not read your cell" if run.raised is SyntaxError else "Your cell stopped"
+    return f"{failed}{where}\n{why}"
+
+
+def _why_lost(test: Cell, outcome: Outcome, limits: Limits) -> str:
+    run = outcome.run
+    if run.stopped:
+        return f"When it was tested, your code {_too_much(run)}"
+    if run.raised is CheckFailed and outcome.findings:
+        return outcome.findings.feedback
+    if outcome.unset:
+        return f"{outcome.unset} had no value when your notebook was run from the top."
+    if run.raised is None and run.warned:
+        return "Your code printed a warning when it was tested, and that counts as a failure."
+    if run.raised is None:
+        return "Your answer passed only part of this test." if run.value else ""
+    if run.line and run.line in map(str.strip, test.text.splitlines()):
+        return f"Your answer failed this test: {run.line}\nPython said: {error_of(outcome, limits)}"
+    return "" if outcome.findings else "Your answer failed a test that was not shown to you."
+
+
+def _too_much(run: CellRun) -> str:
+    if run.limit == "cell_timeout":
+        return "took too long, and was stopped. Look for a loop that never ends."
+    return "used too much of the computer, and was stopped." if run.limit else "ended Python."
+
+
+def _detail(run: CellRun, limits: Limits) -> str:
+    if run.stopped:
+        return f"their code {what_stopped(run, limits)}"
+    if run.raised and run.raised is not CheckFailed:
+        return f"{run.raised.__name__}: {run.message}" + (f", at {run.line}" if run.line else "")
+    return "it wrote to stderr, which nbgrader counts as a failure" if run.warned else ""

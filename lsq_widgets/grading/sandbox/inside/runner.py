@@ -1,0 +1,159 @@
+"""Runs cells and reports values as the grader asks, a JSON line each."""
+
+import builtins
+import json
+import operator
+import os
+import re
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+from lsq_widgets.homework.graded import stand_in
+from lsq_widgets.homework.ready_made import call_watched
+
+from .shell import Outputs, Shell
+from .values import decode, encode, final_value
+
+_ACTIONS: dict[str, Callable[..., Any]] = {
+    "call": operator.call,
+    "call_watched": call_watched,
+    "getattr": getattr,
+    "getitem": operator.getitem,
+    **{action.__name__: action for action in (len, list, float, int, bool, str)},
+}
+# pandas and others import what they need late, and raise an error of their own without it.
+_WANTED_MODULE = re.compile(r"(?:No module named|optional dependency|Import) ['`]?(\w+)")
+
+
+class _OutOfTime(KeyboardInterrupt):
+    pass
+
+
+class Runner:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.seconds, self.output_limit = settings["seconds"], settings["output"]
+        self.objects: list[Any] = []
+        self.shell = Shell.start()
+        builtins.input = _no_keyboard
+        stand_in(lambda *arguments: self._ask({"draw": arguments})["value"])
+        # Many of IPython's parts load with the first cell.
+        self.shell.run_cell("0;", store_history=False)
+        for statement in settings["imports"]:
+            with suppress(Exception):
+                exec(statement, {})
+
+    def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests, self._replies = requests, replies
+        requests.readline()  # By now the grader has laid out the student's files.
+        os.chdir("homework")
+        sys.path.insert(0, "")
+        pid, reply = os.getpid(), {}
+        # A cell may fork, and only one process may answer.
+        while os.getpid() == pid and (request := self._ask(reply)):
+            self.shell.outputs = Outputs(self.output_limit)
+            reply = getattr(self, request.pop("do"))(**request)
+
+    def run(self, code: str) -> dict[str, Any]:
+        with self._alarm():
+            result = self.shell.run_cell(code, store_history=False)
+        error = result.error_before_exec or result.error_in_exec
+        outputs = self.shell.outputs
+        return {
+            "outputs": outputs.items,
+            "cut": outputs.room < 0,
+            "warned": outputs.has_warning,
+            "value": None if code.rstrip().endswith(";") else final_value(result.result),
+            **({} if error is None else _describe(error)),
+        }
+
+    def fill_in(self, code: str, blanks: list[str]) -> dict[str, Any]:
+        space = self.shell.user_ns
+        kept = {name: value for name, value in space.items() if name not in blanks}
+        reply = self.run(code)
+        for name in space.keys() & vars(builtins).keys() - set(blanks):
+            del space[name]
+        space.update(kept)
+        return reply
+
+    def assign(self, name: str, value: Any) -> dict[str, Any]:
+        self.shell.user_ns[name] = self._decode(value)
+        return {}
+
+    def get(self, names: list[str]) -> dict[str, Any]:
+        space = self.shell.user_ns
+        return {"value": {name: self._encode(space[name]) for name in names if name in space}}
+
+    def use(self, action: str, args: Any, kwargs: Any) -> dict[str, Any]:
+        positional, named = self._decode(args), self._decode(kwargs)
+        try:
+            with self._alarm():
+                value = _ACTIONS[action](*positional, **named)
+        except BaseException as error:
+            return _describe(error)
+        # The arguments go back too, as the function may have changed them in place.
+        return {"value": self._encode(value), "args": self._encode(positional[1:])}
+
+    def _ask(self, message: dict[str, Any]) -> Any:
+        self._replies.write(json.dumps(message).encode() + b"\n")
+        self._replies.flush()
+        return json.loads(self._requests.readline() or "null")
+
+    def _encode(self, value: Any) -> Any:
+        def refer(item: Any) -> int:
+            self.objects.append(item)
+            return len(self.objects) - 1
+
+        return encode(value, refer)
+
+    def _decode(self, data: Any) -> Any:
+        def call_back(number: int, args: Any) -> Any:
+            reply = self._ask({"callback": number, "args": self._encode(args)})
+            return self._decode(reply["value"])
+
+        # A negative number refers to a function of the test's own.
+        return decode(
+            data, lambda n, _: self.objects[n] if n >= 0 else lambda *args: call_back(n, args)
+        )
+
+    @contextmanager
+    def _alarm(self) -> Iterator[None]:
+        """Interrupt slow code, so that what it has set is kept. Failing that, we are killed."""
+        if sys.platform == "win32":
+            yield
+            return
+        signal.signal(signal.SIGALRM, _interrupt)
+        signal.setitimer(signal.ITIMER_REAL, self.seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _interrupt(*_: object) -> None:
+    raise _OutOfTime
+
+
+def _no_keyboard(prompt: object = "", /) -> str:
+    raise EOFError("input() gets no reply during marking. Write the value in the cell instead.")
+
+
+def _describe(error: BaseException) -> dict[str, Any]:
+    built_in = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+    try:
+        text = str(error.msg if isinstance(error, SyntaxError) else error)[:300]
+    except Exception:
+        text = ""
+    places = traceback.walk_tb(error.__traceback__)
+    lines = (n for frame, n in places if frame.f_code.co_filename.startswith("<ipython-input"))
+    wanted = _WANTED_MODULE.search(text) if isinstance(error, ImportError) else None
+    return {
+        "raised": built_in.__name__,
+        "text": text,
+        "line": next(lines, error.lineno if isinstance(error, SyntaxError) else None),
+        "missing": wanted[1] if wanted else "",
+        "slow": isinstance(error, _OutOfTime),
+    }

@@ -1,0 +1,143 @@
+"""Values as JSON, for the trip between a student's process and the tests.
+
+Only the contents travel. A subclass arrives as its plain base, so no method of a student's takes
+part in a comparison. Anything else stays where it is, and travels as a number that refers to it.
+"""
+
+import sys
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+MOST_ITEMS = 500_000
+_COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+_ARRAY_KINDS = "biufc"
+
+
+def encode(value: Any, refer: Callable[[Any], int]) -> Any:
+    """`refer` gives the number for an object that is not plain data, or is too large to send."""
+    left = MOST_ITEMS
+
+    def spend(items: int) -> None:
+        nonlocal left
+        left -= items
+        if left < 0:
+            raise OverflowError
+
+    def walk(item: Any) -> Any:
+        spend(1)
+        numpy = sys.modules.get("numpy")
+        if item is None or type(item) is bool:
+            return item
+        if numpy and isinstance(item, numpy.ndarray | numpy.generic):
+            spend(item.size)
+            array = numpy.asarray(item)
+            if array.dtype.char in "gG":  # Python has no long double for tolist() to give.
+                array = array.astype(float if array.dtype.char == "g" else complex)
+            kind = "array" if isinstance(item, numpy.ndarray) else "scalar"
+            return [kind, array.dtype.str, array.shape, walk(array.ravel().tolist())]
+        if isinstance(item, float):
+            return float.__float__(item)
+        if isinstance(item, int):
+            spend(int.bit_length(item) // 8)
+            return ["int", hex(item)]
+        if isinstance(item, str):
+            spend(len(item) // 8)
+            return item
+        if isinstance(item, bytes):
+            spend(len(item) // 8)
+            return ["bytes", item.hex()]
+        if isinstance(item, complex):
+            return ["complex", item.real, item.imag]
+        if isinstance(item, Fraction):
+            return ["fraction", walk(item.numerator), walk(item.denominator)]
+        if isinstance(item, Decimal):
+            return ["decimal", str(item)]
+        if isinstance(item, Real):
+            return float(item)
+        if isinstance(item, range):
+            return ["range", walk((item.start, item.stop, item.step))]
+        if isinstance(item, slice):
+            return ["slice", walk((item.start, item.stop, item.step))]
+        if isinstance(item, dict):
+            return ["dict", [[walk(key), walk(part)] for key, part in item.items()]]
+        if isinstance(item, tuple) and hasattr(item, "_fields"):
+            return ["record", item._fields, [walk(part) for part in item]]
+        for name, collection in _COLLECTIONS.items():
+            if isinstance(item, collection):
+                return [name, [walk(part) for part in item]]
+        return ["..."] if item is ... else ["object", refer(item), callable(item)]
+
+    try:
+        return walk(value)
+    except Exception:  # Too large, too deep, or a method of the student's failed.
+        return ["object", refer(value), False]
+
+
+def decode(data: Any, resolve: Callable[[int, bool], Any]) -> Any:
+    """`resolve(number, is_callable)` gives what stands for an object. Bad data raise an error."""
+
+    def walk(item: Any) -> Any:
+        match item:
+            case None | bool() | float() | str():
+                return item
+            case ["..."]:
+                return ...
+            case ["int", str(digits)]:
+                return int(digits, 16)
+            case ["bytes", str(digits)]:
+                return bytes.fromhex(digits)
+            case ["complex", float(real), float(imaginary)]:
+                return complex(real, imaginary)
+            case ["fraction", top, ["int", _] as bottom]:
+                return Fraction(walk(top), walk(bottom))
+            case ["decimal", str(digits)]:
+                return Decimal(digits)
+            case ["range" | "slice" as kind, parts]:
+                return (range if kind == "range" else slice)(*walk(parts))
+            case ["dict", list(pairs)]:
+                return {walk(key): walk(part) for key, part in pairs}
+            case ["record", list(fields), list(parts)]:
+                record = _Record(map(walk, parts))
+                record.fields = dict(zip(fields, record, strict=True))
+                return record
+            case [str(name), list(parts)] if name in _COLLECTIONS:
+                return _COLLECTIONS[name](map(walk, parts))
+            case ["array" | "scalar" as kind, str(dtype), list(shape), ["list", _] as parts]:
+                array = _array(walk(parts), dtype).reshape(shape)
+                return array if kind == "array" else array[()]
+            case ["object", int(number), bool(is_callable)]:
+                return resolve(number, is_callable)
+        raise ValueError("not an encoded value")
+
+    return walk(data)
+
+
+def final_value(value: Any) -> float | bool | None:
+    """The number or truth that a cell ends in, if it ends in one."""
+    if type(value).__name__ == "bool":  # NumPy's too.
+        return bool(value)
+    try:
+        return float(value) if isinstance(value, Real) else None
+    except OverflowError:
+        return None
+
+
+class _Record(tuple):
+    """A named tuple, without the code that `namedtuple` would generate from the names."""
+
+    fields: dict[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self.fields:
+            raise AttributeError(name)
+        return self.fields[name]
+
+
+def _array(items: list[Any], dtype: str) -> Any:
+    import numpy
+
+    kind = numpy.dtype(dtype).kind
+    return numpy.array(items, dtype if kind in _ARRAY_KINDS else str if kind == "U" else object)

@@ -1,0 +1,196 @@
+"""Starts, watches and ends one student's Python at a time.
+
+On Linux each is a fork of a template process that has done the slow imports. The template never
+runs a student's code, so nothing passes from one student to the next.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import psutil
+
+from lsq_widgets.grading.model import MB, Limits
+
+from .channel import Channel, Stopped
+from .protection import Sandbox
+
+_FORKS = sys.platform == "linux"
+_START_SECONDS = 120
+_MOST_FILES = 5000
+
+
+class CannotStart(Exception):
+    """Python did not start in the sandbox: no fault of the student's."""
+
+
+class Launcher:
+    """`imports` are statements that every notebook will run, and so are worth running once."""
+
+    def __init__(self, sandbox: Sandbox, limits: Limits, imports: Iterable[str] = ()) -> None:
+        self.limits = limits
+        self._sandbox, self._imports = sandbox, list(imports)
+        self._python: subprocess.Popen[bytes] | None = None
+        self._channel: Channel | None = None
+        self._template: list[psutil.Process] = []
+        self._given_bytes = 0
+        self.broken_limit = ""
+
+    def start(self, files: Mapping[str, bytes]) -> Channel:
+        """A fresh Python, in a folder that holds `files` alone."""
+        if self._python and self._python.poll() is not None:
+            self.close()
+        python = self._python or self._open()
+        work = self._home / "homework"
+        work.mkdir()
+        for name, content in files.items():
+            if work in (path := (work / name).resolve()).parents:
+                with suppress(OSError):  # A student's file may have a name that cannot be used.
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content)
+        self._given_bytes, self.broken_limit = sum(map(len, files.values())), ""
+        try:
+            pipes: Any = self._fork() if _FORKS else (python.stdin, python.stdout)
+            self._channel = Channel(*pipes[:2], int(12 * self.limits.output_mb + 64) * MB)
+            self._channel.send({})
+            self._channel.receive(time.monotonic() + _START_SECONDS)
+        except (Stopped, OSError):
+            self.close()
+            raise CannotStart(self._errors.read_text(errors="replace").strip()[-600:]) from None
+        return self._channel
+
+    def stop(self) -> None:
+        """End the student's Python with all that it started, and empty its folder."""
+        if self._channel is None:
+            return
+        self._channel.close()
+        self._channel = None
+        if self._sandbox.protection == "none":  # Nothing kept them in their process group.
+            _kill(self._family())
+        try:
+            if _FORKS and self._control.send(b".") and self._control.recv(1):
+                for entry in self._home.iterdir():
+                    is_folder = entry.is_dir() and not entry.is_symlink()
+                    shutil.rmtree(entry) if is_folder else entry.unlink()
+                return
+        except (OSError, RecursionError):
+            pass
+        self.close()
+
+    def close(self) -> None:
+        if self._python:
+            _kill([*self._family(), *self._template])
+            self._python.wait()
+            if _FORKS:
+                self._control.close()
+            with suppress(RecursionError):
+                shutil.rmtree(self._home, ignore_errors=True)
+        self._python, self._channel, self._template = None, None, []
+
+    def watch(self) -> None:
+        """Raise Stopped if the student's processes are past a limit."""
+        if self.broken_limit:
+            raise Stopped(self.broken_limit)
+        if self.memory() > self.limits.memory_mb * MB:
+            raise Stopped("memory_mb")
+        if self._threads() > self.limits.processes:
+            raise Stopped("processes")
+        used = -self._given_bytes
+        for count, size in enumerate(_file_sizes(self._home)):
+            used += size
+            if used >= self.limits.disk_mb * MB or count > _MOST_FILES:
+                raise Stopped("disk_mb")
+
+    def memory(self) -> int:
+        return sum(usage.rss for usage in self._each("memory_info"))
+
+    def _threads(self) -> int:
+        return sum(self._each("num_threads"))
+
+    def _each(self, question: str) -> Iterator[Any]:
+        for process in self._family():
+            with suppress(psutil.Error):
+                yield getattr(process, question)()
+
+    def _family(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            head = psutil.Process(python.pid) if (python := self._python) else None
+            members = [head, *head.children(recursive=True)] if head else []
+            return [member for member in members if member not in self._template]
+        return []
+
+    def _open(self) -> subprocess.Popen[bytes]:
+        self._home = home = Path(tempfile.mkdtemp(dir=self._sandbox.scratch))
+        self._errors = home.with_suffix(".log")
+        settings = {
+            "seconds": self.limits.cell_timeout,
+            "output": int(self.limits.output_mb * MB),
+            "memory": self.limits.memory_mb * MB,
+            "disk": self.limits.disk_mb * MB,
+            "imports": self._imports,
+        }
+        theirs: Any = subprocess.PIPE
+        if _FORKS:
+            self._control, theirs = socket.socketpair()
+            self._control.settimeout(_START_SECONDS)
+        with self._errors.open("wb") as errors:
+            self._python = subprocess.Popen(
+                self._sandbox.command(home, settings),
+                stdin=theirs,
+                stdout=errors if _FORKS else subprocess.PIPE,
+                stderr=errors,
+                cwd=home,
+                env=self._sandbox.environment(home),
+                start_new_session=True,
+            )
+        if _FORKS:
+            theirs.close()
+        return self._python
+
+    def _fork(self) -> tuple[IO[bytes], IO[bytes]]:
+        from .gate import keep_gate
+
+        if not self._template:
+            self._control.recv(1)
+            self._template = self._family()
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        gate, their_gate = socket.socketpair()
+        theirs = [their_requests, their_replies, their_gate.detach()]
+        try:
+            socket.send_fds(self._control, [b"."], theirs)
+        finally:
+            for end in theirs:
+                os.close(end)
+        threading.Thread(target=keep_gate, args=(gate, self._may_start), daemon=True).start()
+        return os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+
+    def _may_start(self) -> bool:
+        channel = self._channel
+        if self._threads() < self.limits.processes:
+            return True
+        if channel is self._channel:
+            self.broken_limit = "processes"
+        return False
+
+
+def _kill(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _file_sizes(folder: Path) -> Iterator[int]:
+    for parent, folders, files in os.walk(folder):
+        for name in (*folders, *files):
+            with suppress(OSError):
+                yield Path(parent, name).lstat().st_size

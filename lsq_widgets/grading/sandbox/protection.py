@@ -1,0 +1,163 @@
+"""What a student's code may see, and the command that starts it with no more than that."""
+
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import lsq_widgets
+from lsq_widgets.grading.model import GradingError
+
+PROTECTIONS = {
+    "bubblewrap": "bubblewrap. Students' code has no network and sees none of your files",
+    "landlock": "Landlock. Students' code has no network and can read none of your files",
+    "none": "NONE. Students' code can read and change your files and use the network",
+}
+_NO_SANDBOX = """\
+This computer offers no sandbox, so students' code could read your files, change the grades or
+use the network. Nothing was graded. You can:
+  - grade on Linux 5.13 or later, which needs nothing installed;
+  - on Windows, install WSL2 (wsl --install) and grade inside it;
+  - on macOS or Windows, grade in a Linux container that holds only this course;
+  - or, if you trust every notebook, add --no-sandbox."""
+
+_PACKAGE = Path(lsq_widgets.__file__).resolve().parent
+_WITHHELD = ("course", "grading", "lms", "homework/expected")
+_PROGRAMS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec")
+_SETTINGS = ("alternatives", "fonts", "ld.so.cache", "localtime", "mime.types")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
+_MACHINE_FACTS = ("/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat")
+# As process 1 of its namespace, the template is out of reach of its forks' signals.
+_BUBBLEWRAP = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL")
+_BUBBLEWRAP_MOUNTS = ("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev")
+
+
+def choose_protection(wanted: bool) -> str:
+    if not wanted:
+        return "none"
+    if protections := available_protections():
+        return protections[0]
+    raise GradingError(_NO_SANDBOX)
+
+
+def available_protections() -> list[str]:
+    """The sandboxes that work here, best first."""
+    if sys.platform != "linux":
+        return []
+    from .inside.confine import landlock_abi
+    from .inside.seccomp import MACHINES
+
+    found = []
+    if os.uname().machine in MACHINES and (bwrap := shutil.which("bwrap")):
+        trial = [bwrap, *_BUBBLEWRAP, "--ro-bind", "/", "/", *_BUBBLEWRAP_MOUNTS, "true"]
+        if subprocess.run(trial, capture_output=True, check=False).returncode == 0:
+            found.append("bubblewrap")
+    return [*found, "landlock"] if landlock_abi() else found
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """`shown` can be read, apart from the `hidden` folders inside it."""
+
+    protection: str
+    scratch: Path
+    shown: list[str]
+    hidden: list[str]
+
+    @classmethod
+    def prepare(cls, protection: str, folder: Path, private: Iterable[Path] = ()) -> "Sandbox":
+        """Lay out the students' edition of the package in `folder`, and list what Python needs."""
+        # A copy, because the real package knows the answers, and may lie beside the solutions.
+        library = folder / "library"
+        shutil.copytree(_PACKAGE, library / "lsq_widgets", ignore=_withheld)
+        shutil.copytree(Path(__file__).with_name("inside"), library / "lsq_inside")
+
+        pythons = {Path(sys.prefix), Path(sys.base_prefix)}
+        roots = [Path("/"), Path("/usr"), Path("/usr/local"), *sorted(pythons)]
+        shown = [
+            *(root / part for root in roots for part in _PROGRAMS),
+            *(Path("/etc", part) for part in _SETTINGS),
+            *(Path("/usr/share", part) for part in ("fonts", "fontconfig", "zoneinfo", "locale")),
+            Path(sys.prefix, "pyvenv.cfg"),
+            *package_folders(),
+        ]
+        shown = [path for path in dict.fromkeys(shown) if path.exists()]
+        shown = [path for path in shown if not set(path.parents).intersection(shown)]
+        editions = ("lsq_widgets", "python*/*-packages/lsq_widgets")
+        secrets = {
+            *(path.resolve() for path in (*private, Path.home(), _PACKAGE)),
+            *(path.resolve() for root in shown for name in editions for path in root.glob(name)),
+        }
+        # Under every name by which it is shown: a venv's lib64 is a link to its lib.
+        hidden = [
+            root / secret.relative_to(root.resolve())
+            for root in shown
+            for secret in secrets
+            if secret.is_dir() and secret.is_relative_to(root.resolve())
+        ]
+        return cls(protection, folder, [*map(str, (*shown, library))], [*map(str, hidden)])
+
+    def command(self, home: Path, settings: dict[str, Any]) -> list[str]:
+        """The command that runs lsq_inside, able to write in `home` alone."""
+        settings = {**settings, "sandbox": self.protection}
+        prefix: list[str] = []
+        if self.protection == "landlock":
+            from .inside.confine import landlock_abi
+
+            settings["landlock_abi"] = landlock_abi()
+            settings["rules"] = {"list": [], "read": [*_MACHINE_FACTS], "write": [str(home)]}
+            settings["rules"]["write"] += _DEVICES
+            for kind, path in self._landlock_rules(map(Path, self.shown)):
+                settings["rules"][kind].append(str(path))
+        elif self.protection == "bubblewrap":
+            prefix = [shutil.which("bwrap") or "bwrap", *_BUBBLEWRAP, *_BUBBLEWRAP_MOUNTS]
+            for shown in self.shown:
+                prefix += ["--ro-bind", shown, shown]
+            for hidden in sorted(self.hidden, reverse=True):
+                prefix += ["--tmpfs", hidden, "--remount-ro", hidden]
+            prefix += ["--bind", str(home), str(home), "--remount-ro", "/"]
+        return [*prefix, sys.executable, "-P", "-m", "lsq_inside", json.dumps(settings)]
+
+    def environment(self, home: Path) -> dict[str, str]:
+        """Built from nothing, so that no token of the instructor's gets in."""
+        kept = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH")
+        return {
+            **{name: os.environ[name] for name in kept if name in os.environ},
+            **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(home)),
+            **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")},
+            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+            "PYTHONPATH": str(self.scratch / "library"),
+            "PYTHONUSERBASE": site.getuserbase(),
+            "PYTHONUTF8": "1",
+            "PYTHONHASHSEED": "0",
+            "IPYTHONDIR": str(home / ".ipython"),
+            "MPLCONFIGDIR": str(home / ".matplotlib"),
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "NBGRADER_EXECUTION": "autograde",
+            "PIP_NO_INDEX": "1",
+        }
+
+    def _landlock_rules(self, paths: Iterable[Path]) -> Iterator[tuple[str, Path]]:
+        """Landlock can only allow, so a hidden folder is left out by allowing all around it."""
+        for path in paths:
+            if not any(Path(hidden).is_relative_to(path) for hidden in self.hidden):
+                yield "read", path
+            elif str(path) not in self.hidden:
+                yield "list", path
+                # A rule on a link would open whatever it points to.
+                yield from self._landlock_rules(p for p in path.iterdir() if not p.is_symlink())
+
+
+def _withheld(folder: str, names: list[str]) -> list[str]:
+    return [name for name in names if any(Path(folder, name) == _PACKAGE / w for w in _WITHHELD)]
+
+
+def package_folders() -> list[Path]:
+    own = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    return [Path(folder) for folder in (*site.getsitepackages(), *own)]

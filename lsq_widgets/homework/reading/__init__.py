@@ -1,0 +1,1 @@
+"""Read a notebook without running it. Hand in and the grader share this, and so agree."""
