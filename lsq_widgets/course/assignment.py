@@ -1,46 +1,43 @@
 """Read a homework's source into the record that the grader works from."""
 
-import re
+import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.edition import SOURCES
+from lsq_widgets.course import topics
+from lsq_widgets.course.edition import SOURCES, homework_sources
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.material import (
-    homework_files,
-    homework_sources,
-    read_notebook,
-    release_homework,
-)
+from lsq_widgets.course.handout import files_beside
+from lsq_widgets.course.material import notebook_title, read_notebook, release_homework
+from lsq_widgets.course.settings import read_settings
 from lsq_widgets.grading.model import Assignment, Cell
 
 
 def load_assignment(course: Path, name: str) -> Assignment:
     sources = homework_sources(course)
-    files = homework_files(course, [name])
+    if name not in sources:
+        raise CourseError(
+            f"There is no homework called {name!r} in {course / SOURCES}. "
+            f"There is: {', '.join(sources) or 'none'}."
+        )
     paths = sources.pop(name)
     releases = {path: release_homework(course, path) for path in paths}
-    cells = tuple(
-        cell for path in paths for cell in _cells(path, *releases[path], qualify=len(paths) > 1)
-    )
-    prose = "\n".join(cell.text for cell in cells if cell.type == "markdown")
-    heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
+    blanks = {path: released for path, (released, _) in releases.items()}
     return Assignment(
         name=name,
-        title=heading[1].strip()[:80] if heading else name,
+        title=next(filter(None, map(notebook_title, blanks.values())), name)[:80],
         folder=course / SOURCES / name,
-        notebooks={path.stem: released.metadata for path, (released, _) in releases.items()},
-        cells=cells,
-        files={
-            path.removeprefix("homework/"): content
-            for path, content in files.items()
-            if not path.endswith(".ipynb")
-        },
+        notebooks={path.stem: _plain(blank.metadata) for path, blank in blanks.items()},
+        cells=tuple(
+            cell for path in paths for cell in _cells(path, *releases[path], qualify=len(paths) > 1)
+        ),
+        files=files_beside(course, name, blanks),
         others={other: tuple(_unreleased(theirs)) for other, theirs in sources.items()},
-        lessons={},
-        follow_through=True,
+        lessons=topics.lessons(course),
+        follow_through=read_settings(course).homework(name).follow_through,
     )
 
 
@@ -58,8 +55,8 @@ def _cells(
             text=cell.source,
             complete=whole.source,
             solution=solutions[grade_id] if grade_id in solutions and grade_id else whole.source,
-            metadata=cell.metadata,
-            attachments=whole.get("attachments", {}),
+            metadata=_plain(cell.metadata),
+            attachments=_plain(whole.get("attachments", {})),
         )
 
 
@@ -75,3 +72,8 @@ def _unreleased(paths: list[Path]) -> Iterator[Cell]:
 
 def _grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def _plain(node: NotebookNode) -> dict[str, Any]:
+    """Without nbformat's classes, which the grader's workers would have to import."""
+    return json.loads(json.dumps(node))

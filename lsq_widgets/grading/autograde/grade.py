@@ -223,6 +223,6 @@ def _doubts(
     for cell, outcome in run.outcomes.items():
         if cell.by_student and outcome.run.raised and issubclass(outcome.run.raised, OSError):
             yield (
-                f"it needs a file, program or network that the grader lacks ({outcome.run.message})",
+                f"it needs a file or network that the grader lacks ({outcome.run.message})",
                 "Ask for what it needs",
             )

@@ -1,0 +1,142 @@
+"""Made-up homework and work, graded through the autograder's own interface."""
+
+import json
+import shutil
+from pathlib import Path
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from lsq_widgets.course.assignment import load_assignment
+from lsq_widgets.course.material import release_homework
+from lsq_widgets.grading.autograde import Autograder, can_sandbox
+from lsq_widgets.grading.model import Limits, Work, digest
+from tests.homework.notebooks import ASSIGNMENTS, append, cell, fill_in, released
+
+FULL = 26
+
+
+def shipped(folder, name="hw1"):
+    shutil.copytree(ASSIGNMENTS, folder / "assignments", dirs_exist_ok=True)
+    (folder / "notebooks").mkdir(exist_ok=True)
+    return load_assignment(folder, name)
+
+
+def blank(roll=None, name="hw1"):
+    notebook = released(name)
+    if roll:
+        cell(notebook, "roll_number").source = f"# answer: roll_number\nROLL_NUMBER = {roll!r}"
+    return notebook
+
+
+def solved(roll, name="hw1", **lines):
+    """With `lines` added to the answer cells that they name."""
+    notebook = fill_in(released(name), name)
+    cell(notebook, "roll_number").source = f"# answer: roll_number\nROLL_NUMBER = {roll!r}"
+    return append(notebook, lines)
+
+
+def wipe(notebook, *grade_ids):
+    for grade_id in grade_ids:
+        cell(notebook, grade_id).source = cell(released("hw1"), grade_id).source
+    return notebook
+
+
+def place(notebook, grade_id):
+    return notebook.cells.index(cell(notebook, grade_id))
+
+
+def insert_after(notebook, grade_id, *cells):
+    at = place(notebook, grade_id) + 1
+    notebook.cells[at:at] = [new_code_cell(c) if isinstance(c, str) else c for c in cells]
+    return notebook
+
+
+def as_bytes(content):
+    if isinstance(content, dict):
+        content = json.dumps(content, indent=1)
+    return content if isinstance(content, bytes) else content.encode()
+
+
+def hand_in(folder, files, true_roll_number=""):
+    """`files` are notebooks and enclosures, by file name."""
+    kept = {}
+    for name, content in files.items():
+        kept[name] = Path(folder, digest(as_bytes(content)))
+        kept[name].write_bytes(as_bytes(content))
+    notebooks = {n.removesuffix(".ipynb"): kept.pop(n) for n in files if n.endswith(".ipynb")}
+    return Work(notebooks, kept, true_roll_number)
+
+
+def grade(assignment, works, jobs=2, sandboxed=None, **limits):
+    """Each student's result. The notebooks are harmless, so this also runs with no sandbox."""
+    names = {id(work): name for name, work in works.items()}
+    with Autograder(
+        assignment,
+        Limits(**limits),
+        sandboxed=can_sandbox() if sandboxed is None else sandboxed,
+        private=[assignment.folder.parents[2]],
+        jobs=jobs,
+    ) as grader:
+        return {names[id(work)]: result for work, result in grader.grade_all(works.values())}
+
+
+def scores(result):
+    return {name: verdict.score for name, verdict in result.verdicts.items() if verdict.is_test}
+
+
+def lost(result):
+    return {name for name, score in scores(result).items() if score != result.verdicts[name].points}
+
+
+def for_student(result):
+    """All of a result that feedback may show."""
+    cells = [
+        (c.text, c.error, () if c.is_private else c.outputs) for c in result.cells if c.by_student
+    ]
+    return str([cells, [verdict.hint for verdict in result.verdicts.values()]])
+
+
+def marked(make, grade_id, source, **role):
+    flags = dict.fromkeys(("grade", "solution", "locked", "task"), False)
+    flags |= {"grade_id": grade_id, "schema_version": 3} | role
+    return make(source, metadata={"nbgrader": flags})
+
+
+def given(grade_id, source):
+    return marked(new_code_cell, grade_id, source, locked=True)
+
+
+def answer(grade_id, solution):
+    source = f"### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
+    return marked(new_code_cell, grade_id, source, solution=True)
+
+
+def written(grade_id, points):
+    return marked(new_markdown_cell, grade_id, "Because.", solution=True, grade=True, points=points)
+
+
+def graded(grade_id, points, source, hidden=""):
+    source += f"\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS" if hidden else ""
+    return marked(new_code_cell, grade_id, source, grade=True, locked=True, points=points)
+
+
+def own_homework(course, files, name="own"):
+    """Write a source, where a list is a notebook's cells. Gives it with its blank notebooks."""
+    folder = course / "assignments/source" / name
+    (course / "notebooks").mkdir(parents=True, exist_ok=True)
+    for file, content in files.items():
+        if isinstance(content, list):
+            kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+            content = nbformat.writes(new_notebook(cells=content, metadata={"kernelspec": kernel}))
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_text(content, encoding="utf-8")
+    blanks = {f: release_homework(course, folder / f)[0] for f in files if f.endswith(".ipynb")}
+    return load_assignment(course, name), blanks
+
+
+def answered(notebook, **answers):
+    copy = nbformat.from_dict(json.loads(json.dumps(notebook)))
+    for grade_id, text in answers.items():
+        cell(copy, grade_id).source = text
+    return copy
