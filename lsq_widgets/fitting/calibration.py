@@ -1,12 +1,58 @@
-"""Reading a curve backwards, where no formula does it."""
+"""Reading a curve backwards: from a new y to its x."""
 
+import math
 from collections.abc import Callable
+from numbers import Real
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..data import DataError
-from ..data.pairs import Floats
+from ..data.errors import quoted
+from ..data.pairs import Floats, as_numbers, is_single
 from .notation import format_number, in_full
+
+if TYPE_CHECKING:
+    from uncertainties import UFloat
+
+    from .fit import Fit
+
+
+def calibrate(fit: "Fit", y: float, readings: int | None, sigma: float | None) -> "UFloat":
+    from uncertainties import ufloat
+
+    if fit._predictors or not fit._read_back:
+        raise DataError("With several predictors, many different points give the same y.")
+    whole = isinstance(readings, Real) and readings % 1 == 0 and readings >= 1
+    if not (whole or readings is None):
+        raise DataError(
+            "readings counts the new readings whose mean is y, so it is 1, 2, 3… or None for "
+            f"an exact y, but it is {quoted(readings)}."
+        )
+    if not is_single(y):
+        raise DataError("Give one y. For repeated readings, give their mean and their number.")
+    target = as_numbers([y], "y")
+    _refuse_flat(fit)
+    with np.errstate(all="ignore"):
+        x, slope = map(float, fit._read_back(float(target[0])))
+    if not (math.isfinite(x) and 0 < abs(slope) < math.inf):
+        raise DataError(f"The curve is flat where y = {format_number(y)}, so it fixes no x.")
+    found = fit._errors.estimate(x, -fit._shares(np.array([x]))[0] / slope)
+    if readings is None:
+        return found
+    error = fit._reading_error(target, sigma)[0] / math.sqrt(readings)
+    return found + ufloat(0, 1) * float(error / slope)
+
+
+def _refuse_flat(fit: "Fit") -> None:
+    x = np.append(fit.x, 0) if fit.model == "origin" else fit.x
+    heights = np.append(fit.fitted, 0) if fit.model == "origin" else fit.fitted
+    lowest, highest = fit._shares(x[[heights.argmin(), heights.argmax()]])
+    if np.ptp(heights) <= fit._errors.error(highest - lowest):
+        raise DataError(
+            "The fit is flat: its slope is zero, or smaller than its own standard error. So a "
+            "reading of y says nothing about x. Calibrate over a wider range of x."
+        )
 
 
 def crossing(gap: Callable[[Floats], Floats], x: Floats, y: float) -> float:

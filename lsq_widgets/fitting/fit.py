@@ -4,14 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
 from ..data import DataError, Pairs
-from ..data.errors import quoted
 from ..data.pairs import Floats, Numbers, as_numbers, is_single, read_only
+from .calibration import calibrate
 from .notation import Form, format_number, write_equation
 from .predictors import Predictors
 from .spread import Spread, coverage_factor, length, relative_weights, row_lengths
@@ -170,6 +169,8 @@ class Fit:
         for value, error, log_error in zip(self.params, self.stderr, log_errors, strict=True):
             if log_error is None:
                 low, high = value - factor * error, value + factor * error
+            elif not 0 < abs(value) < math.inf:  # too small or large for a float to hold
+                low = high = math.nan
             else:
                 with np.errstate(all="ignore"):
                     low, high = sorted(value * np.exp([-factor * log_error, factor * log_error]))
@@ -220,29 +221,7 @@ class Fit:
 
         `sigma` is the error bar of one reading, needed only if the fitted points' bars differ.
         """
-        from uncertainties import ufloat
-
-        if self._predictors or not self._read_back:
-            raise DataError("With several predictors, many different points give the same y.")
-        whole = isinstance(readings, Real) and readings % 1 == 0 and readings >= 1
-        if not (whole or readings is None):
-            raise DataError(
-                "readings counts the new readings whose mean is y, so it is 1, 2, 3… or None for "
-                f"an exact y, but it is {quoted(readings)}."
-            )
-        if not is_single(y):
-            raise DataError("Give one y. For repeated readings, give their mean and their number.")
-        target = as_numbers([y], "y")
-        self._refuse_flat()
-        with np.errstate(all="ignore"):
-            x, slope = map(float, self._read_back(float(target[0])))
-        if not (math.isfinite(x) and 0 < abs(slope) < math.inf):
-            raise DataError(f"The curve is flat where y = {format_number(y)}, so it fixes no x.")
-        found = self._errors.estimate(x, -self._shares(np.array([x]))[0] / slope)
-        if readings is None:
-            return found
-        error = self._reading_error(target, sigma)[0] / math.sqrt(readings)
-        return found + ufloat(0, 1) * float(error / slope)
+        return calibrate(self, y, readings, sigma)
 
     @property
     def rate(self) -> "UFloat":
@@ -324,16 +303,6 @@ class Fit:
                 "reading. Give it, as in sigma=0.1."
             )
         return np.full(len(heights), self.sigma[0])
-
-    def _refuse_flat(self) -> None:
-        x = np.append(self.x, 0) if self.model == "origin" else self.x
-        heights = np.append(self.fitted, 0) if self.model == "origin" else self.fitted
-        lowest, highest = self._shares(x[[heights.argmin(), heights.argmax()]])
-        if np.ptp(heights) <= self._errors.error(highest - lowest) or np.ptp(heights) == 0:
-            raise DataError(
-                "The fit is flat: its slope is zero, or smaller than its own standard error. So a "
-                "reading of y says nothing about x. Calibrate over a wider range of x."
-            )
 
     def _places(self, x: Any) -> tuple[Floats, bool]:
         if self._predictors:

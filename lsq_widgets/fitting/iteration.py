@@ -110,7 +110,8 @@ class Search:
             residuals = self.target - self.curve(params)
             # In a + bx on timestamps, the rounding is that of the two huge terms that cancel.
             terms = np.abs(jacobian) @ np.abs(params)
-            jacobian, errors, nudges = self._jacobian(params, 1e-14, self._cancelled(terms))
+            cancelled = length(terms) * (length(terms) > 1000 * length(self.target))
+            jacobian, errors, nudges = self._jacobian(params, 1e-14, cancelled)
             rounding = 20 * self.epsilon * length(np.abs(self.target) + terms)
             if best and not length(residuals) <= best[1] * (1 + 1e-9) + best[2]:
                 break
@@ -125,9 +126,6 @@ class Search:
         if not gain <= max(1e-6, math.sqrt(self.epsilon)) * misfit + rounding:
             raise _not_converged()
         return level
-
-    def _cancelled(self, terms: Floats) -> float:
-        return length(terms) if length(terms) > 100 * length(self.target) else 0.0
 
     def _factorised(self, jacobian: Floats, errors: Floats) -> tuple[Floats, Floats]:
         """An orthonormal basis for the changes that the model can make, and the steps to each."""
@@ -171,7 +169,7 @@ class Search:
         No fixed step suits a parameter near zero, a tiny rate and a peak's place in Unix time.
         """
         best = np.zeros(len(middle)), math.inf, math.nan
-        step, too_small, too_large = self.epsilon ** (1 / 3) * (abs(params[k]) or 1), 0.0, math.inf
+        step, too_small, too_large = 6e-6 * (abs(params[k]) or 1), 0.0, math.inf
         for _ in range(20):
             above, below = params.copy(), params.copy()
             above[k] += step

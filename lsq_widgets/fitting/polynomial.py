@@ -98,6 +98,7 @@ def solve(pairs: Pairs, powers: range) -> Solution:
     x, y = scaled(pairs.x), scaled(pairs.y)
     weights = weights_of(pairs.sigma, len(pairs))
     w = weights.squared
+    xy_sums: list[Any]
     x_sums, xy_sums, column = [w.integers.sum()], [w.integers @ y.integers], w.integers
     for power in range(1, 2 * powers[-1] + 1):
         column = column * x.integers

@@ -37,7 +37,7 @@ def unbroken(working):
 def calculated(latex):
     """What a calculator makes of a formula with no letters in it, or else None."""
     text = re.sub(r"\\left|\\right", "", latex).replace(r"\times", "*").replace(r"\exp", "@")
-    text = text.replace(r"\div", "/").replace(r"\sqrt{", "#((")
+    text = text.replace(r"\div", "/").replace(r"\surd", "#")
     text = re.sub(r"\^\{(.*?)\}", r"^(\1)", text).replace("}{", ")/(").replace(r"\frac{", "((")
     text = text.replace("}", "))").replace("^", "**")
     if re.search(r"[A-Za-z\\]", text):
@@ -162,7 +162,7 @@ def test_pearsons_r_for_example_1():
     working = show_working(X, Y, "pearson")
     (table,) = tables(working)
     assert (table[0], table[-1]) == (["x", "y", "xy", "x^2", "y^2"], ["15", "20", "66", "55", "86"])
-    assert r"\frac{30}{\sqrt{50 \times 30}} \approx 0.7746" in working.markdown
+    assert r"\frac{30}{\surd(50 \times 30)} \approx 0.7746" in working.markdown
     assert repr(working) == "<The working for r = 0.7746>"
 
 
@@ -183,3 +183,11 @@ def test_without_ties_the_shortcut_is_the_answer():
 def test_error_bars_are_not_dropped_in_silence():
     with pytest.raises(DataError, match="equal weight"):
         show_working(load_dataset("resistor"))
+
+
+@pytest.mark.parametrize("model", MODELS + CORRELATIONS)
+@pytest.mark.parametrize("name", ["galileo", "census"])
+def test_no_formula_is_too_long_for_a_phone(name, model):
+    for line in re.findall(r"\$\$(.*?)\$\$", show_working(DATA[name], model=model).markdown):
+        tops = re.sub(r"\}\{[^{}]*\}", "", line)
+        assert len(re.sub(r"\\[A-Za-z]+|[{}^_ ]", "", tops)) <= 40, line

@@ -17,7 +17,7 @@ _RANKS = Writer(5, 30)
 
 def pearson_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     sheet = Sheet(pairs, range(2), "xyab", _COLUMNS)
-    formula = over(r"n\,\Sigma xy - \Sigma x\,\Sigma y", r"\sqrt{D_x D_y}")
+    formula = over(r"n\,\Sigma xy - \Sigma x\,\Sigma y", _root("D_x D_y"))
     n, f, lines, values = sheet.n, sheet.sums.factor, [], []
     for name, first, second in [
         (r"n\,\Sigma xy - \Sigma x\,\Sigma y", (1, 0), (0, 1)),
@@ -31,7 +31,7 @@ def pearson_steps(pairs: Pairs, found: Correlation) -> list[Step]:
         lines.append(
             rf"{name} = {n} \times {f(products)} - {taken} {sheet.sums.equals(values[-1])}"
         )
-    opening = "The top is that of the slope $b$. $D_x$ is the slope's bottom, and $D_y$ its twin:"
+    opening = "The first two are the top and the bottom of the formula for the slope $b$:"
     return [
         sheet.table(),
         Step("Write the formula", "", displayed(f"r = {formula}")),
@@ -87,7 +87,7 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     exact = displayed(
         f"M = {over('n(n + 1)^2', 4)} = {_RANKS.latex(middle)}",
         *parts,
-        r"\rho = \frac{S_{xy}}{\sqrt{S_{xx} S_{yy}}} = "
+        rf"\rho = {over('S_{xy}', _root('S_{xx} S_{yy}'))} = "
         + _ratio(_RANKS, [total - middle for total in sums.values()], found),
     )
     correction = Fraction(sum(m**3 - m for m in ties), 12)
@@ -116,9 +116,14 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     ]
 
 
+def _root(inside: str) -> str:
+    # A browser with no mathematics font leaves the sign of \sqrt out altogether.
+    return rf"\surd({inside})"
+
+
 def _ratio(writer: Writer, values: list[Fraction], found: Correlation) -> str:
     top, left, right = values
-    root = rf"\sqrt{{{writer.factor(left)} \times {writer.factor(right)}}}"
+    root = _root(rf"{writer.factor(left)} \times {writer.factor(right)}")
     sign = "=" if round(found.r, 4) == found.r else r"\approx"
     return f"{over(writer.latex(top), root)} {sign} {in_math(short_of_one(found.r))}"
 

@@ -8,7 +8,7 @@ _WIDTHS = {
     **dict.fromkeys(["=", "+", "-", r"\approx", r"\times", r"\div"], 2.5),
     **dict.fromkeys([" ", "{", "}", "^", "_", r"\left", r"\right", r"\bar", r"\hat"], 0.0),
     **dict.fromkeys([".", ",", r"\,", "(", ")"], 0.7),
-    **{r"\qquad": 4.0, r"\Sigma": 1.5, r"\sqrt": 2.0, r"\exp": 3.0, r"\ln": 2.0},
+    **{r"\qquad": 4.0, r"\Sigma": 1.5, r"\surd": 2.0, r"\exp": 3.0, r"\ln": 2.0},
 }
 # Where to break, from the best place to the last resort.
 _BREAKS = [{"=", r"\approx"}, {r"\div"}, {"+", "-"}, {r"\times"}]
@@ -42,8 +42,9 @@ def _lines(formula: str, level: int) -> list[str]:
     lines: list[str] = []
     for piece in _split(formula, _BREAKS[level]):
         joined = f"{lines[-1]} {piece}" if lines else piece
-        # "b" alone is no line: it stays with the start of what it equals.
-        if lines and (width(joined) <= _MOST or width(lines[-1]) < 4):
+        # A short left side is no line by itself: it stays with the start of what it equals.
+        left_side = level == 0 and len(lines) == 1 and "=" not in lines[0] and width(lines[0]) < 12
+        if lines and (left_side or width(joined) <= _MOST):
             lines[-1:] = _lines(joined, level + 1)
         else:
             lines += _lines(piece, level + 1)
