@@ -33,16 +33,26 @@ class UsedComment:
 
 
 class Desk:
+    """A group shares its work and its marks, so its first member stands for it."""
+
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.standings: dict[str, Standing] = {}
+        self.labels: dict[str, str] = {}
         self._comments: dict[str, dict[str, int]] = defaultdict(dict)
         self.refresh()
 
     def refresh(self) -> None:
         """Take in a regrade, and marks that were given elsewhere."""
-        self.ledger.refresh()
-        self.standings = {standing.student.key: standing for standing in self.ledger.standings()}
+        groups: dict[str, list[Standing]] = defaultdict(list)
+        for standing in self.ledger.standings():
+            student = standing.student
+            groups[student.result_key if standing.grade else student.key].append(standing)
+        self.standings = {first.student.key: first for first, *_ in groups.values()}
+        self.labels = {
+            group[0].student.key: ", ".join(member.student.label for member in group)
+            for group in groups.values()
+        }
 
     def students(self, share: Share) -> list[Standing]:
         """Held and missing students are dealt too, so that settling one moves nobody else."""

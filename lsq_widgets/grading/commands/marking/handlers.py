@@ -66,6 +66,7 @@ class Page(Guarded):
             _TEMPLATES.get_template(template).render(
                 assignment=assignment,
                 scope=digest(str(assignment.folder))[:12],
+                labels=self.desk.labels,
                 marker=self.marker,
                 share=self.share,
                 xsrf=self.xsrf_token.decode(),
@@ -147,9 +148,9 @@ class Feedback(Page):
 
 class Enclosure(Page):
     def get(self, key: str, attempt_id: str) -> None:
-        kept = {each.id: each for each in self.graded(key).student.enclosures if not each.fault}
-        if attempt_id not in kept:
-            self.refuse(404, "There is no such file.")
+        kept = {each.id: each for each in self.graded(key).student.enclosures}
+        if attempt_id not in kept or not self.desk.ledger.file(kept[attempt_id]).exists():
+            self.refuse(404, "No copy of that file was kept. Look for it in the download.")
         name = kept[attempt_id].name
         kind = mimetypes.guess_type(name)[0]
         is_shown = kind in (*_SHOWN_PICTURES, "application/pdf")
@@ -174,7 +175,12 @@ class GiveMark(Page):
         seen = int(self._number("seen") or 0)
         try:
             standing = self.desk.ledger.give(
-                standing.student, name, **typed, marker=self.marker, seen=seen
+                standing.student,
+                name,
+                **typed,
+                marker=self.marker,
+                seen=seen,
+                answer=verdict.answer,
             )
         except MarkConflict as conflict:
             standing = self.desk.ledger.standing(standing.student)

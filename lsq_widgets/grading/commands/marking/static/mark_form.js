@@ -131,6 +131,7 @@ export class MarkForm {
     if (!response.ok) return this.fail(text, response.status === 403 ? given : null);
     this.saved = JSON.parse(text);
     seen.value = this.saved.seen;
+    this.element.querySelector(".recheck")?.remove();
     const isMarked = this.saved.score || this.fields.score.placeholder;
     if (same(this.typed(), given)) this.settle(isMarked ? "✓ Saved" : "✓ Saved, with no mark yet");
     else this.keep(same(this.typed(), this.given));
@@ -167,10 +168,8 @@ export class MarkForm {
   settle(words) {
     this.fill(this.saved);
     dropDraft(this.id);
-    if ("preview" in this.saved) {
-      this.element.querySelector(".preview").innerHTML = this.saved.preview;
-      this.element.querySelector(".recheck")?.remove();
-    }
+    const preview = this.element.querySelector(".preview");
+    preview.innerHTML = this.saved.preview ?? preview.innerHTML;
     this.show("saved", words);
   }
 
