@@ -12,8 +12,23 @@ from lsq_widgets.course.grading import commands as grading
 from lsq_widgets.course.publishing import commands as publishing
 from lsq_widgets.grading.model import GradingError
 
+# What `lsq --help` lists, in the order in which an instructor needs it.
+_HELP = {
+    "The first ten minutes": ("init", "start", "demo", "publish", "site"),
+    "Make the course your own": ("refresh", "check", "update"),
+    "Grade a homework": ("grade", "mark", "export"),
+    "Settle one student's case": ("attempts", "settle", "extend"),
+    "End the term": ("totals", "new-term"),
+}
 
-class _PlainErrors(TyperGroup):
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        headings = {name: heading for heading, names in _HELP.items() for name in names}
+        for name, command in self.commands.items():
+            command.rich_help_panel = headings.get(name, "More")  # type: ignore[attr-defined]
+        return [name for name in headings | self.commands if name in self.commands]
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
@@ -28,7 +43,7 @@ class _PlainErrors(TyperGroup):
 
 
 app = typer.Typer(
-    cls=_PlainErrors,
+    cls=_Commands,
     help="Teach least squares: open the course, publish it for students and grade their homework.",
     no_args_is_help=True,
     add_completion=False,
@@ -71,32 +86,49 @@ def init(
     """Copy the instructor's edition, solutions included, into DIR. Never overwrites a file."""
     from lsq_widgets.course.init import copy_edition
 
-    kept = copy_edition(folder)
-    typer.echo(f"The instructor's edition is in {folder.resolve()}.")
-    if kept:
-        typer.echo(f"Kept your own version of {', '.join(kept)}.")
-    if ".gitignore" in kept:
-        typer.echo("Check that your .gitignore keeps students' records in assignments/ out of git.")
-    typer.echo(
-        "It holds the solutions, so keep it private. In that folder, `lsq start` shows what "
-        "students see and `lsq publish` writes their edition."
-    )
+    typer.echo("\n".join(copy_edition(folder)))
+
+
+@app.command()
+def check(
+    run: Annotated[bool, typer.Option(help="Also run every lesson and homework.")] = True,
+) -> None:
+    """Find dead links, missing files, stale outputs, wrong marks and leaks before students do."""
+    from lsq_widgets.course.check import check_course
+
+    report = check_course(Path.cwd(), run=run)
+    typer.echo(report.summary())
+    raise typer.Exit(1 if report.faults else 0)
+
+
+@app.command()
+def update(
+    homework: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="Also replace this homework, such as hw2 or hw1,hw2."),
+    ] = None,
+) -> None:
+    """Bring in this release's lessons. Your edits, renames and deletions stay."""
+    from lsq_widgets.course.update import update_course
+
+    names = ",".join(homework or []).replace(",", " ").split()
+    typer.echo("\n".join(update_course(Path.cwd(), names)))
 
 
 @app.command()
 def refresh(
     notebooks: Annotated[
         list[Path] | None,
-        typer.Argument(exists=True, dir_okay=False, help="Every lecture, unless you name some."),
+        typer.Argument(exists=True, dir_okay=False, help="Every lesson, unless you name some."),
     ] = None,
 ) -> None:
-    """Run lectures again and store their outputs, after you have edited them."""
+    """Run lessons again and store their outputs, after you have edited them."""
     from lsq_widgets.course.refresh import refresh_notebooks
+    from lsq_widgets.course.selection import lesson_paths
 
-    paths = notebooks or sorted(Path("notebooks").glob("[!.]*.ipynb"))
-    if not paths:
-        raise CourseError("There are no lectures here. Run this in the folder holding notebooks/.")
-    refresh_notebooks(paths)
+    if not notebooks and not Path("notebooks").is_dir():
+        raise CourseError("There are no lessons here. Run this in the folder holding notebooks/.")
+    refresh_notebooks(notebooks or lesson_paths(Path.cwd()))
 
 
 app.add_typer(publishing.app)

@@ -90,7 +90,7 @@ def hand_out(course: Path, homework: Iterable[str]) -> Handout:
     every = {f"homework/{p.name}" for paths in homework_sources(course).values() for p in paths}
     navigation = Navigation(notebooks, every - notebooks.keys(), renamed, origin)
     navigation.list_on_start_page(settings.title)
-    for name in lesson_names:
+    for name in notebooks:
         navigation.follow(name)
         files[name] = notebook_bytes(notebooks[name])
     return Handout(

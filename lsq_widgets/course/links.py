@@ -34,6 +34,10 @@ class Link:
     def anchor(self) -> str:
         return unquote(self.target.partition("#")[2])
 
+    @property
+    def is_plain(self) -> bool:
+        return self.written == f"[{self.text}]({self.target})"
+
     def file(self, origin: str) -> str:
         """Where it leads from the file called `origin`."""
         path = unquote(unescape(re.split("[?#]", self.target)[0]))

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterable
 from copy import deepcopy
 from pathlib import Path
 from urllib.parse import quote
@@ -14,12 +13,9 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from lsq_widgets.course.edition import (
     NBGRADER_CONFIG,
-    SOURCES,
-    Files,
     course_path,
-    homework_sources,
-    visible_files,
-)
+    homework_sources,  # noqa: F401
+    )
 from lsq_widgets.course.errors import CourseError
 
 # nbgrader logs the offending cell and then raises; the error alone is reported.
@@ -46,30 +42,6 @@ def notebook_title(notebook: NotebookNode) -> str:
 
 def lecture_paths(course: Path) -> list[Path]:
     return sorted(course_path(course, "notebooks").glob("[!.]*.ipynb"))
-
-
-def homework_files(course: Path, names: Iterable[str]) -> Files:
-    """The blank notebooks of the homework in `names`, and the data files that they name."""
-    sources = homework_sources(course)
-    files: Files = {}
-    for name in names:
-        if name not in sources:
-            raise CourseError(
-                f"There is no homework called {name!r} in {course / SOURCES}. "
-                f"There is: {', '.join(sources) or 'none'}."
-            )
-        folder = course / SOURCES / name
-        blanks = {path: blank_homework(course, path) for path in sources[name]}
-        contents = {path: notebook_bytes(blank) for path, blank in blanks.items()}
-        contents |= {path: path.read_bytes() for path in _named_files(folder, blanks.values())}
-        for path, content in contents.items():
-            target = f"homework/{path.relative_to(folder).as_posix()}"
-            if files.setdefault(target, content) != content:
-                raise CourseError(
-                    f"Two homework folders each have a file that would become {target}. "
-                    f"Rename {path}."
-                )
-    return files
 
 
 def nbgrader_settings(course: Path) -> Config:
@@ -116,19 +88,3 @@ def release_homework(course: Path, source: Path) -> tuple[NotebookNode, Notebook
             if not any(f"attachment:{spelling}" in cell.source for spelling in (name, quote(name))):
                 del cell.attachments[name]
     return notebook, complete
-
-
-def _named_files(folder: Path, notebooks: Iterable[NotebookNode]) -> list[Path]:
-    """A file goes out only if students' cells name it, so stray notes and marks stay behind."""
-    text = "\n".join(cell.source for notebook in notebooks for cell in notebook.cells)
-    names = {path: path.relative_to(folder).as_posix() for path in visible_files(folder)}
-    return [
-        path
-        for path, name in names.items()
-        if path.suffix != ".ipynb"
-        and any(
-            f"{opening}{spelling}" in text
-            for opening in ('"', "'", "](", "./")
-            for spelling in (name, quote(name))
-        )
-    ]

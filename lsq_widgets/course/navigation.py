@@ -59,14 +59,18 @@ class Navigation:
         was, file = link.file(origin), self._file(link, origin)
         if not file.endswith(".ipynb"):
             return link.written
+        # The grader takes other words in a question for the student's, but ignores a plain link.
+        is_lesson = origin.startswith("notebooks/")
+        if not (is_lesson or link.is_plain):
+            return link.written
         if file not in self.notebooks:
-            note = " (handed out separately)" if file in self.withheld and link.text else ""
-            return link.text + note
+            is_withheld = is_lesson and link.text and file in self.withheld
+            return link.text + (" (handed out separately)" if is_withheld else "")
         written = link.written
         if file != was:
             target = address(file, origin) + "".join(link.target.partition("#")[1:])
             written = target.join(written.rsplit(link.target, 1))
-        if link.text and was in self.origin and link.text == self.origin[was].title:
+        if is_lesson and link.text and was in self.origin and link.text == self.origin[was].title:
             written = written.replace(link.text, self._title(file), 1)
         return written
 

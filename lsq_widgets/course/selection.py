@@ -10,7 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from lsq_widgets.course.code_uses import Uses, code_uses
-from lsq_widgets.course.edition import course_path
+from lsq_widgets.course.edition import course_path, shown_path
 from lsq_widgets.course.links import links
 from lsq_widgets.course.material import read_notebook
 from lsq_widgets.course.settings import Settings, read_settings
@@ -39,16 +39,18 @@ class Selection:
 
     def add(self, name: str, user: str = "", here: str = "", roots: set[str] | None = None) -> None:
         """Add a file and all that it uses. Its code runs in `here` and imports from `roots`."""
-        name = posixpath.normpath(name)
-        path = Path(posixpath.normpath((self.folder / name).as_posix()))
-        if name.startswith("/") or (name, here) in self._read or not _is_file(path):
+        if Path(name).anchor:
+            return
+        name = shown_path(self.folder, self.folder / name)
+        path = self.folder / name
+        if (name, here) in self._read or not _is_file(path):
             return
         self._read.add((name, here))
-        if not self._may_go(path):
+        is_hidden_or_outside = any(part.startswith(".") for part in name.split("/"))
+        if is_hidden_or_outside or path in self.settings.exclude:
             if path.suffix != ".ipynb":
                 self.barred[path] = user
             return
-        name = path.relative_to(self.folder).as_posix()
         if path.suffix == ".ipynb":
             self._add_linked_notebook(name)
             return
@@ -59,13 +61,6 @@ class Selection:
             self._add_uses(uses, name, here, roots or {here})
         elif path.suffix in _PAGES:
             self._add_links(path.read_text(encoding="utf-8", errors="replace"), name)
-
-    def _may_go(self, path: Path) -> bool:
-        return (
-            path.is_relative_to(self.folder)
-            and path not in self.settings.exclude
-            and not any(part.startswith(".") for part in path.relative_to(self.folder).parts)
-        )
 
     def _add_linked_notebook(self, name: str) -> None:
         if name not in self.names:

@@ -89,3 +89,14 @@ def test_the_courses_title_heads_the_pages_as_text(lessons):
     assert f"<title>{heading} · The line</title>" in page
     write_notebook(lessons.parent / START, new_markdown_cell("# My own heading"))
     assert f"<strong>{heading}</strong></p>\n<h1>My own heading" in typeset(given(lessons))
+
+
+def test_a_blanks_links_follow_too_and_keep_their_words(lessons):
+    text = "[The line](../notebooks/01_line.ipynb), [Curves](../notebooks/02_curves.ipynb), "
+    source = lessons.parent / "assignments/source/hw1/hw1.ipynb"
+    edit_notebook(source, lambda nb: nb.cells[0].update(source=text + "[next](hw2.ipynb)."))
+    renamed = (lessons / "01_line.ipynb").rename(lessons / "03.ipynb")
+    edit_notebook(renamed, lambda notebook: notebook.cells[0].update(source="# Week 3"))
+    (lessons / "02_curves.ipynb").unlink()
+    blank = given(lessons, "homework/hw1.ipynb", ["hw1"])
+    assert blank.startswith("[The line](../notebooks/03.ipynb), Curves, next.")
