@@ -33,7 +33,8 @@ EDITIONS = ["instructor", "student"]
 @pytest.fixture(scope="module")
 def repositories(tmp_path_factory):
     instructor = checkout(tmp_path_factory.mktemp("instructor"))
-    student = publish(instructor, tmp_path_factory.mktemp("student")).folder
+    student = tmp_path_factory.mktemp("student")
+    publish(instructor, student)
     commit_all(student)
     return {"instructor": instructor, "student": student}
 

@@ -1,5 +1,6 @@
 """The list of what the student edition holds. Whatever is not named here stays behind."""
 
+import json
 import re
 from importlib.metadata import distribution
 from pathlib import Path
@@ -11,6 +12,7 @@ from lsq_widgets.course.edition import STUDENT_VIEW, Files, course_path, edition
 from lsq_widgets.course.handout import Handout
 from lsq_widgets.course.material import notebook_title, read_notebook
 from lsq_widgets.course.offline import offline_pages
+from lsq_widgets.course.site import builder
 
 INSTRUCTORS_WINGS = ("course", "grading", "lms")
 # All that the widgets need. SciPy, Matplotlib and Jupyter are the student edition's extra.
@@ -30,6 +32,7 @@ CORE = (
 )
 
 _PACKAGE = Path(__file__).resolve().parents[2]
+_TEMPLATES = Path(__file__).with_name("templates")
 _PACKAGE_SUFFIXES = {".py", ".js", ".css", ".json", ".toml", ".typed"}
 _REQUIREMENTS = "binder/requirements.txt"
 _HOSTING_FILES = (_REQUIREMENTS, "binder/runtime.txt", "binder/postBuild", "constraints.txt")
@@ -41,22 +44,36 @@ def launch_link(repo: str) -> str:
     return f"https://mybinder.org/v2/gh/{repo}/HEAD?urlpath=lab/tree/notebooks/00_start_here.ipynb"
 
 
+def site_link(repo: str) -> str:
+    owner, name = repo.split("/")
+    host = f"{owner.lower()}.github.io"
+    return f"https://{host}/" + ("" if name.lower() == host else f"{name}/")
+
+
 def student_edition(course: Path, handout: Handout, repo: str | None) -> Files:
     files = handout.files | offline_pages(handout) | _package_files() | _hosting_files(course)
     outline = _outline(handout)
+    links = {"site_link": site_link(repo), "launch_link": launch_link(repo)} if repo else {}
     installed = distribution("lsq-widgets")
     shipped = _requirements((edition_root() / _REQUIREMENTS).read_bytes())
-    return files | {
-        ".gitignore": _IGNORED,
-        "LICENSE": (installed.read_text("licenses/LICENSE") or "").encode(),
-        "README.md": _render("README.md", launch_link=repo and launch_link(repo), **outline),
-        "pyproject.toml": _render(
-            "pyproject.toml",
-            version=installed.version,
-            core=[line for line in shipped if re.split(r"[^\w-]", line)[0] in CORE],
-            course=_requirements(files[_REQUIREMENTS]),
-        ),
-    }
+    return (
+        files
+        | _pages_files()
+        | {
+            ".gitignore": _IGNORED,
+            "LICENSE": (installed.read_text("licenses/LICENSE") or "").encode(),
+            "README.md": _render("README.md", **links, **outline),
+            builder.OUTLINE: json.dumps(
+                outline | {"files": sorted(handout.files)}, indent=1
+            ).encode(),
+            "pyproject.toml": _render(
+                "pyproject.toml",
+                version=installed.version,
+                core=[line for line in shipped if re.split(r"[^\w-]", line)[0] in CORE],
+                course=_requirements(files[_REQUIREMENTS]),
+            ),
+        }
+    )
 
 
 def _outline(handout: Handout) -> dict[str, Any]:
@@ -78,6 +95,18 @@ def _package_files() -> Files:
     }
 
 
+def _pages_files() -> Files:
+    """The workflow, and the builder that it runs. Neither is part of what students install."""
+    folder = Path(builder.__file__).parent
+    return {
+        ".github/workflows/pages.yml": (_TEMPLATES / "pages.yml").read_bytes(),
+        **{
+            f".github/site_builder/{path.relative_to(folder).as_posix()}": path.read_bytes()
+            for path in visible_files(folder)
+        },
+    }
+
+
 def _hosting_files(course: Path) -> Files:
     paths = {name: course_path(course, name) for name in _HOSTING_FILES}
     view = course_path(course, STUDENT_VIEW)
@@ -95,7 +124,7 @@ def _requirements(content: bytes) -> list[str]:
 
 def _render(name: str, **values: Any) -> bytes:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
         trim_blocks=True,
         keep_trailing_newline=True,
     )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
@@ -10,8 +11,10 @@ from pathlib import Path
 
 from lsq_widgets.course.edition import Files
 from lsq_widgets.course.errors import CourseError
+from lsq_widgets.data.saving import write_atomically
 
 RECORD = ".lsq-published.json"
+_DRAFTS = ".lsq-drafts"
 
 
 def digest(content: bytes) -> str:
@@ -26,6 +29,7 @@ class Record:
     repo: str | None = None
     homework: list[str] | None = None
     files: dict[str, str] = field(default_factory=dict)  # digests by path
+    command: str = "publish"
 
     @classmethod
     def read(cls, folder: Path) -> "Record":
@@ -34,7 +38,8 @@ class Record:
             return cls()
         try:
             stored = json.loads(path.read_bytes())
-            return cls(stored["repo"], list(stored["homework"]), dict(stored["files"]))
+            homework, files = list(stored["homework"]), dict(stored["files"])
+            return cls(stored["repo"], homework, files, stored.get("command", cls.command))
         except (ValueError, KeyError, TypeError) as error:
             raise CourseError(
                 f"{path}, the list of what was published before, is damaged. "
@@ -83,7 +88,8 @@ def other_files(folder: Path, files: Files, changes: Changes) -> Iterator[tuple[
         subfolders[:] = sorted(
             name
             for name in subfolders
-            if name not in (".git", "__pycache__") and not Path(parent, name, "pyvenv.cfg").exists()
+            if name not in (".git", "__pycache__", _DRAFTS)
+            and not Path(parent, name, "pyvenv.cfg").exists()
         )
         for path in (Path(parent, name) for name in sorted([*subfolders, *names])):
             name = path.relative_to(folder).as_posix()
@@ -95,22 +101,25 @@ def other_files(folder: Path, files: Files, changes: Changes) -> Iterator[tuple[
 
 
 def apply(folder: Path, files: Files, changes: Changes, record: Record) -> None:
-    """The record is written last, so an interrupted run is finished by running it again."""
-    for name in changes.write:
-        _write(folder / name, files[name])
+    """Nothing is replaced until all is on the disk, so a full disk leaves the last one whole.
+
+    The record is written last, so an interrupted run is finished by running it again.
+    """
+    drafts = folder / _DRAFTS
+    drafts.mkdir(parents=True, exist_ok=True)
+    try:
+        for number, name in enumerate(changes.write):
+            (drafts / str(number)).write_bytes(files[name])
+        for number, name in enumerate(changes.write):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (drafts / str(number)).replace(folder / name)
+    finally:
+        shutil.rmtree(drafts)
     for name in changes.remove:
         (folder / name).unlink()
         with suppress(OSError):  # stops at the first folder that still holds something
             os.removedirs((folder / name).parent)
-    (folder / "binder/postBuild").chmod(0o755)
-    _write(folder / RECORD, (json.dumps(asdict(record), indent=1) + "\n").encode())
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.lsq-draft")
-    draft.write_bytes(content)
-    draft.replace(path)
+    write_atomically(folder / RECORD, json.dumps(asdict(record), indent=1) + "\n")
 
 
 def _inside(folder: Path, name: str) -> Path:

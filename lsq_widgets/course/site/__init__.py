@@ -1,0 +1,1 @@
+"""`lsq site`: the student edition as a static site, whose Python runs in the browser."""

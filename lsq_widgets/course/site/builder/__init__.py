@@ -1,0 +1,13 @@
+"""Makes a static site of a student edition.
+
+It imports nothing else of ours: the edition carries a copy, for GitHub Pages to build with.
+"""
+
+Files = dict[str, bytes]  # contents by relative path, written with "/"
+
+# In the edition: its title, its lessons' and homework's titles by path, and the course's files.
+OUTLINE = ".github/outline.json"
+
+
+class SiteError(Exception):
+    """Something for the instructor to mend, said in words that they can act on."""

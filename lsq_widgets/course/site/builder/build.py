@@ -1,0 +1,79 @@
+"""Puts the site together, in memory: the front page, JupyterLite, the course and its Python."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import jinja2
+
+from . import OUTLINE, Files
+from .jupyterlite import build_app, files_in, kernel_wheels
+from .runtime import AT_START, CDN, carried_runtime
+from .wheels import course_wheels
+
+_HERE = Path(__file__).parent
+
+
+def build_site(edition: Files, pyodide: Path | None, say: Callable[[str], None]) -> Files:
+    """With `pyodide`, a folder that holds its distribution, the site makes no outside request."""
+    outline = json.loads(edition[OUTLINE])
+    material = {
+        name: _with_cell_ids(edition[name]) if name.endswith(".ipynb") else edition[name]
+        for name in outline["files"]
+    }
+    runtime: Files = {}
+    if pyodide:
+        say(f"Copying Python from {pyodide}...")
+        runtime = carried_runtime(pyodide, material, say)
+    say("Packing the widgets...")
+    wheels = course_wheels(edition, files_in(_HERE / "kernel", "lsq_site/"))
+    assets = files_in(_HERE / "page") | wheels
+    say("Building JupyterLite...")
+    app = build_app(outline["title"], assets.pop("entry.js"))
+
+    # A folder is named after what it holds, so that no browser mixes an old file with new ones.
+    assets_at, runtime_at = f"assets-{_version(assets)}", f"pyodide-{_version(runtime)}"
+    course = outline | {
+        "assets": assets_at,
+        "files": {name: _version({name: content}) for name, content in material.items()},
+        "pyodide": f"{runtime_at}/" if runtime else CDN,
+        "carriesPython": bool(runtime),
+        "packages": AT_START,
+        "wheels": [
+            *(f"{assets_at}/{name}" for name in wheels),
+            *(f"app/{name}" for name in kernel_wheels(app)),
+        ],
+    }
+    course["version"] = _version({"course": json.dumps(course).encode()})
+    front = jinja2.Template((_HERE / "front.html.j2").read_text("utf-8"), autoescape=True)
+    folders = {"app": app, "app/files": material, assets_at: assets, runtime_at: runtime}
+    return {
+        ".nojekyll": b"",
+        **{f"{at}/{name}": data for at, files in folders.items() for name, data in files.items()},
+        **{name: content for name, content in edition.items() if name.startswith("offline/")},
+        "course.json": json.dumps(course).encode(),
+        "index.html": front.render(course).encode(),
+    }
+
+
+def _version(files: Files) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        digest.update(name.encode() + hashlib.sha256(files[name]).digest())
+    return digest.hexdigest()[:12]
+
+
+def _with_cell_ids(content: bytes) -> bytes:
+    """Ids tie a student's cells to the published ones. An older notebook's come from its text."""
+    notebook = json.loads(content)
+    seen: Counter[str] = Counter()
+    for cell in notebook["cells"]:
+        name = _version({"": "".join(cell["source"]).encode()})
+        seen[name] += 1
+        cell.setdefault("id", f"{name}-{seen[name]}")
+        if cell["cell_type"] == "code":
+            cell["metadata"]["trusted"] = True  # or Jupyter would hide some stored outputs
+    notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
+    return json.dumps(notebook, ensure_ascii=False).encode()

@@ -1,0 +1,86 @@
+"""JupyterLite's notebook app, with only the extensions that the course uses."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from importlib.metadata import files as installed_files
+from pathlib import Path
+
+from . import Files, SiteError
+
+# The others that are installed, such as nbgrader's, need a server.
+_EXTENSIONS = ("anywidget", "jupyterlab-widgets", "jupyterlite-pyodide-kernel")
+_KERNEL_WHEELS = ("ipykernel-", "piplite-", "pyodide_kernel-")
+_OURS = {
+    "name": "lsq-site",
+    "version": "1.0.0",
+    "jupyterlab": {"_build": {"load": "entry.js", "extension": "./extension"}},
+}
+_DISABLED = [
+    "@jupyter-notebook/notebook-extension:checkpoints",
+    "@jupyter-notebook/notebook-extension:kernel-logo",
+    "@jupyter-notebook/notebook-extension:scroll-output",
+    "@jupyter-notebook/notebook-extension:trusted",
+    "@jupyterlab/cell-toolbar-extension",
+    "@jupyterlite/application-extension:service-worker-manager",  # see page/mirror.js
+]
+_SETTINGS = {
+    "@jupyter-notebook/application-extension:top": {"visible": "no"},
+    "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # see page/keeping.js
+    "@jupyterlab/notebook-extension:panel": {
+        "toolbar": [{"name": "interrupt", "disabled": True}]  # it cannot stop a running cell
+    },
+    "@jupyterlab/notebook-extension:tracker": {
+        "autoStartDefaultKernel": True,
+        "codeCellConfig": {"lineWrap": True},
+    },
+}
+
+
+def files_in(folder: Path, prefix: str = "") -> Files:
+    return {
+        prefix + path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+def build_app(title: str, entry: bytes) -> Files:
+    """`entry` is the script of our own extension."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        ours = folder / "ours"
+        ours.mkdir()
+        (ours / "entry.js").write_bytes(entry)
+        build = {
+            "apps": ["notebooks", "tree", "edit"],
+            "federated_extensions": [str(path) for path in [*map(_extension, _EXTENSIONS), ours]],
+            "ignore_sys_prefix": True,
+            "no_sourcemaps": True,
+            "output_dir": "app",
+        }
+        page = {"appName": title, "appUrl": "./tree", "disabledExtensions": _DISABLED}
+        for name, settings in {
+            "ours/package.json": _OURS,
+            "jupyter_lite_config.json": {"LiteBuildConfig": build},
+            "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
+            "overrides.json": _SETTINGS,
+        }.items():
+            (folder / name).write_text(json.dumps(settings), encoding="utf-8")
+        command = [sys.executable, "-m", "jupyterlite_core", "build"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            raise SiteError(f"JupyterLite could not be built. It says:\n{done.stderr[-2000:]}")
+        return files_in(folder / "app")
+
+
+def kernel_wheels(app: Files) -> list[str]:
+    return [name for name in app if name.rpartition("/")[2].startswith(_KERNEL_WHEELS)]
+
+
+def _extension(distribution: str) -> Path:
+    for file in installed_files(distribution) or []:
+        if file.name == "package.json" and "labextensions" in file.parts[-4:-2]:
+            return Path(file.locate()).parent.resolve()
+    raise SiteError(f"{distribution} is installed without its JupyterLab extension. Reinstall it.")

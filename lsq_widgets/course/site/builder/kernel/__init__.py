@@ -1,0 +1,1 @@
+"""What the site adds to Python in the browser, where this package is called `lsq_site`."""

@@ -1,0 +1,67 @@
+"""Lets a cell that lacks a package say so and keep its picture, while the notebook runs on."""
+
+import dis
+import json
+from html import escape
+from types import CodeType
+from typing import Any
+
+from .packages import Fetcher, Lack
+
+
+class Cells:
+    def __init__(self, shell: Any, host: Any, fetcher: Fetcher) -> None:
+        self._shell, self._host, self._fetcher = shell, host, fetcher
+        self._run_statement = shell.run_code
+        self._about: dict[str, Any] = {}
+        self._lack: Lack | None = None
+        self._unset: dict[str, Lack] = {}  # names that a statement passed over would have set
+
+    async def before(self, lines: list[str]) -> list[str]:
+        """Takes in the page's news. The kernel's only step that can wait is this transform."""
+        cell_id = self._shell.kernel.get_parent()["metadata"].get("cellId")
+        self._about = json.loads(await self._host.beforeCell(cell_id))
+        self._lack = None
+        return lines
+
+    async def run_statement(self, code: CodeType, result: Any, *, async_: bool = False) -> bool:
+        """IPython's `run_code`, which is true if the statement failed."""
+        shell, fetcher = self._shell, self._fetcher
+        names = [step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"]
+        # As a lesson opens, its stored pictures will do, and no widget waits for Matplotlib.
+        only_draws = self._about["opening"] and self._about["pictures"] and not names
+        fetcher.put_off, fetcher.lack = ("matplotlib",) if only_draws else (), None
+        failed = await self._run_statement(code, result, async_=async_)
+        fetcher.put_off = ()
+
+        error = result.error_in_exec
+        lack = self._unset.get(error.name or "") if isinstance(error, NameError) else fetcher.lack
+        # An error in showing a value is not in `result`, but the kernel notes every one.
+        if not (lack and shell._last_traceback):
+            return failed
+        shell._last_traceback = result.error_in_exec = None
+        self._lack = self._lack or lack
+        for name in names:
+            # Its value from an earlier cell would pass for this one's.
+            shell.user_ns.pop(name, None)
+            self._unset[name] = lack
+        return False
+
+    def after(self, _: object) -> None:
+        if not self._lack:
+            return
+        pictures = self._about["pictures"]
+        for picture in pictures:
+            self._shell.display_pub.publish(_joined(picture["data"]), picture["metadata"])
+        if not self._lack.reason:
+            words = "A stored picture. Run this cell to draw it afresh."
+        else:
+            words = f"This cell needs {self._lack.name}, {self._lack.reason}."
+            words += " The picture is a stored one." if pictures else ""
+        html = f'<p class="lsq-site-skipped">{escape(words)}</p>'
+        self._shell.display_pub.publish({"text/plain": words, "text/html": html}, {})
+
+
+def _joined(data: dict[str, Any]) -> dict[str, str]:
+    """A file keeps text as a list of lines."""
+    return {kind: "".join(data[kind]) for kind in ("image/png", "text/plain") if kind in data}

@@ -1,0 +1,33 @@
+"""Joins the site to JupyterLite's kernel. This module can be imported only in the browser."""
+
+import json
+import sys
+from typing import Any
+
+import comm
+from pyodide_kernel import ipython_shell
+from pyodide_kernel.comm import Comm
+from pyodide_kernel.jsonutil import json_clean
+
+from .cells import Cells
+from .packages import Fetcher
+
+
+def start(host: Any) -> None:
+    """`host` is what page/python.js offers."""
+
+    class JsonComm(Comm):
+        """Sends what a server would. The kernel's own way loses None, and cannot send NumPy's."""
+
+        def publish_msg(self, msg_type: str, data: Any = None, *args: Any, **more: Any) -> None:
+            data = host.parseJson(json.dumps(json_clean(data or {})))
+            super().publish_msg(msg_type, data, *args, **more)
+
+    comm.create_comm = JsonComm
+    fetcher = Fetcher(host)
+    sys.meta_path.append(fetcher)
+    cells = Cells(ipython_shell, host, fetcher)
+    ipython_shell.kernel.lite_transform_manager.cleanup_transforms.append(cells.before)
+    ipython_shell.run_code = cells.run_statement
+    ipython_shell.events.register("post_run_cell", cells.after)
+    ipython_shell.Completer.use_jedi = False

@@ -1,0 +1,39 @@
+// A button on each cell that a student runs or writes in: a phone has no Shift+Enter.
+import { element } from "./bar.js";
+import { isAnswer } from "./updating.js";
+
+function addButton(cell, notebook, commands) {
+  const isText = cell.model.type === "markdown";
+  const wrapper = cell.node.querySelector(".jp-Cell-inputWrapper");
+  if (cell.isDisposed || wrapper.querySelector(".lsq-cell-button")) return;
+  function press() {
+    notebook.activeCellIndex = notebook.widgets.indexOf(cell);
+    notebook.deselectAll();
+    if (!isText || !cell.rendered) return commands.execute("notebook:run-cell");
+    cell.rendered = false;
+    notebook.mode = "edit";
+  }
+  const button = element("button", { className: "lsq-cell-button", onclick: press });
+  // Were the cell to take the focus first, it could move from under the finger.
+  button.onmousedown = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  button.dataset.lmSuppressShortcuts = "true";
+  function label() {
+    button.textContent = isText ? (cell.rendered ? "✎ Write" : "✓ Done") : "▶ Run";
+    button.hidden = isText && cell.rendered && !isAnswer(cell.model.metadata);
+  }
+  label();
+  cell.renderedChanged?.connect(label);
+  wrapper.append(button);
+}
+
+export function addCellButtons(notebook, commands) {
+  function addAll() {
+    for (const cell of notebook.widgets)
+      if (cell.model.type !== "raw") cell.ready.then(() => addButton(cell, notebook, commands));
+  }
+  addAll();
+  notebook.model.cells.changed.connect(addAll);
+}

@@ -1,0 +1,56 @@
+// Saves the open notebook as it changes, and lets only one tab do so.
+
+const PAUSE_MS = 700;
+const NOT_SAVED = "The browser could not save your latest work. Press Download now to keep it.";
+
+export function keepSaved(context, bar) {
+  let queue = Promise.resolve();
+  let timer = null;
+  let unsaved = false;
+  let stopped = false;
+  const failed = () => bar.warn(NOT_SAVED);
+
+  async function save() {
+    if (stopped || !unsaved) return;
+    unsaved = false;
+    try {
+      await context.save();
+    } catch {
+      unsaved = true;
+      failed();
+    }
+    bar.saved(!unsaved);
+  }
+  function now() {
+    clearTimeout(timer);
+    timer = null;
+    return (queue = queue.then(save));
+  }
+  async function stop() {
+    await now();
+    stopped = true;
+    context.model.dirty = false;
+  }
+
+  context.model.contentChanged.connect(() => {
+    unsaved = true;
+    bar.saved(false);
+    timer ??= setTimeout(now, PAUSE_MS);
+  });
+  // A phone may end a hidden page without another word.
+  document.addEventListener("visibilitychange", now);
+  return { now, stop, failed };
+}
+
+/** Two tabs that each saved the same notebook would overwrite each other: the newer one has it. */
+export class Tabs {
+  constructor(root, path) {
+    this.channel = new BroadcastChannel(`lsq-site tabs ${root.pathname} ${path}`);
+    this.channel.postMessage("opened");
+    this.displaced = new Promise((resolve) => (this.channel.onmessage = resolve));
+  }
+
+  whenOpenedElsewhere(giveWay) {
+    this.displaced.then(giveWay);
+  }
+}

@@ -1,0 +1,99 @@
+// Runs in the kernel's worker, in the place of Pyodide's own loader, which it wraps.
+import { Mirror } from "./mirror.js";
+
+const HOME = "/course";
+const MIRROR_MS = 300;
+
+/** Pyodide reports no progress, and waits for ever on some files that fail to come. */
+function watchDownloads(tell) {
+  const plainFetch = self.fetch;
+  let bytes = 0;
+  async function count(body) {
+    const reader = body.getReader();
+    for (let part; !(part = await reader.read()).done; )
+      tell("fetching", { bytes: (bytes += part.value.length) });
+  }
+  self.fetch = async (url, options) => {
+    const fail = () => tell("failed", { reason: `${url} could not be fetched.` });
+    const response = await plainFetch(url, options).catch(fail);
+    if (response?.ok) count(response.clone().body).catch(fail);
+    else fail();
+    return response;
+  };
+  return () => (self.fetch = plainFetch);
+}
+
+/** An import cannot wait for a promise, so this blocks. False if the files did not come. */
+function install(pyodide, name) {
+  const entry = pyodide.lockfile.packages[name.toLowerCase().replaceAll("_", "-")];
+  if (pyodide.loadedPackages[entry.name]) return true;
+  if (!entry.depends.every((other) => install(pyodide, other))) return false;
+  const request = new XMLHttpRequest();
+  request.open("GET", new URL(entry.file_name, pyodide.lockfileBaseUrl), false);
+  request.responseType = "arraybuffer";
+  try {
+    request.send();
+  } catch {
+    return false;
+  }
+  if (request.status !== 200) return false;
+  const extractDir = pyodide.pyimport("pyodide._package_loader").get_install_dir(entry.install_dir);
+  pyodide.unpackArchive(request.response, "zip", { extractDir: String(extractDir) });
+  pyodide.loadedPackages[entry.name] = "default channel";
+  return true;
+}
+
+/** What the Python package `lsq_site` asks of the browser. */
+function hostFor(pyodide, site, page, tell) {
+  const mirror = new Mirror(pyodide.FS, HOME);
+  function sendWritten() {
+    const files = mirror.written();
+    if (files.length) tell("written", { files });
+  }
+  setInterval(sendWritten, MIRROR_MS);
+  let folder = pyodide.PATH.dirname(`${HOME}/${site.notebook}`);
+  return {
+    parseJson: JSON.parse,
+    has: (name) => name in pyodide.lockfile.packages,
+    install(name, label) {
+      tell("loading", { name: label });
+      const installed = install(pyodide, name);
+      tell("loading", { name: null });
+      return installed;
+    },
+    async beforeCell(id) {
+      sendWritten();
+      tell("cell", { id });
+      const { data } = await new Promise((resolve) => (page.onmessage = resolve));
+      mirror.receive(data.files);
+      // Not sooner: where the host's headers allow it, the kernel moves to a drive of its own.
+      if (folder) {
+        pyodide.FS.mkdirTree(folder);
+        pyodide.FS.chdir(folder);
+        folder = null;
+      }
+      return JSON.stringify(data.about);
+    },
+  };
+}
+
+export async function loadPyodide({ site, ...options }) {
+  const page = new BroadcastChannel(site.channel);
+  const tell = (kind, details) => page.postMessage({ kind, ...details });
+  try {
+    tell("fetching", { bytes: 0 });
+    const stopWatching = watchDownloads(tell);
+    const loader = await import(`${site.pyodide}pyodide.mjs`);
+    const env = { LSQ_SITE: site.scope, JPY_SESSION_NAME: `${HOME}/${site.notebook}` };
+    const { packages } = site;
+    const pyodide = await loader.loadPyodide({ ...options, indexURL: site.pyodide, packages, env });
+    stopWatching();
+    tell("starting");
+    pyodide.pyimport("lsq_site.start").start(hostFor(pyodide, site, page, tell));
+    tell("started");
+    return pyodide;
+  } catch (error) {
+    tell("failed", { reason: String(error.message).trim().split("\n").at(-1) });
+    throw error;
+  }
+}

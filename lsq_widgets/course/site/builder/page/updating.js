@@ -1,0 +1,104 @@
+// Brings a student's notebook up to the published one, cell by cell, and loses nothing of theirs.
+// The notebook remembers a fingerprint of each cell as it was given, which tells who changed it.
+
+const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
+
+export const textOf = (cell) => [cell.source].flat().join("");
+export const isAnswer = (metadata) => Boolean(metadata.nbgrader?.solution);
+const isLive = (output) => WIDGET_VIEW in (output.data ?? {});
+
+/** FNV-1a. Pages on plain http have no crypto.subtle. */
+function fingerprint(cell) {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(textOf(cell)))
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(36);
+}
+
+/** A widget's output points into a Python that has ended with its page. */
+export function withoutLiveViews(notebook) {
+  const copy = structuredClone(notebook);
+  for (const output of copy.cells.flatMap((cell) => cell.outputs ?? []))
+    delete output.data?.[WIDGET_VIEW];
+  return copy;
+}
+
+/** The id of the published cell that `cell` is, if any. Old programs save cells without ids. */
+export function publishedId(cell, published) {
+  const gradeId = (each) => each.metadata.nbgrader?.grade_id;
+  const alike = (each) => {
+    if (cell.id) return each.id === cell.id;
+    return gradeId(cell) ? gradeId(each) === gradeId(cell) : textOf(each) === textOf(cell);
+  };
+  return published.cells.find(alike)?.id;
+}
+
+function note(id, source) {
+  return { cell_type: "markdown", id, metadata: {}, source };
+}
+
+function unedited(mine, theirs) {
+  const ran = mine.outputs?.length > 0 && !mine.outputs.some(isLive);
+  if (theirs.cell_type !== "code") return theirs;
+  if (textOf(mine) === textOf(theirs) && ran) return { ...mine, metadata: theirs.metadata };
+  return { ...theirs, execution_count: mine.execution_count ?? theirs.execution_count };
+}
+
+function changedByBoth(mine, theirs, newId) {
+  if (isAnswer(theirs.metadata)) {
+    const quoted = textOf(theirs).replace(/^/gm, "    ");
+    const words = "**Your instructor has changed how the answer above starts.** It is now:";
+    return [mine, note(newId(), `${words}\n\n${quoted}`)];
+  }
+  const words = "**Your instructor has changed the cell above.** Here is your own version of it:";
+  return [theirs, note(newId(), words), { ...mine, id: newId(), metadata: {} }];
+}
+
+/**
+ * `changed`: the instructor's cells differ from those that the student was given.
+ * `displaced`: one that was changed or removed was code, so its widget may have held entries.
+ */
+export function bringUpToDate(saved, published) {
+  const mine = saved ?? { cells: [], metadata: {} };
+  const given = mine.metadata.lsq_site?.given ?? {};
+  const now = Object.fromEntries(published.cells.map((cell) => [cell.id, fingerprint(cell)]));
+  const isAsGiven = (cell) => fingerprint(cell) === given[cell.id];
+  const newId = () => `own-${Math.random().toString(36).slice(2)}`;
+
+  // The student's own cells stay after the published cell that they followed.
+  const counterparts = new Map();
+  const following = new Map([[null, []]]);
+  let last = null;
+  for (const cell of mine.cells) {
+    const id = publishedId(cell, published);
+    if (id && !counterparts.has(id)) {
+      counterparts.set(id, { ...cell, id });
+      following.set((last = id), []);
+    } else if (id || !isAsGiven(cell)) {
+      following.get(last).push({ ...cell, id: id || !cell.id ? newId() : cell.id });
+    }
+  }
+
+  function merged(theirs) {
+    const cell = counterparts.get(theirs.id);
+    const reissued = given[theirs.id] !== now[theirs.id];
+    if (!cell) return reissued || theirs.metadata.nbgrader ? [theirs] : [];
+    if (isAsGiven(cell) || textOf(cell) === textOf(theirs)) return [unedited(cell, theirs)];
+    const edited = { ...cell, metadata: theirs.metadata };
+    // Of an answer that was brought from elsewhere, nothing says that its start has changed.
+    const settled = !reissued || (isAnswer(theirs.metadata) && !(theirs.id in given));
+    return settled ? [edited] : changedByBoth(edited, theirs, newId);
+  }
+
+  const cells = [
+    ...following.get(null),
+    ...published.cells.flatMap((cell) => [...merged(cell), ...(following.get(cell.id) ?? [])]),
+  ];
+  const metadata = { ...published.metadata, ...mine.metadata, lsq_site: { given: now } };
+  const outdated = (id) => id in given && given[id] !== now[id];
+  return {
+    notebook: withoutLiveViews({ ...published, metadata, cells }),
+    changed: Object.keys(given).length > 0 && JSON.stringify(given) !== JSON.stringify(now),
+    displaced: mine.cells.some((cell) => cell.cell_type === "code" && outdated(cell.id)),
+  };
+}

@@ -1,0 +1,77 @@
+"""Pyodide: on its own CDN, or as much of a local copy as the course can use."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jupyterlite_pyodide_kernel.constants import (
+    PYODIDE_CDN_URL,
+    PYODIDE_LOCK,
+    PYODIDE_PYTHON_VERSION,
+    PYODIDE_VERSION,
+)
+
+from . import Files, SiteError
+from .kernel.packages import ON_DEMAND
+
+CDN = f"{PYODIDE_CDN_URL}/"
+AT_START = ["ipython", "micropip", "numpy", "typing-extensions"]
+_CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+_WANTED = f"Unpack the full distribution of Pyodide {PYODIDE_VERSION}, and name its folder."
+
+
+def carried_runtime(folder: Path, material: Files, say: Callable[[str], None]) -> Files:
+    """Pyodide's core, the widgets' packages, and those that the course's own code imports."""
+    try:
+        lock = json.loads((folder / PYODIDE_LOCK).read_bytes())
+        python, packages = lock["info"]["python"], lock["packages"]
+        files = {name: (folder / name).read_bytes() for name in _CORE}
+    except (OSError, ValueError, KeyError) as error:
+        raise SiteError(f"{folder} does not hold Pyodide ({error}). {_WANTED}") from error
+    if not python.startswith(f"{PYODIDE_PYTHON_VERSION}."):
+        raise SiteError(f"{folder} holds a Pyodide for Python {python}. {_WANTED}")
+
+    imported = _imports(material)
+    optional = dict(ON_DEMAND.values())
+    optional |= {name: name for name in packages if imported & set(packages[name]["imports"])}
+    kept: dict[str, Any] = {}
+    absent = []
+    for name in [*AT_START, *optional]:
+        needs = _with_dependencies(name, packages)
+        if all(entry and (folder / entry["file_name"]).is_file() for entry in needs.values()):
+            kept |= needs
+        elif name in AT_START:
+            raise SiteError(f"{folder} lacks {name}, or a package that it needs. {_WANTED}")
+        else:
+            absent.append(optional[name])
+    for entry in kept.values():
+        files[entry["file_name"]] = content = (folder / entry["file_name"]).read_bytes()
+        if hashlib.sha256(content).hexdigest() != entry["sha256"]:
+            raise SiteError(f"{folder / entry['file_name']} is damaged. {_WANTED}")
+    if absent:
+        say(f"That Pyodide lacks {', '.join(absent)}. A cell that needs one will say so.")
+    return files | {PYODIDE_LOCK: json.dumps(lock | {"packages": kept}).encode()}
+
+
+def _with_dependencies(name: str, packages: dict[str, Any]) -> dict[str, Any]:
+    """The lock file's entries by name, with None for any that it lacks."""
+    names = [name]
+    for each in names:
+        needs = packages.get(each, {}).get("depends", [])
+        names += sorted({need.lower().replace("_", "-") for need in needs}.difference(names))
+    return {each: packages.get(each) for each in names}
+
+
+def _imports(material: Files) -> set[str]:
+    sources = [
+        "".join(cell["source"])
+        for name, content in material.items()
+        if name.endswith(".ipynb")
+        for cell in json.loads(content)["cells"]
+        if cell["cell_type"] == "code"
+    ]
+    lines = re.findall(r"^\s*(?:from\s+(\w+)|import\s+(.+))", "\n".join(sources), re.MULTILINE)
+    return set(re.findall(r"\w+", " ".join(map(" ".join, lines))))

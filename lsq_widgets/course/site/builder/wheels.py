@@ -1,0 +1,50 @@
+"""Wheels of what Pyodide does not have, made from the installed copies with no network."""
+
+import io
+import zipfile
+from importlib.metadata import distribution
+from pathlib import Path
+
+from . import Files
+
+# Pure Python, or with Python's source beside whatever is compiled.
+PACKED = (
+    "anywidget",
+    "comm",
+    "ipywidgets",
+    "latex2mathml",
+    "markdown-it-py",
+    "mdit-py-plugins",
+    "mdurl",
+    "psygnal",
+)
+_LEFT_OUT = {"..", "__pycache__", "tests", "RECORD", "WHEEL", "direct_url.json"}
+_COMPILED = (".so", ".pyd")
+
+
+def course_wheels(edition: Files, kernel: Files) -> Files:
+    ours = {name: content for name, content in edition.items() if name.startswith("lsq_widgets/")}
+    about = {
+        "lsq_site-0.dist-info/METADATA": b"Metadata-Version: 2.1\nName: lsq-site\nVersion: 0\n",
+        "lsq_site-0.dist-info/LICENSE": edition["LICENSE"],
+    }
+    return dict([_wheel("lsq-site", "0", ours | kernel | about), *map(_repacked, PACKED)])
+
+
+def _repacked(name: str) -> tuple[str, bytes]:
+    installed = distribution(name)
+    files = {
+        file.as_posix(): Path(file.locate()).read_bytes()
+        for file in installed.files or []
+        if _LEFT_OUT.isdisjoint(file.parts) and file.suffix not in _COMPILED
+    }
+    return _wheel(name, installed.version, files)
+
+
+def _wheel(name: str, version: str, files: Files) -> tuple[str, bytes]:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path in sorted(files):
+            # A ZipInfo bears a fixed date, so the same files always give the same wheel.
+            archive.writestr(zipfile.ZipInfo(path), files[path], zipfile.ZIP_DEFLATED)
+    return f"{name.replace('-', '_')}-{version}-py3-none-any.whl", buffer.getvalue()
