@@ -27,7 +27,7 @@ class _Commands(TyperGroup):
         headings = {name: heading for heading, names in _HELP.items() for name in names}
         for name, command in self.commands.items():
             command.rich_help_panel = headings.get(name, "More")  # type: ignore[attr-defined]
-        return [name for name in headings | self.commands if name in self.commands]
+        return [name for name in {**headings, **self.commands} if name in self.commands]
 
     def invoke(self, ctx: Any) -> Any:
         try:

@@ -15,7 +15,7 @@ from lsq_widgets.course.edition import (
     NBGRADER_CONFIG,
     course_path,
     homework_sources,  # noqa: F401
-    )
+)
 from lsq_widgets.course.errors import CourseError
 
 # nbgrader logs the offending cell and then raises; the error alone is reported.

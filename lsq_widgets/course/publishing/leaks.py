@@ -86,7 +86,7 @@ class LeakFinder:
 
     def _learn(self, course: Path, path: Path) -> None:
         blank = blank_homework(course, path)
-        self._blank_cells.update(cell.source for cell in blank.cells)
+        self._blank_cells.update(_unlinked(cell.source) for cell in blank.cells)
         given = _letters("".join(cell.source for cell in blank.cells))
         released = {cell.get("id"): cell.source for cell in blank.cells}
         source = read_notebook(path)
@@ -115,7 +115,8 @@ class LeakFinder:
     def _is_answered(self, cell: Any) -> bool:
         source = "".join(cell.get("source", ""))
         marked = cell.get("metadata", {}).get("nbgrader", {}).get("solution")
-        return bool(marked or ANSWER_MARK.match(source)) and source not in self._blank_cells
+        is_answer = bool(marked or ANSWER_MARK.match(source))
+        return is_answer and _unlinked(source) not in self._blank_cells
 
     def _leak_in_archive(self, content: bytes, old: bool) -> str | None:
         try:
