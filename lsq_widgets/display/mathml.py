@@ -37,6 +37,7 @@ _ATTRIBUTES = {
 }
 _ACCENTS = {"¯": "¯", "^": "ˆ"}
 _ACCENT_STYLE = "font-family:sans-serif;padding-bottom:.15em"
+_BAR_STYLE = "border-top:.06em solid;padding-top:.15em;margin:0 .06em"
 _FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan"}
 _SIGNED = re.compile("[(=≈,<>×]−")
 _STROKE = "linear-gradient(to top {},transparent 46%,currentColor 48% 52%,transparent 54%)"
@@ -110,9 +111,24 @@ def _restyle(element: Element) -> None:
         # Few fonts stretch this bar, and the mean of xy would read as x times the mean of y.
         del element[-1]
         element.tag = "mrow"
-        element.set("style", "border-top:.06em solid;padding-top:.15em;margin:0 .06em")
+        element.set("style", _BAR_STYLE)
+    elif element.tag in ("msqrt", "mroot"):
+        _draw_root(element)
     elif element.tag == "mtd" and len(element) and element[0].tag == "mi" and not element[0].text:
         element.set("style", f"{element.get('style', '')};padding-left:0")  # the = of an alignment
+
+
+def _draw_root(root: Element) -> None:
+    """Without a font for mathematics, as on many phones, Chromium draws no root sign at all."""
+    parts = list(root)
+    sign, under = Element("mo", lspace="0", rspace="0"), Element("mrow", style=_BAR_STYLE)
+    sign.text = "√"
+    root[:] = [sign, under]
+    if root.tag == "mroot":
+        root.insert(0, index := Element("msup"))
+        index.extend([Element("mrow"), parts.pop()])
+    under.extend(parts)
+    root.tag = "mrow"
 
 
 def _space(row: Element) -> None:

@@ -124,7 +124,7 @@ class Room:
 
 @pytest.fixture(scope="module")
 def proof(browser, server):
-    """The cell that JupyterLab saves when a proof is typed and a picture pasted, and how it read."""
+    """The cell that JupyterLab saves for a typed proof and a pasted picture, and how it read."""
     path, page = "notebooks/proof.ipynb", new_context(browser, []).new_page()
     kernel = {"name": "python3", "display_name": "Python 3"}
     empty = nbformat.v4.new_notebook(cells=[new_markdown_cell("")], metadata={"kernelspec": kernel})

@@ -69,4 +69,6 @@ def test_what_is_not_understood_is_shown_as_typed(latex):
 
 def test_strokes_that_change_the_meaning_are_drawn():
     assert re.search(r"border-top[^>]*><mrow><mi>x</mi><mi>y</mi>", typeset(r"$\overline{xy}$"))
+    assert re.search(r"<mn>3</mn></msup><mo[^>]*>√</mo><mrow style", typeset(r"$\sqrt[3]{x}$"))
+    assert "√" in typeset(r"$\sqrt{50 \times 30}$")
     assert "linear-gradient" in typeset(r"$\cancel{x}$") and "≠" in typeset(r"$a \not= b$")
