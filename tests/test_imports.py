@@ -13,14 +13,16 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from lsq_widgets.course.publishing.contents import CORE, INSTRUCTORS_WINGS
+from lsq_widgets.course.site.builder.kernel.packages import ON_DEMAND
 from tests.course.scratch import run
 
 ROOT = Path(__file__).parents[1]
 WINGS = {path.parent.name for path in ROOT.glob("lsq_widgets/*/__init__.py")}
-HEAVY = {"matplotlib", "scipy", "nbgrader"}
+HEAVY = {"nbgrader", *ON_DEMAND}
 RUN_BY_JUPYTER = {"ipykernel", "ipywidgets", "jupyter-offlinenotebook", "notebook"}
 RUN_BY_THE_SITE = {"jupyterlite-core", "jupyterlite-pyodide-kernel"}
 TEST_TOOLS = {"hatchling", "import-linter", "mypy", "nbval", "pytest-xdist", "ruff"}
+IN_PYODIDE = ROOT / "lsq_widgets/course/site/builder/kernel/start.py"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
@@ -45,7 +47,7 @@ def named(requirements):
 
 
 def packages_imported_by(*folders):
-    paths = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    paths = {path for folder in folders for path in (ROOT / folder).rglob("*.py")} - {IN_PYODIDE}
     names = {name.partition(".")[0] for name in imports_in(paths)}
     homes = packages_distributions()
     libraries = names - sys.stdlib_module_names - {"lsq_widgets", "tests"}
@@ -62,6 +64,7 @@ def loaded_by(code):
     [
         "import lsq_widgets",
         "from lsq_widgets import fit_line; print(fit_line([1, 2, 3], [2, 4, 5]))",
+        "from lsq_widgets import *",
         "import lsq_widgets.homework",
         "import lsq_widgets.course.cli",
     ],
@@ -71,7 +74,9 @@ def test_nothing_heavy_loads_before_it_is_needed(code):
 
 
 def test_what_is_declared_is_exactly_what_is_used():
-    needed, for_tests = PROJECT["dependencies"], PROJECT["optional-dependencies"]["test"]
+    # One with a marker only holds another package's requirement to versions that have wheels.
+    needed = [line for line in PROJECT["dependencies"] if not Requirement(line).marker]
+    for_tests = PROJECT["optional-dependencies"]["test"]
     assert named(needed) == packages_imported_by("lsq_widgets") | RUN_BY_JUPYTER | RUN_BY_THE_SITE
     assert named(for_tests) == (packages_imported_by("tests") | TEST_TOOLS) - named(needed)
 

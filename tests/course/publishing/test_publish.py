@@ -27,7 +27,10 @@ def test_the_edition_holds_what_is_allowed_and_nothing_else(public):
     result = lsq("publish", public, "--repo", "college/course")
     assert result.exit_code == 0, result.output
     files = snapshot(public)
-    assert {name for name in files if not name.startswith(("lsq_widgets/", "binder/jupyter/"))} == {
+    whole_folders = ("lsq_widgets/", "binder/jupyter/", ".github/site_builder/")
+    assert {name for name in files if not name.startswith(whole_folders)} == {
+        ".github/outline.json",
+        ".github/workflows/pages.yml",
         ".gitignore",
         ".lsq-published.json",
         "LICENSE",
@@ -45,11 +48,18 @@ def test_the_edition_holds_what_is_allowed_and_nothing_else(public):
         "offline/00_start_here.html",
         "offline/01_line.html",
         "pyproject.toml",
+        "topics.json",
     }
     assert files["LICENSE"] == (edition_root() / "LICENSE").read_bytes()
     assert b"The line" in files["offline/01_line.html"]
-    assert LINK in files["README.md"].decode()
-    assert LINK in result.output
+    for link in (LINK, "https://college.github.io/course/"):
+        assert link in files["README.md"].decode()
+        assert link in result.output
+
+
+def test_an_owners_own_pages_are_at_the_root_of_their_host(public):
+    result = lsq("publish", public, "--repo", "College/college.github.io")
+    assert "https://college.github.io/\n" in result.output
 
 
 def test_the_package_goes_whole_but_for_the_instructors_commands(public):
@@ -74,7 +84,9 @@ def test_the_students_project_has_a_name_of_its_own_and_a_small_core(tiny_course
     assert set(core) < set(ours["project"]["dependencies"])
     assert "anywidget" in str(core)
     assert not re.search("nbgrader|jupyter|scipy|matplotlib|pillow", str(core))
-    assert theirs["project"]["optional-dependencies"]["course"] == ["pandas"]
+    extras = theirs["project"]["optional-dependencies"]
+    assert extras["course"] == ["pandas"]
+    assert set(extras["site"]) < set(ours["project"]["dependencies"])
 
 
 def test_installing_the_students_project_replaces_no_jupyter_settings(public, tmp_path):
@@ -118,6 +130,7 @@ def test_publishing_again_removes_only_what_it_wrote(tiny_course, public):
     put(tiny_course / "notebooks/data/ramp.csv", "height,distance\n200,337\n")
     assert lsq("publish", public, "--homework", "none").exit_code == 0
     assert git(public, "status", "--porcelain").splitlines() == [
+        " M .github/outline.json",
         " M .lsq-published.json",
         " M README.md",
         " D homework/hw1.ipynb",

@@ -43,7 +43,10 @@ def browsing(playwright, profile, device=LAPTOP, outside=()):
     # Routing by Playwright would turn the cache off, so every other name just fails to resolve.
     names = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
     context = playwright.chromium.launch_persistent_context(
-        profile, executable_path=find_chromium(), args=[*QUIET, "--no-proxy-server", names], **device
+        profile,
+        executable_path=find_chromium(),
+        args=[*QUIET, "--no-proxy-server", names],
+        **device,
     )
     context.set_default_timeout(PATIENCE_MS)
     requests = []
@@ -98,4 +101,6 @@ def press_run(cell):
     prompt = cell.locator(".jp-InputPrompt")
     before = prompt.text_content()
     cell.get_by_role("button", name="Run", exact=False).last.click()
-    expect(prompt).to_have_text(re.compile(rf"^(?!{re.escape(before)})\[\d+\]"), timeout=PATIENCE_MS)
+    expect(prompt).to_have_text(
+        re.compile(rf"^(?!{re.escape(before)})\[\d+\]"), timeout=PATIENCE_MS
+    )

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
+import nbformat
 
 from . import OUTLINE, Files
 from .jupyterlite import build_app, files_in, kernel_wheels
@@ -20,7 +21,7 @@ def build_site(edition: Files, pyodide: Path | None, say: Callable[[str], None])
     """With `pyodide`, a folder that holds its distribution, the site makes no outside request."""
     outline = json.loads(edition[OUTLINE])
     material = {
-        name: _with_cell_ids(edition[name]) if name.endswith(".ipynb") else edition[name]
+        name: _as_served(edition[name]) if name.endswith(".ipynb") else edition[name]
         for name in outline["files"]
     }
     runtime: Files = {}
@@ -65,15 +66,18 @@ def _version(files: Files) -> str:
     return digest.hexdigest()[:12]
 
 
-def _with_cell_ids(content: bytes) -> bytes:
-    """Ids tie a student's cells to the published ones. An older notebook's come from its text."""
-    notebook = json.loads(content)
+def _as_served(content: bytes) -> bytes:
+    """A notebook as a Jupyter server would give it, trusted, and with an id on every cell.
+
+    Ids tie a student's cells to the published ones. An older notebook's come from its text.
+    """
+    notebook = nbformat.reads(content.decode(), as_version=4)
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     seen: Counter[str] = Counter()
-    for cell in notebook["cells"]:
-        name = _version({"": "".join(cell["source"]).encode()})
+    for cell in notebook.cells:
+        name = _version({"": cell.source.encode()})
         seen[name] += 1
         cell.setdefault("id", f"{name}-{seen[name]}")
-        if cell["cell_type"] == "code":
-            cell["metadata"]["trusted"] = True  # or Jupyter would hide some stored outputs
-    notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
+        if cell.cell_type == "code":
+            cell.metadata.trusted = True
     return json.dumps(notebook, ensure_ascii=False).encode()

@@ -18,9 +18,11 @@ _OURS = {
     "jupyterlab": {"_build": {"load": "entry.js", "extension": "./extension"}},
 }
 _DISABLED = [
+    "@jupyter-notebook/console-extension:scratchpad-console",
     "@jupyter-notebook/notebook-extension:checkpoints",
     "@jupyter-notebook/notebook-extension:kernel-logo",
     "@jupyter-notebook/notebook-extension:scroll-output",
+    "@jupyter-notebook/notebook-extension:tab-icon",
     "@jupyter-notebook/notebook-extension:trusted",
     "@jupyterlab/cell-toolbar-extension",
     "@jupyterlite/application-extension:service-worker-manager",  # see page/mirror.js

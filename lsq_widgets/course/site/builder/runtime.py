@@ -67,7 +67,7 @@ def _with_dependencies(name: str, packages: dict[str, Any]) -> dict[str, Any]:
 
 def _imports(material: Files) -> set[str]:
     sources = [
-        "".join(cell["source"])
+        cell["source"]
         for name, content in material.items()
         if name.endswith(".ipynb")
         for cell in json.loads(content)["cells"]

@@ -52,7 +52,7 @@ class Cells:
             return
         pictures = self._about["pictures"]
         for picture in pictures:
-            self._shell.display_pub.publish(_joined(picture["data"]), picture["metadata"])
+            self._shell.display_pub.publish(picture["data"], picture["metadata"])
         if not self._lack.reason:
             words = "A stored picture. Run this cell to draw it afresh."
         else:
@@ -60,8 +60,3 @@ class Cells:
             words += " The picture is a stored one." if pictures else ""
         html = f'<p class="lsq-site-skipped">{escape(words)}</p>'
         self._shell.display_pub.publish({"text/plain": words, "text/html": html}, {})
-
-
-def _joined(data: dict[str, Any]) -> dict[str, str]:
-    """A file keeps text as a list of lines."""
-    return {kind: "".join(data[kind]) for kind in ("image/png", "text/plain") if kind in data}
