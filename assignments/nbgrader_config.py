@@ -5,7 +5,7 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "least-squares"
 
 # Answer cells name their blanks (a = ...), so an untouched one runs without an error.
-c.ClearSolutions.code_stub = {"python": "# Replace each ... above, then press Shift+Enter."}
+c.ClearSolutions.code_stub = {"python": "# Replace each ... above, then run this cell."}
 
 # A rubric is a mark scheme in a read-only cell: release strips it, and autograding puts it back
 # under the student's answer, where Formgrader shows it.

@@ -20,12 +20,12 @@ class Answer:
     """What a student gave in one part.
 
     `versions` are the values as typed and, where known, as they were before the student rounded.
-    `off` are the labels of the wrong ones. `worked` says that they were not made up.
+    `worked` says that they were not made up.
     """
 
     versions: tuple[Values, ...] = ()
-    off: frozenset[str] = frozenset()
     worked: bool = False
+    is_right: bool = False
     mistakes: frozenset[Mistake] = frozenset()
 
 
@@ -46,14 +46,14 @@ class Earlier:
     step: Hashable
     name: str
     gives: Callable[[Values], Expected | None]
-    uses: frozenset[str] | None = None
 
     def due(self) -> list[Expected]:
         """What a wrong but honest answer at that step leads to, in each of its versions."""
         answer = memory().answers.get(self.step, Answer())
-        matters = answer.off if self.uses is None else answer.off & self.uses
-        return list(
-            filter(None, map(self.gives, answer.versions if answer.worked and matters else ()))
+        return (
+            list(filter(None, map(self.gives, answer.versions)))
+            if answer.worked and not answer.is_right
+            else []
         )
 
 
@@ -88,16 +88,15 @@ def judge(
         for label, right in expected.right.items()
     ]
     values = expected.read(given, within)
-    off = frozenset(expected.off(values, within))
-    if not off:
-        answers[step] = Answer((values,), worked=True)
+    if not expected.off(values, within):
+        answers[step] = Answer((values,), worked=True, is_right=True)
         return values, ""
 
     due = earlier.due() if earlier else []
     for theirs in due if memory().follow_through else ():
         # Rounding is allowed for as it is in the right answer, whatever the size of theirs.
         if earlier and not expected.off(values, within, theirs.right):
-            answers[step] = Answer((values, theirs.right), off, worked=True)
+            answers[step] = Answer((values, theirs.right), worked=True)
             note_followed(earlier.name)
             return values, earlier.name
 
@@ -110,7 +109,7 @@ def judge(
     one_slip = any(_is_one_slip(each, values, within) for each in (expected, *due))
     worked = _is_named(against, values, within) or (rests_on_work and one_slip)
     failure = against.failure(values, within)
-    answers[step] = Answer((values, *unrounded), off, worked, frozenset(failure.mistakes))
+    answers[step] = Answer((values, *unrounded), worked, mistakes=frozenset(failure.mistakes))
     raise failure
 
 

@@ -1,5 +1,6 @@
 """Solved, blank and altered copies of the homework notebooks."""
 
+import ast
 import copy
 from functools import cache
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 import nbformat
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearOutput, ClearSolutions
 from traitlets.config.loader import PyFileConfigLoader
+
+from lsq_widgets.homework import CheckFailed
+from lsq_widgets.homework.findings import Marker
 
 ASSIGNMENTS = Path(__file__).parents[2] / "assignments"
 HOMEWORKS = sorted(path.stem for path in ASSIGNMENTS.glob("source/*/*.ipynb"))
@@ -67,3 +71,32 @@ def run(notebook):
             except Exception as error:
                 errors[role(each)["grade_id"]] = error
     return errors
+
+
+def marked(name, edits, follow_through=True):
+    """The findings of each test, for the solution with `edits` added to its answer cells."""
+    names, found = {"__name__": "__main__"}, {}
+    with Marker(follow_through) as marker:
+        for each in _source(name).cells:
+            if each.cell_type != "code" or "skip-execution" in each.metadata.get("tags", []):
+                continue
+            failures, grade_id = [], role(each)["grade_id"]
+            for statement in _statements(each.source) + _statements(edits.get(grade_id, "")):
+                try:
+                    exec(statement, names)
+                except CheckFailed as failure:
+                    failures.append(failure)
+                except (TypeError, NameError):
+                    assert role(each)["solution"] or failures, "only a blank may cause this"
+            if role(each)["grade"]:
+                found[grade_id] = marker.findings(failures)
+    return found
+
+
+def lost(found):
+    return {test for test, each in found.items() if each.feedback and not each.followed_through}
+
+
+@cache
+def _statements(text):
+    return [compile(ast.Module([node], []), "cell", "exec") for node in ast.parse(text).body]

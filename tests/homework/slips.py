@@ -110,3 +110,66 @@ SLIPS = {
         Slip("p5", _chi_squared("(v - f) / s"), "added the residuals without squaring them"),
     ],
 }
+
+_RHO = "import numpy; rho = numpy.corrcoef({})[0, 1]"
+_IN_TURN = "[sorted(range(6), key=marks.__getitem__).index(i) + 1 for i in range(6)]"
+_ENDS = "low, high = slope - {0} * slope_error, slope + {0} * slope_error"
+SLIPS["hw3"] = [
+    Slip("p1_sums", "sum_y2 = sum_y**2", "used (Σy)² for Σy²"),
+    Slip("p1_sums", "sum_x2 = sum_x**2", "used (Σx)² for Σx²"),
+    Slip("p1_r", "r = round(r**2, 2)", "gave r² for r"),
+    Slip(
+        "p1_r",
+        "r = round(top / ((6 * sum_x2 - sum_x**2) * (6 * sum_y**2 - sum_y**2)) ** 0.5, 2)",
+        "used (Σy)² for Σy²",
+    ),
+    Slip("p1_r", "r = round(-r, 2)", "gave r the wrong sign"),
+    Slip("p1_r", "r = round(top / (6 * sum_x2 - sum_x**2), 2)", "gave the slope for r"),
+    Slip("p1_units", "choice1 = 'B'", "took r for the slope"),
+    Slip(
+        "p2_ranks",
+        "hour_ranks, mark_ranks = hours, marks",
+        "used the values instead of their ranks",
+    ),
+    Slip("p2_ranks", f"mark_ranks = {_IN_TURN}", "did not average the tied ranks"),
+    Slip(
+        "p2_ranks",
+        "mark_ranks = [sorted(marks).index(y) + 1 for y in marks]",
+        "did not average the tied ranks",
+    ),
+    Slip(
+        "p2_ranks",
+        "mark_ranks = [7 - rank for rank in mark_ranks]",
+        "ranked the two lists in opposite directions",
+    ),
+    Slip(
+        "p2_ranks",
+        "hour_ranks = [7 - rank for rank in hour_ranks]",
+        "ranked the two lists in opposite directions",
+    ),
+    Slip(
+        "p2_rho",
+        _RHO.format("hours, marks") + ".round(2)",
+        "used the values instead of their ranks",
+    ),
+    Slip("p2_rho", _RHO.format(f"hour_ranks, {_IN_TURN}"), "did not average the tied ranks"),
+    Slip("p2_rho", "rho = round(-rho, 2)", "ranked the two lists in opposite directions"),
+    Slip("p3_slope", "slope_error = round((fit.sse / 5 / 40) ** 0.5, 3)", "used n for n − 2"),
+    Slip(
+        "p3_slope",
+        "slope_error = (fit.sse / 3) ** 0.5",
+        "gave the scatter s for the standard error",
+    ),
+    Slip("p3_interval", _ENDS.format(2), "used 2, or the normal curve's 1.96, for t"),
+    Slip("p3_interval", _ENDS.format(2.571), "used n for n − 2"),
+    Slip("p3_interval", _ENDS.format(2.776), "used n − 1 for n − 2"),
+    Slip("p3_interval", _ENDS.format(1), "went only one standard error each way"),
+    Slip("p4_nitrate", "well_nitrate = fit.predict(well_reading)", "put the reading in as x"),
+    Slip("p4_nitrate", "well_nitrate = well_reading / fit.b", "did not subtract the intercept"),
+    Slip(
+        "p4_error",
+        "well_error = fit.solve_for_x(well_reading, readings=None).std_dev",
+        "took the new reading to be exact",
+    ),
+    Slip("p5", "def pearson_r(x, y, r=pearson_r):\n    return r(x, y) ** 2", "gave r² for r"),
+]

@@ -1,4 +1,5 @@
 import re
+import statistics
 import subprocess
 import sys
 from decimal import Decimal
@@ -9,8 +10,9 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import optimize, stats
 
+from lsq_widgets import fit_line, fit_polynomial, pearson
 from lsq_widgets.homework import CheckFailed, check, mistakes
 from lsq_widgets.homework.expected.lab import chance_of_more
 
@@ -123,6 +125,96 @@ def test_numpys_line_passes_and_a_hint_holds_no_number(points, off):
     check.line(x, pd.Series(y), a=by_hand(a), b=by_hand(b))
     hint = failure(check.line, x, y, a=a + off, b=b).hint
     assert not re.search(r"[0-9]", hint.split(" See ")[0])
+
+
+@pytest.mark.parametrize("kind", [np.longdouble, np.float16, Decimal, Fraction])
+def test_every_kind_of_real_number_is_read(kind, capsys):
+    check.line(X, Y, a=kind("2.2"), b=np.array(kind("0.6")))
+    check.line_function(lambda x, y: np.array([kind("2.2"), kind("0.6")]), X, Y)
+    assert capsys.readouterr().out.count("✓") == 2
+
+
+@pytest.mark.parametrize("unit", [1 / 300, 1e-4, 1e-12])
+def test_default_tolerances_follow_a_small_answer(unit):
+    x, y, sigma = np.array(X), unit * np.array(Y), unit * np.ones(5)
+    slope = x @ y / (x @ x)
+    for passes, right in [
+        (lambda v: check.line(x, y, a=2.2 * unit, b=v), 0.6 * unit),
+        (lambda v: check.line(x, y, a=v, b=0.6 * unit), 2.2 * unit),
+        (lambda v: check.line_function(lambda *_: (2.2 * unit, v), x, y), 0.6 * unit),
+        (lambda v: check.prediction(x, y, at=6, answer=v), 5.8 * unit),
+        (lambda v: check.residual(x, y, at=5, answer=v), -0.2 * unit),
+        (lambda v: check.value("it", v, 7 * unit), 7 * unit),
+        (lambda v: check.sums(x, y, sum_x=15, sum_y=v, sum_xy=66 * unit, sum_x2=55), 20 * unit),
+        (lambda v: check.slope_through_origin(x, y, sigma, slope=v, error=unit / 55**0.5), slope),
+    ]:
+        passes(float(f"{right:.3g}"))
+        for wrong in (0, -right, 1.2 * right):
+            failure(passes, wrong)
+
+
+def test_an_answer_of_zero_is_judged_by_the_size_of_the_data():
+    check.line([1, 2, 3], [5, 10, 15], a=0.004, b=5)
+    check.line([0.1, 0.2, 0.1 + 0.2], [1, 2, 3], a=0, b=10)
+    failure(check.line, [1, 2, 3], [0.001, 0.002, 0.003], a=0.004, b=0.001)
+    failure(check.line, [1000, 2000, 3000], [1, 2, 1], a=1.33, b=0.001)
+
+
+def test_a_stated_tolerance_is_taken_as_it_is_and_a_count_is_exact():
+    check.value("it", 0, 0.002, within=check.Tolerance(absolute=0.01))
+    x, y, sigma = range(1, 202), [0, *range(2, 202)], [1] * 201
+    check.chi_squared_through_origin(x, y, sigma, chi_squared=1, dof=200)
+    assert failure(check.chi_squared_through_origin, x, y, sigma, chi_squared=1, dof=201).mistake
+
+
+def by_another_name(x, y, solve=np.polyfit):
+    return solve(x, y, 1)[::-1]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, y: fit_line(x, y).params,
+        lambda x, y: fit_polynomial(x, y, 1).params,
+        lambda x, y: by_another_name(x, y),
+        lambda x, y: np.polynomial.Polynomial.fit(x, y, 1).convert().coef,
+        lambda x, y: np.linalg.lstsq(np.vander(x, 2, increasing=True), y)[0],
+        lambda x, y: stats.linregress(x, y)[1::-1],
+        lambda x, y: optimize.curve_fit(lambda x, a, b: a + b * x, x, y)[0],
+        lambda x, y: statistics.linear_regression(x, y)[::-1],
+    ],
+)
+def test_a_ready_made_fit_is_not_the_formula(function):
+    check.line_function(function, X, Y, ready_made=True)
+    for unseen in (False, True):
+        assert (
+            "asks for the formula"
+            in failure(check.line_function, function, X, Y, unseen=unseen).hint
+        )
+    assert sys.getprofile() is None
+
+
+def test_a_formula_may_use_numpys_arithmetic():
+    def fit_line(x, y):
+        b = np.corrcoef(x, y)[0, 1] * np.std(y) / np.std(x)
+        return np.mean(y) - b * statistics.mean(x), b
+
+    assert check.line_function(fit_line, X, Y) is None
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x, y: pearson(x, y).r,
+        lambda x, y: np.corrcoef(x, y)[0, 1],
+        lambda x, y: stats.pearsonr(x, y)[0],
+        lambda x, y: pd.Series(x).corr(pd.Series(y)),
+        lambda x, y: fit_line(x, y).r_squared ** 0.5,
+    ],
+)
+def test_a_ready_made_correlation_is_not_the_formula(function):
+    check.pearson_function(function, X, Y, ready_made=True)
+    assert "asks for the formula" in failure(check.pearson_function, function, X, Y).hint
 
 
 def test_lab_checks_agree_with_numpy_and_scipy(capsys):

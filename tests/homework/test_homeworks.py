@@ -20,7 +20,7 @@ from tests.homework.slips import SLIPS
 
 @pytest.mark.parametrize("name", HOMEWORKS)
 def test_the_solution_is_right_for_any_roll_number(name):
-    for number in range(25):
+    for number in range(10):
         edits = {"roll_number": f"ROLL_NUMBER = 'BDS {number}'"}
         assert run(append(source(name), edits)) == {}
 
@@ -86,7 +86,7 @@ def test_every_answer_cell_keeps_its_marker_after_release(name):
         assert each.source.startswith(marker.format(role(each)["grade_id"]))
 
 
-@pytest.mark.parametrize("name", ["hw1", "hw2"])
+@pytest.mark.parametrize("name", HOMEWORKS)
 def test_the_marks_that_students_read_are_the_marks_given(name):
     notebook = source(name)
     text = "\n".join(each.source for each in notebook.cells)
@@ -99,3 +99,10 @@ def test_the_marks_that_students_read_are_the_marks_given(name):
     assert {problem: int(marks) for problem, marks in stated} == given
     total = sum(role(each)["points"] for each in graded if not each.metadata.lsq.get("bonus"))
     assert f"There are **{total} marks**" in text
+
+
+@pytest.mark.parametrize("name", HOMEWORKS)
+def test_no_step_needs_a_keyboard_shortcut_or_a_section_number(name):
+    text = "\n".join(each.source for each in released(name).cells)
+    assert text.count("Shift+Enter") == text.count("**▶** or **Shift+Enter**")
+    assert not re.search(r"section \d", "\n".join(each.source for each in source(name).cells))

@@ -1,4 +1,4 @@
-"""Both homeworks through nbgrader's own commands, with real kernels."""
+"""Each homework through nbgrader's own commands, with real kernels."""
 
 import shutil
 import subprocess
@@ -19,8 +19,9 @@ from tests.homework.notebooks import (
 )
 from tests.homework.slips import LISTED, SLIPS
 
-NAMES = ["hw1", "hw2"]
-MISTAKES = {"hw1": LISTED, "hw2": SLIPS["hw2"][:1]}
+pytestmark = pytest.mark.slow
+NAMES = ["hw1", "hw2", "hw3"]
+MISTAKES = {"hw1": LISTED, "hw2": SLIPS["hw2"][:1], "hw3": SLIPS["hw3"][:1]}
 WARNS = """
 def least_squares_line(x, y, fit=least_squares_line):
     import sys, warnings
@@ -80,7 +81,7 @@ def scores(course, name, student):
         return {grade.name: grade.auto_score for grade in grades if grade.auto_score is not None}
 
 
-@pytest.mark.parametrize(("name", "total"), [("hw1", 26), ("hw2", 21)])
+@pytest.mark.parametrize(("name", "total"), [("hw1", 26), ("hw2", 21), ("hw3", 21)])
 def test_the_solution_gets_every_automatic_point(course, name, total):
     assert scores(course, name, "solution") == automatic_points(source(name))
     assert sum(scores(course, name, "solution").values()) == total
@@ -102,6 +103,12 @@ def test_each_listed_mistake_loses_just_its_problems_points(course, name):
         assert {test.split("_")[0] for test in lost} == {slip.problem}
         (shown,) = cell(read(course, "autograded", f"slip{number}", name), slip.test).outputs
         assert slip.mistake in " ".join(shown.traceback)
+
+
+def test_work_that_follows_from_a_slip_earns_its_marks(course):
+    assert scores(course, "hw3", "slip0") == automatic_points(source("hw3")) | {"p1_sums": 0}
+    (shown,) = cell(read(course, "autograded", "slip0", "hw3"), "p1_r").outputs
+    assert "Your method is right" in shown.text
 
 
 def test_a_right_answer_that_warns_keeps_its_marks(course):

@@ -45,7 +45,7 @@ def chi_squared_through_origin(
         heights = [fit["the slope"] * u for u in exact(x)]
         return expected.but(lab.chi_squared(y, heights, sigma).right)
 
-    earlier = Earlier(fitted, "your fit", of_their_fit, uses=frozenset({"the slope"}))
+    earlier = Earlier(fitted, "your fit", of_their_fit)
     mark(expected, within, chi_squared, dof, step=step_of("χ²", x, y, sigma), earlier=earlier)
 
 

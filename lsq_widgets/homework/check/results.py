@@ -42,7 +42,6 @@ def calibration(
         step_of("slope", x, y),
         "your slope",
         lambda theirs: result.calibration(x, y, reading, theirs[SLOPE]),
-        uses=frozenset({SLOPE}),
     )
     mark(result.calibration(x, y, reading), within, answer, earlier=earlier)
 

@@ -81,17 +81,17 @@ def ranks(x: Column, y: Column, largest_first: bool) -> Expected:
 
 def spearman(x: Column, y: Column, near: float = 0) -> Expected:
     """With ties, three ways to ρ are in use. The one that comes closest to `near` is taken."""
-    wrong = [
-        (mistake, {"ρ": rho})
-        for largest_first in (False, True)
-        for mistake, pair in _misranked(x, y, largest_first)
-        for rho in ways_to_rho(*pair)
-    ]
     return Expected(
         rho_of_ranks(mean_ranks(x), mean_ranks(y), near),
-        wrong,
+        [(mistake, {"ρ": rho}) for mistake, rho in wrong_rhos(x, y)],
         "ρ is Pearson's r, worked out from the two lists of ranks.",
     )
+
+
+def wrong_rhos(x: Column, y: Column) -> Iterator[tuple[Mistake, float]]:
+    for largest_first in (False, True):
+        for mistake, pair in _misranked(x, y, largest_first):
+            yield from ((mistake, rho) for rho in ways_to_rho(*pair))
 
 
 def rho_of_ranks(of_x: Column, of_y: Column, near: float) -> Values:

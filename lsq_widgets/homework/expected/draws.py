@@ -103,10 +103,12 @@ def _is_plain_case(data: Measurements, bench: _Bench) -> bool:
 _KEPT_APART = frozenset({
     m.ADDED_X_AND_Y, m.BRACKETS_LEFT_OUT, m.DOUBLED_X, m.DOUBLED_Y, m.INTERCEPT_NOT_TAKEN_OFF,
     m.N_FOR_DEGREES, m.ONE_DEGREE_TOO_MANY, m.PRODUCT_OF_SUMS, m.R_SQUARED_FOR_R,
-    m.RANKED_OPPOSITE_WAYS, m.READ_FORWARDS, m.READING_TAKEN_AS_EXACT, m.ROOT_LEFT_OUT,
+    m.READ_FORWARDS, m.READING_TAKEN_AS_EXACT, m.ROOT_LEFT_OUT,
     m.SCATTER_FOR_ERROR, m.SIGN_OF_R_LOST, m.SLOPE_FOR_R, m.SQUARE_OF_SUM, m.SQUARE_OF_Y_SUM,
-    m.TIES_NOT_AVERAGED, m.VALUES_FOR_RANKS, m.VARIANCE_FOR_ERROR, m.X_Y_SWAPPED,
+    m.VARIANCE_FOR_ERROR, m.X_Y_SWAPPED,
 })  # fmt: skip
+# A slip that is rounded to two decimals must stay more than 0.01 from any other answer.
+_GAP = 0.016
 
 
 def _tells_mistakes_apart(part: Expected, apart: Tolerance) -> bool:
@@ -115,28 +117,34 @@ def _tells_mistakes_apart(part: Expected, apart: Tolerance) -> bool:
 
 
 def _draw_scores(roll_number: str, homework: str) -> Scores:
-    dice = Dice("scores", homework, roll_number)
+    """The order of the points settles ρ, so it is found before the values."""
+    dice, apart = Dice("scores", homework, roll_number), Tolerance(absolute=_GAP)
     while True:
-        x = dice.sample(list(range(1, 10)), 6)
-        x = [x.pop(dice.between(0, last)) for last in range(5, -1, -1)]
-        start = dice.between(15, 18)
-        y = [start - u + dice.between(-4, 4) for u in x]
-        if len(set(y)) != 5 or min(y) < 3 or max(y) > 20:
+        x_places = _shuffled(dice, list(range(6)))
+        tied = dice.between(0, 4)
+        y_places = _shuffled(dice, [*range(5), tied])
+        rhos = correlation.ways_to_rho(*map(correlation.mean_ranks, (x_places, y_places)))
+        first, second = (u for u, v in zip(x_places, y_places, strict=True) if v == tied)
+        # Between neighbours in x, numbering the tie in turn would hardly move ρ.
+        if not -0.95 < rhos[0] < -0.4 or abs(first - second) < 2:
             continue
-        rhos = correlation.ways_to_rho(correlation.mean_ranks(x), correlation.mean_ranks(y))
-        if -0.95 < rhos[0] < -0.5 and _is_telling(x, y, rhos):
-            return Scores(tuple(x), tuple(y))
+        slips = correlation.wrong_rhos(x_places, y_places)
+        of_ties = [rho for slip, rho in slips if slip == m.TIES_NOT_AVERAGED]
+        for _ in range(20):
+            hours, marks = dice.sample(list(range(1, 10)), 6), dice.sample(list(range(4, 20)), 5)
+            x, y = [hours[i] for i in x_places], [marks[i] for i in y_places]
+            r = correlation.ways_to_rho(x, y)[0]
+            if (
+                r < -0.4
+                and all(abs(r - rho) > _GAP for rho in (*rhos, *of_ties))
+                and _tells_mistakes_apart(correlation.pearson(x, y), apart)
+                and _tells_mistakes_apart(line.sums(x, y, with_y_squared=True), apart)
+            ):
+                return Scores(tuple(x), tuple(y))
 
 
-def _is_telling(x: list[int], y: list[int], rhos: list[float]) -> bool:
-    # A slip rounded to two decimals must stay more than 0.01 from every accepted answer.
-    apart, by_ranks = Tolerance(absolute=0.016), correlation.spearman(x, y)
-    return (
-        not any(replace(by_ranks, right={"ρ": rho}).unnoticed(apart) & _KEPT_APART for rho in rhos)
-        and _tells_mistakes_apart(by_ranks, apart)
-        and _tells_mistakes_apart(correlation.pearson(x, y), apart)
-        and _tells_mistakes_apart(line.sums(x, y, with_y_squared=True), apart)
-    )
+def _shuffled(dice: Dice, values: list[int]) -> list[int]:
+    return [values.pop(dice.between(0, last)) for last in reversed(range(len(values)))]
 
 
 def _draw_calibration(roll_number: str, homework: str) -> Calibration:

@@ -13,7 +13,7 @@ from ..mistakes import Mistake
 
 def exact(column: Column) -> list[Fraction]:
     """Each value as it is written: 0.1 becomes 1/10."""
-    return [Fraction(str(value)) for value in column]
+    return [Fraction(value if type(value) in (int, Fraction) else str(value)) for value in column]
 
 
 def spread(column: Column) -> Fraction:

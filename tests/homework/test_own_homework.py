@@ -43,14 +43,14 @@ def succeed(*arguments):
 def course(tmp_path, monkeypatch):
     succeed("init", tmp_path / "course")
     monkeypatch.chdir(tmp_path / "course")
-    source = tmp_path / "course/assignments/source/hw3/hw3.ipynb"
-    write_notebook(source, new_markdown_cell("# Homework 3"), *example_cells())
+    source = tmp_path / "course/assignments/source/hw4/hw4.ipynb"
+    write_notebook(source, new_markdown_cell("# Homework 4"), *example_cells())
     return tmp_path / "course"
 
 
 def test_it_is_published_blank_and_graded(course, tmp_path):
-    succeed("publish", tmp_path / "public", "--homework", "hw3")
-    blank = (tmp_path / "public/homework/hw3.ipynb").read_text(encoding="utf-8")
+    succeed("publish", tmp_path / "public", "--homework", "hw4")
+    blank = (tmp_path / "public/homework/hw4.ipynb").read_text(encoding="utf-8")
     assert not re.search("SAMPLE|params|counted each|nothing shows|extrapolation", blank)
     assert review_notebook(nbformat.reads(blank, 4)).unanswered == ["Problem 1", "Problem 2"]
 
@@ -63,12 +63,12 @@ def test_it_is_published_blank_and_graded(course, tmp_path):
         work = nbformat.reads(blank, 4)
         cell(work, "roll_number").source = f"ROLL_NUMBER = 'made-up-{student}'"
         cell(work, "p1_answer").source = f"import numpy\n{answer}"
-        put(tmp_path / "handed-in" / student / "hw3.ipynb", nbformat.writes(work))
-    succeed("grade", "hw3", tmp_path / "handed-in", "--no-sandbox")
+        put(tmp_path / "handed-in" / student / "hw4.ipynb", nbformat.writes(work))
+    succeed("grade", "hw4", tmp_path / "handed-in", "--no-sandbox")
 
-    with (course / "assignments/grades/hw3.csv").open(encoding="utf-8-sig") as table:
+    with (course / "assignments/grades/hw4.csv").open(encoding="utf-8-sig") as table:
         scores = {row["student"]: float(row["auto_score"]) for row in csv.DictReader(table)}
     assert scores == {"right": 3, "swapped": 0, "miscounted": 0}
     for student, mistake in (("swapped", "swapped a and b"), ("miscounted", "counted each x")):
-        page = course / "assignments/feedback" / student / "hw3/hw3.html"
+        page = course / "assignments/feedback" / student / "hw4/hw4.html"
         assert mistake in page.read_text(encoding="utf-8")
