@@ -36,8 +36,10 @@ _ATTRIBUTES = {
     *("linethickness", "linebreak", "columnalign", "notation", "mathcolor"),
 }
 _ACCENTS = {"¯": "¯", "^": "ˆ"}
-_ACCENT_STYLE = "font-family:sans-serif;padding-bottom:.15em"
+# The padding at the sides keeps the bars of x̄ ȳ from joining into one.
+_ACCENT_STYLE = "font-family:sans-serif;padding:0 .06em .15em"
 _BAR_STYLE = "border-top:.06em solid;padding-top:.15em;margin:0 .06em"
+_TIGHT = {"lspace": "0", "rspace": "0"}
 _FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan"}
 _SIGNED = re.compile("[(=≈,<>×]−")
 _STROKE = "linear-gradient(to top {},transparent 46%,currentColor 48% 52%,transparent 54%)"
@@ -93,7 +95,7 @@ def _restyle(element: Element) -> None:
             element.set("style", _STYLES[attribute])
     # Browsers stretch every bracket to the tallest thing on its line; TeX does so on request.
     if element.tag == "mo" and text in set("()[]|") and "fence" not in element.attrib:
-        element.set("stretchy", "false")
+        element.attrib |= {"stretchy": "false"} | (_TIGHT if text == "|" else {})
     elif element.tag == "mi" and "Α" <= text <= "Ω":
         element.set("mathvariant", "normal")  # TeX sets Σ upright
     elif element.tag == "mi" and "⟵" <= text <= "⟿":
@@ -121,7 +123,7 @@ def _restyle(element: Element) -> None:
 def _draw_root(root: Element) -> None:
     """Without a font for mathematics, as on many phones, Chromium draws no root sign at all."""
     parts = list(root)
-    sign, under = Element("mo", lspace="0", rspace="0"), Element("mrow", style=_BAR_STYLE)
+    sign, under = Element("mo", _TIGHT), Element("mrow", style=_BAR_STYLE)
     sign.text = "√"
     root[:] = [sign, under]
     if root.tag == "mroot":
