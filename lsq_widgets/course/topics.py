@@ -10,6 +10,8 @@ from nbformat import NotebookNode
 
 from lsq_widgets.course.edition import Files
 from lsq_widgets.course.errors import CourseError
+from lsq_widgets.course.material import read_notebook
+from lsq_widgets.course.selection import lesson_paths
 from lsq_widgets.homework.topics import TOPICS_FILE
 
 _HEADING = re.compile(r"^ {0,3}(#{1,2})[ \t]+(.+?)[ \t#]*$", re.MULTILINE)
@@ -19,12 +21,9 @@ _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)[.):]\s|(\d+(?:\.\d+)+)\s")
 
 def lessons(course: Path) -> dict[str, str]:
     """Each topic's citation, such as "Week 3, section 5", or "" if the course has dropped it."""
-    # `material` puts this module's file among those that students get.
-    from lsq_widgets.course.material import lecture_paths, read_notebook
-
     by_id: dict[str, str] = {}
     claimed: dict[str, str] = {}
-    for path in lecture_paths(course):
+    for path in lesson_paths(course):
         for cell, citation in _citations(read_notebook(path), path.stem):
             by_id.setdefault(cell.get("id", ""), citation)
             for topic in _claimed_topics(cell, path):

@@ -86,7 +86,7 @@ def marked(name, edits, follow_through=True):
                     exec(statement, names)
                 except CheckFailed as failure:
                     failures.append(failure)
-                except (TypeError, NameError):
+                except (TypeError, NameError, AttributeError):
                     assert role(each)["solution"] or failures, "only a blank may cause this"
             if role(each)["grade"]:
                 found[grade_id] = marker.findings(failures)
