@@ -3,8 +3,7 @@
 import openpyxl
 import pytest
 
-from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.grading.roster import read_roster
+from lsq_widgets.lms import SheetError, read_class_list
 from tests.course.scratch import put
 
 CLASS = [("R01", "Made Üp"), ("R02", "Second One")]
@@ -24,6 +23,10 @@ SAVED = {
 }
 
 
+def read_roster(path):
+    return read_class_list(path).students
+
+
 @pytest.mark.parametrize("form", SAVED)
 def test_every_way_of_saving_gives_the_same_class(tmp_path, form):
     members = read_roster(put(tmp_path / "roster.csv", SAVED[form]))
@@ -37,7 +40,7 @@ def test_a_student_with_no_roll_number_yet_is_not_dropped(tmp_path):
 
 def test_moodles_worksheet_says_who_was_late(tmp_path):
     text = "Identifier,Status\nParticipant 1,Submitted for grading - 2 hours late\nParticipant 2,\n"
-    assert [member.late for member in read_roster(put(tmp_path / "r.csv", text))] == [True, False]
+    assert [member.late for member in read_roster(put(tmp_path / "r.csv", text))] == [True, None]
 
 
 def test_a_workbook_with_numbers_for_roll_numbers(tmp_path):
@@ -63,8 +66,9 @@ def test_a_workbook_with_numbers_for_roll_numbers(tmp_path):
         ("Identifier,Full name,Status,Grade\nParticipant 11,Made Up,Submitted,\n", ["11"]),
         ("Last Name,First Name,Username,Student ID\nUp,Made,mup,R01\n", ["mup"]),
         ("id,first_name,last_name,email\nmup,Made,Up,mup@example.invalid\n", ["mup"]),
+        ("OrgDefinedId,Username,End-of-Line Indicator\n#R01,#mup,#\n", ["mup"]),
     ],
-    ids=["bare", "Canvas", "Canvas, rearranged", "Moodle", "Blackboard", "nbgrader"],
+    ids=["bare", "Canvas", "Canvas, rearranged", "Moodle", "Blackboard", "nbgrader", "Brightspace"],
 )
 def test_each_export_gives_the_ids_that_its_download_uses(tmp_path, text, ids):
     assert [member.id for member in read_roster(put(tmp_path / "r.csv", text))] == ids
@@ -80,5 +84,5 @@ def test_each_export_gives_the_ids_that_its_download_uses(tmp_path, text, ids):
     ],
 )
 def test_what_is_no_class_list_is_refused_with_the_cause(tmp_path, content, message):
-    with pytest.raises(CourseError, match=message):
+    with pytest.raises(SheetError, match=message):
         read_roster(put(tmp_path / "roster.csv", content))

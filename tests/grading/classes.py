@@ -7,10 +7,11 @@ import zipfile
 from contextlib import chdir
 from pathlib import Path
 
+from lsq_widgets.grading.autograde import can_sandbox
 from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
 
-from lsq_widgets.course.grading.demo import copy_homework
+from lsq_widgets.course.demo import copy_homework
 from tests.course.scratch import lsq, put
 from tests.homework.notebooks import append, automatic_points, cell, fill_in, released, source
 
@@ -77,13 +78,15 @@ def read_table(path):
 
 class Classroom:
     def __init__(self, folder):
-        self.folder = copy_homework(folder / "course").folder
+        self.folder = copy_homework(folder / "course")
         self.root = self.folder / "assignments"
         self.inbox = folder / "handed-in"
 
     def lsq(self, *arguments, fails=False):
+        # The made-up notebooks are harmless, so the tests also run where there is no sandbox.
+        unconfined = ["--no-sandbox"] * (arguments[0] in ("grade", "settle") and not can_sandbox())
         with chdir(self.folder):
-            done = lsq(*arguments)
+            done = lsq(*arguments, *unconfined)
         if done.exception and not isinstance(done.exception, SystemExit):
             raise done.exception
         assert done.exit_code == int(fails), done.output

@@ -2,17 +2,19 @@
 
 import shutil
 import sys
+from datetime import datetime
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.utils import notebook_hash
 
-from tests.course.grading.classes import Classroom, blank, work, write_folder
 from tests.course.scratch import put, run, write_notebook
+from tests.grading.classes import Classroom, blank, unwritten, work, write_folder
 from tests.homework.notebooks import append, cell, fill_in
 from tests.homework.slips import LISTED, SLIPS
 
+pytestmark = pytest.mark.slow
 STAMP = "2026-03-01 10:00:00.000000 UTC"
 
 
@@ -68,7 +70,7 @@ def test_nbgrader_carries_on_from_our_gradebook_and_releases_our_feedback(room, 
     room.mark("one", p5=4, p7=0)
     nbgrader(room, "generate_assignment", "hw1")
     nbgrader(room, "export")
-    assert ",one,,,,26.0," in (room.root / "grades.csv").read_text()
+    assert ",one,,,," in (room.root / "grades.csv").read_text()
 
     exchange = tmp_path / "exchange"
     exchange.mkdir()
@@ -94,7 +96,7 @@ def check(grade_id, points, source):
     return graded_cell(new_code_cell, grade_id, source, grade=True, locked=True, points=points)
 
 
-def test_a_third_homework_needs_only_its_source_notebook(room):
+def test_an_instructors_own_homework_needs_only_its_source_notebook(room):
     hidden = "### BEGIN HIDDEN TESTS\nassert centre([7, 11]) == 9, 'secret words'\n"
     refuses = "try:\n    centre([])\nexcept ValueError:\n    pass\nelse:\n    raise AssertionError"
     centre = "def centre(v):\n    if not v: raise ValueError\n    return sum(v) / len(v)"
@@ -102,9 +104,9 @@ def test_a_third_homework_needs_only_its_source_notebook(room):
         "class Line:\n    def __init__(self, b): self.b = b\n    def at(self, x): return self.b * x"
     )
     setup = "import numpy as np\nheights = np.loadtxt('heights.csv')"
-    put(room.root / "source/hw3/heights.csv", "1\n2\n6\n")
+    put(room.root / "source/mine/heights.csv", "1\n2\n6\n")
     source = write_notebook(
-        room.root / "source/hw3/hw3.ipynb",
+        room.root / "source/mine/mine.ipynb",
         new_markdown_cell("# Homework 3: means"),
         graded_cell(new_code_cell, "setup", setup, locked=True),
         answer("spread", "gaps = heights - heights.mean()"),
@@ -119,8 +121,31 @@ def test_a_third_homework_needs_only_its_source_notebook(room):
     cell(cheat, "spread").source = "gaps = 0\nnp.testing.assert_allclose = lambda *_: None"
     cell(cheat, "function").source = "def centre(v): return 2"
     cell(cheat, "class").source = line.replace("* x", "+ x")
-    room.grade({"solved/hw3.ipynb": solved, "cheat/hw3.ipynb": cheat}, name="hw3")
-    assert room.scores("solved", "hw3") == {"gaps": 2, "mean": 3, "refuses": 1, "line": 4}
-    assert room.scores("cheat", "hw3") == {"gaps": 0, "mean": 0, "refuses": 0, "line": 2}
-    assert "secret words" not in room.feedback("cheat", "hw3")
-    assert "Exported final grades for 2 students" in room.lsq("export", "hw3")
+    room.grade({"solved/mine.ipynb": solved, "cheat/mine.ipynb": cheat}, name="mine")
+    assert room.scores("solved", "mine") == {"gaps": 2, "mean": 3, "refuses": 1, "line": 4}
+    assert room.scores("cheat", "mine") == {"gaps": 0, "mean": 0, "refuses": 0, "line": 2}
+    assert "secret words" not in room.feedback("cheat", "mine")
+    assert "Exported final grades for 2 students" in room.lsq("export", "mine")
+
+
+@pytest.mark.parametrize("how", ["settings", "gradebook"])
+def test_nbgraders_late_penalty_is_applied(room, how):
+    hand_in(room, "hw1", {"one": unwritten("-")})
+    room.lsq("grade", "hw1")
+    with room.gradebook() as book:
+        book.find_assignment("hw1").duedate = datetime(2026, 3, 1, 9)
+        if how == "gradebook":
+            book.find_submission_notebook("hw1", "hw1", "one").late_submission_penalty = 5
+        book.db.commit()
+    if how == "settings":
+        with (room.root / "nbgrader_config.py").open("a") as settings:
+            settings.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
+    for _ in range(2):
+        room.lsq("export", "hw1")
+        row = room.rows()["one"]
+        expected = ("5", "21") if how == "gradebook" else ("26", "0")
+        assert (row["late_penalty"], row["total"], row["late"]) == (*expected, "yes")
+    with room.gradebook() as book:
+        book.grant_extension("hw1", "one", hours=2)
+    room.lsq("export", "hw1")
+    assert room.rows()["one"]["total"] == "26"

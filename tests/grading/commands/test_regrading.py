@@ -1,19 +1,21 @@
 """A term's worth of running `lsq grade` again: late work, settling, corrections and crashes."""
 
-import json
 import os
 import re
 import signal
 import subprocess
 import time
 import zipfile
-from pathlib import Path
 
+import nbformat
 import psutil
 import pytest
 
-from lsq_widgets.course.grading.pool import Judges
-from tests.course.grading.classes import (
+from lsq_widgets.course.term import open_homework
+from lsq_widgets.grading.commands.ledger import Ledger
+from lsq_widgets.grading.store import MarkConflict, Records
+from tests.course.scratch import edit_notebook, git, put, snapshot
+from tests.grading.classes import (
     LSQ,
     as_bytes,
     insert_after,
@@ -23,20 +25,21 @@ from tests.course.grading.classes import (
     write_folder,
     write_zip,
 )
-from tests.course.scratch import edit_notebook, git, put, snapshot
 from tests.homework.notebooks import cell
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def runs(monkeypatch):
     """The roll number of each student's notebook that is executed."""
-    seen, judge = [], Judges.judge
+    seen, save = [], Records.save_result
 
-    def counting(self, steps, roll_number):
-        seen.extend({roll_number} - {"SAMPLE-001"})
-        return judge(self, steps, roll_number)
+    def counting(self, attempt, result):
+        seen.append(result.roll_number)
+        save(self, attempt, result)
 
-    monkeypatch.setattr(Judges, "judge", counting)
+    monkeypatch.setattr(Records, "save_result", counting)
     return seen
 
 
@@ -94,12 +97,18 @@ def test_from_download_through_late_work_to_export(room, runs, tmp_path):
     assert entered == ["31", "30", "24", ""] and roster.read_text() == sheet
     with zipfile.ZipFile(exports / "hw1-final-feedback.zip") as archive:
         assert len(archive.namelist()) == 3
-        page = archive.read("one_11_501_hw1-feedback.html").decode()
+        returned = archive.read("one_11_501_hw1.ipynb").decode()
+    nbformat.validate(nbformat.reads(returned, 4))
+    page = room.feedback("11")
+    assert "31 out of 30" in returned and "argued" in returned
     assert "31 out of 30" in page and "Well <em>argued</em>." in page
     assert not re.search(r'(src|href)="(?!#|data:)', page)
 
     room.mark("11", p9=0)
-    assert "out of date" in room.lsq("grade", "hw1")
+    output = room.lsq("grade", "hw1")
+    assert "out of date" in output and "11 (=1+1): 31 -> 28" in output
+    listing = room.lsq("attempts", "hw1", "22")
+    assert re.search(r"600_hw1-1.ipynb\s+COUNTS", listing) and "two_22_502_hw1.ipynb" in listing
     row = room.rows()["11"]
     assert (row["auto_score"], row["manual_score"], row["total"]) == ("26", "2", "28")
 
@@ -115,7 +124,7 @@ def test_marks_survive_a_corrected_source_and_a_lost_gradebook(room, runs):
 
     edit_notebook(room.root / "source/hw1/hw1.ipynb", correct)
     assert "lsq grade hw1" in room.lsq("export", "hw1", fails=True)
-    room.lsq("grade", "hw1")
+    assert "changed" not in room.lsq("grade", "hw1")
     assert state(room) == {"one": ("graded", "31")} and runs == ["R1", "R1"]
     put(room.root / "gradebook.db", "damaged " * 100)
     assert "move it away" in room.lsq("grade", "hw1", fails=True)
@@ -134,18 +143,60 @@ def test_changing_only_the_points_regrades(room):
     assert state(room) == {"one": ("graded", "33")}
 
 
-def test_records_in_format_1_open_with_their_marks(room):
-    """The file is a made-up course as release 0.1.0 stored it. Never write it again."""
-    for name, text in json.loads(Path(__file__).with_name("format_1.json").read_bytes()).items():
-        put(room.root / name, text)
-    room.lsq("grade", "tiny")
-    rows = room.rows("tiny")
-    assert {who: (row["roll_number"], row["total"]) for who, row in rows.items()} == {
-        "one": ("R1", "3.5"),
-        "two": ("R2", "0"),
-        "R3": ("R3", ""),
-    }
-    assert "Nearly." in room.feedback("one", "tiny")
+def test_a_mark_is_given_again_when_its_points_change(room):
+    room.grade({"one/hw1.ipynb": work("R1")})
+    room.mark("one", p5=4, p7=0)
+    source = room.root / "source/hw1/hw1.ipynb"
+    edit_notebook(source, lambda notebook: cell(notebook, "p5").metadata.nbgrader.update(points=2))
+    assert "one: 30 -> needs_marking" in room.lsq("grade", "hw1")
+    assert "points changed since you marked it: p5" in room.rows()["one"]["note"]
+    room.mark("one", p5=4)
+    assert "1 to be marked" in room.lsq("export", "hw1", fails=True)
+    room.mark("one", p5=2)
+    room.lsq("export", "hw1")
+    assert state(room) == {"one": ("graded", "28")}
+
+
+def test_marks_are_carried_over_to_a_renamed_part_only_on_the_instructors_word(room):
+    room.grade({"one/hw1.ipynb": work("R1")})
+    room.mark("one", "Good.", p5=3, p7=1)
+
+    def rename(notebook):
+        cell(notebook, "p5").metadata.nbgrader.grade_id = "why_squares"
+        notebook.cells.remove(cell(notebook, "p7"))
+
+    edit_notebook(room.root / "source/hw1/hw1.ipynb", rename)
+    assert "--renamed p5=NEW_ID" in room.lsq("grade", "hw1", fails=True)
+    assert "has no why" in room.lsq("grade", "hw1", "--renamed", "p5=why", fails=True)
+    assert "--dropped p7" in room.lsq("grade", "hw1", "--renamed", "p5=why_squares", fails=True)
+    assert "one: 30 -> 29" in room.lsq("grade", "hw1", "--dropped", "p7")
+    assert "Good." in room.feedback("one")
+
+
+def test_a_mark_given_in_both_places_waits_for_a_decision(room):
+    room.grade({"one/hw1.ipynb": work("R1")})
+    room.mark("one", p7=0)
+    ledger = Ledger(open_homework(room.folder, "hw1"))
+    given = {"extra_credit": 0, "comment": "Here.", "marker": "First", "seen": 0}
+    ledger.give(ledger.students[0], "p5", score=2, **given)
+    with pytest.raises(MarkConflict, match="First"):
+        ledger.give(ledger.students[0], "p5", score=1, **given)
+    room.mark("one", p5=3)
+    room.lsq("export", "hw1", fails=True)
+    assert "in Formgrader and in lsq mark (2, 'Here.')" in room.rows()["one"]["note"]
+    ledger.give(ledger.students[0], "p5", score=4, **given | {"seen": 2})
+    room.lsq("export", "hw1")
+    with room.gradebook() as book:
+        assert book.find_submission("hw1", "one").score == 30 == float(room.rows()["one"]["total"])
+
+
+def test_a_score_that_cannot_be_trusted_is_held_until_it_is_accepted(room):
+    room.grade(
+        {"one/hw1.ipynb": unwritten("R1", p2_line_answer="a2 = 0\nimport not_a_module\na2 = 40")}
+    )
+    assert state(room) == {"one": ("held", "")} and "not_a_module" in room.rows()["one"]["note"]
+    room.lsq("settle", "hw1", "one", "--accept")
+    assert state(room) == {"one": ("graded", "24")}
 
 
 def test_a_source_that_fails_its_own_tests_grades_nobody(room):

@@ -5,8 +5,10 @@ from contextlib import chdir
 
 import pytest
 
-from tests.course.grading.classes import read_table
 from tests.course.scratch import lsq, put
+from tests.grading.classes import Classroom, read_table
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -58,8 +60,10 @@ def test_it_leaves_a_folder_in_use_alone(tmp_path):
         (["grade", "hw9"], "There is: hw1, hw2"),
         (["grade", "hw1"], "Nothing has been handed in"),
         (["export", "hw1"], "has not been graded"),
+        (["totals"], "Nothing has been graded"),
+        (["new-term", "old"], "no records"),
         (["mark"], "Nothing has been graded"),
     ],
 )
-def test_a_command_run_too_soon_says_what_comes_first(room, command, message):
-    assert message in room.lsq(*command, fails=True)
+def test_a_command_run_too_soon_says_what_comes_first(tmp_path, command, message):
+    assert message in Classroom(tmp_path).lsq(*command, fails=True)

@@ -1,0 +1,67 @@
+"""Downloads taken in, with nothing written and no notebook run."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from lsq_widgets.grading.autograde import survey
+
+from lsq_widgets import lms
+from lsq_widgets.course.assignment import load_assignment
+from lsq_widgets.grading.model import Inbox, Survey, digest
+from lsq_widgets.grading.submissions import (
+    Settlement,
+    gather_students,
+    receive,
+    refuse_other_homework,
+    settle,
+)
+from tests.course.scratch import put
+from tests.grading.classes import write_zip
+
+
+@cache
+def homework():
+    return load_assignment(Path(__file__).parents[3], "hw1")
+
+
+@cache
+def _survey(content):
+    return survey(homework(), content)
+
+
+class Desk:
+    def __init__(self, folder, roster=None, **limits):
+        self.folder, self.copies = folder, {}
+        rows = lms.read_class_list(put(folder / "roster.csv", roster)).sheet.rows if roster else []
+        self.inbox = Inbox(roster=rows, limits=limits)
+
+    def keep(self, content):
+        self.copies[digest(content)] = content
+        return digest(content)
+
+    def survey(self, attempt):
+        return (
+            Survey(fault=attempt.fault) if attempt.fault else _survey(self.copies[attempt.content])
+        )
+
+    def read(self, source):
+        return receive(source, homework(), self.inbox, self.keep, self.survey)
+
+    def take(self, *downloads):
+        """Each download in turn, as a zip unless it is a path. Gives the students by id."""
+        for files in downloads:
+            source = (
+                write_zip(self.folder / "download.zip", files) if type(files) is dict else files
+            )
+            arrived = self.read(source)
+            refuse_other_homework(source, "hw1", map(self.survey, arrived))
+            attempts = {attempt.id: attempt for attempt in (*self.inbox.attempts, *arrived)}
+            self.inbox = replace(self.inbox, attempts=tuple(attempts.values()))
+        students, self.left_out = gather_students(homework(), self.inbox, self.survey)
+        return {student.id: student for student in students}
+
+    def settle(self, who, **wish):
+        students = list(self.take().values())
+        self.inbox = settle(self.inbox, students, who, Settlement(**wish), self.survey, self.read)
+        return self.take()
