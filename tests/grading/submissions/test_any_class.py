@@ -34,7 +34,7 @@ def notebook(roll, version):
 
 def file_name(system, id_, name, version):
     return {
-        "canvas": f"{''.join(name.lower().split()[::-1])}_{id_}_{500 + version}_hw1-{version}.ipynb",
+        "canvas": f"{''.join(name.lower().split()[::-1])}_{id_}_50{version}_hw1-{version}.ipynb",
         "moodle": f"{name.replace('_', ' ')}_{id_}_assignsubmission_file/hw1.ipynb",
         "blackboard": f"HW_1_{id_}_attempt_2027-01-1{version}-10-00-00_hw1.ipynb",
         "brightspace": f"{id_}-777 - {name} - Jan 1{version}, 2027 504 PM/hw1.ipynb",
