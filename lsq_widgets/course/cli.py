@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from lsq_widgets.course import grading_commands as grading
 from lsq_widgets.course.edition import course_root, homework_sources, refuse_overlap
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.grading import commands as grading
 from lsq_widgets.course.publishing import commands as publishing
 from lsq_widgets.grading.model import GradingError
 

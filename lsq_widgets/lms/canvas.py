@@ -60,19 +60,16 @@ class Canvas(Lms):
         return ClassList(sheet, table.top, members, columns)
 
     def feedback_name(self, handed_in: PurePosixPath, name: str) -> str | None:
-        """Canvas reads the two ids, and gives the file the name of the student's own upload."""
-        upload = handed_in.name.partition(":")[0]
-        match = _split(upload, ()) or _ANONYMOUS.fullmatch(upload)
-        return upload if match and match["number"] else None
+        return _upload_name(handed_in)
 
     def is_test_student(self, name: str) -> bool:
         return names_agree(name, "Test Student")
 
 
-class AnonymousCanvas(Canvas, Lms):
+class AnonymousCanvas(Lms):
     system = "anonymous canvas"
     has_lasting_ids = False
-    is_unmistakable = True
+    returns_notebooks = True
 
     def origins(self, download: Download) -> dict[PurePosixPath, Origin | None]:
         return {
@@ -88,6 +85,16 @@ class AnonymousCanvas(Canvas, Lms):
             for path in download.files
             if (m := _ANONYMOUS.fullmatch(path.name))
         }
+
+    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str | None:
+        return _upload_name(handed_in)
+
+
+def _upload_name(handed_in: PurePosixPath) -> str | None:
+    """Canvas reads the two ids, and gives the file the name of the student's own upload."""
+    upload = handed_in.name.partition(":")[0]
+    match = _split(upload, ()) or _ANONYMOUS.fullmatch(upload)
+    return upload if match and match["number"] else None
 
 
 def _split(name: str, listed: Collection[str]) -> re.Match[str] | None:

@@ -101,7 +101,7 @@ class ClassList:
 
     @cached_property
     def students(self) -> list[Member]:
-        return list({m.identity: m for m in reversed(self.members)}.values())[::-1]
+        return list({member.identity: member for member in self.members}.values())
 
     def listed_twice(self) -> str:
         ids = [_spelling(member.id) for member in self.students]

@@ -11,7 +11,7 @@ from ..reports.tables import grades_table
 from .ledger import Homework
 from .publish import open_graded, publish
 from .summary import say_changes, say_lateness, unfinished
-from .terminal import counted, say, say_of, shown
+from .terminal import counted, plain_sheet_errors, say, say_of, shown
 
 
 def export_grades(
@@ -23,7 +23,7 @@ def export_grades(
     partial: bool,
 ) -> None:
     assignment, name = homework.assignment, homework.assignment.name
-    with homework.course.locked():
+    with homework.course.locked(), plain_sheet_errors():
         ledger = open_graded(homework)
         before = dict(ledger.records.published.totals)
         standings = publish(ledger)

@@ -14,7 +14,7 @@ from ..submissions import Settlement, receive, refuse_other_homework, settle
 from .ledger import Homework, Ledger
 from .publish import publish, refuse_lost_marks, take_in_formgrader
 from .summary import say_changes, summarise
-from .terminal import counted, progress_bar, say, shown
+from .terminal import counted, plain_sheet_errors, progress_bar, say, shown
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def grade_class(
     sandbox: bool,
     jobs: int | None = None,
 ) -> None:
-    with homework.course.locked():
+    with homework.course.locked(), plain_sheet_errors():
         ledger = Ledger(homework)
         before = totals_so_far(ledger)
         inbox = _with_options(homework, ledger.records.inbox, options)

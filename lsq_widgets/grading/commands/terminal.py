@@ -1,13 +1,16 @@
 """How the grading commands print."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from ..model import Standing
+from lsq_widgets.lms import SheetError
+
+from ..model import GradingError, Standing
 
 MOST_LISTED = 12
 
@@ -18,6 +21,14 @@ def say(text: str = "", style: str | None = None) -> None:
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     encoded = printable.encode(console.encoding, errors="replace")
     console.print(encoded.decode(console.encoding), style=style)
+
+
+@contextmanager
+def plain_sheet_errors() -> Iterator[None]:
+    try:
+        yield
+    except SheetError as error:
+        raise GradingError(str(error)) from None
 
 
 def progress_bar() -> Progress:

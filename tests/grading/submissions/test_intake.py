@@ -186,7 +186,7 @@ def test_a_damaged_last_attempt_is_held_not_passed_over(take_in):
         ("hw1.pdf", b"%PDF-1.7", "a PDF"),
         ("hw1.ipynb", b"%PDF-1.7", "a PDF"),
         ("hw1.html", "<!DOCTYPE html>", "a web page"),
-        ("hw1.py", "a1 = 2.2", "a Python script"),
+        ("hw1.py", "a1 = 2.2", "hw1.py is not a notebook"),
         ("hw1.ipynb", '{"cells": 3}', "not a Jupyter notebook"),
         ("hw1.ipynb", '{"cells":' + "[" * 100_000, "damaged"),
         ("hw1.ipynb", work("R1", "hw2"), "is hw2, not hw1"),

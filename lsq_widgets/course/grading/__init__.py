@@ -1,1 +1,0 @@
-"""From what a class handed in to grades and feedback. docs/grading.md describes the route."""
