@@ -1,6 +1,6 @@
 """Totals and the similarity check against grading: python -m tests.benchmarks.term [SMALL LARGE]
 
-Every step is a new process on two cores. Each made-up student writes sixty words of their own, drawn
+Every step is a new process on two cores. Each made-up student writes sixty words, drawn
 from the homework's vocabulary, and one in twenty copies a neighbour's.
 """
 

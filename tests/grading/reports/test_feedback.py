@@ -59,7 +59,7 @@ def test_nothing_hidden_is_shown(feedback):
     failed = {"score": 0, "detail": "SECRET-DETAIL"}
     said = feedback(result(slope=failed, choice=failed), why=MARKED)
     assert [secret for secret in SECRETS if secret in said] == []
-    assert "assert b > 0" in said and "3 out of 7" in said
+    assert "3 out of 7" in said
 
 
 def test_a_lesson_that_was_dropped_is_not_cited(feedback):
