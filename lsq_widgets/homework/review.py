@@ -1,18 +1,26 @@
-"""Look over a homework notebook before it is handed in, without running it."""
+"""Look over a homework notebook before it is handed in, and say what the grader will find."""
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
-from .answers import is_blank
-from .roll_number import normalise_roll_number
+from .answers import is_blank, listed
+from .reading.cells import MARKER, SavedCell, Unreadable, read_cells
+from .reading.names import names_in
+from .reading.order import (
+    ROLL_NUMBER,
+    ROLL_NUMBER_CELL,
+    Code,
+    as_they_were_run,
+    follow_names,
+    typed_roll_numbers,
+    why_unknown,
+)
 
-_MARKER = re.compile(r"^[ \t]*(?:#|<!--)[ \t]*answer:[ \t]*([\w-]*\w)", re.MULTILINE | re.I)
 _HEADING = re.compile(r"^#+[ \t]+(Problem \d+)", re.MULTILINE)
-_NOT_WRITING = re.compile(r"<!--.*?-->|YOUR ANSWER HERE|^# *answer:[^\n]*", re.DOTALL | re.M)
-_ROLL_NUMBER = "roll_number"
+_NOT_WRITING = re.compile(r"<!--.*?-->|YOUR ANSWER HERE|^# answer: [\w-]+$", re.DOTALL | re.M)
 
 
 @dataclass(frozen=True)
@@ -26,127 +34,169 @@ class Review:
 
 @dataclass
 class _Answer:
-    """An answer cell's text, and that of any cells the student added straight after it."""
+    """An answer cell with any copies of it. `place` is where the first stands."""
 
+    grade_id: str
     name: str
-    written: bool
-    sources: list[str] = field(default_factory=list)
+    place: int
+    is_written: bool
+    versions: list[SavedCell] = field(default_factory=list)
 
 
 def review_notebook(notebook: dict[str, Any]) -> Review:
-    cells = notebook.get("cells") if isinstance(notebook, dict) else None
-    cells = [cell for cell in cells if isinstance(cell, dict)] if isinstance(cells, list) else []
+    try:
+        cells = read_cells(notebook)
+    except Unreadable:
+        cells = []
     answers = _find_answers(cells)
     if not answers:
         return Review(None, [], ["This notebook has no answer cells. Is it the homework?"])
 
-    roll_number, unanswered, problems = None, [], []
-    for grade_id, answer in answers.items():
-        if answer.written:
-            if not any(_NOT_WRITING.sub("", source).strip() for source in answer.sources):
-                unanswered.append(answer.name)
-            continue
-        trees = [_parse(source) for source in answer.sources]
-        code = [statement for tree in trees if tree for statement in tree.body]
-        if grade_id == _ROLL_NUMBER:
-            value = _last_values(code).get("ROLL_NUMBER")
-            if isinstance(value, ast.Constant):
-                roll_number = normalise_roll_number(value.value) or None
-            elif value or None in trees:
-                problems.append('Put your roll number between quotes: ROLL_NUMBER = "...".')
-        elif trees[0] is None:
-            problems.append(f"{answer.name}: Python cannot read a cell. Run it to see why.")
-        elif _uses_a_blank(code) or _is_untouched(trees[0].body, code):
-            unanswered.append(answer.name)
+    codes, owners = _as_code(cells, answers)
+    found = [*_review_code(codes, owners)]
+    for answer in answers:
+        found += _review_written(answer, cells) if answer.is_written else []
+    found.sort(key=lambda finding: finding[0].place)
+    problems = [f"{answer.name}: {words}" for answer, words in found if words]
+    unanswered = [answer.name for answer, words in found if not words]
 
-    found = {answer.name for answer in answers.values()}
-    for cell in cells:
-        problems += [
-            f"{name}: the answer cell is missing. Copy it back from a blank homework."
-            for name in _headings(cell)
-            if name not in found
-        ]
-    return Review(roll_number, list(dict.fromkeys(unanswered)), list(dict.fromkeys(problems)))
+    roll_numbers = typed_roll_numbers(codes)
+    if len(roll_numbers) > 1:
+        problems.append(
+            f"You set the roll numbers {listed(roll_numbers)}. "
+            "Keep only your own, in the first answer cell."
+        )
+    elif not roll_numbers and any(_is_unquoted(*pair) for pair in zip(codes, owners, strict=True)):
+        problems.append('Put your roll number between quotes: ROLL_NUMBER = "...".')
+    problems += [
+        f"{name}: the answer cell is missing. Copy it back from a blank homework."
+        for cell in cells
+        for name in _headings(cell)
+        if all(name != answer.name for answer in answers)
+    ]
+    return Review(
+        roll_numbers[0] if roll_numbers else None,
+        list(dict.fromkeys(unanswered)),
+        list(dict.fromkeys(problems)),
+    )
 
 
-def _find_answers(cells: list[dict[str, Any]]) -> dict[str, _Answer]:
+def _find_answers(cells: list[SavedCell]) -> list[_Answer]:
     answers: dict[str, _Answer] = {}
-    heading, current = None, None
-    for cell in cells:
-        source, is_code = _source(cell), cell.get("cell_type") == "code"
-        marker = _MARKER.search(source)
-        if grade_id := _solution_id(cell) or (marker and marker[1]):
+    heading = ""
+    for place, cell in enumerate(cells):
+        if grade_id := _answer_id(cell):
             numbered = re.match(r"p(\d+)", grade_id)
             name = f"Problem {numbered[1]}" if numbered else heading or grade_id.replace("_", " ")
             # The marker still tells the kind of answer after the cell's type has been changed.
-            written = "<!--" in marker[0] if marker else not is_code
-            current = answers.setdefault(grade_id, _Answer(name, written))
-            current.sources.append(source)
-        elif is_code and current and not current.written:
-            current.sources.append(source)
+            marker = MARKER.search(cell.text)
+            is_marked = marker and marker[1] == grade_id
+            is_written = "<!--" in marker[0] if marker and is_marked else cell.type != "code"
+            answer = answers.setdefault(grade_id, _Answer(grade_id, name, place, is_written))
+            answer.versions.append(cell)
         elif headings := _headings(cell):
-            heading, current = headings[-1], None
-    return answers
+            heading = headings[-1]
+    return list(answers.values())
 
 
-def _source(cell: dict[str, Any]) -> str:
-    source = cell.get("source") or ""
-    return "".join(map(str, source)) if isinstance(source, list) else str(source)
+def _answer_id(cell: SavedCell) -> str:
+    if cell.nbgrader.get("solution") and cell.grade_id:
+        return cell.grade_id
+    marker = MARKER.search(cell.text)
+    return marker[1] if marker and "answer:" in marker[0] else ""
 
 
-def _headings(cell: dict[str, Any]) -> list[str]:
-    return _HEADING.findall(_source(cell)) if cell.get("cell_type") == "markdown" else []
+def _headings(cell: SavedCell) -> list[str]:
+    return _HEADING.findall(cell.text) if cell.type == "markdown" else []
 
 
-def _solution_id(cell: dict[str, Any]) -> str | None:
-    match cell:
-        case {"metadata": {"nbgrader": {"solution": True, "grade_id": str(grade_id)}}}:
-            return grade_id
-    return None
+def _as_code(
+    cells: list[SavedCell], answers: list[_Answer]
+) -> tuple[list[Code], list[_Answer | None]]:
+    """The notebook as the grader runs it, and the code answer that each cell follows."""
+    starts = {answer.place: answer for answer in answers if not answer.is_written}
+    codes: list[Code] = []
+    owners: list[_Answer | None] = []
+    owner = None
+    for place, cell in enumerate(cells):
+        if answer := starts.get(place):
+            owner = answer
+            tests = (names_in(later.text).needed for later in cells[place:] if _is_test(later))
+            asked = next(tests, set())
+            filled = [version for version in answer.versions if not _is_untouched(version.text)]
+            codes += [
+                Code("answer", version.text, asked & names_in(version.text).assigned, not filled)
+                for version in as_they_were_run(filled) or answer.versions[:1]
+            ]
+        elif cell.type != "code" or _answer_id(cell):
+            codes.append(Code("given"))
+        else:
+            role: Any = "test" if _is_test(cell) else "given" if cell.grade_id else "own"
+            codes.append(Code(role, cell.text))
+        owners += [owner] * (len(codes) - len(owners))
+    return codes, owners
 
 
-def _parse(source: str) -> ast.Module | None:
-    # A notebook takes more than plain Python does: magics, and a cell indented as a whole.
-    from IPython.core.inputtransformer2 import TransformerManager
-
-    try:
-        return ast.parse(TransformerManager().transform_cell(source))
-    except (SyntaxError, ValueError, RecursionError):
-        return None
+def _is_test(cell: SavedCell) -> bool:
+    if cell.type != "code" or _answer_id(cell):
+        return False
+    return bool(
+        cell.nbgrader.get("grade") if cell.nbgrader else "check" in names_in(cell.text).read
+    )
 
 
-def _last_values(code: list[ast.stmt]) -> dict[str, ast.AST]:
-    """What each name is left holding: the last expression assigned to it, or its function."""
-    return dict(binding for statement in code for binding in _bindings(statement))
+def _is_untouched(code: str) -> bool:
+    """Whether an answer cell gives nothing a value."""
+    names = names_in(code)
+    empty = names.blank | {name for name, value in names.constants.items() if is_blank(value)}
+    does_nothing = not names.read - {"NotImplementedError"} and not names.imports
+    return names.is_readable and (names.assigned <= empty if names.assigned else does_nothing)
 
 
-def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-    if isinstance(node, ast.FunctionDef):
-        yield node.name, node
-    elif isinstance(node, ast.Assign):
-        for target in node.targets:
-            names = (name.id for name in ast.walk(target) if isinstance(name, ast.Name))
-            yield from ((name, node.value) for name in names)
-    else:
-        for child in ast.iter_child_nodes(node):
-            yield from _bindings(child)
+def _is_unquoted(code: Code, owner: _Answer | None) -> bool:
+    is_its_cell = code.role == "answer" and owner and owner.grade_id == ROLL_NUMBER_CELL
+    return bool(is_its_cell) and not code.is_untouched
 
 
-def _uses_a_blank(code: list[ast.stmt]) -> bool:
-    """Whether the code, its check included, uses a blank. One that nothing reads does no harm."""
-    nodes = [node for statement in code for node in ast.walk(statement)]
-    read = {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load}
-    return any(_is_left_blank(value) for name, value in _last_values(code).items() if name in read)
+def _review_code(codes: list[Code], owners: list[_Answer | None]) -> Iterator[tuple[_Answer, str]]:
+    """Each answer with what is wrong with it, or "" if it is unanswered."""
+    all_needs = follow_names(codes)
+    elsewhere = {name for c in codes if c.role == "own" for name in names_in(c.text).bound}
+    tested = {name for c in codes if c.role == "test" for name in names_in(c.text).needed}
+    broken = set()
+    for place, (code, owner, needs) in enumerate(zip(codes, owners, all_needs, strict=True)):
+        if owner is None or owner.grade_id == ROLL_NUMBER_CELL or code.role in ("own", "given"):
+            continue
+        names = names_in(code.text)
+        for name, origin in needs.blank.items():
+            if name != ROLL_NUMBER:
+                yield owners[origin] or owner, ""
+        if code.role == "test":
+            if needs.unknown - {ROLL_NUMBER} and owner.place not in broken:
+                yield owner, ""
+        elif not names.is_readable:
+            broken.add(owner.place)
+            yield owner, "Python cannot read a cell. Run it to see why."
+        elif (strangers := needs.unknown - tested) and not broken:
+            yield owner, why_unknown(min(strangers))
+        elif code.is_untouched:
+            # Its test may be wholly hidden, so go by the names in the cell itself.
+            below = [c for c in codes[place + 1 : place + 2] if c.role == "own" and c.text.strip()]
+            if not (names.assigned & elsewhere if names.assigned else below):
+                yield owner, ""
 
 
-def _is_untouched(answer_cell: list[ast.stmt], code: list[ast.stmt]) -> bool:
-    """Whether the answer cell gives nothing a value, for the checks that are wholly hidden."""
-    values = _last_values(code)
-    return all(_is_left_blank(values[name]) for name in _last_values(answer_cell))
-
-
-def _is_left_blank(node: ast.AST | None) -> bool:
-    if isinstance(node, ast.FunctionDef):
-        results = [result.value for result in ast.walk(node) if isinstance(result, ast.Return)]
-        return not results or any(map(_is_left_blank, results)) or _uses_a_blank(node.body)
-    return isinstance(node, ast.Constant) and is_blank(node.value)
+def _review_written(answer: _Answer, cells: list[SavedCell]) -> list[tuple[_Answer, str]]:
+    if any(_NOT_WRITING.sub("", version.text).strip() for version in answer.versions):
+        return []
+    after = [cell for cell in cells[answer.place + 1 :] if cell.text.strip()]
+    texts = list(takewhile(lambda cell: cell.type != "code" and not _answer_id(cell), after))
+    rubric = next((n for n, cell in enumerate(texts) if cell.nbgrader.get("locked")), None)
+    if rubric and not any(cell.text.startswith("#") for cell in texts[:rubric]):
+        return []  # Only the student puts a cell between a box and its rubric.
+    # The last text before more code is the next question. Without metadata, none can be told.
+    under = takewhile(lambda cell: not cell.text.startswith("#"), texts[:-1])
+    if answer.versions[0].grade_id and any(not cell.grade_id for cell in under):
+        words = "the answer cell is blank. If the text under it is your answer, it will be read."
+        return [(answer, f"{words} It is safer inside the cell.")]
+    return [(answer, "")]

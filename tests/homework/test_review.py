@@ -90,3 +90,60 @@ def test_another_homeworks_names_come_from_its_headings_or_grade_ids():
 @pytest.mark.parametrize("other", [{}, [], {"cells": None}, {"cells": [3, {"source": None}]}])
 def test_something_else_is_not_passed_as_finished(other):
     assert "no answer cells" in review_notebook(other).problems[0]
+
+
+@pytest.mark.parametrize("metadata", [True, False])
+@pytest.mark.parametrize(
+    ("grade_id", "text", "words"),
+    [
+        ("p3_meaning_answer", "choice3 = B", "Problem 3: B has no value. A letter that you choose"),
+        ("p2_line_answer", "b2 = 5\na2 = 57.5 - 3.5 * slope", "Problem 2: slope has no value"),
+    ],
+)
+def test_a_name_that_nothing_sets_is_reported(grade_id, text, words, metadata):
+    notebook = solved()
+    cell(notebook, grade_id).source = f"# answer: {grade_id}\n{text}"
+    (problem,) = review(notebook, metadata).problems
+    assert problem.startswith(words)
+
+
+@pytest.mark.parametrize("beside", ["setup", "p2_data", "p2_line_answer", "p2_line", "p9"])
+def test_an_answer_counts_wherever_the_grader_would_find_it(beside):
+    notebook = solved()
+    cell(notebook, "p2_line_answer").source = cell(released("hw1"), "p2_line_answer").source
+    place = notebook.cells.index(cell(notebook, beside)) + 1
+    notebook.cells.insert(place, new_code_cell("b2, a2 = 5, 40"))
+    assert review(notebook) == Review("SAMPLE-001", [], [])
+
+
+@pytest.mark.parametrize(("under", "warnings"), [("p5", 0), ("p5_rubric", 1)])
+def test_a_written_answer_in_a_new_cell_under_its_box_counts(under, warnings):
+    notebook = solved()
+    cell(notebook, "p5").source = cell(released("hw1"), "p5").source
+    place = notebook.cells.index(cell(notebook, under)) + 1
+    notebook.cells.insert(place, new_markdown_cell("Squares are smooth."))
+    result = review(notebook)
+    assert (result.unanswered, len(result.problems)) == ([], warnings)
+
+
+def test_a_blank_copy_of_an_answer_does_no_harm():
+    notebook = solved()
+    place = notebook.cells.index(cell(notebook, "p2_line_answer")) + 1
+    notebook.cells.insert(place, new_code_cell(cell(released("hw1"), "p2_line_answer").source))
+    assert review(notebook) == Review("SAMPLE-001", [], [])
+
+
+def test_two_roll_numbers_are_reported():
+    notebook = append(solved(), {"p8_sums_answer": "ROLL_NUMBER = 'B2'"})
+    (problem,) = review(notebook).problems
+    assert "SAMPLE-001 and B2" in problem
+
+
+def test_nbgraders_stubs_are_unanswered():
+    stub = "# YOUR CODE HERE\nraise NotImplementedError()"
+    cells = [
+        new_code_cell(f"# answer: value\n{stub}"),
+        new_code_cell("# answer: function\ndef f(x):\n    raise NotImplementedError()"),
+        new_code_cell("# answer: plot\nprint(3)"),
+    ]
+    assert review(new_notebook(cells=cells)).unanswered == ["value", "function"]

@@ -16,9 +16,9 @@ from lsq_widgets.grading.sandbox import CellRun, Session, Stopped, Variables, fi
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
 from lsq_widgets.homework.findings import Findings, Marker
 from lsq_widgets.homework.reading.names import names_in, parse
-from lsq_widgets.homework.reading.order import Code, Needs, follow_names
+from lsq_widgets.homework.reading.order import ROLL_NUMBER, Code, Needs, follow_names
 
-from .rebuild import ROLL_NUMBER, Placed
+from .rebuild import Placed
 from .trust import Plan, Trusted
 
 
@@ -68,18 +68,11 @@ class Judge:
         return outcomes
 
     def _code(self, cell: Placed) -> Code:
-        ours, edit_of = cell.released, cell.edit_of
-        if ours is None:
+        test = cell.edit_of
+        if test and test.is_test and test not in self._plan.trusted_tests:
             # nbgrader does not run a student's edit of a test, and its side effects would double.
-            is_plain_test = edit_of and edit_of.is_test and edit_of not in self._plan.trusted_tests
-            if is_plain_test and cell.is_run:
-                return Code("own", "\n".join(names_in(cell.text).import_lines))
-            return Code("own", cell.text if cell.is_run and not cell.is_aside else "")
-        if not cell.is_run:
-            return Code("given")
-        if ours.is_answer:
-            return Code("answer", cell.text, names_in(ours.solution).assigned, cell.is_blank)
-        return Code("test" if ours.is_test else "given", ours.complete)
+            return Code("own", "\n".join(names_in(cell.text).import_lines))
+        return cell.code
 
     def _run_cell(self, cell: Placed, outcome: Outcome, later: list[Placed]) -> None:
         ours, names = cell.released, names_in(cell.text)
@@ -101,8 +94,7 @@ class Judge:
             self._given -= names.assigned
         elif not ours.is_test:
             self._given |= names.assigned
-        is_given = ours is not None and not (ours.is_answer or ours.is_test)
-        outcome.run = self._session.run(cell.text if is_given else self._code(cell).text)
+        outcome.run = self._session.run(self._code(cell).text)
         self._has_seen_hidden_test |= bool(ours and ours.is_test and ours.complete != ours.text)
         if self._forced and cell.by_student and (cell.is_roll_number or ROLL_NUMBER in names.bound):
             self._variables.assign(ROLL_NUMBER, self.roll_numbers[0])

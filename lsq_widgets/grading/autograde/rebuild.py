@@ -5,13 +5,16 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from lsq_widgets.grading.model import Cell
-from lsq_widgets.homework import normalise_roll_number
 from lsq_widgets.homework.reading.cells import SavedCell, marker_in, without_marker
 from lsq_widgets.homework.reading.names import names_in
+from lsq_widgets.homework.reading.order import (
+    ROLL_NUMBER_CELL,
+    Code,
+    as_they_were_run,
+    typed_roll_numbers,
+)
 
 from .released import comparable, is_unchanged, marker_of, versions_of, wordings
-
-ROLL_NUMBER, ROLL_NUMBER_CELL = "ROLL_NUMBER", "roll_number"
 
 
 @dataclass(eq=False)
@@ -46,6 +49,18 @@ class Placed:
         """Whether it is what the student typed into a cell that is only there to be read."""
         return self.edit_of is not None and not self.edit_of.is_run
 
+    @property
+    def code(self) -> Code:
+        """What runs in its place. A test has its hidden part back."""
+        ours = self.released
+        if ours is None:
+            return Code("own", self.text if self.is_run and not self.is_aside else "")
+        if not self.is_run:
+            return Code("given")
+        if ours.is_answer:
+            return Code("answer", self.text, names_in(ours.solution).assigned, self.is_blank)
+        return Code("test", ours.complete) if ours.is_test else Code("given", ours.text)
+
 
 @dataclass
 class Rebuilt:
@@ -54,15 +69,7 @@ class Rebuilt:
 
     @property
     def roll_numbers(self) -> list[str]:
-        """Each roll number that is in force at some graded cell or at the end, in order."""
-        found, present = [], ""
-        for cell in self.cells:
-            if cell.type == "code" and cell.by_student and ROLL_NUMBER in cell.text:
-                typed = names_in(cell.text).constants.get(ROLL_NUMBER)
-                present = normalise_roll_number(typed)[:100] or present
-            elif cell.released and cell.released.is_graded:
-                found.append(present)
-        return list(filter(None, dict.fromkeys([*found, present])))
+        return typed_roll_numbers([cell.code for cell in self.cells])
 
 
 def rebuild(released: list[Cell], handed: list[SavedCell]) -> Rebuilt:
@@ -164,10 +171,7 @@ class _Builder:
         if not parts:
             blank = versions[0] if versions else SavedCell("code", "")
             return [Placed(ours, "code", blank.text, is_blank=True, run_order=blank.run_order)]
-        if all(names_in(c.text).assigned == names_in(parts[0].text).assigned for c in parts[1:]):
-            # Rival copies, not the halves of one answer: the one that was run last stands.
-            parts.sort(key=lambda cell: cell.run_order)
-        return [replace(_own(cell), released=ours, type="code") for cell in parts]
+        return [replace(_own(c), released=ours, type="code") for c in as_they_were_run(parts)]
 
     def _written_answer(self, slot: int) -> Placed:
         ours, parts = self.released[slot], []

@@ -9,8 +9,9 @@ from functools import lru_cache
 
 from lsq_widgets.grading.model import Assignment
 from lsq_widgets.homework.reading.names import names_in, parse
+from lsq_widgets.homework.reading.order import ROLL_NUMBER
 
-from .rebuild import ROLL_NUMBER, Placed
+from .rebuild import Placed
 from .released import comparable, versions_of
 
 

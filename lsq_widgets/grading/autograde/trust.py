@@ -12,8 +12,7 @@ from pathlib import Path
 
 from lsq_widgets.grading.model import Assignment, Cell, GradingError
 from lsq_widgets.homework.reading.names import Names, names_in, parse, with_calls
-
-from .rebuild import ROLL_NUMBER
+from lsq_widgets.homework.reading.order import ROLL_NUMBER
 
 _CHECKS = re.compile(r"lsq_widgets\.homework(\.(check|expected|CheckFailed|\*)(\..*)?)?")
 # With these, a test means to change or watch the interpreter that the student's code runs in.

@@ -10,8 +10,11 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
+from ..roll_number import normalise_roll_number
+from .cells import SavedCell
 from .names import names_in, with_calls
 
+ROLL_NUMBER, ROLL_NUMBER_CELL = "ROLL_NUMBER", "roll_number"
 _MOST_BORROWED = 60
 _ALWAYS_THERE = {*vars(builtins), "display", "get_ipython", "In", "Out", "_", "__", "exit", "quit"}
 
@@ -43,6 +46,26 @@ def follow_names(cells: Sequence[Code]) -> list[Needs]:
     """What each cell needs. This looks at the code alone, and never at what it would earn."""
     reader = _Reader(cells)
     return [reader.read(place) for place in range(len(cells))]
+
+
+def as_they_were_run(parts: list[SavedCell]) -> list[SavedCell]:
+    """The halves of a split answer keep their order. Of rival copies, the last to be run stands."""
+    are_rivals = all(
+        names_in(part.text).assigned == names_in(parts[0].text).assigned for part in parts[1:]
+    )
+    return sorted(parts, key=lambda part: part.run_order) if are_rivals else parts
+
+
+def typed_roll_numbers(cells: Sequence[Code]) -> list[str]:
+    """Each roll number that is in force at some test or at the end, in order."""
+    found, present = [], ""
+    for cell in cells:
+        if cell.role in ("answer", "own") and ROLL_NUMBER in cell.text:
+            typed = names_in(cell.text).constants.get(ROLL_NUMBER)
+            present = normalise_roll_number(typed)[:100] or present
+        elif cell.role == "test" and names_in(cell.text).needed != {ROLL_NUMBER}:
+            found.append(present)
+    return list(filter(None, dict.fromkeys([*found, present])))
 
 
 def why_unknown(name: str) -> str:

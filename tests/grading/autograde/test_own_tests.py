@@ -1,0 +1,133 @@
+"""Tests of an instructor's own: where they run, what they give, and which are refused."""
+
+import pytest
+from nbformat.v4 import new_markdown_cell
+
+from lsq_widgets.grading.model import GradingError
+from tests.grading.autograde.work import (
+    answer,
+    answered,
+    for_student,
+    given,
+    grade,
+    graded,
+    hand_in,
+    own_homework,
+    scores,
+)
+
+pytestmark = pytest.mark.slow
+
+CHECK = "from lsq_widgets.homework import check\n"
+FIT = "def fit(x, y): return y[0], y[1] - y[0]"
+CALL = "check.line_function(fit, [0, 1], [1, 3])"
+
+
+def refusal(tmp_path, *cells, **files):
+    assignment, blanks = own_homework(tmp_path, {"own.ipynb": list(cells), **files})
+    with pytest.raises(GradingError) as refused:
+        grade(assignment, {"one": hand_in(tmp_path, blanks)}, jobs=1)
+    return str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("test", "named"),
+    [
+        (f"from unittest.mock import patch as p\nwith p('numpy.polyfit'):\n    {CALL}", "`p`"),
+        (f"from unittest import mock\nwith mock.patch('numpy.polyfit'):\n    {CALL}", "`patch`"),
+        (f"import numpy\nnumpy.polyfit = None\n{CALL}", "numpy.polyfit ="),
+        (f"{CALL}\ndel fit", "del fit"),
+        (f"import contextlib\nwith contextlib.redirect_stdout(None):\n    {CALL}", "redirect"),
+    ],
+)
+def test_a_check_that_patches_the_students_python_is_refused(tmp_path, test, named):
+    said = refusal(tmp_path, answer("code", FIT), graded("mixed", 1, CHECK + test))
+    assert "The test mixed uses check" in said and named in said
+
+
+def test_a_withheld_module_that_patches_is_refused(tmp_path):
+    module = "from unittest.mock import patch\ndef run(f):\n    with patch('numpy.polyfit'): f()"
+    test = graded("outside", 1, "", hidden="import marking\nmarking.run(fit)")
+    said = refusal(tmp_path, answer("code", FIT), test, **{"marking.py": module})
+    assert "The test outside reads marking.py" in said
+
+
+def test_a_solution_that_fails_stops_everything_and_names_each_test(tmp_path):
+    tests = {"wrong": "assert n == 2", "fine": "assert n", "below_zero": "n - 2", "part": "n / 2"}
+    said = refusal(tmp_path, answer("code", "n = 1"), *(graded(k, 1, v) for k, v in tests.items()))
+    assert [f"  {name}:" in said for name in tests] == [True, False, True, True]
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own")
+    hidden = "check.value('n', n, 5)"
+    cells = [
+        new_markdown_cell("# A homework of one's own"),
+        given("setup", "%matplotlib inline\nimport marks"),
+        given("helper", f"{CHECK}def is_five(n): check.value('n', n, 5)"),
+        answer("number", "n = 5"),
+        graded("direct", 1, CHECK, hidden),
+        graded("by_function", 1, "is_five(n)"),
+        graded("by_module", 1, "marks.is_five(n)"),
+        graded("by_name", 1, "from lsq_widgets.homework.check import value\nvalue('n', n, 5)"),
+        graded("by_package", 1, "import lsq_widgets.homework\nlsq_widgets.homework." + hidden),
+        graded("truth", 1, "n == 5"),
+        graded("numpy_part", 2, "import numpy\nnumpy.float64(n) - 3"),
+        new_markdown_cell("Choose."),
+        answer("first", "choice = 'B'"),
+        graded("first_choice", 1, "assert choice == 'B'"),
+        new_markdown_cell("Choose again."),
+        answer("second", "choice = 'B'"),
+        graded("second_choice", 1, "assert choice == 'B'"),
+        answer("function", "def double(v): return 2 * v"),
+        graded("doubles", 1, "assert double(1) == 2", "assert double(7771) == 15542, 'hush'"),
+        answer("later", "m = 1"),
+        graded("last", 1, "assert m == 1"),
+    ]
+    module = f"{CHECK}def is_five(n): check.value('n', n, 5)"
+    assignment, blanks = own_homework(folder, {"own.ipynb": cells, "marks.py": module})
+    blank = blanks["own.ipynb"]
+    right = {"number": "n = 5", "first": "choice = 'B'", "second": "choice = 'B'", "later": "m = 1"}
+    right["function"] = "def double(v): return 2 * v"
+    spy = "seen = []\ndef double(v):\n    seen.append(v)\n    return 2"
+    notebooks = {
+        "right": answered(blank, **right),
+        "wrong": answered(blank, **right | {"number": "n = 4"}),
+        "negative": answered(blank, **right | {"number": "n = 1"}),
+        "skipped": answered(blank, **{k: v for k, v in right.items() if k != "first"}),
+        "spy": answered(blank, **right | {"function": spy, "later": "print(seen)\nint(str(seen))"}),
+    }
+    works = {name: hand_in(folder, {"own.ipynb": each}) for name, each in notebooks.items()}
+    own_files = {"mine.py": "five = 5", "data/n.txt": "1", "marks.py": "1 / 0", "../up": "x"}
+    uses = {"number": "from mine import five as n", "later": "m = int(open('data/n.txt').read())"}
+    works["enclosed"] = hand_in(folder, {"own.ipynb": answered(blank, **right | uses), **own_files})
+    return grade(assignment, works)
+
+
+@pytest.mark.parametrize("test", ["direct", "by_function", "by_module", "by_name", "by_package"])
+def test_check_judges_however_a_test_reaches_it(results, test):
+    assert (scores(results["right"])[test], scores(results["wrong"])[test]) == (1, 0)
+
+
+def test_false_earns_nothing_and_a_numpy_number_is_partial_credit(results):
+    assert (scores(results["wrong"])["truth"], scores(results["wrong"])["numpy_part"]) == (0, 1)
+
+
+def test_a_negative_score_is_held(results):
+    assert "numpy_part ends in a negative number" in results["negative"].hold
+
+
+def test_one_problems_answer_is_not_lent_to_another_that_uses_its_name(results):
+    found = scores(results["skipped"])
+    assert (found["first_choice"], found["second_choice"]) == (0, 1)
+
+
+def test_what_a_hidden_test_passed_to_the_student_stays_out_of_feedback(results):
+    assert "7771" in str(results["spy"].cells)
+    assert "7771" not in for_student(results["spy"]) and "hush" not in for_student(results["spy"])
+
+
+def test_a_students_own_files_are_there_but_replace_no_given_one(results):
+    assert scores(results["enclosed"]) == scores(results["right"])
+    assert not any(cell.error for cell in results["enclosed"].cells)
