@@ -65,20 +65,23 @@ class Autograder:
     def __exit__(self, *_: object) -> None:
         self._running.close()
 
-    def grade_all(self, works: Iterable[Work]) -> Iterator[tuple[Work, Result]]:
+    def grade_all(
+        self, works: Iterable[Work], *, check_solution: bool = True
+    ) -> Iterator[tuple[Work, Result]]:
         """Yields in any order, and nothing until the source's own solution has passed."""
         waiting = iter(works)
         if (first := next(waiting, None)) is None:
             return
         waiting = chain([first], waiting)
         threads, workers = self._start()
-        solution = threads.submit(self._check_solution, workers)
+        solution = threads.submit(self._check_solution, workers) if check_solution else None
         running: dict[Future[Result], Work] = {}
         while True:
             # Only a few at a time, so that memory does not grow with the class.
             for work in islice(waiting, 3 * self._jobs - len(running)):
                 running[threads.submit(self._grade, workers, work)] = work
-            solution.result()
+            if solution:
+                solution.result()
             if not running:
                 return
             for done in wait(running, return_when=FIRST_COMPLETED).done:
