@@ -1,9 +1,10 @@
 """Paired data: checking it, reading it from tables, and the lessons' own."""
 
 from .datasets import load_dataset, measure_resistor
-from .errors import AmbiguousComma, DataError
+from .errors import AmbiguousComma, DataError, DataWarning
 from .numerals import parse_number
 from .pairs import Pairs
+from .questions import Question
 from .rows import MAX_BYTES, MAX_ROWS
 from .tables import Table, read_pairs, read_table
 
@@ -12,7 +13,9 @@ __all__ = [
     "MAX_ROWS",
     "AmbiguousComma",
     "DataError",
+    "DataWarning",
     "Pairs",
+    "Question",
     "Table",
     "load_dataset",
     "measure_resistor",

@@ -1,5 +1,7 @@
 """What goes wrong with data, in words that a first-year student can act on."""
 
+from collections.abc import Sequence
+
 
 class DataError(ValueError):
     """The data cannot be used as given. The message names the cause and the way out."""
@@ -13,7 +15,18 @@ class AmbiguousComma(DataError):
     """A number such as 1,250 has two readings, and nothing else in the table decides."""
 
 
+class DataWarning(UserWarning):
+    """The data were read, but something in them was left out or read in one of two ways."""
+
+
 def quoted(value: object) -> str:
     """A user's value, short enough to stand in a message."""
     text = str(value)
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def listed(items: Sequence[object], most: int = 6) -> str:
+    """Items as a sentence lists them: 3, 5 and 7."""
+    words = [str(item) for item in items[:most]]
+    words += [f"{len(items) - most:,} more"] * (len(items) > most)
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

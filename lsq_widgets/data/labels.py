@@ -14,6 +14,11 @@ _UNIT = re.compile(
     re.VERBOSE,
 )
 _BRACKETED = re.compile(r"(.*?)\s*(?:[(（]((?:[^()]|\([^()]*\))+)[)）]|\[([^\[\]]+)\])")
+# "Hours (x)" names the column's part, "Trial (1)" counts, and ln(V) is a function of V.
+_NO_UNIT = re.compile(r"[xyXYσ]|\d+|.* [-+] .*")
+_FUNCTION = re.compile(
+    r"(?:\b(?:(?i:ln|lg|log|exp|sqrt|abs|(?:arc|a)?(?:sin|cos|tan)h?)|f)[\d²³₁₀^]*|[√/*×·^+−])$"
+)
 _DIVIDED = re.compile(r"(.+?)(?:,\s*|\s+/\s+)(\S+)")
 
 
@@ -27,8 +32,7 @@ def split_label(label: str) -> Label:
     label = label.strip()
     if match := _BRACKETED.fullmatch(label[:200]):
         unit = (match[2] or match[3]).strip()
-        # "Hours (x)" names the column's part, and ln(V) is a function of V.
-        if unit not in ("x", "y", "X", "Y") and not re.fullmatch(r"ln|log\d*|sqrt|f", match[1]):
+        if not (_NO_UNIT.fullmatch(unit) or _FUNCTION.search(match[1])):
             return Label(match[1], unit.partition(" since ")[0])
     elif (match := _DIVIDED.fullmatch(label[:200])) and is_unit(match[2]):
         return Label(match[1], match[2])

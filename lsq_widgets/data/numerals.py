@@ -27,14 +27,17 @@ _SPELLINGS = {
 }
 _LOOKALIKES = str.maketrans("−–‐‑－．\xa0\u202f\u2009’", "-----.   '", "\u200b\u200e\u200f\ufeff")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
+)
 _DATE = re.compile(
     rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
-    (?:\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}(?:[\ T]\d+:.*)?
+    (?:\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}(?:(?:,?\ +|T)\d+:.*)?
     |\d{{4}}[-/]\d\d?|\d\d?[-/]\d{{4}}
     |\d\d?(?:st|nd|rd|th)?[-/.\ ]*{_MONTH}(?:[-/,\ ]*\d{{2,4}})?(?:,?\ \d+:.*)?
     |{_MONTH}[-/\ ]*\d{{1,4}}(?:st|nd|rd|th)?(?:,?\ \d{{4}})?(?:,?\ \d+:.*)?
-    |(?:\d+\ days?,?\ )?\d+:\d\d(?::\d\d)?(?:\.\d+)?(?:\ ?[ap]m)?)""",
+    |(?:\d+\ days?,?\ )?\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s?[ap]m)?)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _WITH_UNIT = re.compile(r"(.*\d)\s?(%|°\s?[CF]?|(?![⁰¹²³⁴-⁹¼-¾])[^\W\d_]{1,12}(?:/[^\W\d_]{1,5})?)")
@@ -120,8 +123,13 @@ def split_unit(text: str) -> tuple[str, str] | None:
     return None
 
 
+def without_plus_or_minus(text: str) -> str:
+    return text.removeprefix("±").removeprefix("+/-").lstrip()
+
+
 def is_value(text: str) -> bool:
     """Whether a cell holds a measurement of some kind, as opposed to a heading or a remark."""
+    text = without_plus_or_minus(text)
     return is_number(text) or is_date(text) or split_unit(text) is not None
 
 

@@ -27,6 +27,10 @@ class Pairs:
     sigma: Floats | None
     x_label: str
     y_label: str
+    skipped: list[int]
+    """The lines of the table that were left out for a missing value."""
+    notes: list[str]
+    """What was read from the table, and what was left out and why."""
 
     def __init__(
         self,
@@ -35,6 +39,9 @@ class Pairs:
         sigma: Numbers | float | None = None,
         x_label: str = "x",
         y_label: str = "y",
+        *,
+        skipped: Iterable[int] = (),
+        notes: Iterable[str] = (),
     ) -> None:
         xs, ys = as_numbers(x, "x"), as_numbers(y, "y")
         if len(xs) != len(ys):
@@ -44,6 +51,7 @@ class Pairs:
             )
         errors = None if sigma is None else _error_bars(sigma, len(ys))
         vars(self).update(x=xs, y=ys, sigma=errors, x_label=str(x_label), y_label=str(y_label))
+        vars(self).update(skipped=list(skipped), notes=list(notes))
 
     def __len__(self) -> int:
         return len(self.x)
@@ -51,7 +59,7 @@ class Pairs:
     def __repr__(self) -> str:
         columns = [(self.x_label, self.x), (self.y_label, self.y), ("σ", self.sigma)]
         lines = [f"{label}: {_listed(values)}" for label, values in columns if values is not None]
-        return "\n".join([f"{len(self)} pairs", *lines])
+        return "\n".join([f"{len(self)} pairs", *lines, *self.notes])
 
 
 def as_numbers(values: Numbers, name: str) -> Floats:

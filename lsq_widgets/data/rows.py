@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .errors import DataError
+from .errors import DataError, quoted
 
 MAX_ROWS = 100_000
 MAX_BYTES = 20 * 2**20
@@ -13,6 +13,17 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     is_comment: bool = False
+    starts_quoted: bool = False
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def named(self, place: str = "Line") -> str:
+        """The row as a message names it."""
+        return f"{place} {self.line}, {quoted(' '.join(self.filled()))},"
 
 
 class StoredNumber(str):

@@ -1,7 +1,9 @@
 """From a path, bytes or pasted text to text or spreadsheet rows, within the limits."""
 
+import codecs
 import math
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -15,10 +17,13 @@ if TYPE_CHECKING:
 
 Source = str | bytes | bytearray | memoryview | os.PathLike[str] | IO[Any]
 
+# Some loggers end each line as C ends a string.
+_LOGGERS_NUL = re.compile(rb"(?<=[^\0\n])\0+(?=\r?\n|\Z)|(?<=\n)\0(?!\0)")
 
-def load(source: Source) -> str | Iterator[list[Row]]:
-    """The text, or the rows of each visible sheet. A str is the text itself, never a path."""
-    content = _content(source)
+
+def load(source: Source) -> str | Iterator[tuple[str, list[Row]]]:
+    """The text, or the name and rows of each visible sheet. A str is text, never a path."""
+    content = content_of(source)
     if len(content) > MAX_BYTES:
         raise DataError(
             f"The data are larger than {MAX_BYTES >> 20} MB, which is the limit. "
@@ -31,7 +36,7 @@ def load(source: Source) -> str | Iterator[list[Row]]:
     return content.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _content(source: Source) -> str | bytes:
+def content_of(source: Source) -> str | bytes:
     if isinstance(source, str):
         return source
     if isinstance(source, bytes | bytearray | memoryview):
@@ -66,7 +71,8 @@ def best_decoding(content: bytes) -> "CharsetMatch | None":
 
 
 def _decoded(content: bytes) -> str:
-    match = best_decoding(content)
+    is_utf_16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    match = best_decoding(content if is_utf_16 else _LOGGERS_NUL.sub(b"", content))
     if match is None or content.startswith(b"%PDF"):
         raise not_a_table()
     return str(match)

@@ -5,10 +5,13 @@ import re
 from collections import Counter
 from itertools import islice
 
-from .errors import AmbiguousComma, DataError, quoted
+from .errors import DataError, quoted
+from .kinds import is_word
 from .numerals import is_value
+from .questions import Answers, Choice, CommaQuestion
 from .rows import MAX_LINES, Row, too_many_rows
 
+LISTS, POINTS = "lists", "points"
 _SEPARATORS = "\t;|,"
 _SPACES = " "
 _SAMPLE_LINES = 200
@@ -21,23 +24,39 @@ _WORD = re.compile(
 )
 _LIST = re.compile(r"\s*([^\W\d][^:=\t]{0,60}?)\s*[:=]\s*(?:[\w.]*\()?[\[{]?(.*?)[\]})]*[.,;]?\s*")
 _POINT = re.compile(r"(?:\b[A-Z]\d* ?=? ?)?[(\[]([^()\[\]\n,;]*[,;][^()\[\]\n]*)[)\]]")
+_LATEX_ROW = re.compile(r"&[^&\n]*\\\\(?: *\\\w+)? *$", re.MULTILINE)
+_LATEX_MARKUP = re.compile(
+    r"(?<!\\)%.*|\\(?:begin|end|caption|label|c(?:mid)?(?:line|rule))\b.*|\\\\(?:\[.*?\])?"
+    r"|\\(?:hline|\w+rule|centering|text\w*|math\w+|num|si|unit)\b|[${}]|\\(?=%)"
+)
 
 
-def split_numbers(text: str, decimal: str | None) -> tuple[list[Row], str | None]:
-    """Rows cut so that the numbers come out whole, and the separator if there is one."""
+def split_numbers(text: str, answers: Answers) -> tuple[list[Row], str]:
+    """Rows cut so that the numbers come out whole, and the separator, or LISTS or POINTS."""
     lines = _lines(text)
-    if rows := _lists(lines) or _points(text):
-        return rows, None
+    if answers.get("one_column"):
+        return _separated(lines, "\t"), "\t"
+    if _LATEX_ROW.search(text[:100_000]):
+        return _separated(list(map(_from_latex, lines)), "\t"), "\t"
+    if rows := _lists(lines):
+        return rows, LISTS
+    if rows := _points(text):
+        return rows, POINTS
+    decimal = answers.get("decimal")
     comments = {n: match for n, line in enumerate(lines) if (match := _COMMENT.match(line))}
     separator = _separator(_sample([s for n, s in enumerate(lines) if n not in comments]), decimal)
     uncommented = ["" if n in comments else line for n, line in enumerate(lines)]
     rows = _separated(uncommented, separator)
-    rows += [Row(n + 1, _cut(lines[n][m.end() :], separator), True) for n, m in comments.items()]
+    for n, match in comments.items():
+        remark = _separated([lines[n][match.end() :]], separator)
+        rows += [Row(n + 1, row.cells, is_comment=True) for row in remark]
     return sorted(rows), separator
 
 
 def _lines(text: str) -> list[str]:
-    text = text.rstrip(",;\t \n")  # a spreadsheet may write a million empty rows
+    # A spreadsheet may write a million empty rows.
+    end = text.find("\n", len(text.rstrip(",;\t \n")))
+    text = text if end < 0 else text[:end]
     spaced_out = text.count("\n") > 3 * MAX_LINES
     if spaced_out or next(islice(re.finditer(r"\w.*", text), MAX_LINES, None), None):
         raise too_many_rows()
@@ -48,12 +67,19 @@ def _lines(text: str) -> list[str]:
     return ["" if _RULE.fullmatch(line) else line for line in lines]
 
 
+def _from_latex(line: str) -> str:
+    line = _LATEX_MARKUP.sub("", line).replace("\\times", "×").replace("\\pm", "±")
+    return re.sub(r"\\[,; ]|[~\t]", " ", line).replace("&", "\t")
+
+
 def _sample(lines: list[str]) -> list[str]:
     filled = [line for line in lines if line.strip()]
     return [line[:2000] for line in filled[:: len(filled) // _SAMPLE_LINES + 1]]
 
 
 def _separator(sample: list[str], decimal: str | None) -> str:
+    if 2 * sum(" | " in line for line in sample) > len(sample):
+        return "|"  # the spaces round the bars would otherwise cut the numbers out just as well
     cuts = {separator: _cut_each(sample, separator) for separator in _SEPARATORS + _SPACES}
     scores = {separator: _score(rows) for separator, rows in cuts.items()}
     best = max(scores, key=scores.__getitem__)
@@ -61,9 +87,11 @@ def _separator(sample: list[str], decimal: str | None) -> str:
         rivals = zip(sample, cuts[","], cuts[_SPACES], strict=True)
         doubtful = [line for line, one, other in rivals if one != other and all(map(is_value, one))]
         if doubtful and decimal is None:
-            raise AmbiguousComma(
+            raise CommaQuestion(
                 f"In {quoted(doubtful[0])}, the comma could be a decimal comma or could separate "
-                'the columns. Say which: decimal="," for a decimal comma, or else decimal=".".'
+                "the columns.",
+                Choice("The comma is a decimal point", {"decimal": ","}),
+                Choice("The comma separates the columns", {"decimal": "."}),
             )
         return _SPACES if doubtful and decimal == "," else ","
     if best == _SPACES and 2 * scores["\t"][0] > scores[best][0] and _is_pasted(cuts["\t"]):
@@ -122,7 +150,11 @@ def _separated(lines: list[str], separator: str) -> list[Row]:
         rows = [Row(n, _cut(line, separator)) for n, line in enumerate(lines, 1) if line]
     if separator == _SPACES:
         rows = _regrouped(rows, lines)
-    return [row for row in rows if any(row.cells)]
+    return [
+        row._replace(starts_quoted=True) if lines[row.line - 1].startswith('"') else row
+        for row in rows
+        if any(row.cells)
+    ]
 
 
 def _quoted_rows(lines: list[str], separator: str) -> list[Row] | None:
@@ -146,18 +178,26 @@ def _quoted_rows(lines: list[str], separator: str) -> list[Row] | None:
 
 def _regrouped(rows: list[Row], lines: list[str]) -> list[Row]:
     """Keep a name of several words in one cell, where wide gaps or the numbers mark its ends."""
-    regrouped = []
+    regrouped: list[Row] = []
     for row in rows:
         cells = row.cells
-        if not is_value(cells[0] if cells else "0"):
-            first = next((i for i, cell in enumerate(cells) if is_value(cell)), 0)
-            wide = re.split(r"\s{2,}", lines[row.line - 1].strip())
-            if first > 1:
+        if cells and is_word(cells[0]):
+            first = next((i for i, cell in enumerate(cells) if not is_word(cell)), 0)
+            wide = [cell.strip('"') for cell in re.split(r"\s{2,}", lines[row.line - 1].strip())]
+            if len(wide) > 1 and (first == 0 or all(map(is_word, wide))):
+                cells = wide
+            elif first > 1:
                 cells = [" ".join(cells[:first]), *cells[first:]]
-            elif first == 0 and len(wide) > 1:
-                cells = [cell.strip('"') for cell in wide]
+        if regrouped and len(cells) < len(regrouped[-1].cells) and _is_indented(row, lines):
+            cells = ["", *cells]
         regrouped.append(Row(row.line, cells))
     return regrouped
+
+
+def _is_indented(row: Row, lines: list[str]) -> bool:
+    """Whether the row is blank under the whole first cell of the line above."""
+    above = re.match(r"\s*\S+", lines[row.line - 2])
+    return above is not None and lines[row.line - 1][: above.end() + 1].isspace()
 
 
 def _items(text: str) -> list[str]:

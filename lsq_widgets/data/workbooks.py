@@ -3,11 +3,13 @@
 import datetime
 import io
 import re
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
 
 from .errors import DataError
+from .percentages import with_percent_signs
 from .rows import MAX_BYTES, MAX_LINES, Row, StoredNumber, not_a_table, too_many_rows
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -17,26 +19,29 @@ _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)([ />][
 _ODS_REPEATS = re.compile(rb'-repeated="(\d+)')
 
 
-def sheets(content: bytes) -> Iterator[list[Row]]:
-    """The filled rows of each visible sheet."""
+def sheets(content: bytes) -> Iterator[tuple[str, list[Row]]]:
+    """The name and filled rows of each visible sheet."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         if content.startswith(b"PK"):
             _refuse_vast(content)
+            content = with_percent_signs(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                first_line = sheet.start[0] + 1 if sheet.start else 1
+                # It asks for an argument that Pyodide's older calamine does not take.
+                with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                    sheet = book.get_sheet_by_name(about.name)
+                top, left = sheet.start or (0, 0)
                 filled = [
-                    (line, cells)
-                    for line, cells in enumerate(sheet.to_python(), first_line)
+                    (line, [""] * left + cells)
+                    for line, cells in enumerate(sheet.to_python(), top + 1)
                     if cells.count("") < len(cells)
                 ]
                 if len(filled) > MAX_LINES:
                     raise too_many_rows()
-                yield [Row(line, list(map(_cell_text, cells))) for line, cells in filled]
+                yield about.name, [Row(line, list(map(_cell_text, row))) for line, row in filled]
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
         raise not_a_table() from None
 

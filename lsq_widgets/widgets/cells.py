@@ -1,68 +1,68 @@
-"""From the text in a DataTable's cells to numbers, with what is wrong in each cell that is not."""
+"""What the text in a DataTable's cells comes to, in the table's own rows and columns."""
 
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
-from lsq_widgets.data import DataError, Pairs, parse_number
-from lsq_widgets.data.tables import lift_unit
+from lsq_widgets.data import Pairs
+from lsq_widgets.data.columns import Column, read_columns
+from lsq_widgets.data.errors import listed
+from lsq_widgets.data.questions import checked
 from lsq_widgets.widgets.base import Json
+
+PARTS = {"x": "xColumn", "y": "yColumn", "σ": "sigmaColumn"}
 
 
 @dataclass(frozen=True)
-class Entries:
+class Cells:
     pairs: Pairs
     rows: list[int]
     """The table's row, counted from 0, of each pair."""
     problems: list[Json]
+    notes: list[str]
+
+    @property
+    def rows_left_out(self) -> list[int]:
+        """As the table numbers them."""
+        return list(dict.fromkeys(problem["row"] + 1 for problem in self.problems))
 
     def left_out(self) -> str:
-        rows = list(dict.fromkeys(problem["row"] + 1 for problem in self.problems))
-        if not rows:
-            return ""
-        if len(rows) == 1:
-            return f"Row {rows[0]} is left out of the fit until it is complete and correct."
-        more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
-        listed = ", ".join(map(str, rows[:5])) + more
-        return f"Rows {listed} are left out of the fit until they are complete and correct."
+        rows = self.rows_left_out
+        if len(rows) > 1:
+            return (
+                f"Rows {listed(rows)} are left out of the fit until they are complete and correct."
+            )
+        return "".join(
+            f"Row {row} is left out of the fit until it is complete and correct." for row in rows
+        )
 
     def in_table_rows(self, message: str) -> str:
         """A fit counts only the pairs it was given; the table also numbers blank and bad rows."""
         return re.sub(r"(?<=[Rr]ow )\d+", lambda row: str(self.rows[int(row[0]) - 1] + 1), message)
 
 
-def _number(text: str, letter: str) -> float:
-    if not text.strip():
-        raise DataError(f"{letter} is missing.")
-    value = parse_number(text)
-    if letter == "σ" and value <= 0:
-        raise DataError("σ must be above 0.")
-    return value
-
-
-def read_entries(work: Json) -> Entries:
-    roles = {"x": work["xColumn"], "y": work["yColumn"], "σ": work["sigmaColumn"]}
-    columns = [(letter, column) for letter, column in roles.items() if column is not None]
-    texts = {column: [cells[column].strip() for cells in work["rows"]] for _, column in columns}
-    labels = [
-        lift_unit(work["headers"][column].strip() or letter, texts[column])
-        for letter, column in columns
+def read_cells(work: Json) -> Cells:
+    filled = [row for row, cells in enumerate(work["rows"]) if "".join(cells).strip()]
+    chosen = {part: work[key] for part, key in PARTS.items() if work[key] is not None}
+    columns = {
+        part: Column(work["headers"][k].strip(), [work["rows"][row][k].strip() for row in filled])
+        for part, k in chosen.items()
+    }
+    notes = []
+    if "σ" in columns and (for_all := work["sigmaForAll"].strip()):
+        columns["σ"] = Column(columns["σ"].heading, [for_all] * len(filled))
+    elif "σ" in columns and not any(columns["σ"].cells):
+        del columns["σ"]
+        notes.append("No σ is given yet, so every point has equal weight.")
+    entries = read_columns(columns, checked(work["answers"]))
+    problems = [
+        {
+            "row": filled[row],
+            "column": chosen[part],
+            "text": work["rows"][filled[row]][chosen[part]],
+            "message": cause or f"{part} is missing.",
+            "missing": cause is None,
+        }
+        for row, part, cause in entries.faults
     ]
-    good, rows, problems = [], [], []
-    for row, cells in enumerate(work["rows"]):
-        if not "".join(cells).strip():
-            continue
-        values = []
-        for letter, column in columns:
-            try:
-                values.append(_number(texts[column][row], letter))
-            except DataError as error:
-                place = {"row": row, "column": column, "text": cells[column]}
-                problems.append({**place, "message": str(error)})
-        if len(values) == len(columns):
-            good.append(values)
-            rows.append(row)
-    x, y, *sigma = np.array(good).reshape(-1, len(columns)).T
-    pairs = Pairs(x, y, sigma[0] if sigma else None, labels[0], labels[1])
-    return Entries(pairs, rows, problems)
+    rows = [filled[row] for row in entries.rows]
+    return Cells(entries.pairs, rows, problems, notes + entries.pairs.notes)

@@ -1,18 +1,18 @@
 """DataTable: a student's own pairs, typed, pasted or uploaded, and the fit to them."""
 
-import base64
 import math
+import warnings
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from lsq_widgets.data import MAX_BYTES, MAX_ROWS, AmbiguousComma, DataError, Pairs, read_table
+from lsq_widgets.data import MAX_BYTES, MAX_ROWS, DataError, DataWarning, Pairs, Question
+from lsq_widgets.data.errors import listed
 from lsq_widgets.data.pairs import Numbers
-from lsq_widgets.display.typeset import typeset
-from lsq_widgets.display.working import show_working
-from lsq_widgets.fitting import Fit, format_number
-from lsq_widgets.widgets import stills
+from lsq_widgets.fitting import MENU, Fit, format_number
 from lsq_widgets.widgets.base import Json, PairsWidget
-from lsq_widgets.widgets.cells import Entries, read_entries
+from lsq_widgets.widgets.cells import Cells, read_cells
 from lsq_widgets.widgets.curves import (
     PICKER_OPTIONS,
     as_rows,
@@ -23,9 +23,13 @@ from lsq_widgets.widgets.curves import (
     spoken,
     starting_choice,
 )
+from lsq_widgets.widgets.table_reading import asked, pasted, uploaded
+from lsq_widgets.widgets.table_report import figure_file, report, summary_file, working
+from lsq_widgets.widgets.table_shelf import Shelf
 
 MOST_DRAWN = 2000
 MOST_MARKED = 2000
+MOST_COLUMNS = 100
 
 
 def _rows_to_draw(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -36,23 +40,8 @@ def _rows_to_draw(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.unique(column * 111 + row, return_index=True)[1]
 
 
-def _working(pairs: Pairs, work: Json) -> str:
-    family = work["family"]
-    if pairs.sigma is not None:
-        return typeset("The working by hand gives every point equal weight. Set σ to *not used*.")
-    if family == "polynomial":
-        if work["degree"] > 2:
-            return typeset("The working by hand goes up to the parabola, degree 2.")
-        family = "line" if work["degree"] == 1 else "parabola"
-    if family in ("exponential", "power") and not work["byLogs"]:
-        return typeset(
-            "The direct fit is found by repeated improvement, not by a formula. Tick "
-            "*Compare with the fit by logarithms* for the method that can be worked by hand."
-        )
-    try:
-        return show_working(pairs.x, pairs.y, model=family).html
-    except DataError as error:
-        return typeset(str(error))
+def _labelled_fit(pairs: Pairs, work: Json) -> Fit:
+    return chosen_fit(pairs, work).labelled(pairs.x_label, pairs.y_label)
 
 
 def _as_text(value: float) -> str:
@@ -63,11 +52,13 @@ class DataTable(PairsWidget):
     """An editable table of pairs, with the fit, its plot, a prediction and the full working.
 
     It starts empty, or from x and y, or from one `Pairs`. `curves=False` keeps to the straight
-    line. Read `.x`, `.y`, `.sigma` and `.fit` in a later cell to get what is on the screen; while
-    a cell is marked they raise a `DataError`, so that no row is left out unseen.
+    line. Read `.x`, `.y`, `.sigma`, `.pairs` and `.fit` in a later cell to get what is on the
+    screen; `DataTable.shown()` finds a table that has no name. A mistyped cell makes them raise
+    a `DataError`. Rows with a missing value are left out, with a warning.
     """
 
     module = "table.js"
+    _shelf: Shelf["DataTable"] = Shelf()
 
     def __init__(
         self,
@@ -93,6 +84,7 @@ class DataTable(PairsWidget):
         options = {
             "curves": curves,
             "mostRows": MAX_ROWS,
+            "mostColumns": MOST_COLUMNS,
             "mostBytes": MAX_BYTES,
             "mostBytesText": f"{MAX_BYTES >> 20} MB",
             **PICKER_OPTIONS,
@@ -104,34 +96,79 @@ class DataTable(PairsWidget):
             "xColumn": 0,
             "yColumn": 1,
             "sigmaColumn": 2 if len(headers) > 2 else None,
+            "sigmaForAll": "",
+            # Numbers from Python are numbers, even if they look like 20240131.
+            "answers": {} if x is None else {"dates": "none"},
+            "heldPaste": False,
             "working": len(rows) <= 1000,
+            "report": curves,
+            "band": False,
         }
         # Only the data tell tables apart: changing an option must not hide what was typed.
         super().__init__("Data table", options, initial, identity=rows)
 
+    @classmethod
+    def shown(cls, position: int | None = None) -> "DataTable":
+        """The table on show in this notebook. Among several, give a position counted from 0."""
+        tables = cls._shelf.shown()
+        if not tables:
+            raise DataError("No table is on show yet. Run the table's cell, and then this one.")
+        if position is None and len(tables) == 1:
+            return tables[0]
+        if position is not None and position in range(-len(tables), len(tables)):
+            return tables[position]
+        ways = [f"DataTable.shown({k}) for {table._name()}" for k, table in enumerate(tables)]
+        raise DataError(f"Say which table: {'; or '.join(ways)}.")
+
+    def _name(self) -> str:
+        work = self.current()
+        x, y = (work["headers"][work[f"{part}Column"]] or part for part in "xy")
+        return f"{y} against {x}"
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
+        self._shelf.put(self)
+        return super()._repr_mimebundle_(**kwargs)
+
     def _pairs(self, work: Json) -> Pairs:
-        entries = read_entries(work)
-        if entries.problems:
-            first = entries.problems[0]
-            raise DataError(
-                f"Row {first['row'] + 1} of the table is marked: {first['message']} "
-                "Mend it or delete it."
-            )
-        return entries.pairs
+        try:
+            cells = read_cells(work)
+        except Question as question:
+            raise DataError(f"{question.doubt} Answer the question above the table.") from None
+        for problem in cells.problems:
+            if not problem["missing"]:
+                raise DataError(
+                    f"Row {problem['row'] + 1} of the table is marked: {problem['message']} "
+                    "Mend it or delete it."
+                )
+        pairs, skipped, notes = cells.pairs, cells.rows_left_out, cells.notes
+        if skipped:
+            notes = [f"Left out for a missing value: row {listed(skipped)}.", *notes]
+            warnings.warn_explicit(notes[0], DataWarning, "<your table>", skipped[0])
+        labels = (pairs.x_label, pairs.y_label)
+        return Pairs(pairs.x, pairs.y, pairs.sigma, *labels, skipped=skipped, notes=notes)
+
+    @property
+    def pairs(self) -> Pairs:
+        """The table as it now stands, with its labels."""
+        return self._pairs(self.current())
 
     @property
     def fit(self) -> Fit:
         """The chosen curve, fitted to the table as it now stands."""
         work = self.current()
-        return chosen_fit(self._pairs(work), work)
+        return _labelled_fit(self._pairs(work), work)
 
     def answer(self, work: Json) -> Json:
-        entries = read_entries(work)
-        pairs = entries.pairs
+        try:
+            cells = read_cells(work)
+        except Question as question:
+            return {"question": asked(question), "summary": question.doubt}
+        pairs = cells.pairs
         drawn = _rows_to_draw(pairs.x, pairs.y)
         result: Json = {
-            "problems": entries.problems[:MOST_MARKED],
-            "leftOut": entries.left_out(),
+            "problems": cells.problems[:MOST_MARKED],
+            "leftOut": cells.left_out(),
+            "notes": cells.notes,
             "labels": {"xLabel": pairs.x_label, "yLabel": pairs.y_label},
             "points": as_rows(pairs, drawn),
         }
@@ -141,16 +178,16 @@ class DataTable(PairsWidget):
             result["verdict"] = "Enter at least two pairs to see a fit."
         else:
             try:
-                result |= self._describe_fit(entries, work, drawn)
+                result |= self._describe_fit(cells, work, drawn)
             except DataError as error:
-                result["error"] = entries.in_table_rows(str(error))
+                result["error"] = cells.in_table_rows(str(error))
         return {**result, "summary": spoken(result)}
 
-    def _describe_fit(self, entries: Entries, work: Json, drawn: np.ndarray) -> Json:
-        pairs = entries.pairs
-        fit = chosen_fit(pairs, work)
+    def _describe_fit(self, cells: Cells, work: Json, drawn: np.ndarray) -> Json:
+        pairs = cells.pairs
+        fit = _labelled_fit(pairs, work)
         result = describe_fit(pairs, fit, work)
-        result["verdict"] = entries.in_table_rows(result["verdict"])
+        result["verdict"] = cells.in_table_rows(result["verdict"])
         if len(drawn) == len(pairs.x):
             result["fit"]["residuals"] = residual_segments(fit)
         else:
@@ -158,33 +195,38 @@ class DataTable(PairsWidget):
             result["residuals"] = residual_segments(fit, far_from_curve)
         if pairs.sigma is None and math.isfinite(fit.r_squared):
             result["fit"]["figures"].append(f"R² = {format_number(fit.r_squared)}")
-        if fit.p_value is not None and fit.dof > 0:
-            result["fit"]["figures"].append(f"p = {format_number(fit.p_value, 2)}")
         if work["working"]:
-            result["working"] = _working(pairs, work)
+            result["working"] = working(pairs, work)
+        if work["report"]:
+            result["report"] = report(fit)
         return result
 
     def reply(self, name: str, details: Json) -> Json:
-        if name != "read":
-            return super().reply(name, details)
-        source = details["text"] if "text" in details else base64.b64decode(details["file"])
+        work = self.current()
         try:
-            table = read_table(source, decimal=details["decimal"])
-        except AmbiguousComma as error:
-            return {"error": str(error), "ambiguous": True}
-        if len(table.headers) < 2 or not table.rows:
-            raise DataError("A table needs two columns of numbers, one for x and one for y.")
-        numbers = table.number_columns()
-        columns = numbers if len(numbers) >= 2 else list(range(len(table.headers)))
-        return {
-            "headers": table.headers,
-            "rows": table.rows,
-            "columns": columns,
-            "notes": table.notes,
-        }
+            if name == "paste":
+                return pasted(details, work)
+            if name == "upload":
+                return uploaded(details, list(MENU) if self._options["curves"] else [])
+        except Question as question:
+            return {"question": asked(question)}
+        if name == "figure":
+            return figure_file(self._fit_to_save(work), work, details["kind"])
+        if name == "summary":
+            return summary_file(self._fit_to_save(work), details["form"])
+        return super().reply(name, details)
+
+    def _fit_to_save(self, work: Json) -> Fit:
+        """A mistyped reading must not be missing from a report unnoticed."""
+        with warnings.catch_warnings(action="ignore", category=DataWarning):
+            return _labelled_fit(self._pairs(work), work)
 
     def picture(self) -> bytes:
-        pairs = read_entries(self.current()).pairs
+        from lsq_widgets.widgets import stills
+
+        pairs = Pairs([], [])
+        with suppress(Question):
+            pairs = read_cells(self.current()).pairs
         return stills.fit_picture(pairs, self.result, ["residual_plot"])
 
     def __repr__(self) -> str:

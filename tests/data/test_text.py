@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import random
 from pathlib import Path
 
@@ -10,10 +9,13 @@ import pandas as pd
 import pytest
 
 from lsq_widgets import DataError, read_pairs
-from lsq_widgets.data import AmbiguousComma, read_table
+from lsq_widgets.data import AmbiguousComma, DataWarning, read_table
 
 X, Y = [1, 2, 3], [20, 45, 50]
-REFERENCE = os.environ.get("LSQ_REFERENCE")
+REFERENCE = Path(__file__).with_name("tables")
+EXPECTED = json.loads((REFERENCE / "expected.json").read_text(encoding="utf-8"))
+
+pytestmark = pytest.mark.filterwarnings("ignore::lsq_widgets.data.DataWarning")
 
 
 def read(source, *columns, **options):
@@ -21,20 +23,26 @@ def read(source, *columns, **options):
     return pairs.x.tolist(), pairs.y.tolist()
 
 
-@pytest.mark.skipif(not REFERENCE, reason="set LSQ_REFERENCE to a folder that holds tables/")
-def test_reference_tables():
-    folder = Path(REFERENCE, "tables")
+@pytest.mark.parametrize("name", EXPECTED)
+def test_reference_tables(name):
+    case, path = EXPECTED[name], REFERENCE / name
     causes = {
         "letter-o.csv": "line 3: “2O”",
         "uneven.txt": "4 x values and 3 y values",
         "ambiguous.txt": "“1,250” could mean 1.25 or 1250.*decimal=",
+        "unclear-dates.csv": 'whether the day or the month comes first.*dates="dmy"',
     }
-    for name, case in json.loads((folder / "expected.json").read_text()).items():
-        if "refuse" in case:
-            with pytest.raises(DataError, match=causes.get(name)):
-                read_pairs(folder / name)
-        else:
-            assert read(folder / name, *case["columns"]) == (case["x"], case["y"]), name
+    asked = {
+        "bare-sums.csv": ("Line 6.* holds the sums of the lines above", {"summaries": True}),
+        "trial-counter.csv": ("“Versuch” could hold x or just number", {"x": 1, "y": 2}),
+    }
+    cause, answers = asked.get(name, (causes.get(name), {}))
+    if cause:
+        with pytest.raises(DataError, match=cause):
+            read_pairs(path)
+    if "refuse" not in case:
+        assert read(path, *case["columns"], **answers) == (case["x"], case["y"])
+        assert read_pairs(path, *case["columns"], **answers).skipped == case.get("skipped", [])
 
 
 @pytest.mark.parametrize(
@@ -63,6 +71,7 @@ def test_reference_tables():
         '"x" "y"\n"1" 1 20\n"2" 2 45\n"3" 3 50',
         pd.DataFrame({"x": X, "y": Y}).to_csv(),
         str(pd.DataFrame({"x": X, "y": Y})),
+        pd.DataFrame(zip(X, Y, strict=True)).to_csv(),
         "x,y,longer\n1,20,7\n2,45,7\n3,50,7\n,,7",
         "x 1 2 3\ny 20 45 50",
         "x\t1\t2\t3\ny\t20\t45\t50",
@@ -73,6 +82,15 @@ def test_reference_tables():
         "[[1, 20], [2, 45], [3, 50]]",
         "x\ty\n1 s\t20%\n2 s\t45%\n3 s\t50%",
         "x,y\n1,Rs. 20\n2,₹45\n3,50/-",
+        b"x,y\r\n\x001,20\r\n\x002,45\r\n\x003,50\r\n\x00",
+        "\\toprule\n\\textbf{x} & y (\\%) \\\\ \\midrule\n1 & 20 \\\\\n2 & 45 \\\\ \\hline\n3 & 50",
+        "Gain,2,2\nOffset,0,0\nt,v\n1,20\n2,45\n3,50",
+        "1/u,1/v\n1,20\n2,45\n3,50",
+        "2θ,Counts\n1,20\n2,45\n3,50",
+        "y,x\n20,1\n45,2\n50,3",
+        "Trial,x,y\n1,1,20\n2,2,45\n3,3,50",
+        "Time (s),a,b\n1,20,7\n2,45,8\n3,50,9",
+        "Name,Day,Mass\nMark 1,1,20\nMark 2,2,45\nMark 3,3,50",
         "x,y\n१,२०\n२,४५\n३,५०",
     ],
 )
@@ -131,13 +149,14 @@ def test_choosing_columns():
     text = "Plot,Rain (mm),Yield,Error\nNorth,310,2.1,0.1\nEast,420,2.9,0.2\n"
     assert read(text, "rain", "YIELD") == read(text, 1, -2) == ([310, 420], [2.1, 2.9])
     assert read_pairs(text, 1, 2, sigma="Error").sigma.tolist() == [0.1, 0.2]
+    assert read(text) == ([310, 420], [2.1, 2.9])
     with pytest.raises(DataError, match="“North” is not a number.*1 “Rain \\(mm\\)”, 2 “Yield”"):
-        read_pairs(text)
+        read_pairs(text, 0, 1)
     with pytest.raises(DataError, match="no column “sun”.*0 “Plot”"):
         read_pairs(text, "sun", 2)
     with pytest.raises(DataError, match="More than one column is called “V”"):
         read_pairs("I,V,V\n1,2,3\n4,5,6", "I", "V")
-    with pytest.raises(DataError, match="σ on line 3: an error bar must be above zero"):
+    with pytest.raises(DataError, match="σ on line 3: .*an error bar must be above zero"):
         read_pairs("x,y,e\n1,2,1\n4,5,0", sigma=2)
 
 
@@ -162,13 +181,27 @@ def test_a_total_that_is_left_out_is_named():
 
 @pytest.mark.parametrize("line", [2, 3, 6])
 @pytest.mark.parametrize(
-    "bad", ["7,", ",7", "7", "7,2O", "7,n/a", "7;8", "7 8", "7,#DIV/0!", "~7,<8"]
+    "bad", ["7,2O", "7;8", "7 8", "7,#DIV/0!", "~7,<8", "l,5", "NA,2O", "7,oops"]
 )
 def test_a_bad_row_is_reported_wherever_it_is(bad, line):
     lines = ["x,y", "1,2", "2,4", "3,5", "4,9"]
     lines.insert(line - 1, bad)
     with pytest.raises(DataError, match=f"on line {line}:"):
         read_pairs("\n".join(lines))
+
+
+@pytest.mark.parametrize("line", [2, 3, 6])
+@pytest.mark.parametrize(
+    "gap", ["7,", ",7", "7", "7,n/a", "NA,7", "7,NaN", "#N/A,7", "7,.", "NA,NA"]
+)
+def test_a_row_with_a_missing_value_is_left_out_and_announced_wherever_it_is(gap, line):
+    lines = ["x,y", "1,2", "2,4", "3,5", "4,9"]
+    lines.insert(line - 1, gap)
+    with pytest.warns(DataWarning, match=f"Line {line} was left out for a missing value"):
+        pairs = read_pairs("\n".join(lines))
+    assert (pairs.x.tolist(), pairs.y.tolist()) == ([1, 2, 3, 4], [2, 4, 5, 9])
+    assert pairs.skipped == [line]
+    assert f"Line {line} was left out" in repr(pairs)
 
 
 def test_a_table_keeps_its_bad_cells_for_mending():
@@ -184,10 +217,7 @@ def test_a_table_keeps_its_bad_cells_for_mending():
         ("1\n2\n3", "Only one column"),
         ("x: 1, 2, 3, 4\ny: 2, 4, 5", "4 x values and 3 y values"),
         ("x,y\n1,10\n2,2O", "letter O in place of a zero"),
-        ("Day,y\n2024-01-01,5\n2024-01-02,6", "is a date or time. Use a plain number"),
-        ("Day,y\n5 Mar 2024,5\n6 Mar 2024,6", "is a date or time"),
         ("Date,y\n20240101,5\n20240102,6", "is a date"),
-        ("t,y\n10:30,5\n11:00,6", "is a date or time"),
         ("x\ty\n1 cm\t5\n2 m\t6", "same unit"),
         ("x,y\n1,₹1,000\n2,₹2,000", "comma or space inside a number"),
         ("x,y\n1,5,2,5\n2,5,3,5", "4 entries where the table has 2 columns"),

@@ -8,6 +8,7 @@ from odf.table import Table, TableCell, TableRow
 from openpyxl import Workbook
 
 from lsq_widgets import DataError, read_pairs
+from lsq_widgets.data import DataWarning
 
 
 @pytest.fixture(params=["openpyxl", "odf"])
@@ -60,7 +61,6 @@ def test_a_sheet_laid_across(saved):
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [
-        (None, "x on line 5: it is missing"),
         (datetime.date(2024, 3, 1), "“2024-03-01” is a date"),
         (True, "“True” is not a number"),
     ],
@@ -100,3 +100,43 @@ def test_a_stray_cell_far_away_is_refused_before_it_fills_the_memory():
     for content in (as_bytes(book), ods_of((1, 1, [1]), (59_998, 1, []), (1, 99, [1]))):
         with pytest.raises(DataError, match="reaches row 60,000 and column 100"):
             read_pairs(content)
+
+
+def test_columns_are_counted_as_the_sheet_shows_them_and_a_gap_by_its_row(saved):
+    content = saved([["t", None, "a", "b"], [1, None, 2, 9], [2, None, None, 8], [4, None, 7, 7]])
+    with pytest.warns(DataWarning, match="sheet is “Sheet0”.*x is “t”, y is “a”.*Line 5 was left"):
+        pairs = read_pairs(content, 1, 3)
+    assert (pairs.x.tolist(), pairs.y.tolist(), pairs.skipped) == ([1, 4], [2, 7], [5])
+
+
+def test_a_second_sheet_of_data_is_named_and_can_be_chosen(saved):
+    content = saved([["Notes"]], [[1, 2], [3, 4]], [[5, 6], [7, 9]])
+    with pytest.warns(DataWarning, match="sheet is “Sheet1”.*on “Sheet2”, add sheet="):
+        assert read_pairs(content).y.tolist() == [2, 4]
+    for sheet in ("sheet2", 2):
+        assert read_pairs(content, sheet=sheet).y.tolist() == [6, 9]
+    with pytest.raises(DataError, match="no sheet “Run”.*“Sheet0”, “Sheet1” and “Sheet2”"):
+        read_pairs(content, sheet="Run")
+
+
+def test_dates_in_a_workbook(saved):
+    days = [datetime.date(2024, 2, 1), datetime.date(2024, 3, 2)]
+    assert read_pairs(saved([["When", "y"], [days[0], 5], [days[1], 6]])).x.tolist() == [0, 30]
+
+
+@pytest.mark.filterwarnings("ignore::lsq_widgets.data.DataWarning")
+def test_an_error_bar_shown_as_a_percentage_is_one():
+    book = Workbook()
+    for row in [["x", "y", "σ"], [1, 20, 0.05], [2, 40, 0.07], [4, 90, 0.5]]:
+        book.active.append(row)
+    for cell, form in {"C2": "0%", "C3": "0.0%", "C4": '0.0"%"'}.items():
+        book.active[cell].number_format = form
+    assert read_pairs(as_bytes(book), sigma=2).sigma == pytest.approx([1, 2.8, 0.5])
+
+    book, sheet = OpenDocumentSpreadsheet(), Table(name="Sheet")
+    book.spreadsheet.addElement(sheet)
+    for x, y, share in [(1, 20, 0.05), (2, 40, 0.07), (4, 90, 0.1), (5, 100, 0.1)]:
+        sheet.addElement(row := TableRow())
+        for kind, value in [("float", x), ("float", y), ("percentage", share)]:
+            row.addElement(TableCell(valuetype=kind, value=value))
+    assert read_pairs(as_bytes(book), sigma=2).sigma == pytest.approx([1, 2.8, 9, 10])

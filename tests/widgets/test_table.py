@@ -1,11 +1,17 @@
 """DataTable as Python sees it."""
 
 import base64
+import json
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 
 from lsq_widgets import DataError, DataTable
+from lsq_widgets.data import DataWarning
 from tests.widgets.messages import change
 
 
@@ -45,14 +51,136 @@ def test_a_long_table_is_fitted_whole_and_drawn_with_its_outlier():
     assert table.fit.params == pytest.approx(np.polyfit(x, y, 1)[::-1])
 
 
+def upload(table, content, **answers):
+    return table.reply("upload", {"file": base64.b64encode(content), "answers": answers})
+
+
+def paste(table, text, row=0, column=0, **answers):
+    return table.reply("paste", {"text": text, "row": row, "column": column, "answers": answers})
+
+
 def test_an_upload_and_a_paste_read_alike():
     text = "Trial of 3 May\n\nt;v\n1,5;2\n2,5;−4\n"
-    sources = [{"text": text}, {"file": base64.b64encode(text.encode("utf-16"))}]
-    for source in sources:
+    for read in (paste(DataTable(), text), upload(DataTable(), text.encode("utf-16"))):
         table = DataTable()
-        read = table.reply("read", {**source, "decimal": None})
         change(table, headers=read["headers"], rows=read["rows"])
         assert (table.x.tolist(), table.y.tolist()) == ([1.5, 2.5], [2, -4])
+
+
+@pytest.mark.parametrize(
+    ("text", "headers", "cells"),
+    [
+        *(
+            (f"{name}\r\n0.82\r\n1.58\r\n", [name], ["0.82", "1.58"])
+            for name in ["T^2 (s^2)", "V1", "Time, s", "Trial 1", "1/T", "温度"]
+        ),
+        ("n/a\n1.58\n2.45", [], ["n/a", "1.58", "2.45"]),
+        ("\n1.58\n\n2.45", [], ["", "1.58", "", "2.45"]),
+        ("y\n\n1.58\noops\n2.45", ["y"], ["", "1.58", "oops", "2.45"]),
+        ("Load\n(N)\n1,5\n2,5", ["Load (N)"], ["1.5", "2.5"]),
+        ("0,8\n1\n1,2", [], ["0.8", "1", "1.2"]),
+        ("Error\n±0.1\n±0.2", ["Error"], ["±0.1", "±0.2"]),
+        ("20 mV\n5%", [], ["20 mV", "5%"]),
+        ('"Time\n(s)"\r\n 1,234.50 \r\n(20)\r\n', ["Time (s)"], ["1234.50", "-20"]),
+        ("North\n\nEast Side", [], ["North", "", "East Side"]),
+    ],
+)
+def test_a_pasted_column_keeps_each_value_in_its_row(text, headers, cells):
+    read = paste(DataTable(), text, column=1)
+    assert (read["headers"], read["rows"]) == (headers, [[cell] for cell in cells])
+
+
+@pytest.mark.parametrize(
+    ("text", "headers", "rows"),
+    [
+        ("1\t2\t3\t4\t5\r\n", [], [list("12345")]),
+        ("1, 2, 3, 4, 5", [], [list("12345")]),
+        ("(1, 2), (3, 4)", [], [["1", "2"], ["3", "4"]]),
+        ("1,5", [], [["1,5"]]),
+        ("Load\tLength", ["Load", "Length"], []),
+        ("1\t2\n\t\n3\t", [], [["1", "2"], ["", ""], ["3", ""]]),
+        ("x,y\n1,2\n3,4", ["x", "y"], [["1", "2"], ["3", "4"]]),
+        ("1.5 2\n3.5 4", [], [["1.5", "2"], ["3.5", "4"]]),
+        ("t\t1\t2\t3\nv\t5\t7\t8", ["t", "v"], [["1", "5"], ["2", "7"], ["3", "8"]]),
+    ],
+)
+def test_other_pastes(text, headers, rows):
+    read = paste(DataTable(), text)
+    assert (read["headers"], read["rows"]) == (headers, rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "first_rows"),
+    [
+        ("1,5\n2,5", [["1", "5"], ["1.5"]]),
+        ("1 200\n2 450", [["1", "200"], ["1200"]]),
+        ("2O\n30\n40", [["30"], ["2O"]]),
+        ("1\t1,250\n2\t2,500", [["1", "1.250"], ["1", "1250"]]),
+    ],
+)
+def test_a_doubtful_paste_is_asked_about_in_words(text, first_rows):
+    question = paste(DataTable(), text)["question"]
+    assert "=" not in question["doubt"]
+    read = [paste(DataTable(), text, **choice["answers"]) for choice in question["choices"]]
+    assert [each["rows"][0] for each in read] == first_rows
+
+
+def test_a_paste_keeps_error_bars_but_does_not_take_a_counter_for_x():
+    table = DataTable([1, 2], [3, 4], sigma=1)
+    with_sigma = {"xColumn": 0, "yColumn": 1, "sigmaColumn": 2}
+    for text in ("1\t5\t0.1\n2\t7\t0.2", "I\tV\terr\n4\t5\t0.1\n6\t7\t0.2", "I\tV\n4\t5\n6\t7"):
+        assert paste(table, text)["parts"] == with_sigma
+    assert "number the rows" in paste(table, "Run\tI\tV\n1\t5\t3\n2\t7\t4")["question"]["doubt"]
+
+
+X, Y = [0.2, 0.4, 0.6, 0.8, 1, 1.2], [0.82, 1.58, 2.45, 3.19, 4.05, 4.80]
+
+
+def test_one_percentage_for_all_rows_gives_the_result_that_summary_gives():
+    table = DataTable(X, Y, sigma=1, x_label="L (m)", y_label="T² (s²)")
+    shown = change(table, sigmaForAll="5%")["report"]
+    assert shown["rows"][1] == ["b", "slope", "3.99 ± 0.14", "s²/m"]
+    assert table.sigma == pytest.approx(np.multiply(Y, 0.05))
+    summary = table.fit.summary()
+    assert (shown["title"], shown["notes"]) == (summary.title, list(summary.notes))
+    assert table.reply("summary", {"form": "latex"}) == {"text": summary.latex}
+
+
+def test_a_missing_value_is_skipped_aloud_and_a_mistyped_one_stops_the_report():
+    table = DataTable()
+    change(table, rows=[["1", "3"], ["2", "NA"], ["3", "7"], ["4", "8"]])
+    with pytest.warns(DataWarning, match="row 2"):
+        assert (table.pairs.skipped, table.x.tolist()) == ([2], [1, 3, 4])
+    change(table, rows=[["1", "3"], ["2", "5O"], ["3", "7"], ["4", "8"]])
+    with pytest.raises(DataError, match="Row 2"):
+        table.reply("figure", {"kind": "png"})
+
+
+def test_dates_in_the_cells_wait_for_an_answer():
+    table = DataTable()
+    question = change(table, rows=[["01/02/2026", "1"], ["02/02/2026", "3"]])["question"]
+    with pytest.raises(DataError, match="Answer the question"):
+        _ = table.x
+    result = change(table, answers=question["choices"][1]["answers"])
+    assert (table.x.tolist(), result["labels"]["xLabel"]) == ([0, 31], "x (days since 2026-01-02)")
+
+
+def test_work_saved_by_the_first_release_opens_whole(monkeypatch, tmp_path):
+    """The file is as that release's own table wrote it, with this cell id and no starting data."""
+    folder = shutil.copytree(Path(__file__).with_name("saved_table"), tmp_path / ".lsq_saved")
+    (saved,) = folder.iterdir()
+    request = {"metadata": {"cellId": "own-data"}, "header": {"msg_id": "first-release"}}
+    shell = InteractiveShell.instance()
+    monkeypatch.setattr(shell, "kernel", SimpleNamespace(get_parent=lambda: request), raising=False)
+    monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "lesson.ipynb"))
+    try:
+        table = DataTable()
+    finally:
+        InteractiveShell.clear_instance()
+    old = json.loads(saved.read_text(encoding="utf-8"))["work"]
+    assert {key: table.work[key] for key in old} == old
+    assert (table.x.tolist(), table.y.tolist()) == (X, Y)
+    assert table.result["report"]["rows"][1][2] == "3.985 ± 0.060"
 
 
 def test_an_empty_table_has_a_picture_and_asks_for_pairs():

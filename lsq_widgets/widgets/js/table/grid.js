@@ -1,16 +1,15 @@
-// The editable rows of a DataTable, a page at a time so that a long table stays quick.
+// The editable cells of a DataTable, a page at a time so that a long table stays quick.
 import { button, enable, html, setText, setValue, show, textInput, uniqueId } from "../shared/dom.js";
+import { PARTS, canRemove, columnName, partOf, typed, withPart, withRow, withoutColumn, withoutRows } from "./state.js";
 
 const PAGE = 10;
 
-export const isBlank = (row) => row.every((cell) => !cell.trim());
-
-export const chosenColumns = ({ xColumn, yColumn, sigmaColumn }) =>
-  [
-    ["x", xColumn],
-    ["y", yColumn],
-    ["σ", sigmaColumn],
-  ].filter(([, column]) => column !== null);
+function removeButton(name, action) {
+  // The second click of a double click would land on the next row's button.
+  const element = button("✕", (click) => click.detail < 2 && action(), "lsq-delete");
+  element.ariaLabel = element.title = name;
+  return element;
+}
 
 export function grid(work, say) {
   let page = 0;
@@ -21,83 +20,101 @@ export function grid(work, say) {
   const rows = () => work.now.rows;
   const inputAt = (row, column) =>
     inputs.find((each) => each.row === row && each.column === column)?.input;
+  const isForAll = (column) => column === work.now.sigmaColumn && work.now.sigmaForAll.trim();
 
   function goTo(row, column) {
-    page = Math.floor(row / PAGE);
+    page = Math.floor(Math.max(row, 0) / PAGE);
     draw();
     inputAt(row, column)?.focus();
     inputAt(row, column)?.select();
   }
   function addRow() {
     if (rows().length >= work.options.mostRows) return say("The table is full.");
-    work.commit({ rows: [...rows(), work.now.headers.map(() => "")] });
-    goTo(rows().length - 1, work.now.xColumn);
+    work.commit(withRow(work.now));
+    goTo(rows().length - 1, 0);
   }
   function deleteRow(row) {
-    const rest = rows().toSpliced(row, 1);
-    work.commit({ rows: rest.length ? rest : [work.now.headers.map(() => "")] });
-    goTo(Math.min(row, rows().length - 1), work.now.xColumn);
+    work.commit(withoutRows(work.now, [row]));
+    goTo(Math.min(row, rows().length - 1), 0);
   }
+  function deleteColumn(column) {
+    work.commit(withoutColumn(work.now, column));
+    goTo(page * PAGE, Math.min(column, work.now.headers.length - 1));
+  }
+
   // Enter and Tab go across and then down, the order in which pairs are read from a page.
   function onKey(event, row, column) {
-    const columns = chosenColumns(work.now).map(([, each]) => each);
-    const next = columns[columns.indexOf(column) + 1];
+    const { key, target } = event;
+    const next = work.now.headers.findIndex((_, each) => each > column && !isForAll(each));
     // Tab still leaves from the foot of a page, unless a pair has just been typed there.
-    const typing = work.gesture === event.target;
-    const staysIn = typing || Boolean(inputAt(row + 1, column));
-    const onward = event.key === "Enter" || (event.key === "Tab" && !event.shiftKey && staysIn);
-    if (event.key === "ArrowUp") goTo(Math.max(0, row - 1), column);
-    else if (event.key === "ArrowDown") goTo(Math.min(rows().length - 1, row + 1), column);
+    const staysIn = work.gesture === target || Boolean(inputAt(row + 1, column));
+    const onward = key === "Enter" || (key === "Tab" && !event.shiftKey && staysIn && row >= 0);
+    const [atStart, atEnd] = [target.selectionEnd === 0, target.selectionStart === target.value.length];
+    if (key === "ArrowUp") goTo(Math.max(-1, row - 1), column);
+    else if (key === "ArrowDown") goTo(Math.min(rows().length - 1, row + 1), column);
+    else if (key === "ArrowLeft" && atStart && column > 0) goTo(row, column - 1);
+    else if (key === "ArrowRight" && atEnd && next >= 0) goTo(row, next);
     else if (!onward) return;
-    else if (next !== undefined) goTo(row, next);
-    else if (row + 1 < rows().length) goTo(row + 1, columns[0]);
+    else if (next >= 0) goTo(row, next);
+    else if (row + 1 < rows().length) goTo(row + 1, 0);
     else addRow();
     event.preventDefault();
   }
 
-  function cell(row, [letter, column]) {
-    const note = html("div", { class: "lsq-problem", id: uniqueId() });
+  function box(row, column, attributes, note) {
     const input = textInput({
-      "aria-label": `${letter} in row ${row + 1}`,
-      "aria-describedby": note.id,
       "data-row": row,
       "data-column": column,
-      oninput: () =>
-        work.commit({ rows: rows().with(row, rows()[row].with(column, input.value)) }, input),
+      oninput: () => work.commit(typed(work.now, row, column, input.value), input),
       onkeydown: (event) => onKey(event, row, column),
       onblur: () => setTimeout(draw),
+      ...attributes,
     });
     inputs.push({ row, column, input, note });
-    return html("td", {}, input, note);
+    return input;
   }
-  function header([letter, column]) {
-    const oninput = () =>
-      work.commit({ headers: work.now.headers.with(column, input.value) }, input);
-    const input = textInput({
-      "aria-label": `Name of ${letter}`,
-      placeholder: "name (unit)",
-      oninput,
-    });
-    inputs.push({ row: -1, column, input });
-    return html("th", { scope: "col" }, letter, input);
+  function cell(row, column) {
+    const note = html("div", { class: "lsq-problem", id: uniqueId() });
+    const name = `${columnName(work.now, column)} in row ${row + 1}`;
+    const input = box(row, column, { "aria-label": name, "aria-describedby": note.id }, note);
+    return html("td", { class: !partOf(work.now, column) && "lsq-unused" }, input, note);
+  }
+  function partPicker(column) {
+    const part = partOf(work.now, column);
+    const options = [...Object.entries(PARTS), ["", "not used"]].map(([value, text]) =>
+      html("option", { value, selected: value === (part ?? "") }, text),
+    );
+    function onchange() {
+      work.commit(withPart(work.now, column, select.value || undefined));
+      table.querySelectorAll("select")[column].focus();
+    }
+    const select = html("select", { "aria-label": `Part of column ${column + 1}`, onchange }, options);
+    const remove =
+      canRemove(work.now, column) &&
+      removeButton(`Delete column ${column + 1}`, () => deleteColumn(column));
+    return html("div", { class: "lsq-part" }, select, remove);
+  }
+  function header(column) {
+    const name = columnName(work.now, column);
+    const input = box(-1, column, { "aria-label": `Name of ${name}`, placeholder: "name (unit)" });
+    // With two columns there is nothing to choose but Swap.
+    return html("th", { scope: "col" }, work.now.headers.length > 2 ? partPicker(column) : name, input);
   }
   function rebuild(first, last) {
+    const focused = inputs.find(({ input }) => input === document.activeElement);
     inputs = [];
-    const columns = chosenColumns(work.now);
-    const body = Array.from({ length: last - first }, (_, i) => {
-      const row = first + i;
-      const remove = button("✕", (click) => click.detail < 2 && deleteRow(row));
-      remove.ariaLabel = remove.title = `Delete row ${row + 1}`;
-      const number = html("th", { scope: "row" }, String(row + 1));
-      return html(
+    const columns = [...work.now.headers.keys()];
+    const body = Array.from({ length: last - first }, (_, i) =>
+      html(
         "tr",
         {},
-        number,
-        columns.map((each) => cell(row, each)),
-        html("td", {}, remove),
-      );
-    });
+        html("th", { scope: "row" }, String(first + i + 1)),
+        columns.map((column) => cell(first + i, column)),
+        html("td", {}, removeButton(`Delete row ${first + i + 1}`, () => deleteRow(first + i))),
+      ),
+    );
     show(table, html("tr", {}, html("td"), columns.map(header), html("td")), body);
+    return focused;
   }
 
   const turn = (pages) => () => {
@@ -108,45 +125,46 @@ export function grid(work, say) {
   const jump = html("input", {
     type: "number",
     min: 1,
-    onchange: () =>
-      goTo(Math.max(0, Math.min(rows().length, Math.floor(jump.value)) - 1), work.now.xColumn),
+    onchange: () => goTo(Math.max(0, Math.min(rows().length, Math.floor(jump.value)) - 1), 0),
   });
   const count = html("span");
-  const pager = html(
-    "div",
-    { class: "lsq-row" },
-    earlier,
-    later,
-    html("label", {}, "Row", jump, count),
-  );
+  const pager = html("div", { class: "lsq-row" }, earlier, later, html("label", {}, "Row", jump, count));
+  const element = html("div", {}, html("div", { class: "lsq-sheet" }, table), pager);
+
+  function drawCell({ row, column, input, note }, typingIn) {
+    if (row < 0) return setValue(input, (input.title = work.now.headers[column]));
+    const text = rows()[row][column];
+    const forAll = isForAll(column);
+    setValue(input, forAll || text);
+    input.readOnly = Boolean(forAll);
+    const problem = problems.get(`${row} ${column}`);
+    const marked = problem?.text === text && !(row === typingIn && problem.missing);
+    input.ariaInvalid = String(marked);
+    setText(note, marked && !forAll ? `⚠ ${problem.message}` : "");
+  }
 
   function draw() {
-    const { headers } = work.now;
+    const { headers, xColumn, yColumn, sigmaColumn } = work.now;
     page = Math.min(page, Math.ceil(rows().length / PAGE) - 1);
     const [first, last] = [page * PAGE, Math.min(rows().length, (page + 1) * PAGE)];
-    const wanted = JSON.stringify([first, last, chosenColumns(work.now)]);
+    const wanted = JSON.stringify([first, last, headers.length, xColumn, yColumn, sigmaColumn]);
+    let focused = null;
     if (wanted !== layout) {
       layout = wanted;
-      rebuild(first, last);
+      focused = rebuild(first, last);
       jump.value = first + 1;
     }
     // A mark belongs to the text that Python saw, so it never lands on a cell that has moved.
     if (work.fresh)
       problems = new Map(work.result.problems?.map((each) => [`${each.row} ${each.column}`, each]));
-    const typingIn = inputs.find(({ input }) => input === document.activeElement)?.row;
-    for (const { row, column, input, note } of inputs) {
-      const text = row < 0 ? headers[column] : rows()[row][column];
-      setValue(input, text);
-      if (!note) continue;
-      const problem = problems.get(`${row} ${column}`);
-      const marked = problem?.text === text && !(row === typingIn && text === "");
-      input.ariaInvalid = String(marked);
-      setText(note, marked ? `⚠ ${problem.message}` : "");
-    }
+    const typingIn = (focused ?? inputs.find(({ input }) => input === document.activeElement))?.row;
+    for (const each of inputs) drawCell(each, typingIn);
+    // A paste, an undo or another tab may change the table's size under the student's hands.
+    if (focused) inputAt(Math.min(focused.row, last - 1), Math.min(focused.column, headers.length - 1))?.focus();
     pager.hidden = rows().length <= PAGE;
     setText(count, `of ${rows().length.toLocaleString("en")}`);
     enable(earlier, first > 0);
     enable(later, last < rows().length);
   }
-  return { element: html("div", {}, table, pager), addRow, goTo, draw };
+  return { element, addRow, goTo, draw };
 }

@@ -1,0 +1,172 @@
+"""What the reader settles from the table itself, and what it asks."""
+
+import warnings
+
+import pytest
+
+from lsq_widgets import DataError, read_pairs
+from lsq_widgets.data import DataWarning, Question
+from lsq_widgets.data.labels import split_label
+
+pytestmark = pytest.mark.filterwarnings("ignore::lsq_widgets.data.DataWarning")
+
+NAMED = "Who,load,length\nAsha,10,21\nBo,20,39\nChen,40,82\nDev,80,160\n"
+NUMBERED = "Rod,load,length\nS1,10,21\nS2,20,39\nS3,40,82\nS4,80,160\n"
+LOADS = [10, 20, 40, 80]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (NAMED + "कुल,150,302", "sums"),
+        (NAMED + "平均,37.5,75.5", "means"),
+        (NAMED + "Σύνολο,150,302\nΜέσος,37.5,75.5\nΜέγιστο,80,160", "greatest values"),
+        (NUMBERED + "Mediana,30,60.5", "medians"),
+        (NUMBERED + "Moyenne,38,76\nCV,0.83,0.82", "means"),
+        (NUMBERED + "Итого,,302", "sums"),
+        ("x,y\n10,21\n20,39\n40,82\n80,160\nSteigung,1.998", "not data"),
+    ],
+)
+def test_summaries_in_any_language_are_left_out_and_named(text, why):
+    with pytest.warns(DataWarning, match=why):
+        pairs = read_pairs(text)
+    assert (pairs.x.tolist(), pairs.skipped) == (LOADS, [])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["0,0", "1,2", "2,4", "3,6"],
+        ["2,4", "3,6", "5,10"],
+        ["1,3", "5,9", "3,3", "3,5"],
+        ["1,2", "4,9", "7,15", "7,15"],
+        ["S1,10,21", "S2,20,39", "S3,40,82", "S4,70,142"],
+    ],
+)
+def test_a_reading_that_happens_to_be_a_sum_or_mean_is_kept(rows):
+    assert len(read_pairs("\n".join(rows))) == len(rows)
+
+
+SUBTOTALS = "Who,a,b\nA,10,21\nB,25,39\nAll,35,60\nC,40,82\nD,85,160\nAll,125,242\nSum,160,302"
+TWO_TABLES = "t,a\n1,2\n2,5\n\nt,b\n7,3\n9,4"
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt", "each_x"),
+    [
+        ("x,y\n1,2\n2,4\n3,6\n4,8\n10,20", "sums", [[1, 2, 3, 4], [1, 2, 3, 4, 10]]),
+        ("x,y\n10,21\n20,39\n40,82\n80,160\n37.5,75.5", "means", [LOADS, [*LOADS, 37.5]]),
+        (NAMED + "Max,80,160", "greatest", [LOADS, [*LOADS, 80]]),
+        (NUMBERED + "Blank,0,1", "not named like", [LOADS, [*LOADS, 0]]),
+        (SUBTOTALS, "Line 4.*sums", [[10, 25, 40, 85], [10, 25, 35, 40, 85, 125, 160]]),
+        ("Week,a,b\n1,5,7\n2,6,9\n3,8,9", "number the rows", [[1, 2, 3], [5, 6, 8], [1, 2, 3]]),
+        ("№2,a,b\n1,5,7\n2,6,9\n3,8,9\n5,7,7", "number the rows", [[1, 2, 3, 5], [5, 6, 8, 7]]),
+        ("t,x,y\n0.5,5,7\n1.5,6,9", "headed x and y", [[5, 6], [0.5, 1.5]]),
+        ("a\tb\n1\t5\t7\n2\t6\t9", "2 headings over 3", [[5, 6], None]),
+        (TWO_TABLES, "2 tables", [[1, 2], [7, 9]]),
+        ("5,2,3\n4,7,6", "across or down", [[5, 4], [5, 2, 3]]),
+        ("10 V\t20 V\n1\t2\n3\t5", "unlike the lines", [[1, 3], None]),
+        ("d,y\n01/02/2026,1\n03/04/2026,2", "day or the month", [[0, 61], [0, 61]]),
+        ("d,y\n01/02/2026,1\n02/02/2026,2", "day or the month", [[0, 1], [0, 31]]),
+        ("d,y\n30/01/26,1\n28/01/27,2", "day or the year", [[0, 363], [0, -730]]),
+        ("d,y\n20240131,1\n20240201,2", "date or a number", [[0, 1], [20240131, 20240201]]),
+        ("t,y\n0:30,1\n1:15,2", "minutes and seconds", [[0, 2700], [0, 45]]),
+        ("t,y\n23:59:30,1\n00:00:10,2", "goes back", [[0, 40], [0, -86360]]),
+        ("D,t,y\n2026-01-01,9:00,1\n2026-01-01,9:30,2", "date the rows", [[0, 0], [0, 1800]]),
+    ],
+)
+def test_a_doubt_is_asked_and_each_answer_is_followed(text, doubt, each_x):
+    with pytest.raises(Question, match=doubt) as asked:
+        read_pairs(text)
+    assert "=" not in asked.value.doubt + "".join(label for label, _ in asked.value.choices)
+    for (_, answers), x in zip(asked.value.choices, each_x, strict=False):
+        if x:
+            assert read_pairs(text, **answers).x.tolist() == x
+
+
+@pytest.mark.parametrize(
+    ("cells", "x", "label"),
+    [
+        ("01/30/2026;02/01/2026", [0, 2], "days since 2026-01-30"),
+        ("30.01.2024;01.03.2024", [0, 31], "days since 2024-01-30"),
+        ("5 Mar 2024;March 7, 2024", [0, 2], "days since 2024-03-05"),
+        ("2024-01;2024-03", [0, 60], "days since 2024-01-01"),
+        ("2026-01-30 23:59:00;2026-01-31T00:01", [0, 120], "seconds since 2026-01-30 23:59:00"),
+        ("1/30/2026 11:00 AM;1/30/2026 1:00 PM", [0, 7200], "seconds since 2026-01-30 11:00:00"),
+        ("2026-01-30T10:00Z;2026-01-30T12:00+01:00", [0, 3600], "seconds since 2026-01-30 10:00"),
+        ("11:45 am;12:15 pm", [0, 1800], "seconds since 11:45 am"),
+        ("9:30;10:00", [0, 1800], "seconds since 9:30"),
+        ("0:59.5;1:01.25", [0, 1.75], "seconds since 0:59.5"),
+    ],
+)
+def test_dates_and_times_count_from_the_first(cells, x, label):
+    pairs = read_pairs("When\ty\n" + "".join(f"{cell}\t5\n" for cell in cells.split(";")))
+    assert pairs.x.tolist() == x
+    assert pairs.x_label.startswith(f"When ({label}")
+    assert split_label(pairs.x_label) == ("When", label.split()[0])
+
+
+@pytest.mark.parametrize(
+    "cells", ["2026-01-30;2026-02-30", "2026-01-05;2026-30-01", "2026-01-05;5-Mar"]
+)
+def test_a_date_that_is_impossible_or_lacks_its_year_is_named(cells):
+    with pytest.raises(DataError, match=f"line 2: “{cells[11:]}” is not a whole date"):
+        read_pairs("".join(f"{cell}\t5\n" for cell in cells.split(";")))
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "sigma"),
+    [
+        ("σ", "5%", [0.1, 0.2]),
+        ("σ (%)", "5", [0.1, 0.2]),
+        ("σ", "±0,1", [0.1, 0.1]),
+        ("σ", "20 mV", [0.02, 0.02]),
+        ("σ (mV)", "20", [0.02, 0.02]),
+        ("σ (mV)", "0.5 V", [0.5, 0.5]),
+    ],
+)
+def test_error_bars_are_put_in_the_unit_of_y(heading, cell, sigma):
+    pairs = read_pairs(f"I\tU (V)\t{heading}\n5\t2\t{cell}\n7\t-4\t{cell}", sigma=2)
+    assert pairs.sigma.tolist() == sigma
+
+
+@pytest.mark.parametrize(
+    ("y", "cell", "cause"),
+    [
+        ("U", "20 mV", "gives no unit"),
+        ("U (V)", "2 mA", "y is in V"),
+        ("Share (%)", "5%", "two meanings"),
+    ],
+)
+def test_error_bars_in_a_doubtful_unit_are_refused(y, cell, cause):
+    with pytest.raises(DataError, match=cause):
+        read_pairs(f"I\t{y}\tσ\n5\t2\t{cell}\n7\t4\t{cell}", sigma=2)
+
+
+@pytest.mark.parametrize("label", ["Load (N)", "Load [N]", "Load （N）", "Load / N", "Load, N"])
+def test_a_heading_gives_its_unit(label):
+    assert split_label(label) == ("Load", "N")
+
+
+@pytest.mark.parametrize(
+    "label", ["Hours (x)", "sin²(latitude)", "LN(V)", "1/(a + b)", "√(L)", "Trial (1)", "Rain, May"]
+)
+def test_not_every_bracket_holds_a_unit(label):
+    assert split_label(label) == (label, "")
+
+
+def test_the_columns_that_were_read_are_named_and_a_clean_table_gives_no_warning():
+    with warnings.catch_warnings(action="error"):
+        assert "x is “a”, y is “b”" in repr(read_pairs("No.,a,b\n1,5,7\n2,6,9"))
+
+
+def test_an_unknown_option_is_refused():
+    with pytest.raises(DataError, match="no option “dayfirst”.*dates"):
+        read_pairs("1,2\n3,4", dayfirst=True)
+
+
+def test_columns_asked_for_by_name_settle_which_table_and_which_way_up():
+    assert read_pairs(TWO_TABLES, "t", "b").y.tolist() == [3, 4]
+    square = "Who,a,b,c,d\nh,5,6,8,9\nw,2,7,3,1"
+    assert read_pairs(square, "h", "w").y.tolist() == [2, 7, 3, 1]
+    assert read_pairs(square, "a", "c").y.tolist() == [8, 3]
