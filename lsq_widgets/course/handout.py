@@ -23,7 +23,7 @@ from lsq_widgets.course.material import (
     read_notebook,
 )
 from lsq_widgets.course.navigation import START_PAGE, Navigation, plain_start_page
-from lsq_widgets.course.origin import Version, read_origin, renamed_lessons
+from lsq_widgets.course.origin import Version, by_students_names, read_origin, renamed_lessons
 from lsq_widgets.course.selection import Selection, select_homework, select_lessons
 from lsq_widgets.course.settings import SETTINGS, read_settings
 from lsq_widgets.course.topics import topic_files
@@ -88,7 +88,7 @@ def hand_out(course: Path, homework: Iterable[str]) -> Handout:
             sources[target] = path
 
     every = {f"homework/{p.name}" for paths in homework_sources(course).values() for p in paths}
-    navigation = Navigation(notebooks, every - notebooks.keys(), renamed, origin)
+    navigation = Navigation(notebooks, every - notebooks.keys(), renamed, by_students_names(origin))
     navigation.list_on_start_page(settings.title)
     for name in notebooks:
         navigation.follow(name)

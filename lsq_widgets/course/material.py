@@ -11,11 +11,7 @@ from nbformat import NotebookNode
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from lsq_widgets.course.edition import (
-    NBGRADER_CONFIG,
-    course_path,
-    homework_sources,  # noqa: F401
-)
+from lsq_widgets.course.edition import NBGRADER_CONFIG
 from lsq_widgets.course.errors import CourseError
 
 # nbgrader logs the offending cell and then raises; the error alone is reported.
@@ -38,10 +34,6 @@ def notebook_title(notebook: NotebookNode) -> str:
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
     return heading[1].strip() if heading else ""
-
-
-def lecture_paths(course: Path) -> list[Path]:
-    return sorted(course_path(course, "notebooks").glob("[!.]*.ipynb"))
 
 
 def nbgrader_settings(course: Path) -> Config:

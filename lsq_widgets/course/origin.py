@@ -9,7 +9,14 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from lsq_widgets.course.edition import NBGRADER_CONFIG, SOURCES, Files, edition_root, visible_files
+from lsq_widgets.course.edition import (
+    NBGRADER_CONFIG,
+    SOURCES,
+    Files,
+    edition_root,
+    homework_of,
+    visible_files,
+)
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.material import notebook_title
 from lsq_widgets.data.saving import write_atomically
@@ -89,6 +96,15 @@ def read_origin(course: Path) -> Origin:
     first = _read(_FIRST_RELEASE)
     ours = (name for name in first if name.startswith(("notebooks/", "binder/hub/")))
     return first if any((course / name).exists() for name in ours) else {}
+
+
+def by_students_names(origin: Origin) -> Origin:
+    """The notebooks of `origin`, under the names that students' links call them."""
+    return {
+        f"homework/{Path(name).name}" if homework_of(name) else name: version
+        for name, version in origin.items()
+        if name.endswith(".ipynb")
+    }
 
 
 def write_origin(course: Path, origin: Origin) -> None:

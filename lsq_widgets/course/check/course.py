@@ -1,0 +1,162 @@
+"""Runs every check, and carries on past a file that cannot be read."""
+
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbformat.v4 import new_notebook
+
+from lsq_widgets.course.check.dead_links import dead_links
+from lsq_widgets.course.check.findings import Finding, in_cell
+from lsq_widgets.course.check.homework_runs import run_homework
+from lsq_widgets.course.check.lesson_runs import run_lesson
+from lsq_widgets.course.check.lost_topics import lost_topics
+from lsq_widgets.course.edition import (
+    NBGRADER_CONFIG,
+    SOURCES,
+    course_path,
+    homework_sources,
+    shown_path,
+    visible_files,
+)
+from lsq_widgets.course.errors import CourseError
+from lsq_widgets.course.handout import Handout, hand_out
+from lsq_widgets.course.material import blank_homework, notebook_bytes, read_notebook
+from lsq_widgets.course.origin import RECORD
+from lsq_widgets.course.publishing.leaks import LeakFinder
+from lsq_widgets.course.settings import SETTINGS, read_settings
+from lsq_widgets.data import DataError
+from lsq_widgets.data.quiz_file import read_quiz
+from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.grading.model import GradingError
+
+_MOST_KERNELS = 4
+
+
+@dataclass(frozen=True)
+class Report:
+    faults: list[str]
+    notes: list[str]
+
+    def summary(self) -> str:
+        count = len(self.faults)
+        verdict = f"{count or 'No'} fault{'' if count == 1 else 's'} found."
+        parts = ["\n".join(self.notes), *self.faults, verdict]
+        return "\n\n".join(part for part in parts if part)
+
+
+def check_course(course: Path, *, run: bool = True) -> Report:
+    """Changes nothing in `course`. Without `run`, no cell is run."""
+    if not (course / SOURCES.parent).is_dir():
+        raise CourseError(f"{course} is not a course. Run this in the folder holding assignments/.")
+    unreadable = dict(_unreadable(course))
+    findings = [Finding(line) for reason in unreadable.values() for line in reason.splitlines()]
+    with TemporaryDirectory(prefix="lsq-check-") as folder:
+        sound = _copy_without(course, unreadable, Path(folder)) if unreadable else course
+        findings += _attempt(lambda: _check(sound, run))
+    texts = [
+        (each.is_fault, each.text.replace(f"{sound}{os.sep}", "").replace(f"{course}{os.sep}", ""))
+        for each in findings
+    ]
+    return Report(
+        faults=list(dict.fromkeys(text for is_fault, text in texts if is_fault)),
+        notes=[text for is_fault, text in texts if not is_fault],
+    )
+
+
+def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
+    """The files without which students' files cannot be put together, and what is wrong."""
+    beside_lessons = visible_files(course_path(course, "notebooks"))
+    readers: dict[Path, Callable[[Path], object]] = {
+        course / SETTINGS: lambda _: read_settings(course),
+        **{path: read_notebook for path in beside_lessons if path.suffix == ".ipynb"},
+    }
+    for paths in homework_sources(course).values():
+        readers |= dict.fromkeys(paths, lambda path: blank_homework(course, path))
+    for path, read in readers.items():
+        try:
+            read(path)
+        except CourseError as error:
+            yield path, str(error)
+
+
+def _copy_without(course: Path, unreadable: Iterable[Path], copy: Path) -> Path:
+    """A copy of the course in which what cannot be read is empty, so the rest can be checked."""
+    for part in ("notebooks", SOURCES):
+        if course_path(course, part).is_dir():
+            shutil.copytree(course_path(course, part), copy / part, ignore_dangling_symlinks=True)
+    for name in (NBGRADER_CONFIG, SETTINGS, RECORD):
+        if (course / name).exists():
+            shutil.copyfile(course / name, copy / name)
+    for path in unreadable:
+        empty = notebook_bytes(new_notebook()) if path.suffix == ".ipynb" else b""
+        write_atomically(copy / path.relative_to(course), empty)
+    return copy
+
+
+def _check(course: Path, run: bool) -> Iterator[Finding]:
+    homework = homework_sources(course)
+    handout = hand_out(course, homework)
+    yield from map(Finding, handout.barred)
+    yield from (Finding(line, is_fault=False) for line in handout.notes()[len(handout.barred) :])
+    for check in (dead_links, _quizzes, _leaks, lost_topics):
+        yield from _attempt(partial(check, course, handout))
+    if not run:
+        yield Finding("No lesson or homework was run.", is_fault=False)
+        return
+    lessons = [name for name in handout.lessons if name in handout.sources]
+    with ThreadPoolExecutor(min(_MOST_KERNELS, os.cpu_count() or 1)) as pool:
+        for found in pool.map(lambda n: run_lesson(n, handout.sources[n], handout.files), lessons):
+            yield from found
+    for name in homework:
+        yield from _attempt(partial(run_homework, course, name))
+
+
+def _attempt(check: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:
+    try:
+        yield from check()
+    except (CourseError, GradingError) as error:
+        yield Finding(str(error))
+
+
+def _quizzes(course: Path, handout: Handout) -> Iterator[Finding]:
+    for name, path in handout.sources.items():
+        if name.startswith("notebooks/quizzes/") and path.suffix == ".toml":
+            try:
+                read_quiz(path)
+            except DataError as error:
+                yield Finding(f"{shown_path(course, path.parent)}/{error}")
+
+
+def _leaks(course: Path, handout: Handout) -> Iterator[Finding]:
+    finder = LeakFinder(course)
+    for name, content in handout.files.items():
+        if leak := finder.leak_in(name, content):
+            path = handout.sources.get(name)
+            yield from _leaking_cells(finder, name, content, path, course) or [
+                Finding(f"{shown_path(course, path) if path else name} {leak}")
+            ]
+
+
+def _leaking_cells(
+    finder: LeakFinder, name: str, content: bytes, path: Path | None, course: Path
+) -> list[Finding]:
+    if not path or path.suffix != ".ipynb":
+        return []
+    places = {c.id: index for index, c in enumerate(read_notebook(path).cells) if "id" in c}
+    return [
+        in_cell(
+            shown_path(course, path),
+            places.get(cell.get("id"), index),
+            "".join(cell["source"]),
+            f"it {leak}",
+        )
+        for index, cell in enumerate(json.loads(content)["cells"])
+        if (leak := finder.leak_in(name, json.dumps({"cells": [cell]}).encode()))
+    ]

@@ -1,0 +1,70 @@
+"""Links and pictures that lead nowhere in the students' edition."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote
+
+import nbformat
+from markdown_it import MarkdownIt
+from nbformat import NotebookNode
+
+from lsq_widgets.course.check.findings import Finding, in_cell
+from lsq_widgets.course.edition import shown_path
+from lsq_widgets.course.handout import Handout
+from lsq_widgets.course.links import Link, links
+from lsq_widgets.course.material import read_notebook
+from lsq_widgets.course.navigation import START_PAGE, entry_link
+from lsq_widgets.course.origin import by_students_names, read_origin
+from lsq_widgets.course.settings import read_settings
+
+
+def dead_links(course: Path, handout: Handout) -> Iterator[Finding]:
+    excluded = {shown_path(course, path) for path in read_settings(course).exclude}
+    shipped = by_students_names(read_origin(course))
+    for name, path in handout.sources.items():
+        if path.suffix != ".ipynb":
+            continue
+        for index, cell in enumerate(read_notebook(path).cells):
+            if cell.cell_type != "markdown":
+                continue
+            # The start page's entry for a dropped notebook goes by itself.
+            entries = list(map(entry_link, cell.source.split("\n"))) if name == START_PAGE else []
+            for link in links(cell.source):
+                file = link.file(name)
+                if file.endswith(".ipynb") and file in excluded:
+                    continue
+                if link in entries and file in shipped and file not in handout.files:
+                    continue
+                if problem := _problem(link, name, cell, handout):
+                    problem = f"the link to {link.target} is dead: {problem}."
+                    yield in_cell(shown_path(course, path), index, cell.source, problem)
+
+
+def _problem(link: Link, name: str, cell: NotebookNode, handout: Handout) -> str:
+    if link.target.startswith("attachment:"):
+        pasted = unquote(link.target.removeprefix("attachment:")) in cell.get("attachments", {})
+        return "" if pasted else "the cell has no such picture"
+    file = link.file(name)
+    if file in handout.renamed and name.startswith("homework/") and not link.is_plain:
+        return f"that lesson is now {handout.renamed[file]}"
+    file = handout.renamed.get(file, file)
+    if not any(given == file or given.startswith(f"{file}/") for given in handout.files):
+        return f"students get no {file}"
+    if link.anchor and file.endswith(".ipynb") and file in handout.files:
+        anchors = _anchors(nbformat.reads(handout.files[file].decode(), as_version=4))
+        if link.anchor not in anchors:
+            return f"{file} has no such heading. Write a heading's words, with - for each space"
+    return ""
+
+
+def _anchors(notebook: NotebookNode) -> set[str]:
+    """As JupyterLab makes them: a heading's text, with a hyphen for each space."""
+    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    page = "".join(map(MarkdownIt().render, prose))
+    headings = re.findall(r"<h[1-6][^>]*>(.*?)</h[1-6]>", page, re.DOTALL)
+    return {
+        *(unescape(re.sub("<[^>]*>", "", heading)).replace(" ", "-") for heading in headings),
+        *re.findall(r"<[^>]*\s(?:id|name)=[\"']([^\"']+)", page),
+    }

@@ -1,0 +1,79 @@
+"""Runs each lesson among the files that students get, and compares its stored outputs."""
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from os.path import commonprefix
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+
+from lsq_widgets.course.check.findings import Finding, in_cell
+from lsq_widgets.course.edition import Files, write_missing
+from lsq_widgets.course.material import read_notebook
+from lsq_widgets.course.refresh import run_notebook
+
+CELL_SECONDS = 120
+_TEXTS = ("text/plain", "text/markdown", "text/latex")
+_NOT_COMPARED = {"nbval-ignore-output", "nbval-skip", "skip-execution"}
+
+
+def run_lesson(name: str, path: Path, files: Files) -> list[Finding]:
+    stored = read_notebook(path)
+    if not any(cell.cell_type == "code" and cell.source.strip() for cell in stored.cells):
+        return []
+    fresh, begun = deepcopy(stored), [0]
+    with TemporaryDirectory(prefix="lsq-check-") as folder:
+        write_missing(Path(folder), files)
+        try:
+            run_notebook(
+                fresh,
+                Path(folder, name).parent,
+                allow_errors=True,
+                timeout=CELL_SECONDS,
+                on_cell_execute=lambda cell, cell_index: begun.append(cell_index),
+            )
+        except (CellTimeoutError, DeadKernelError):
+            problem = f"it ends Python, or runs for over {CELL_SECONDS} s."
+            return [in_cell(name, begun[-1], stored.cells[begun[-1]].source, problem)]
+    return list(_compare(name, stored, fresh))
+
+
+def _compare(name: str, stored: NotebookNode, fresh: NotebookNode) -> Iterator[Finding]:
+    has_failed, was_run = False, any(cell.get("outputs") for cell in stored.cells)
+    for index, (old, new) in enumerate(zip(stored.cells, fresh.cells, strict=True)):
+        tags = set(old.metadata.get("tags", []))
+        error = next((each for each in new.get("outputs", []) if each.output_type == "error"), None)
+        if error and "raises-exception" not in tags:
+            is_echo = has_failed and error.ename == "NameError"
+            if not is_echo and error.ename != "StdinNotImplementedError":
+                problem = f"it fails for students, with {error.ename}: {error.evalue}"
+                yield in_cell(name, index, old.source, problem)
+            has_failed = True
+        elif was_run and not tags & _NOT_COMPARED and _shown(old) != _shown(new):
+            yield in_cell(name, index, old.source, _stale(_shown(old), _shown(new)))
+    if not was_run and any(map(_shown, fresh.cells)):
+        note = f"{name} has no stored outputs, so its offline page shows none. Run `lsq refresh`."
+        yield Finding(note, is_fault=False)
+
+
+def _shown(cell: NotebookNode) -> str:
+    """The words of a cell's output. Pictures and warnings differ from one computer to another."""
+    texts = []
+    for output in cell.get("outputs", []):
+        if output.get("name") != "stderr":
+            data = output.get("data", {})
+            texts.append(output.get("text", "") + output.get("ename", ""))
+            texts.extend(f"{data[kind]}\n" for kind in _TEXTS if kind in data)
+    return re.sub(r" at 0x[0-9A-Fa-f]+", "", "".join(texts)).strip()
+
+
+def _stale(old: str, new: str) -> str:
+    start = max(0, len(commonprefix([old, new])) - 20)
+    was, now = (repr(text[start : start + 50]) if text else "nothing" for text in (old, new))
+    return (
+        f"its stored output is stale: it has {was} where a run gives {now}. Run `lsq refresh`, or "
+        "tag the cell nbval-ignore-output if its output is meant to vary."
+    )

@@ -1,0 +1,56 @@
+"""Topics that a homework sends students to, and that no lesson teaches."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from lsq_widgets.course.check.findings import Finding, in_cell
+from lsq_widgets.course.code_uses import statements
+from lsq_widgets.course.edition import homework_sources, shown_path
+from lsq_widgets.course.handout import Handout
+from lsq_widgets.course.material import read_notebook
+from lsq_widgets.course.topics import lessons
+
+_CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'
+
+
+def lost_topics(course: Path, handout: Handout) -> Iterator[Finding]:
+    taught = lessons(course)
+    titles = {title.partition(": ")[0] for title in handout.lessons.values()}
+    for path in (path for paths in homework_sources(course).values() for path in paths):
+        seen = set()
+        for index, cell in enumerate(read_notebook(path).cells):
+            for topic in _topics(cell):
+                if topic not in seen and (problem := _problem(topic, taught, titles)):
+                    yield in_cell(shown_path(course, path), index, cell.source, problem)
+                seen.add(topic)
+
+
+def _topics(cell: NotebookNode) -> Iterator[str]:
+    if topic := cell.metadata.get("lsq", {}).get("lesson"):
+        yield str(topic)
+    for statement in statements(cell.source) if cell.cell_type == "code" else []:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Mistake"):
+                for value in (
+                    *node.args[1:2],
+                    *(k.value for k in node.keywords if k.arg == "topic"),
+                ):
+                    if isinstance(value, ast.Constant) and value.value:
+                        yield str(value.value)
+
+
+def _problem(topic: str, taught: Mapping[str, str], titles: set[str]) -> str:
+    if topic in taught:
+        return "" if taught[topic] else f"no lesson teaches {topic!r} any more. {_CLAIM % topic}"
+    if cited := re.fullmatch(r"(.+), section [\d.]+", topic):
+        is_there = cited[1] in titles
+        return "" if is_there else f"it cites {topic!r}, but no lesson is called {cited[1]!r}."
+    if topic in titles:
+        return ""
+    alike = "".join(f" Is it {each!r}?" for each in get_close_matches(topic, taught, 1))
+    return f"{topic!r} is not a topic of any lesson.{alike or ' ' + _CLAIM % topic}"
