@@ -10,11 +10,11 @@ from nbformat import NotebookNode
 
 from lsq_widgets.course.edition import Files
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.material import read_notebook
+from lsq_widgets.course.material import notebook_title, read_notebook
 from lsq_widgets.course.selection import lesson_paths
 from lsq_widgets.homework.topics import TOPICS_FILE
 
-_HEADING = re.compile(r"^ {0,3}(#{1,2})[ \t]+(.+?)[ \t#]*$", re.MULTILINE)
+_HEADING = re.compile(r"^ {0,3}##[ \t]+(.+?)[ \t#]*$", re.MULTILINE)
 _CODE_BLOCK = re.compile(r"^ {0,3}(```|~~~).*?^ {0,3}\1", re.MULTILINE | re.DOTALL)
 _NUMBERED = re.compile(r"(\d+(?:\.\d+)*)[.):]\s|(\d+(?:\.\d+)+)\s")
 
@@ -39,14 +39,10 @@ def topic_files(course: Path) -> Files:
 
 def _citations(notebook: NotebookNode, file_name: str) -> Iterator[tuple[NotebookNode, str]]:
     """Each cell, with its lesson's title up to any colon, and the section that it is in."""
-    headings = [
-        _HEADING.findall(_CODE_BLOCK.sub("", cell.source)) if cell.cell_type == "markdown" else []
-        for cell in notebook.cells
-    ]
-    titles = (text for found in headings for marks, text in found if marks == "#")
-    lesson, section = next(titles, file_name).partition(": ")[0], ""
-    for cell, found in zip(notebook.cells, headings, strict=True):
-        sections = [_section(text) for marks, text in found if marks == "##"]
+    lesson, section = (notebook_title(notebook) or file_name).partition(": ")[0], ""
+    for cell in notebook.cells:
+        prose = _CODE_BLOCK.sub("", cell.source) if cell.cell_type == "markdown" else ""
+        sections = [_section(heading) for heading in _HEADING.findall(prose)]
         yield cell, lesson + (sections[0] if sections else section)
         section = sections[-1] if sections else section
 

@@ -9,9 +9,9 @@ Student = TypeVar("Student", bound=Hashable)
 # Each value given, the right one and the allowance, as in `Findings.numbers`.
 Numbers = Sequence[tuple[float | None, float, float]]
 
-# In a large class a few wrong values suit somebody's numbers by chance. More are needed against
-# a student who plainly worked on their own numbers in another part.
-_ENOUGH, _ENOUGH_BESIDE_OWN_WORK = 3, 5
+# In a large class a few wrong values suit somebody's numbers by chance. One more than this is
+# needed if another answer does not suit them, and two more if it is right for the student's own.
+_ENOUGH = 3
 
 
 class Borrowed(NamedTuple, Generic[Student]):
@@ -31,17 +31,20 @@ def find_borrowed(numbers: Mapping[Student, Mapping[str, Numbers]]) -> list[Borr
                 by_part[part][student] = values
 
     suits: dict[Student, dict[Student, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
-    own_work = set()
+    doubt: dict[Student, dict[str, int]] = defaultdict(dict)
     for part, answers in by_part.items():
         if len({tuple(row[1] for row in values) for values in answers.values()}) > 1:
-            own_work |= {student for student, mine in answers.items() if not _misses(mine, mine)}
+            for student, mine in answers.items():
+                if any(given is not None for given, _, _ in mine):
+                    doubt[student][part] = 1 if _misses(mine, mine) else 2
             for student, owner in _suited(answers):
                 suits[student][owner][part] = _misses(answers[student], answers[student])
 
     found = []
     for student, owners in suits.items():
         best = max(owners.values(), key=lambda parts: sum(parts.values()))
-        if sum(best.values()) >= (_ENOUGH_BESIDE_OWN_WORK if student in own_work else _ENOUGH):
+        others = (more for part, more in doubt[student].items() if part not in best)
+        if sum(best.values()) >= _ENOUGH + max(others, default=0):
             equals = tuple(owner for owner, parts in owners.items() if parts == best)
             found.append(Borrowed(student, equals, tuple(best)))
     return found

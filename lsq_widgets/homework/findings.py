@@ -43,8 +43,10 @@ class Marker:
         told = [failure for failure in failures if not failure.minor] or list(failures[:1])
         unanswered = bool(told) and all(failure.unanswered for failure in told)
         lines = [line for failure in told for line in failure.feedback.splitlines()] or followed
+        # A reason that two values share is given once, after both.
+        lines = list(dict.fromkeys(reversed(lines)))[::-1]
         return Findings(
-            feedback="\n".join(dict.fromkeys(lines)),
+            feedback="\n".join(lines),
             mistakes=tuple(dict.fromkeys(m for failure in told for m in failure.mistakes)),
             unanswered=unanswered,
             followed_through=bool(followed) and not told,

@@ -50,11 +50,9 @@ class Earlier:
     def due(self) -> list[Expected]:
         """What a wrong but honest answer at that step leads to, in each of its versions."""
         answer = memory().answers.get(self.step, Answer())
-        return (
-            list(filter(None, map(self.gives, answer.versions)))
-            if answer.worked and not answer.is_right
-            else []
-        )
+        if answer.is_right or not answer.worked:
+            return []
+        return list(filter(None, map(self.gives, answer.versions)))
 
 
 # One for each student whom the grader is marking in this process.

@@ -166,8 +166,13 @@ def is_slip(value: Number, right: Number, scale: Number = 0) -> bool:
     return 0.5 <= ratio <= 2 or abs(value - right) <= scale or any(misplaced)
 
 
+def in_figures(value: Number) -> str:
+    """Six figures, but more for a large number, so that no sum is shown rounded."""
+    return format(float(value) + 0, ".6g" if abs(value) < 1000 else ".10g")
+
+
 def _not_right(values: Values, off: list[str]) -> str:
-    gave = listed(f"{float(values[label]) + 0:.10g} for {label}" for label in off)
+    gave = listed(f"{in_figures(values[label])} for {label}" for label in off)
     return f"You gave {gave}, which {'is' if len(off) == 1 else 'are'} not right."
 
 

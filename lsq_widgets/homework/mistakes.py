@@ -13,6 +13,10 @@ class Mistake:
     topic: str = ""
     advice: str = ""
 
+    def __post_init__(self) -> None:
+        # Plain text, since results are stored.
+        object.__setattr__(self, "topic", str(self.topic))
+
     @property
     def lesson(self) -> str:
         return cite(self.topic)

@@ -70,7 +70,7 @@ def test_every_topic_of_the_library_and_the_homework_has_a_place():
     [
         ("# Week 3: Regression", "## 2. Formulas", "Week 3, section 2"),
         ("# सप्ताह ३", "## 4.1 Formulas ##", "सप्ताह ३, section 4.1"),
-        ("```\n# a comment\n```\n# Lines", "## 3 ways to b", "Lines, “3 ways to b”"),
+        ("# Lines", "```\n## a comment\n```\n## 3 ways to b", "Lines, “3 ways to b”"),
         ("No title", "## 1) Formulas", "week_3, section 1"),
     ],
 )

@@ -21,8 +21,9 @@ NEEDS_THE_NOTEBOOK = re.compile(r"(?i)\brun\b|above|again|\byet\b|read the probl
 
 def test_every_wrong_value_is_given_with_its_reason():
     found = marked("hw1", {"p3_costs_answer": "cost_per_stool, fixed_cost = 250, 1000"})["p3_costs"]
-    assert "250 for the cost per stool" in found.feedback
-    assert "1000 for the fixed cost" in found.feedback
+    first, second, reason = found.feedback.splitlines()
+    assert "250 for the cost per stool" in first and "1000 for the fixed cost" in second
+    assert "hundreds of rupees" in reason
     assert [mistake.name for mistake in found.mistakes] == [
         "gave rupees instead of hundreds of rupees"
     ]

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from ..expected.line import exact
 from ..failure import short_lines
 from ..following import Earlier, judge
-from ..marking import Column, Expected, Tolerance, Values
+from ..marking import Column, Expected, Tolerance, Values, in_figures
 
 
 def step_of(name: str, *columns: Column) -> Hashable:
@@ -36,4 +36,4 @@ def praise(values: Values, given: str = "") -> None:
 
 
 def written(values: Values) -> str:
-    return ", ".join(f"{label} = {float(number) + 0:.6g}" for label, number in values.items())
+    return ", ".join(f"{label} = {in_figures(number)}" for label, number in values.items())

@@ -45,7 +45,7 @@ class _WeightedFit:
 
 
 def slope_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
-    slope, error = "the slope", "its standard error"
+    slope, error = "the slope", "the standard error"
     fit = _WeightedFit(x, y, sigma, (1,))
     plain = _WeightedFit(x, y, sigma, (1,), exponent=0)
 

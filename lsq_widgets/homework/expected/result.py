@@ -7,7 +7,7 @@ from .. import mistakes
 from ..marking import Column, Expected, Number, Values
 from .line import Sums, exact, spread
 
-SLOPE, ERROR, UNKNOWN = "the slope", "its standard error", "the value of x"
+SLOPE, ERROR, UNKNOWN = "the slope", "the standard error", "x"
 
 
 def slope_and_error(x: Column, y: Column) -> Expected:
@@ -73,15 +73,15 @@ def calibration(x: Column, y: Column, reading: float, slope: Number | None = Non
 
 def calibration_error(x: Column, y: Column, reading: float) -> Expected:
     """The standard error of that x, for one new reading that scatters as the others did."""
-    s, label = Sums.of(x, y), "the standard error"
+    s = Sums.of(x, y)
     from_middle = (reading - s.a) / s.b - s.x / s.n
     of_line = 1 / s.n + from_middle**2 * s.n / s.denominator
     in_x = _variance(x, y) / s.b**2
     return Expected(
-        {label: math.sqrt(in_x * (1 + of_line))},
+        {ERROR: math.sqrt(in_x * (1 + of_line))},
         [
-            (mistakes.READING_TAKEN_AS_EXACT, {label: math.sqrt(in_x * of_line)}),
-            (mistakes.VARIANCE_FOR_ERROR, {label: in_x * (1 + of_line)}),
+            (mistakes.READING_TAKEN_AS_EXACT, {ERROR: math.sqrt(in_x * of_line)}),
+            (mistakes.VARIANCE_FOR_ERROR, {ERROR: in_x * (1 + of_line)}),
         ],
         "It is the ± part of what the fit's solve_for_x gives for the reading.",
     )
