@@ -86,7 +86,7 @@ def test_each_requirement_is_a_range_that_holds_its_tested_version():
     assert all(Version(version) for version in tested.values())
     for line in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"]:
         requirement = Requirement(line)
-        assert ">=" in line and "==" not in line
+        assert ">=" in {bound.operator for bound in requirement.specifier}
         assert tested[requirement.name] in requirement.specifier
 
 

@@ -1,14 +1,17 @@
 """A plain file server, and a student's browser that can reach nothing else."""
 
+import os
 import re
 import threading
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 from tests.browser.lab import QUIET, find_chromium
+from tests.course.scratch import lsq
 
 # Not localhost, so the page is no secure context, as on a classroom's own network.
 HOST = "classroom.test"
@@ -104,3 +107,20 @@ def press_run(cell):
     expect(prompt).to_have_text(
         re.compile(rf"^(?!{re.escape(before)})\[\d+\]"), timeout=PATIENCE_MS
     )
+
+
+def assert_no_errors(page):
+    failures = "[data-mime-type$=stderr], [data-mime-type$=error], .jp-Dialog, .lsq-site-warning"
+    assert page.locator(failures).all_text_contents() == []
+
+
+def screenshot(page, name):
+    if folder := os.environ.get("LSQ_SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"site-{name}.png"))
+
+
+def build(course, folder, *options):
+    with chdir(course):
+        result = lsq("site", folder, *options)
+    assert result.exit_code == 0, result.output
+    return result.output

@@ -10,21 +10,26 @@ export function keepSaved(context, bar) {
   let stopped = false;
   const failed = () => bar.warn(NOT_SAVED);
 
+  // Saves that overlap take each other for another program's, so all wait their turn, Ctrl+S too.
+  const plainSave = context.save.bind(context);
+  context.save = () => (queue = queue.catch(() => {}).then(save));
+
   async function save() {
     if (stopped || !unsaved) return;
     unsaved = false;
     try {
-      await context.save();
-    } catch {
+      await plainSave();
+    } catch (error) {
       unsaved = true;
-      failed();
+      throw error;
+    } finally {
+      bar.saved(!unsaved);
     }
-    bar.saved(!unsaved);
   }
   function now() {
     clearTimeout(timer);
     timer = null;
-    return (queue = queue.then(save));
+    return context.save().catch(failed);
   }
   async function stop() {
     await now();
