@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from lsq_widgets.data import Pairs
 from lsq_widgets.data.columns import Column, read_columns
-from lsq_widgets.data.errors import listed
 from lsq_widgets.data.questions import checked
 from lsq_widgets.widgets.base import Json
 
@@ -27,13 +26,13 @@ class Cells:
 
     def left_out(self) -> str:
         rows = self.rows_left_out
-        if len(rows) > 1:
-            return (
-                f"Rows {listed(rows)} are left out of the fit until they are complete and correct."
-            )
-        return "".join(
-            f"Row {row} is left out of the fit until it is complete and correct." for row in rows
-        )
+        if not rows:
+            return ""
+        if len(rows) == 1:
+            return f"Row {rows[0]} is left out of the fit until it is complete and correct."
+        more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+        listed = ", ".join(map(str, rows[:5])) + more
+        return f"Rows {listed} are left out of the fit until they are complete and correct."
 
     def in_table_rows(self, message: str) -> str:
         """A fit counts only the pairs it was given; the table also numbers blank and bad rows."""

@@ -92,14 +92,16 @@ export function filledIn(table, block, row, column) {
     return pasted && (top === 0 || !name) ? pasted : name;
   });
   const parts = block.parts ? { sigmaColumn: null, ...block.parts } : {};
-  const sigma = { ...table, ...parts }.sigmaColumn ?? -1;
-  const newSigma = block.rows.length > 0 && sigma >= column && sigma < column + across;
+  const { xColumn, sigmaColumn } = { ...table, ...parts };
+  const covers = (each) =>
+    block.rows.length > 0 && each !== null && each >= column && each < column + across;
   return {
     headers,
     rows,
     ...parts,
-    ...(block.parts && { answers: {} }),
-    ...(newSigma && { sigmaForAll: "" }),
+    // What was said of the old dates need not hold for new ones.
+    ...(top === 0 && covers(xColumn) && { answers: {} }),
+    ...(covers(sigmaColumn) && { sigmaForAll: "" }),
     ...(rows.length > LONGEST_WITH_WORKING && { working: false }),
   };
 }
