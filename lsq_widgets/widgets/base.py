@@ -2,7 +2,6 @@
 
 import base64
 import json
-import os
 import sys
 import threading
 import uuid
@@ -14,16 +13,33 @@ import traitlets
 
 from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.widgets.assets import LOADER, assets_id
-from lsq_widgets.widgets.reopening import KERNEL_PID
+from lsq_widgets.widgets.reopening import this_kernel
 from lsq_widgets.widgets.saved import place_for
 
 Json = dict[str, Any]
+
+KEPT_ELSEWHERE = "Your entries are kept outside the notebook. Run this cell to bring them back."
+
+
+def _as_text(value: object, _widget: object = None) -> str:
+    """JSON for the browser. Left to themselves, kernels differ over None, NaN and tuples."""
+    text = json.dumps(value, default=lambda array: array.tolist())
+    if "NaN" in text or "Infinity" in text:
+        return json.dumps(json.loads(text, parse_constant=lambda _: None))
+    return text
+
+
+def in_words(error: DataError | ModuleNotFoundError) -> str:
+    if isinstance(error, DataError):
+        return str(error)
+    package = str(error.name).partition(".")[0].replace("scipy", "SciPy")
+    return f"This needs {package}, which is not available here."
 
 
 class CourseWidget(anywidget.AnyWidget):
     """A subclass gives `answer`, `picture`, `__repr__` and `module`: "x.js" for js/x/x.js.
 
-    `work` changes only by messages from `js/shared/work.js`, which carry just what changed.
+    `work` changes only by messages from `js/shared/python.js`, which carry just what changed.
     Its `stamp` is the browser's clock at the last change, and comes back in `result`.
     """
 
@@ -32,20 +48,20 @@ class CourseWidget(anywidget.AnyWidget):
 
     wiring = traitlets.Dict().tag(sync=True)
     title = traitlets.Unicode().tag(sync=True)
-    options = traitlets.Dict().tag(sync=True)
-    initial = traitlets.Dict().tag(sync=True)
     place = traitlets.Dict(default_value=None, allow_none=True).tag(sync=True)
-    work = traitlets.Dict().tag(sync=True)
-    result = traitlets.Dict().tag(sync=True)
+    options = traitlets.Dict().tag(sync=True, to_json=_as_text)
+    initial = traitlets.Dict().tag(sync=True, to_json=_as_text)
+    work = traitlets.Dict().tag(sync=True, to_json=_as_text)
+    result = traitlets.Dict().tag(sync=True, to_json=_as_text)
 
     def __init__(self, title: str, options: Json, initial: Json, identity: object = None) -> None:
         """Work is kept under `identity`; a widget with none has nothing worth keeping."""
         self._place = None if identity is None else place_for([self.module, identity])
-        self._parts: list[bytes] = []
+        self._parts: list[str] = []
         # Jupyter may deliver the browser's messages on another thread than runs the cells.
         self._changing = threading.RLock()
         self._options = options
-        work = {**initial, "stamp": 0, **(self._place.read() if self._place else {})}
+        work = {**initial, "stamp": 0, **(self._place.news() if self._place else {})}
         own_id = uuid.uuid4().hex
         super().__init__(
             model_id=own_id,
@@ -72,49 +88,55 @@ class CourseWidget(anywidget.AnyWidget):
 
     def reply(self, name: str, details: Json) -> Json:
         """Answer a request that changes no work."""
+        if name == "work":
+            return {"work": self.current()}
         if name == "erase_saved" and self._place:
-            self._place.erase_all()
+            self._place.erase_all(details.get("until"))
         return {}
 
     def current(self) -> Json:
         with self._changing:
             return dict(self.work)
 
+    def send(self, content: Json, buffers: None = None) -> None:
+        super().send(_as_text(content))
+
     def _stamped_answer(self, work: Json) -> Json:
         try:
             answer = self.answer(work)
-        except DataError as error:
-            answer = {"error": str(error), "summary": str(error)}
+        except (DataError, ModuleNotFoundError) as error:
+            answer = {"error": in_words(error), "summary": in_words(error)}
         return {**answer, "stamp": work["stamp"]}
 
-    def _receive_part(self, _: object, place: Json, buffers: list[memoryview]) -> None:
-        if place["first"]:
+    def _receive_part(self, _widget: object, part: Json, _buffers: object) -> None:
+        if part["first"]:
             self._parts.clear()
-        self._parts.append(bytes(buffers[0]))
-        if place["last"]:
-            message = json.loads(b"".join(self._parts))
+        self._parts.append(part["text"])
+        if part["last"]:
+            message = json.loads("".join(self._parts))
             self._parts.clear()
             self.receive(message)
 
     def receive(self, message: Json) -> None:
         if message["kind"] == "request":
-            self._reply_to(message)
-        elif message["kind"] == "whole":
-            self._adopt(message["work"])
-        elif message["base"] != self.work["stamp"]:
-            # A message was lost, or a second tab is open: a splice would land in the wrong rows.
-            self.send({"kind": "resend"})
-        else:
-            changes = dict(message["set"])
-            for key, (start, stop, items) in message["splice"].items():
-                changes[key] = [*self.work[key][:start], *items, *self.work[key][stop:]]
-            self._adopt(changes)
+            return self._reply_to(message)
+        # The cell may also be running for another browser, whose work must not be written over.
+        saved = self._place.news() if self._place else {}
+        if saved and saved["stamp"] != self.work["stamp"]:
+            self._adopt({**self.initial, "edits": {}, **saved}, save=False)
+        if message["base"] != self.work["stamp"]:
+            # A splice would land in the wrong rows. The browser asks for our work, and joins them.
+            return self.send({"kind": "resend"})
+        changes = dict(message["set"])
+        for key, (start, stop, items) in message["splice"].items():
+            changes[key] = [*self.work[key][:start], *items, *self.work[key][stop:]]
+        return self._adopt(changes, save=not message.get("preview"))
 
-    def _adopt(self, changes: Json) -> None:
+    def _adopt(self, changes: Json, *, save: bool) -> None:
         with self._changing:
             # In place, so that the browser is not sent what it has just said.
             self.work.update(changes)
-        if self._place:
+        if self._place and save:
             self._place.write(self.work)
         try:
             self.result = self._stamped_answer(self.work)
@@ -127,18 +149,26 @@ class CourseWidget(anywidget.AnyWidget):
         reply = {"error": "Python could not do that."}
         try:
             reply = self.reply(request["name"], request["details"])
-        except DataError as error:
-            reply = {"error": str(error)}
+        except (DataError, ModuleNotFoundError) as error:
+            reply = {"error": in_words(error)}
         finally:
             self.send({"kind": "reply", "id": request["id"], "reply": reply})
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        # Outputs are saved in the notebook, where Start afresh could not reach a student's work.
+        work = self.current()
+        worked_on = any(work[key] != self.initial[key] for key in self.initial.keys() - {"stamp"})
+        if worked_on:
+            data["text/plain"] = KEPT_ELSEWHERE
         if sys.platform == "emscripten":
             # In a browser, Matplotlib is a large download that no live widget should wait for.
             return data, metadata
-        data["image/png"] = base64.b64encode(self.picture()).decode()
-        return data, {**metadata, KERNEL_PID: os.getpid(), "image/png": {"alt": repr(self)}}
+        from lsq_widgets.widgets import stills
+
+        picture = stills.card(self.title, [KEPT_ELSEWHERE]) if worked_on else self.picture()
+        data["image/png"] = base64.b64encode(picture).decode()
+        return data, {**metadata, **this_kernel(), "image/png": {"alt": data["text/plain"]}}
 
 
 class PairsWidget(CourseWidget):

@@ -7,7 +7,7 @@ import numpy as np
 
 from lsq_widgets.data import Pairs, measure_resistor
 from lsq_widgets.data.datasets import RESISTOR_SEED
-from lsq_widgets.fitting import Fit, fit_line, format_number
+from lsq_widgets.fitting import Fit, fit_line, format_number, with_error
 from lsq_widgets.widgets import curves
 from lsq_widgets.widgets.base import CourseWidget, Json
 
@@ -106,7 +106,7 @@ class ResistorBench(CourseWidget):
         span = [-0.3, 5.3]
         lines = []
         for (style, name), fit in fits.items():
-            value = curves.with_error(fit.b, fit.stderr[0])
+            value = with_error(fit.b, fit.stderr[0])
             value = value if self._options["pile"] else f"{fit.b:.3f}"
             line = curves.curve(fit, style, name, np.array(span))
             lines.append({**line, "equation": f"R = {value} Ω"})

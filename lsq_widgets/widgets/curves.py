@@ -7,20 +7,18 @@ import numpy as np
 
 from lsq_widgets.data import DataError, Pairs, parse_number
 from lsq_widgets.data.pairs import Numbers
-from lsq_widgets.fitting import Fit, fit_curve, fit_line, fit_polynomial, format_number
-from lsq_widgets.fitting.notation import written_sum
+from lsq_widgets.fitting import FAMILIES, MENU, Fit, family_named, format_number, with_error
 from lsq_widgets.widgets.base import Json
 
-FAMILIES = {
-    "line": "line, a + bx",
-    "origin": "through the origin, bx",
-    "polynomial": "polynomial",
-    "exponential": "exponential, abˣ",
-    "power": "power, axᵇ",
-    "logarithmic": "logarithmic, a + b ln x",
-}
 LARGEST_DEGREE = 9
-PICKER_OPTIONS = {"families": FAMILIES, "largestDegree": LARGEST_DEGREE}
+PICKER_OPTIONS = {
+    "families": {
+        name: {"text": text, "straight": f.straight, "hasDegree": f.has_degree, "logY": f.log_y}
+        for name, text in MENU.items()
+        for f in [FAMILIES[name]]
+    },
+    "largestDegree": LARGEST_DEGREE,
+}
 
 
 def given_pairs(
@@ -45,8 +43,9 @@ def as_rows(pairs: Pairs, rows: np.ndarray | slice = slice(None)) -> list[list[f
 
 
 def starting_choice(family: str, degree: int) -> Json:
-    if family not in FAMILIES:
-        raise DataError(f"There is no family {family!r}. Choose from {', '.join(FAMILIES)}.")
+    family = family_named(family).name
+    if family not in MENU:
+        raise DataError(f"There is no family {family!r} here. Choose from {', '.join(MENU)}.")
     if degree not in range(1, LARGEST_DEGREE + 1):
         raise DataError(f"The degree must be a whole number from 1 to {LARGEST_DEGREE}.")
     choice = {"family": family, "degree": int(degree), "predictAt": ""}
@@ -54,20 +53,7 @@ def starting_choice(family: str, degree: int) -> Json:
 
 
 def chosen_fit(pairs: Pairs, work: Json, *, linearize: bool = False) -> Fit:
-    family = work["family"]
-    if family in ("line", "origin"):
-        return fit_line(pairs.x, pairs.y, sigma=pairs.sigma, through_origin=family == "origin")
-    if family == "polynomial":
-        return fit_polynomial(pairs.x, pairs.y, work["degree"], sigma=pairs.sigma)
-    return fit_curve(pairs.x, pairs.y, family, sigma=pairs.sigma, linearize=linearize)
-
-
-def compares_with_logs(work: Json) -> bool:
-    return work["byLogs"] and work["family"] in ("exponential", "power")
-
-
-def line_equation(a: float, b: float) -> str:
-    return "ŷ = " + written_sum([(format_number(a), ""), (format_number(b), "x")])
+    return FAMILIES[work["family"]].fit(pairs, work["degree"], linearize)
 
 
 def grid_around(x: np.ndarray, work: Json, others: Sequence[float] = ()) -> np.ndarray:
@@ -75,11 +61,12 @@ def grid_around(x: np.ndarray, work: Json, others: Sequence[float] = ()) -> np.n
     low, high = min([x.min(), *others]), max([x.max(), *others])
     margin = 0.75 * (high - low)
     grid = np.linspace(low - margin, high + margin, 300)
-    if (work["logX"] or work["family"] == "power") and high > 0:
+    family = FAMILIES[work["family"]]
+    if (work["logX"] or family.log_x) and high > 0:
         low = x[x > 0].min(initial=high)
         stretch = (high / low) ** 0.25
         grid = np.union1d(grid[::2], np.geomspace(low / stretch, high * stretch, 150))
-    straight = work["family"] in ("line", "origin") and not (work["logX"] or work["logY"])
+    straight = family.straight and not (work["logX"] or work["logY"])
     return grid[[0, -1]] if straight else grid
 
 
@@ -96,19 +83,6 @@ def curve(fit: Fit, style: str, name: str, grid: np.ndarray, figures: Sequence[s
 
 def residual_segments(fit: Fit, rows: np.ndarray | slice = slice(None)) -> list[list[float]]:
     return np.column_stack([fit.x, fit.y, fit.fitted])[rows].tolist()
-
-
-def with_error(value: float, error: float) -> str:
-    """As the lessons teach it: the error to two figures, and the value to the same place."""
-    if not 0 < error < math.inf:
-        return format_number(value)
-    places = 1 - int(f"{error:.1e}".partition("e")[2])
-    if 0 <= places <= 6 and abs(value) < 1e6:
-        return f"{value:z.{places}f} ± {error:.{places}f}".replace("-", "−")
-    figures = min(15, places + 1 + math.floor(math.log10(max(abs(value), error))))
-    return (
-        f"{format_number(round(value, places), figures)} ± {format_number(round(error, places), 2)}"
-    )
 
 
 def fit_figures(fit: Fit) -> list[str]:
@@ -158,16 +132,18 @@ def describe_fit(pairs: Pairs, fit: Fit, work: Json, in_view: Sequence[float] = 
     predicted = prediction(fit, work["predictAt"])
     wanted = [*in_view, *(predicted or {}).get("point", [])[:1]]
     grid = grid_around(pairs.x, work, wanted)
-    noun = "line" if work["family"] in ("line", "origin") else "curve"
+    family = FAMILIES[work["family"]]
+    noun = "line" if family.straight else "curve"
     name = f"{'Least squares' if fit.sigma is None else 'Weighted'} {noun}"
     described: Json = {"prediction": predicted, "verdict": hidden_by_log_axes(pairs, work)}
-    if compares_with_logs(work):
+    if work["byLogs"] and family.log_y:
         name = "Direct fit"
         try:
             by_logs = chosen_fit(pairs, work, linearize=True)
             described["byLogs"] = curve(
                 by_logs, "logs", "By logarithms", grid, fit_figures(by_logs)
             )
+            described["byLogs"]["logX"] = family.log_x
         except DataError as error:
             described["verdict"] = str(error)
     described["fit"] = curve(fit, "fit", name, grid, fit_figures(fit))

@@ -1,7 +1,7 @@
 """HandIn: the last step of a homework."""
 
 import json
-from pathlib import Path
+from contextlib import suppress
 
 from lsq_widgets.data import DataError
 from lsq_widgets.homework import review_notebook
@@ -9,8 +9,18 @@ from lsq_widgets.widgets.base import CourseWidget, Json
 from lsq_widgets.widgets.saved import notebook_path
 
 
+def _saved_notebook() -> tuple[str, Json]:
+    if path := notebook_path():
+        with suppress(OSError, ValueError):
+            return path.name, json.loads(path.read_bytes())
+    raise DataError(
+        "Python cannot find this notebook's file, so it was not checked. See that every problem "
+        "has an answer, save the notebook, and hand in the saved .ipynb file."
+    )
+
+
 class HandIn(CourseWidget):
-    """Checks the notebook as saved for gaps, and downloads it in one click."""
+    """Checks the notebook for gaps, and downloads it in one click."""
 
     module = "hand_in.js"
 
@@ -18,27 +28,22 @@ class HandIn(CourseWidget):
         super().__init__("Hand in", {}, {})
 
     def reply(self, name: str, details: Json) -> Json:
-        # The page knows the notebook's name even after it has been renamed.
-        path = notebook_path()
-        path = path.with_name(Path(details.get("name") or path).name)
-        try:
-            review = review_notebook(json.loads(path.read_bytes()))
-        except (OSError, ValueError):
-            raise DataError(
-                f"The saved file {path.name} could not be read, so it was not checked. "
-                "If you moved it, restart the kernel and run this cell again."
-            ) from None
+        if name != "review":
+            return super().reply(name, details)
+        # The page sends its own notebook where it can, which is current even if saving failed.
+        file, notebook = (details["name"], details["notebook"]) if details else _saved_notebook()
+        review = review_notebook(notebook)
         items = list(review.problems)
         if review.roll_number is None:
             items.append("Your roll number is missing. Put it in the first answer cell.")
         if review.unanswered:
             items.append(f"Not answered yet: {', '.join(review.unanswered)}.")
         if items:
-            headline = f"⚠ {path.name} is saved. Before you hand it in:"
+            headline = f"⚠ Before you hand in {file}:"
         else:
             headline = (
-                f"✓ {path.name} is saved, with roll number {review.roll_number} and an answer to "
-                "every problem. (This does not say that the answers are right.)"
+                f"✓ {file} has roll number {review.roll_number} and an answer to every problem. "
+                "(This does not say that the answers are right.)"
             )
         return {"headline": headline, "items": items, "ready": not items}
 

@@ -1,46 +1,65 @@
 """Practice: an endless supply of small problems, worked as in an examination."""
 
+from lsq_widgets.data import DataError
 from lsq_widgets.display.typeset import typeset
 from lsq_widgets.display.working import show_working
-from lsq_widgets.homework.practice import deal_problem
+from lsq_widgets.homework.practice import Problem, deal_problem, first_release_problem
 from lsq_widgets.widgets.base import CourseWidget, Json
 
-FORMULAS = {
-    "b": r"$\displaystyle b = \frac{n\,Σxy - Σx\,Σy}{n\,Σx^2 - (Σx)^2} =$",
-    "a": r"$a = \bar{y} - b\bar{x} =$",
-}
-BOXES_BELOW_THE_ROWS = 6
+
+def _sheet(problem: Problem) -> Json:
+    return {
+        "task": problem.task,
+        "columns": [column._asdict() for column in problem.columns],
+        "results": [
+            {"field": result.field, "formula": typeset(result.formula)}
+            for result in problem.results
+        ],
+    }
 
 
 class Practice(CourseWidget):
-    """Deals a problem with easy numbers, checks each step, and names the mistakes."""
+    """Deals a problem with easy numbers, checks each step, and names the mistakes.
+
+    The `subject` is "line", "pearson" or "spearman".
+    """
 
     module = "practice.js"
 
-    def __init__(self) -> None:
-        initial = {"seed": 1, "entries": {}, "revealed": False}
-        super().__init__("Practice problem", {}, initial, identity="practice")
+    def __init__(self, subject: str = "line") -> None:
+        self._subject = subject
+        initial = {"seed": -1, "entries": {}, "revealed": False}
+        try:
+            first = self._problem(initial)
+        except ValueError as error:
+            raise DataError(str(error)) from None
+        identity = "practice" if subject == "line" else ["practice", subject]
+        super().__init__(first.title, _sheet(first), initial, identity)
+
+    def _problem(self, work: Json) -> Problem:
+        # Seeds are negative, apart from those saved by 0.1.0, which dealt other points for them.
+        seed = work["seed"]
+        return deal_problem(-seed, self._subject) if seed < 0 else first_release_problem(seed)
 
     def answer(self, work: Json) -> Json:
-        problem = deal_problem(work["seed"])
+        problem = self._problem(work)
         checks = {}
-        for field, text in work["entries"].items():
-            if text.strip():
+        for field in problem.fields:
+            if (text := work["entries"].get(field, "")).strip():
                 verdict = problem.check(field, text)
                 checks[field] = {"text": text, "right": verdict.right, "hint": verdict.hint}
-        right = sum(check["right"] for check in checks.values())
-        boxes = 2 * len(problem.x) + BOXES_BELOW_THE_ROWS
+        right, boxes = sum(check["right"] for check in checks.values()), len(problem.fields)
         done = right == boxes
         finished = "All right! Compare your working with the one below, then try a new problem."
+        shown = done or work["revealed"]
         return {
             "seed": work["seed"],
             "x": list(problem.x),
             "y": list(problem.y),
-            "formulas": {field: typeset(formula) for field, formula in FORMULAS.items()},
             "checks": checks,
             "done": done,
             "verdict": finished if done else f"{right} of {boxes} boxes are right.",
-            "working": show_working(problem.x, problem.y).html if done or work["revealed"] else "",
+            "working": show_working(problem.x, problem.y, self._subject).html if shown else "",
         }
 
     def _lines(self) -> list[str]:
@@ -49,8 +68,7 @@ class Practice(CourseWidget):
     def picture(self) -> bytes:
         from lsq_widgets.widgets import stills
 
-        task = "Make the table of x, y, xy and x². Add each column, then find b and a."
-        return stills.card("Practice: fit ŷ = a + bx", [*self._lines(), task])
+        return stills.card(self.title, [*self._lines(), self._options["task"]])
 
     def __repr__(self) -> str:
         return f"Practice problem: {'; '.join(self._lines())}."

@@ -9,11 +9,12 @@ import json
 import os
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
+
+from lsq_widgets.data.saving import write_atomically
 
 FORMAT = 1
 FOLDER = ".lsq_saved"
@@ -21,49 +22,64 @@ FOLDER = ".lsq_saved"
 _made_by_request: Counter[tuple[str, str]] = Counter()
 
 
-def notebook_path() -> Path:
-    """Where the notebook was when its kernel started. A student's `os.chdir` cannot move it."""
-    return Path(os.environ.get("JPY_SESSION_NAME", "notebook.ipynb")).absolute()
+def notebook_path() -> Path | None:
+    """Where the notebook was when its kernel started, if the editor says.
+
+    A student's `os.chdir` cannot move it.
+    """
+    in_vs_code = getattr(get_ipython(), "user_ns", {}).get("__vsc_ipynb_file__")
+    name = in_vs_code or os.environ.get("JPY_SESSION_NAME")
+    return Path(name).absolute() if name else None
 
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:20]
 
 
-@dataclass(frozen=True)
+def _work_in(path: Path) -> dict[str, Any]:
+    try:
+        return json.loads(path.read_bytes())["work"]
+    except (OSError, ValueError, KeyError):
+        return {}
+
+
 class Place:
     """Where one widget's work is kept."""
 
-    folder: Path
-    key: str
-
-    @property
-    def path(self) -> Path:
-        return self.folder / f"{self.key}.json"
+    def __init__(self, folder: Path, key: str) -> None:
+        self.folder, self.key = folder, key
+        self.path = folder / f"{key}.json"
+        self._last_seen: tuple[int, ...] = ()
 
     def in_browser(self) -> dict[str, Any]:
         # A Hub's users may share a browser. Binder invents a new user name at each launch.
         on_binder = os.environ.get("BINDER_REPO_URL")
         owner = on_binder or [os.environ.get("JUPYTERHUB_USER"), str(self.folder)]
-        return {"scope": _digest(owner), "key": self.key, "format": FORMAT}
+        scope = os.environ.get("LSQ_SITE") or _digest(owner)
+        return {"scope": scope, "key": self.key, "format": FORMAT}
 
-    def read(self) -> dict[str, Any]:
-        try:
-            return json.loads(self.path.read_bytes())["work"]
-        except (OSError, ValueError, KeyError):
-            return {}
+    def _fingerprint(self) -> tuple[int, ...]:
+        with suppress(OSError):
+            status = self.path.stat()
+            return status.st_ino, status.st_mtime_ns, status.st_size
+        return ()
+
+    def news(self) -> dict[str, Any]:
+        """The work, if it has been written since this widget last read or wrote it."""
+        before, self._last_seen = self._last_seen, self._fingerprint()
+        return {} if self._last_seen == before else _work_in(self.path)
 
     def write(self, work: dict[str, Any]) -> None:
         # In a read-only folder the widget still works, on the browser's copy.
         with suppress(OSError):
-            self.folder.mkdir(exist_ok=True)
-            draft = self.path.with_suffix(".part")
-            draft.write_text(json.dumps({"format": FORMAT, "work": work}), encoding="utf-8")
-            draft.replace(self.path)
+            write_atomically(self.path, json.dumps({"format": FORMAT, "work": work}))
+            self._last_seen = self._fingerprint()
 
-    def erase_all(self) -> None:
-        for path in self.folder.glob("*.json"):
-            path.unlink(missing_ok=True)
+    def erase_all(self, until: float | None = None) -> None:
+        """Erase every widget's file, or those that have not changed since the stamp `until`."""
+        for path in self.folder.glob("*"):
+            if until is None or _work_in(path).get("stamp", 0) <= until:
+                path.unlink(missing_ok=True)
 
 
 def place_for(identity: object) -> Place | None:
@@ -80,4 +96,6 @@ def place_for(identity: object) -> Place | None:
     name = _digest([cell_id, identity])
     twins = (request["header"]["msg_id"], name)
     _made_by_request[twins] += 1
-    return Place(notebook_path().parent / FOLDER, f"{name}-{_made_by_request[twins]}")
+    notebook = notebook_path()
+    folder = notebook.parent if notebook else Path.cwd()
+    return Place(folder / FOLDER, f"{name}-{_made_by_request[twins]}")

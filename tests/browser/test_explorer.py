@@ -146,7 +146,7 @@ def test_dragging_an_error_bar_moves_chi_squared_on_its_distribution(widgets):
     expect(verdict).to_contain_text(
         f"χ² = 9.6 with 3 degrees of freedom; p = {stats.chi2.sf(9.6, 3):.2g}"
     )
-    expect(verdict).to_contain_text("Suspiciously large")
+    expect(verdict).to_contain_text("too large")
     drag(widget, (3, 4.5), (3, 3))
     x, y, sigma = np.arange(1, 6), np.array([2, 4, 5, 4, 5]), np.array([0.5, 0.5, 2, 0.5, 0.5])
     chi_squared = np.polyfit(x, y, 1, w=1 / sigma, full=True)[1][0]

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from lsq_widgets import DataError, FitExplorer, ResistorBench, load_dataset
-from lsq_widgets.widgets.curves import with_error
+from lsq_widgets.fitting import with_error
 from tests.widgets.messages import change
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
@@ -86,7 +86,7 @@ def test_bad_arguments_name_their_cause(arguments, options, cause):
         (2.0823, 0.0996, "2.08 ± 0.10"),
         (-0.001, 0.56, "0.00 ± 0.56"),
         (56737.4, 234, "56740 ± 230"),
-        (-3.71737e7, 1.9e6, "−3.72×10⁷ ± 1.9×10⁶"),
+        (-3.71737e7, 1.9e6, "(−3.72 ± 0.19)×10⁷"),
     ],
 )
 def test_a_value_is_rounded_to_the_place_of_its_error(value, error, text):

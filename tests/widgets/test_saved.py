@@ -7,7 +7,6 @@ import pytest
 
 from lsq_widgets import DataTable, FitExplorer, Practice, Quiz, ResistorBench
 from lsq_widgets.widgets import saved
-from lsq_widgets.widgets.reopening import KERNEL_PID, WIDGET_VIEW, drop_dead_views
 from tests.widgets.messages import change
 
 QUIZ = """
@@ -68,11 +67,46 @@ def test_format_1_opens(run_cell, tmp_path):
     assert len(run_cell(ResistorBench).resistances) == 3
 
 
-def test_only_views_of_a_dead_kernel_are_dropped():
-    def output(metadata):
-        return {"data": {WIDGET_VIEW: {}, "image/png": ""}, "metadata": metadata}
+def test_a_widget_takes_up_what_its_twin_saved_before_it_changes_anything(run_cell):
+    laptop, phone = (run_cell(lambda: FitExplorer([1, 2], [3, 4])) for _ in range(2))
+    change(laptop, points=[[1, 3], [2, 9]])
+    sent = []
+    phone.send = sent.append
+    change(phone, predictAt="5")
+    assert sent == [{"kind": "resend"}]
+    assert phone.reply("work", {})["work"]["points"] == [[1, 3], [2, 9]]
+    assert run_cell(lambda: FitExplorer([1, 2], [3, 4])).y.tolist() == [3, 9]
 
-    outputs = [output({KERNEL_PID: 5}), output({KERNEL_PID: 6}), output({})]
-    drop_dead_views({"cells": [{"outputs": outputs}]}, live_pid=6)
-    assert [WIDGET_VIEW in each["data"] for each in outputs] == [False, True, True]
-    assert all("image/png" in each["data"] for each in outputs)
+
+def test_a_late_erasing_spares_the_work_done_since(run_cell):
+    old, new = (run_cell(lambda: FitExplorer([1, 2], [3, 4]), cell) for cell in ("old", "new"))
+    for widget in (old, new, new):
+        change(widget, points=[[1, 3], [2, 9]])
+
+    def kept():
+        return [run_cell(lambda: FitExplorer([1, 2], [3, 4]), cell).y[1] for cell in ("old", "new")]
+
+    new.reply("erase_saved", {"until": 1})
+    assert kept() == [4, 9]
+    new.reply("erase_saved", {"until": None})
+    assert kept() == [4, 4]
+
+
+def test_a_cells_output_never_holds_the_students_work(run_cell):
+    def output_after(y):
+        change(run_cell(lambda: FitExplorer([1, 2], [3, 4], show="edit")), points=[[1, 3], [2, y]])
+        data, about = run_cell(lambda: FitExplorer([1, 2], [3, 4], show="edit"))._repr_mimebundle_()
+        return data["text/plain"], data["image/png"], about["image/png"]
+
+    assert output_after(9) == output_after(77)
+    assert "ŷ = 2 + x" in output_after(4)[0]
+
+
+def test_each_static_site_keeps_its_own_work(run_cell, monkeypatch):
+    monkeypatch.setenv("LSQ_SITE", "/stats/")
+    assert run_cell(Practice).place["scope"] == "/stats/"
+
+
+def test_a_practice_problem_saved_in_format_1_keeps_its_points(run_cell):
+    change(run_cell(Practice), seed=1)
+    assert repr(run_cell(Practice)).endswith("x = 1, 5, 6, 7, 8, 9; y = 2, 9, 8, 11, 12, 12.")

@@ -5,10 +5,7 @@ import { formatNumber } from "../shared/numbers.js";
 
 /** Only the plain straight line is previewed; any other picture waits for Python. */
 export const previewable = ({ now, options }) =>
-  now.family === "line" &&
-  !now.logX &&
-  !now.logY &&
-  !options.show.some((name) => options.needPython.includes(name));
+  options.previewable && now.family === "line" && !now.logX && !now.logY;
 
 function straight(line, points, xRange) {
   return {

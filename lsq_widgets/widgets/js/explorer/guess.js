@@ -3,11 +3,15 @@ import { niceStep, snap } from "../shared/axes.js";
 import { slider } from "../shared/controls.js";
 import { html } from "../shared/dom.js";
 import { distance, handle } from "../shared/dragging.js";
-import { equation, lineThrough } from "../shared/line_math.js";
+import { equation, lineThrough, totals } from "../shared/line_math.js";
 import { formatNumber } from "../shared/numbers.js";
 
 /** The work holds the line as its height at a fixed x near the data, and its slope. */
 export const guessedLine = (work) => lineThrough(work.options.anchor, ...work.now.guess);
+
+/** How badly the line fitted as it started, which sets the scale of what follows. */
+export const startingTotals = ({ initial, options }) =>
+  totals(initial.points, lineThrough(options.anchor, ...initial.guess));
 
 export function guessThrough(work, x, y, b) {
   return { guess: [y + b * (work.options.anchor - x), b], residualsOf: "guess" };
@@ -43,7 +47,10 @@ export function guessHandles(work, plot) {
     const line = guessedLine(work);
     const x = plot.x.invert(pixels[0]);
     if (distance(plot, [x, line.at(x)], pixels) > reach) return null;
-    return (to) => work.preview(guessThrough(work, ...plot.dataAt(to), line.b));
+    const follow = (to) => work.preview(guessThrough(work, ...plot.dataAt(to), line.b));
+    // With the focus here, the undo key acts here.
+    follow.start = () => handles[0].element.focus({ preventScroll: true });
+    return follow;
   }
 
   function draw() {

@@ -1,6 +1,6 @@
 // S(a, b) as a contour map. Every place on it is a line; the marker is the student's.
 import { draggable, handle } from "../shared/dragging.js";
-import { guessThrough } from "./guess.js";
+import { guessedLine, guessThrough } from "./guess.js";
 import { lineThrough, totals } from "../shared/line_math.js";
 import { formatNumber } from "../shared/numbers.js";
 import { Plot } from "../shared/plot.js";
@@ -26,13 +26,12 @@ export function surfacePlot(work) {
     "Your line on the map of S. Left and right change a, up and down b",
     (presses) => work.commit(moveTo(plot.nudged(place, presses)), marker),
   );
-  draggable(plot, work, ([px, py]) => {
-    const { left, right, top, bottom } = plot.box;
-    if (px < left || px > right || py < top || py > bottom) return null;
+  draggable(plot, work, (pixels) => {
+    if (!plot.holds(pixels)) return null;
     const follow = (to) => work.preview(moveTo(plot.dataAt(to)));
     follow.start = () => {
       marker.element.focus({ preventScroll: true });
-      work.commit(moveTo(plot.dataAt([px, py])));
+      follow(pixels);
     };
     return follow;
   });
@@ -50,7 +49,8 @@ export function surfacePlot(work) {
     plot.frame({ range: range(0), label: "Intercept, a" }, { range: range(1), label: "Slope, b" });
   }
 
-  function draw(best, guess, fitted) {
+  function draw({ best }) {
+    const guess = guessedLine(work);
     plot.element.hidden = !best;
     if (!best) return;
     place = [guess.a, guess.b];
@@ -74,7 +74,7 @@ export function surfacePlot(work) {
             { dx: 0, dy: 5, anchor: "middle" },
           ),
         ),
-      fitted && [
+      work.now.fitted && [
         plot.crosses("lsq-curve lsq-fit", [bottom]),
         plot.label(bottom, "lowest S", { dx: 14, dy: -6 }),
       ],

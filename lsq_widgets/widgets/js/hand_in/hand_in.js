@@ -1,65 +1,56 @@
-// HandIn: saves the notebook, has Python check the saved file, and downloads it.
+// HandIn: saves the notebook, has Python check it, and downloads it.
 import { button, download, html, show } from "../shared/dom.js";
 
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
+
+const fileName = (context) => context.path.split("/").at(-1);
 
 /** Taken from the page and not from the server, so it is current even if the server has died. */
 function downloadNotebook(context) {
   const notebook = context.model.toJSON();
   for (const output of notebook.cells.flatMap((cell) => cell.outputs ?? []))
     delete output.data?.[WIDGET_VIEW];
-  const name = context.path.split("/").at(-1);
-  download(name, JSON.stringify(notebook, null, 1), "application/x-ipynb+json");
-  return name;
+  download(fileName(context), JSON.stringify(notebook, null, 1), "application/x-ipynb+json");
 }
 
+function forReview(context) {
+  const notebook = context.model.toJSON();
+  const cells = notebook.cells.map((cell) => (cell.outputs ? { ...cell, outputs: [] } : cell));
+  return { name: fileName(context), notebook: { ...notebook, cells } };
+}
+
+/** VS Code gives widgets only a stand-in for the open document, with no name and no cells. */
+const openNotebook = ({ context }) => (context?.path ? context : null);
+
 export default function build(work) {
-  const { context } = work.model.widget_manager;
+  const context = openNotebook(work.model.widget_manager);
   const downloaded = html("p", { role: "status" });
+  const unsaved = html("p", { class: "lsq-problem", role: "status" });
   const report = html("div", { role: "status" });
 
   async function check() {
-    if (work.late)
-      return show(report, html("p", {}, "The answers cannot be checked without Python."));
-    show(report, html("p", {}, "Saving and checking…"));
-    try {
-      await context?.save();
-    } catch {
-      return show(
-        report,
-        html(
-          "p",
-          { class: "lsq-problem" },
-          "⚠ The notebook could not be saved, so it was not checked. Download it now.",
-        ),
-      );
-    }
-    const {
-      headline,
-      items = [],
-      ready,
-      error,
-    } = await work.request("review", { name: context?.path.split("/").at(-1) });
-    const line = html(
-      "p",
-      { class: ready ? "lsq-verdict" : "lsq-verdict lsq-problem" },
-      error ?? headline,
-    );
+    show(report, html("p", {}, "Checking…"));
+    const reply = await work.request("review", context ? forReview(context) : {});
+    if (reply.lost) return show(report, html("p", {}, "The answers cannot be checked without Python."));
+    const { headline, items = [], ready, error } = reply;
+    const list = items.map((item) => html("li", {}, item));
     show(
       report,
-      line,
-      items.length > 0 &&
-        html(
-          "ul",
-          {},
-          items.map((item) => html("li", {}, item)),
-        ),
+      html("p", { class: ready ? "lsq-verdict" : "lsq-verdict lsq-problem" }, error ?? headline),
+      list.length > 0 && html("ul", {}, list),
     );
+    try {
+      await context?.save();
+      show(unsaved);
+    } catch {
+      show(unsaved, "⚠ The notebook could not be saved. Download it now.");
+    }
   }
   function handIn() {
+    downloadNotebook(context);
     show(
       downloaded,
-      `Downloaded ${downloadNotebook(context)}. It is not handed in until you send that file to your instructor.`,
+      `Downloaded ${fileName(context)}. It is not handed in until you send that file to your instructor.`,
     );
     check();
   }
@@ -80,6 +71,7 @@ export default function build(work) {
         "Save this notebook in your editor, press Check again, and hand in the saved file.",
       ),
     downloaded,
+    unsaved,
     report,
   );
   check();

@@ -1,6 +1,8 @@
 // Practice: an examination table to fill in, checked a box at a time by Python.
 import { button, html, scrollBox, setText, setValue, show, textInput, typeset } from "../shared/dom.js";
 
+const RESULTS = { b: "The slope b", a: "The intercept a", r: "Pearson's r", rho: "Spearman's ρ" };
+
 export default function build(work, say) {
   const sheet = html("div");
   const hints = html("ul", { class: "lsq-hints" });
@@ -25,6 +27,7 @@ export default function build(work, say) {
     const input = textInput({
       "aria-label": label,
       "data-field": field,
+      enterkeyhint: "next",
       onchange: enter,
       onkeydown,
     });
@@ -33,50 +36,35 @@ export default function build(work, say) {
     return html("span", { class: "lsq-box" }, input, mark);
   }
 
-  function lay({ x, y, formulas }) {
+  function lay(given) {
     boxes = [];
+    const { columns, results } = work.options;
     const td = (content) => html("td", {}, content);
-    const signed = (value) => String(value).replace("-", "−");
-    const rows = x.map((_, i) => {
-      const cells = [
-        signed(x[i]),
-        signed(y[i]),
-        box(`xy${i}`, `xy in row ${i + 1}`),
-        box(`xx${i}`, `x² in row ${i + 1}`),
-      ];
-      return html("tr", {}, td(""), cells.map(td));
-    });
-    const sums = Object.entries({ sum_x: "Σx", sum_y: "Σy", sum_xy: "Σxy", sum_xx: "Σx²" }).map(
-      (each) => td(box(...each)),
-    );
-    const head = html(
-      "tr",
-      {},
-      td(""),
-      ["x", "y", "xy", "x²"].map((text) => html("th", { scope: "col" }, text)),
-    );
+    const cell = ({ field, heading }, i) =>
+      ["x", "y"].includes(field)
+        ? String(given[field][i]).replace("-", "−")
+        : box(`${field}${i}`, `${heading} in row ${i + 1}`);
+    const rows = given.x.map((_, i) => html("tr", {}, td(""), columns.map((each) => td(cell(each, i)))));
+    const sums = columns.map(({ heading, total_field: field }) => td(field && box(field, `Σ${heading}`)));
+    const headings = columns.map(({ heading }) => html("th", { scope: "col" }, heading));
+    const head = html("tr", {}, td(""), headings);
     const total = html("tr", { class: "lsq-total" }, html("th", { scope: "row" }, "Σ"), sums);
-    const step = (field, label) =>
-      html("div", { class: "lsq-row" }, typeset("span", formulas[field]), box(field, label));
+    const steps = results.map(({ field, formula }) =>
+      html("div", { class: "lsq-row" }, typeset("span", formula), box(field, RESULTS[field] ?? field)),
+    );
     show(
       sheet,
       html(
         "div",
         { class: "lsq-beside" },
         html("table", { class: "lsq-cells", "aria-label": "The table of sums" }, head, rows, total),
-        html(
-          "div",
-          { class: "lsq-steps" },
-          step("b", "The slope b"),
-          step("a", "The intercept a"),
-          hints,
-        ),
+        html("div", { class: "lsq-steps" }, steps, hints),
       ),
     );
   }
 
   const deal = () =>
-    work.commit({ seed: Math.floor(Math.random() * 2 ** 31), entries: {}, revealed: false });
+    work.commit({ seed: -1 - Math.floor(Math.random() * 2 ** 31), entries: {}, revealed: false });
   const reveal = button("Show the working", () => work.commit({ revealed: true }));
   const element = html(
     "div",
@@ -90,7 +78,7 @@ export default function build(work, say) {
     html(
       "p",
       {},
-      "Fit ŷ = a + bx. Fill in each box and press Enter. Fractions such as 3/5 are welcome.",
+      `${work.options.task} Each box is checked as you leave it. Fractions such as 3/5 are welcome.`,
     ),
     sheet,
     verdict,
@@ -107,8 +95,12 @@ export default function build(work, say) {
     if (current) laid = now.seed;
     sheet.hidden = laid !== now.seed;
     const wrong = [];
-    for (const { field, label, input, mark } of boxes) {
-      if (input !== document.activeElement) setValue(input, now.entries[field] ?? "");
+    for (const each of boxes) {
+      const { field, label, input, mark } = each;
+      // What is being typed is left alone, unless Undo or another tab changes this very box.
+      const entry = now.entries[field] ?? "";
+      if (entry !== each.entry) setValue(input, entry);
+      each.entry = entry;
       const check =
         current && result.checks[field]?.text === now.entries[field] && result.checks[field];
       setText(mark, check ? (check.right ? "✓" : "✗") : "");

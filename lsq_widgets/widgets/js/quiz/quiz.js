@@ -39,8 +39,12 @@ export default function build(work, say) {
       work.commit({
         tries: { ...work.now.tries, [question.id]: [...tries, picked].map(({ id }) => id) },
       });
-      say(body.querySelector(`[data-option="${picked.id}"] .lsq-reason`).textContent);
-      body.querySelector(picked.right ? ".lsq-primary" : "input:enabled").focus();
+      const option = body.querySelector(`[data-option="${picked.id}"]`);
+      say(option.querySelector(".lsq-reason").textContent);
+      // On a small screen the next control may be far below the verdict, which must stay in sight.
+      const next = body.querySelector(picked.right ? ".lsq-primary" : "input:enabled");
+      next.focus({ preventScroll: true });
+      option.scrollIntoView({ block: "nearest" });
     }
     const checkButton = button("Check", check, "lsq-primary");
     enable(checkButton, false);
@@ -125,5 +129,6 @@ export default function build(work, say) {
     setText(score, question ? `Score: ${scoreText()}` : "");
     show(body, question ? questionPage(question, at) : scorePage());
   }
-  return { element, draw };
+  // Undo would turn a second try into a first.
+  return { element, draw, undoable: false };
 }

@@ -4,7 +4,7 @@ import { html, setValue } from "./dom.js";
 
 export function curvePicker(work, shown) {
   const { families, largestDegree } = work.options;
-  const choices = Object.entries(families).map(([value, text]) => html("option", { value }, text));
+  const choices = Object.entries(families).map(([value, { text }]) => html("option", { value }, text));
   const family = html("select", { onchange: () => work.commit({ family: family.value }) }, choices);
   const degree = keySlider(work, "degree", "Degree", { min: 1, max: largestDegree });
   const byLogs = checkbox(work, "byLogs", "Compare with the fit by logarithms");
@@ -19,8 +19,8 @@ export function curvePicker(work, shown) {
   );
   function draw() {
     setValue(family, work.now.family);
-    degree.element.hidden = work.now.family !== "polynomial";
-    byLogs.element.hidden = !["exponential", "power"].includes(work.now.family);
+    degree.element.hidden = !families[work.now.family].hasDegree;
+    byLogs.element.hidden = !families[work.now.family].logY;
     for (const control of [degree, byLogs, ...axes]) control.draw();
   }
   return { element, draw };

@@ -10,13 +10,11 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 export function draggable(plot, work, grab) {
   const { area } = plot;
   let follow = null;
-  let moved = false;
   const grabAt = (event, finger) => plot.box && grab(plot.pixelsOf(event), finger ? 24 : 14);
 
   area.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || follow) return;
     follow = grabAt(event, event.pointerType === "touch");
-    moved = false;
     if (!follow) return;
     area.setPointerCapture(event.pointerId);
     plot.dragging = true;
@@ -25,14 +23,13 @@ export function draggable(plot, work, grab) {
   area.addEventListener("pointermove", (event) => {
     if (!follow) return void (area.style.cursor = grabAt(event) ? "grab" : "");
     if (!event.isPrimary) return;
-    moved = true;
     follow(plot.pixelsOf(event));
   });
   area.addEventListener("lostpointercapture", (event) => {
     if (!follow || event.target !== area) return;
     follow = null;
     plot.dragging = false;
-    if (moved) work.commit();
+    if (work.now !== work.settled) work.commit();
   });
   // A finger on something movable drags it; anywhere else it scrolls the page.
   area.addEventListener("touchstart", (event) => follow && event.preventDefault(), {

@@ -1,73 +1,59 @@
-// What every widget has: a border, a voice, word of a lost kernel, and a way to start afresh.
-import { button, html, setText, show } from "./dom.js";
-import { kernelState } from "./kernel.js";
-import { eraseStored } from "./storage.js";
+// What every widget has: a border, a voice, undo keys, and word of a lost kernel.
+import { html, setText } from "./dom.js";
+import { ERASED, startAfresh } from "./start_afresh.js";
 import { Work } from "./work.js";
 
-const ERASED = "lsq-widgets-erased";
-const PATIENCE_MS = 4000;
-
-const KERNEL_NOTICES = {
+const NOTICES = {
   gone:
     "Python has stopped or restarted, so this cannot update. Run the set-up cell at the top, " +
     "then this cell: your entries will come back.",
   unreachable:
     "The connection to Python is lost. If it does not return, press Download in the toolbar to " +
     "keep this notebook, then open the course again.",
-  busy: "Waiting for Python. If a cell is still running, press ■ in the toolbar to stop it.",
+  busy: "Waiting for Python. It may be running a cell, or fetching something that it needs.",
   unstored: "The browser has no room to keep these entries. Download them before you leave.",
-  ready: "",
 };
 
-function noticeFor(work, state) {
-  if (state !== "ready") return KERNEL_NOTICES[state];
-  if (work.late) return KERNEL_NOTICES.busy;
-  return work.result.failure ?? (work.storedInBrowser ? "" : KERNEL_NOTICES.unstored);
+function noticeFor({ python, browser, result }) {
+  if (python.state !== "ready") return NOTICES[python.state];
+  if (python.late) return NOTICES.busy;
+  return result.failure ?? (browser?.kept === false ? NOTICES.unstored : "");
 }
 
-function startAfresh(work, say) {
-  const footer = html("div", { class: "lsq-footer lsq-row" });
-  const open = button("Start afresh…", ask, "lsq-link");
-  const rest = () => show(footer, "Your entries are kept on this computer.", open);
-  function close() {
-    rest();
-    open.focus();
-  }
-  function erase() {
-    eraseStored(work.place);
-    work.request("erase_saved");
-    window.dispatchEvent(new Event(ERASED));
-    close();
-    say("Everything is erased.");
-  }
-  function ask() {
-    const keep = button("Keep", close);
-    const question =
-      "Erase the entries in every widget of this course? Homework files are not touched.";
-    show(footer, question, button("Erase all", erase), keep);
-    keep.focus();
-    say(question);
-  }
-  rest();
-  return footer;
+/** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
+function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
+  if (!(ctrlKey || metaKey) || altKey) return undefined;
+  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "");
+  return { Z: shiftKey ? "redo" : "undo", Y: ctrlKey ? "redo" : undefined }[letter];
 }
 
-/** The notebook listens for keys directly, as well as by its shortcuts. Escape goes back to it. */
-function keepKeys(event) {
-  event.stopPropagation();
-  if (event.key === "Escape") event.currentTarget.closest(".jp-Cell")?.focus();
-}
-
+/** `build(work, say)` gives `element` and `draw`, and `undoable: false` if there is no way back. */
 export function mount(el, model, build) {
-  if (!model.work) {
-    model.work = new Work(model);
-    window.addEventListener(ERASED, () => model.work.now.stamp && model.work.forget());
-  }
+  model.work ??= new Work(model);
   const { work } = model;
   const voice = html("div", { class: "lsq-voice", role: "status" });
   const notice = html("div", { class: "lsq-notice", role: "alert" });
   const say = (text) => setText(voice, text);
-  const { element, draw } = build(work, say);
+  const { element, draw, undoable = true } = build(work, say);
+
+  // The browser's own undo goes to the last box typed in, wherever on the page that is.
+  function travel(event, direction) {
+    event.preventDefault();
+    if (!undoable || !root.contains(document.activeElement)) return;
+    // Some boxes keep what is typed to themselves until they are left.
+    if (event.target.type === "text") event.target.dispatchEvent(new Event("change"));
+    work[direction]();
+  }
+  /** The notebook listens for keys directly, as well as by shortcuts. Escape goes back to it. */
+  function onkeydown(event) {
+    event.stopPropagation();
+    if (event.key === "Escape") root.closest(".jp-Cell")?.focus();
+    if (historyKey(event)) travel(event, historyKey(event));
+  }
+  function onbeforeinput(event) {
+    const direction = { historyUndo: "undo", historyRedo: "redo" }[event.inputType];
+    if (direction) travel(event, direction);
+  }
   const root = html(
     "div",
     {
@@ -77,29 +63,20 @@ export function mount(el, model, build) {
       "data-lm-suppress-shortcuts": "true",
       "data-jp-suppress-context-menu": "true",
       // The next cell to run may read this widget from Python.
-      onfocusout: () => work.due && work.flush(),
-      onkeydown: keepKeys,
+      onfocusout: () => work.flush(),
+      onkeydown,
+      onbeforeinput,
     },
     notice,
     element,
-    work.place && startAfresh(work, say),
+    work.browser && startAfresh(work, say),
     voice,
   );
 
-  let state = "ready";
   let announced = work.now;
-  function watchKernel() {
-    const before = state;
-    state = kernelState(model);
-    if (before === "unreachable" && state === "ready") work.resend();
-    const late = state !== "ready" || Date.now() - (work.waitingSince ?? Infinity) > PATIENCE_MS;
-    if (late !== work.late) {
-      work.late = late;
-      redraw();
-    }
-    setText(notice, noticeFor(work, state));
-  }
+  let late = work.late;
   function redraw() {
+    late = work.late;
     root.dataset.fresh = work.fresh;
     draw();
     if (work.fresh && work.now === work.settled && work.now !== announced) {
@@ -107,15 +84,26 @@ export function mount(el, model, build) {
       if (work.result.summary) say(work.result.summary);
     }
   }
+  function watchKernel() {
+    work.python.watch();
+    if (late !== work.late) redraw();
+    setText(notice, noticeFor(work));
+  }
 
   // A click on a cell's margin moves no focus, which would leave Shift+Enter stuck in here.
   function letGo({ target }) {
     if (root.contains(document.activeElement) && !root.contains(target))
       document.activeElement.blur();
   }
-  document.addEventListener("pointerdown", letGo, true);
+  const listening = new AbortController();
+  const { signal } = listening;
+  document.addEventListener("pointerdown", letGo, { capture: true, signal });
+  for (const name of ["storage", ERASED]) {
+    window.addEventListener(name, () => work.readBrowser(), { signal });
+  }
 
   el.append(root);
+  work.readBrowser();
   work.listeners.add(redraw);
   const timer = setInterval(watchKernel, 500);
   let width = 0;
@@ -128,7 +116,7 @@ export function mount(el, model, build) {
   redraw();
   return () => {
     work.listeners.delete(redraw);
-    document.removeEventListener("pointerdown", letGo, true);
+    listening.abort();
     clearInterval(timer);
     resizing.disconnect();
   };

@@ -1,15 +1,19 @@
 // The line to Python: sending to it, and noticing when nobody is there.
+// All that crosses is JSON text, which every kind of kernel carries unchanged.
 
 // The Jupyter server closes the connection on a message of over 10 MB.
-const PART_BYTES = 1 << 20;
+const PART_LENGTH = 1 << 20;
+
+const escaped = (half) => `\\u${half.charCodeAt(0).toString(16)}`;
 
 export function send(model, message) {
   if (!model.comm_live) return;
-  const bytes = new TextEncoder().encode(JSON.stringify(message));
+  // Otherwise a part could end between the two halves of an emoji.
+  const text = JSON.stringify(message).replace(/[\ud800-\udfff]/g, escaped);
   try {
-    for (let start = 0; start < bytes.length; start += PART_BYTES) {
-      const place = { first: start === 0, last: start + PART_BYTES >= bytes.length };
-      model.send(place, undefined, [bytes.slice(start, start + PART_BYTES).buffer]);
+    for (let start = 0; start < text.length; start += PART_LENGTH) {
+      const end = start + PART_LENGTH;
+      model.send({ first: start === 0, last: end >= text.length, text: text.slice(start, end) });
     }
   } catch (error) {
     if (kernelState(model) === "ready") throw error;

@@ -79,6 +79,12 @@ export class Plot {
     return [clientX - corner.left, clientY - corner.top];
   }
 
+  /** Whether a pixel is inside the axes, and not among their labels. */
+  holds([px, py]) {
+    const { left, right, top, bottom } = this.box;
+    return px >= left && px <= right && py >= top && py <= bottom;
+  }
+
   /** The tidy data values at a pixel, kept inside the axes. */
   dataAt([px, py]) {
     return [

@@ -1,0 +1,149 @@
+"""FitExplorer: fit a line by hand, then by button, and see why the button wins."""
+
+from collections.abc import Iterable
+
+from lsq_widgets.data import DataError, Pairs
+from lsq_widgets.data.pairs import Numbers
+from lsq_widgets.fitting import Fit
+from lsq_widgets.widgets import curves
+from lsq_widgets.widgets.base import Json, PairsWidget, in_words
+from lsq_widgets.widgets.explorer.chi_squared import ChiSquared
+from lsq_widgets.widgets.explorer.criteria import Criteria
+from lsq_widgets.widgets.explorer.held_back import HeldBack
+from lsq_widgets.widgets.explorer.own_line import OwnLine
+from lsq_widgets.widgets.explorer.show import read_names, refuse_clashes, usual_names
+
+MOST_POINTS = 5000
+
+
+class FitExplorer(PairsWidget):
+    """An interactive plot of points and the line or curve that fits them.
+
+    Give x and y, or one `Pairs`. `show` lists the parts to offer:
+
+    - with any fit: "fit" (the button), "squares", "residual_plot", "edit", "means", "predict"
+    - with the plain line: "guess", "sliders", "totals", "surface", "criteria"
+    - otherwise: "family", "degree", "log_axes", "linearize", "held_back", "error_bars",
+      "chi_squared"
+
+    `guess=(a, b)` is where the student's line starts. Read `.x`, `.y`, `.sigma`, `.fit` and
+    `.guess` in a later cell to get what is on the screen.
+    """
+
+    module = "explorer.js"
+
+    def __init__(
+        self,
+        x: Numbers | Pairs,
+        y: Numbers | None = None,
+        *,
+        show: Iterable[str] | str | None = None,
+        guess: tuple[float, float] | None = None,
+        family: str | None = None,
+        degree: int = 2,
+        sigma: Numbers | float | None = None,
+        x_label: str | None = None,
+        y_label: str | None = None,
+    ) -> None:
+        pairs = curves.given_pairs(x, y, sigma, x_label, y_label)
+        if not 1 <= len(pairs.x) <= MOST_POINTS:
+            raise DataError(
+                f"FitExplorer takes from 1 to {MOST_POINTS:,} points, not {len(pairs.x):,}. "
+                "DataTable takes more."
+            )
+        names = read_names(usual_names(family, pairs.sigma is not None) if show is None else show)
+        if sigma is not None and "error_bars" not in names:
+            names.append("error_bars")
+        if "error_bars" not in names:
+            pairs = Pairs(pairs.x, pairs.y, None, pairs.x_label, pairs.y_label)
+        elif pairs.sigma is None:
+            raise DataError("To show error bars, give their size too, such as sigma=0.5.")
+        family = family or ("polynomial" if {"degree", "held_back"} & set(names) else "line")
+        choice = curves.starting_choice(family, degree)
+        refuse_clashes(names, choice["family"])
+
+        self._starting_x = [float(pairs.x.min()), float(pairs.x.max())]
+        self._own_line = OwnLine(pairs, guess, names)
+        parts = {
+            "guess": self._own_line,
+            "criteria": Criteria(self._starting_x),
+            "held_back": HeldBack(),
+            "chi_squared": ChiSquared(),
+        }
+        self._shown = [part for name, part in parts.items() if name in names]
+        options: Json = {
+            "show": names,
+            "previewable": pairs.sigma is None and all(part.previewable for part in self._shown),
+            "mostPoints": MOST_POINTS,
+            "xLabel": pairs.x_label,
+            "yLabel": pairs.y_label,
+            **curves.PICKER_OPTIONS,
+            **self._own_line.options(),
+        }
+        points = curves.as_rows(pairs)
+        initial = {
+            **choice,
+            "points": points,
+            "fitted": not {"fit", "guess"} & set(names),
+            "squares": len(points) <= 60,
+            "means": "guess" not in names,
+            "byLogs": "linearize" in names and "family" not in names,
+        }
+        for part in parts.values():
+            initial |= part.initial()
+        identity = [points, sorted(names), initial["guess"], family, degree]
+        title = f"Fit explorer: {pairs.y_label} against {pairs.x_label}"
+        super().__init__(title, options, initial, identity)
+
+    def _pairs(self, work: Json) -> Pairs:
+        x, y, *sigma = zip(*work["points"], strict=True)
+        labels = self._options["xLabel"], self._options["yLabel"]
+        return Pairs(x, y, sigma[0] if sigma else None, *labels)
+
+    def _fit(self, pairs: Pairs, work: Json) -> Fit:
+        for part in self._shown:
+            pairs = part.to_fit(pairs)
+        return curves.chosen_fit(pairs, work)
+
+    @property
+    def fit(self) -> Fit:
+        """The least squares fit to the points as they now stand."""
+        work = self.current()
+        return self._fit(self._pairs(work), work)
+
+    @property
+    def guess(self) -> tuple[float, float]:
+        """The intercept and slope of the student's own line."""
+        return self._own_line.intercept_and_slope(self.current())
+
+    def answer(self, work: Json) -> Json:
+        pairs = self._pairs(work)
+        try:
+            result = self._describe(pairs, work, self._fit(pairs, work) if work["fitted"] else None)
+        except (DataError, ModuleNotFoundError) as error:
+            result = {**self._describe(pairs, work, None), "error": in_words(error)}
+        return {**result, "summary": curves.spoken(result)}
+
+    def _describe(self, pairs: Pairs, work: Json, fit: Fit | None) -> Json:
+        result: Json = {"means": [float(pairs.x.mean()), float(pairs.y.mean())], "verdict": ""}
+        if fit is not None:
+            result |= curves.describe_fit(pairs, fit, work, self._starting_x)
+            result["fit"] |= {"residuals": curves.residual_segments(fit), "sse": fit.sse}
+        for part in self._shown:
+            share = part.answer(pairs, work, fit)
+            result["verdict"] = f"{result['verdict']} {share.pop('verdict', '')}".strip()
+            result |= {key: result.get(key, {}) | value for key, value in share.items()}
+        return result
+
+    def picture(self) -> bytes:
+        from lsq_widgets.widgets import stills
+
+        work, names = self.current(), self._options["show"]
+        guess = self.guess if "guess" in names else None
+        return stills.fit_picture(self._pairs(work), self.result, names, guess)
+
+    def __repr__(self) -> str:
+        lines = self.result.get("criteria", {}).get("lines", [])[1:]
+        rivals = "".join(f" By {line['name']}: {line['equation']}." for line in lines)
+        summary = self.result.get("summary", "")
+        return f"FitExplorer with {len(self.work['points'])} points. {summary}{rivals}"

@@ -1,0 +1,132 @@
+// Keeping Python's copy of the work level with the page's, and hearing its answers.
+import { kernelState, send } from "./kernel.js";
+
+const PATIENCE_MS = 4000;
+const LOST = {
+  lost: true,
+  error: "Python did not answer. Run the set-up cell at the top, then this cell, and try again.",
+};
+
+/** The one splice that turns `old` into `list`, so that an edit never sends a whole table. */
+function splice(old, list) {
+  const most = Math.min(old.length, list.length);
+  let start = 0;
+  while (start < most && old[start] === list[start]) start++;
+  let tail = 0;
+  while (tail < most - start && old.at(-1 - tail) === list.at(-1 - tail)) tail++;
+  return [start, old.length - tail, list.slice(start, list.length - tail)];
+}
+
+function changeFrom(old, work) {
+  const message = { kind: "change", base: old.stamp, set: {}, splice: {} };
+  for (const [key, value] of Object.entries(work)) {
+    if (value === old[key]) continue;
+    if ([value, old[key]].every(Array.isArray)) message.splice[key] = splice(old[key], value);
+    else message.set[key] = value;
+  }
+  return message;
+}
+
+export class Python {
+  /** As `kernelState` gives it, when last watched. */
+  state = "ready";
+  /** Whether an answer is overdue, or cannot come. */
+  late = false;
+  #due = null;
+  #waitingSince = null;
+  #lastAsked = 0;
+  #requests = new Map();
+
+  /** `onWork` is given Python's copy whenever that may hold changes made elsewhere. */
+  constructor(model, { onResult, onWork }) {
+    Object.assign(this, { model, onResult, onWork });
+    /** The work as Python will have it once every message has arrived. */
+    this.sent = JSON.parse(model.get("work"));
+    /** The latest work that Python is known to have had. */
+    this.agreed = this.sent;
+    this.result = JSON.parse(model.get("result"));
+    model.on("change:result", () => this.#answered());
+    model.on("msg:custom", (text) => this.#receive(JSON.parse(text)));
+  }
+
+  /** One change is in flight at a time, so that a slow link never builds a queue. */
+  tell(work, { preview = false } = {}) {
+    this.#due = { work, preview };
+    if (this.#waitingSince === null) this.flush();
+  }
+
+  flush() {
+    const { work, preview } = this.#due ?? {};
+    this.#due = null;
+    if (!work || work.stamp === this.sent.stamp) return;
+    const message = { ...changeFrom(this.sent, work), preview };
+    this.sent = work;
+    // Another tab on the same kernel may have said it first.
+    const answered = work.stamp === this.result.stamp;
+    this.#waitingSince = answered ? null : (this.#waitingSince ?? Date.now());
+    if (!answered) this.#send(message);
+  }
+
+  /** Always settles: with `{error, lost: true}` if the kernel has gone or dropped the request. */
+  request(name, details = {}) {
+    if (kernelState(this.model) !== "ready") return Promise.resolve(LOST);
+    const id = `${Date.now()}-${Math.random()}`;
+    const reply = new Promise((resolve) => this.#requests.set(id, resolve));
+    this.#send({ kind: "request", id, name, details });
+    return reply;
+  }
+
+  /** To be called often: Jupyter gives no word of a dropped message. */
+  watch() {
+    const before = this.state;
+    this.state = kernelState(this.model);
+    const overdue = (since) => Date.now() - (since ?? Infinity) > PATIENCE_MS;
+    const waiting = this.#waitingSince !== null || this.#requests.size > 0;
+    const busy = this.model.widget_manager.kernel?.status === "busy";
+    if (this.state !== "ready") this.#giveUpOn(this.#requests.keys());
+    else if (before !== "ready" || (waiting && !busy && overdue(this.#lastAsked))) this.#catchUp();
+    this.late = this.state !== "ready" || overdue(this.#waitingSince);
+  }
+
+  #send(message) {
+    this.#lastAsked = Date.now();
+    send(this.model, message);
+  }
+
+  async #catchUp() {
+    const { work } = await this.request("work");
+    if (!work) return;
+    this.sent = this.agreed = work;
+    this.#waitingSince = this.#due = null;
+    this.onWork(work);
+  }
+
+  #answered() {
+    this.result = JSON.parse(this.model.get("result"));
+    if (this.result.stamp === this.sent.stamp) {
+      this.agreed = this.sent;
+      this.#waitingSince = null;
+      this.late = false;
+      this.flush();
+    } else if (this.#waitingSince === null) this.#catchUp();
+    this.onResult();
+  }
+
+  #receive({ kind, id, reply }) {
+    // Every open tab hears this, but only the one whose change was turned away is waiting.
+    if (kind === "resend" && this.#waitingSince !== null) this.#catchUp();
+    if (!this.#requests.has(id)) return;
+    // Python answers in order, so it never got the earlier ones.
+    const ids = [...this.#requests.keys()];
+    this.#giveUpOn(ids.slice(0, ids.indexOf(id)));
+    this.#requests.get(id)(reply);
+    this.#requests.delete(id);
+  }
+
+  #giveUpOn(ids) {
+    for (const id of ids) {
+      this.#requests.get(id)(LOST);
+      this.#requests.delete(id);
+    }
+  }
+}
