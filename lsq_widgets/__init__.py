@@ -27,6 +27,7 @@ _HOMES = {
     "DataTable": "widgets.table",
     "FitExplorer": "widgets.explorer",
     "HandIn": "widgets.hand_in",
+    "IntervalBench": "widgets.intervals",
     "Practice": "widgets.practice",
     "Quiz": "widgets.quiz",
     "ResistorBench": "widgets.bench",

@@ -88,6 +88,21 @@ _DATASETS = {
         [8, 8, 8, 8, 8, 8, 8, 19, 8, 8, 8],
         [6.58, 5.76, 7.71, 8.84, 8.47, 7.04, 5.25, 12.50, 5.56, 7.91, 6.89],
     ),
+    # Guide to the Expression of Uncertainty in Measurement (JCGM 100:2008), table H.6.
+    "thermometer": Pairs(
+        [1.521, 2.012, 2.512, 3.003, 3.507, 3.999, 4.513, 5.002, 5.503, 6.010, 6.511],
+        [-0.171, -0.169, -0.166, -0.159, -0.164, -0.165, -0.156, -0.157, -0.159, -0.161, -0.160],
+        x_label="Reading above 20 °C (°C)",
+        y_label="Correction (°C)",
+    ),
+    # The first six standards in Miller and Miller, Statistics and Chemometrics for Analytical
+    # Chemistry, example 5.3.1.
+    "fluorescein": Pairs(
+        [0, 2, 4, 6, 8, 10],
+        [2.1, 5.0, 9.0, 12.6, 17.3, 21.0],
+        x_label="Concentration (pg/mL)",
+        y_label="Glow",
+    ),
     "resistor": measure_resistor(RESISTOR_SEED),
 }
 
