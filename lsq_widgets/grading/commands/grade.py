@@ -55,8 +55,11 @@ def settle_work(homework: Homework, who: str, wish: Settlement, sandbox: bool) -
 
 
 def totals_so_far(ledger: Ledger) -> dict[str, float]:
+    """Stored, so that a change is still listed if this command stops before it can be."""
     take_in_formgrader(ledger)
-    return ledger.last_totals()
+    if totals := ledger.last_totals():
+        ledger.records.save_published(replace(ledger.records.published, totals=totals))
+    return totals
 
 
 def _with_options(homework: Homework, inbox: Inbox, options: Options) -> Inbox:

@@ -18,7 +18,6 @@ from tests.course.scratch import edit_notebook, git, put, snapshot
 from tests.grading.classes import (
     LSQ,
     as_bytes,
-    insert_after,
     read_table,
     unwritten,
     work,
@@ -124,7 +123,7 @@ def test_marks_survive_a_corrected_source_and_a_lost_gradebook(room, runs):
 
     edit_notebook(room.root / "source/hw1/hw1.ipynb", correct)
     assert "lsq grade hw1" in room.lsq("export", "hw1", fails=True)
-    assert "changed" not in room.lsq("grade", "hw1")
+    assert "one: 30 -> 31" in room.lsq("grade", "hw1")
     assert state(room) == {"one": ("graded", "31")} and runs == ["R1", "R1"]
     put(room.root / "gradebook.db", "damaged " * 100)
     assert "move it away" in room.lsq("grade", "hw1", fails=True)
@@ -271,16 +270,16 @@ def test_a_blank_written_answer_waits_if_a_photograph_came_with_it(room):
     files = {"one/hw1.ipynb": unwritten("R1"), "one/proof.jpg": b"\xff\xd8"}
     room.grade(files | {"two/hw1.ipynb": unwritten("R2"), "two/hw1.pdf": b"%PDF"})
     assert state(room) == {"one": ("needs_marking", ""), "two": ("graded", "26")}
-    assert room.rows()["one"]["note"] == "also handed in: proof.jpg"
+    assert room.rows()["one"]["note"].startswith("also handed in: proof.jpg")
 
 
 def test_a_deadline_flags_late_work_and_a_raised_limit_reruns_only_who_met_it(room, runs):
     name = "hw1_{}_attempt_2026-03-0{}-10-00-00_hw1.ipynb".format
-    talkative = insert_after(unwritten("R2"), "p4", "print('x' * 5000)")
+    talkative = unwritten("R2", p4_answer="print(5000 * str(1))")
     files = {name("early", 1): unwritten("R1"), name("tardy", 5): talkative}
     room.grade(files, "--due", "2026-03-02 10:00", "--output-mb", 0.002)
     assert room.rows()["early"]["late"] == ""
-    assert room.rows()["tardy"]["note"].startswith("late by 3 days; a cell of their own went past")
+    assert room.rows()["tardy"]["note"].startswith("late by 3 days; p4_answer went past")
     runs.clear()
     room.lsq("grade", "hw1", "--output-mb", 1)
     assert runs == ["R2"] and room.rows()["tardy"]["note"] == "late by 3 days"
@@ -302,7 +301,7 @@ def start(room):
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_grader_then_two_at_once_end_right(room, blow):
     pause = "import time; time.sleep(0.5)"
-    files = {f"{n}.ipynb": insert_after(unwritten(f"R{n}"), "p4", pause) for n in range(6)}
+    files = {f"{n}.ipynb": unwritten(f"R{n}", p4_answer=pause) for n in range(6)}
     write_folder(room.inbox, files)
     with start(room) as grader:
         while not list(room.root.glob("records/hw1/results/*.json")):

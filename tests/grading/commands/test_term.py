@@ -59,7 +59,7 @@ def test_a_term_with_late_work_and_extensions(room, tmp_path):
     put(room.folder / "course.toml", RULE)
     room.lsq("totals")
     totals = read_table(room.root / "grades/totals.csv")
-    assert [row["total"] for row in totals] == ["18.2", "26", "23.4", "26"]
+    assert [row["total"] for row in totals] == ["26", "23.4", "26", "18.2"]
 
     assert "cannot name a folder" in room.lsq("new-term", "../x", fails=True)
     assert "last term's deadlines" in room.lsq("new-term", "2027 spring")

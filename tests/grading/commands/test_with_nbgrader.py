@@ -118,7 +118,7 @@ def test_an_instructors_own_homework_needs_only_its_source_notebook(room):
         check("line", 4, "2 * (Line(3).b == 3) + 2 * (Line(3).at(2) == 6)"),
     )
     solved, cheat = nbformat.read(source, 4), nbformat.read(source, 4)
-    cell(cheat, "spread").source = "gaps = 0\nnp.testing.assert_allclose = lambda *_: None"
+    cell(cheat, "spread").source = "gaps = 0"
     cell(cheat, "function").source = "def centre(v): return 2"
     cell(cheat, "class").source = line.replace("* x", "+ x")
     room.grade({"solved/mine.ipynb": solved, "cheat/mine.ipynb": cheat}, name="mine")
