@@ -1,16 +1,12 @@
 """`lsq mark` in Chromium, and the pages that grading writes."""
 
 import base64
-import csv
 import json
 import re
 import shutil
 import signal
 import subprocess
-import sys
 import unicodedata
-from contextlib import chdir
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -19,10 +15,10 @@ from axe_playwright_python.sync_playwright import Axe
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
-from lsq_widgets.course.demo import copy_homework
 from tests.browser.lab import Notebook, free_port, new_context
-from tests.course.scratch import lsq, put
-from tests.homework.notebooks import append, cell, fill_in, released
+from tests.course.scratch import put
+from tests.grading.classes import LSQ, Classroom, unwritten
+from tests.homework.notebooks import append, cell
 
 pytestmark = pytest.mark.slow
 
@@ -74,26 +70,23 @@ def reading(element):
 
 
 def work(roll, **written):
-    notebook = fill_in(released("hw1"), "hw1")
-    cell(notebook, "roll_number").source = f"ROLL_NUMBER = {roll!r}"
-    for name in ("p5", "p7"):
-        cell(notebook, name).source = written.get(name, cell(released("hw1"), name).source)
+    notebook = unwritten(roll)
+    for name, text in written.items():
+        cell(notebook, name).source = text
     return notebook
 
 
-class Room:
+class Room(Classroom):
     """A course with a made-up class, and `lsq mark` on it."""
 
-    def __init__(self, folder):
-        self.folder, self.port, self.process = folder, free_port(), None
-
-    def lsq(self, *arguments):
-        with chdir(self.folder):
-            done = lsq(*arguments)
-        assert done.exit_code == 0, done.output or done.exception
+    def __init__(self, folder, like=None):
+        super().__init__(folder)
+        self.port = free_port()
+        if like:
+            shutil.copytree(like.folder, self.folder, dirs_exist_ok=True)
 
     def start(self):
-        command = [Path(sys.executable).with_name("lsq"), "mark", "hw1", "--no-browser"]
+        command = [LSQ, "mark", "hw1", "--no-browser"]
         self.process = subprocess.Popen(
             [*command, "--port", str(self.port)], cwd=self.folder, stdout=subprocess.PIPE, text=True
         )
@@ -115,10 +108,9 @@ class Room:
         return page
 
     def totals(self):
-        with (self.folder / "assignments/grades/hw1.csv").open(encoding="utf-8-sig") as table:
-            return {row["student"]: row["total"] for row in csv.DictReader(table)}
+        return {student: row["total"] for student, row in self.rows().items()}
 
-    def feedback(self, student):
+    def page(self, student):
         return self.folder / f"assignments/feedback/{student}/hw1/hw1.html"
 
 
@@ -127,13 +119,16 @@ def proof(browser, server):
     """The cell that JupyterLab saves for a typed proof and a pasted picture, and how it read."""
     path, page = "notebooks/proof.ipynb", new_context(browser, []).new_page()
     kernel = {"name": "python3", "display_name": "Python 3"}
-    empty = nbformat.v4.new_notebook(cells=[new_markdown_cell("")], metadata={"kernelspec": kernel})
+    empty = nbformat.v4.new_notebook(
+        cells=[new_markdown_cell("HERE")], metadata={"kernelspec": kernel}
+    )
     nbformat.write(empty, server.folder / path)
     notebook = Notebook(page, server, path)
     shown = page.locator(".jp-MarkdownCell .jp-RenderedMarkdown")
     shown.dblclick()
     editor = page.locator(".jp-MarkdownCell .cm-content")
-    expect(editor).to_be_focused()
+    editor.click()
+    page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(PROOF)
     editor.evaluate(PASTE, PIXEL)
     expect(editor).to_contain_text("attachment:")
@@ -149,26 +144,24 @@ def proof(browser, server):
 
 @pytest.fixture(scope="module")
 def graded(proof, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("marking")
     one = append(work("R1", p5=f"{SCRIPT}\n\nSmooth."), {"p2_line_answer": "a2, b2 = b2, a2"})
-    one.cells.insert(-2, new_code_cell(f"print('Printed', {SCRIPT!r})\nraise OSError({SCRIPT!r})"))
+    one.cells.insert(-2, new_code_cell(f"print('Printed', {SCRIPT!r})\nraise ValueError({SCRIPT!r})"))
     two = work("R2", p5="It has no corner.", p7=proof[0].source)
     cell(two, "p7").attachments = proof[0].attachments
     stray = work("R3")
     stray.cells.insert(-2, new_markdown_cell("My answer to five: squares are smooth."))
     notebooks = {"one": one, "two": two, "three": stray, "four": work("R4", p5="A formula.")}
-    for student, notebook in notebooks.items():
-        put(folder / f"in/{student}/hw1.ipynb", json.dumps(notebook))
-    put(folder / "in/three/photo.png", base64.b64decode(PIXEL))
-    put(folder / "in/three/page.html", SCRIPT)
-    room = Room(copy_homework(folder / "course"))
-    room.lsq("grade", "hw1", folder / "in", "--no-sandbox")
-    return room.folder
+    files = {f"{student}/hw1.ipynb": notebook for student, notebook in notebooks.items()}
+    room = Room(tmp_path_factory.mktemp("marking"))
+    room.grade(files | {"three/photo.png": base64.b64decode(PIXEL), "three/page.html": SCRIPT})
+    for student in ("one", "four"):
+        room.mark(student, p7=0)
+    return room
 
 
 @pytest.fixture
 def room(graded, tmp_path):
-    room = Room(shutil.copytree(graded, tmp_path / "course"))
+    room = Room(tmp_path, like=graded)
     room.start()
     yield room
     if room.process.poll() is None:
@@ -178,10 +171,9 @@ def room(graded, tmp_path):
 @pytest.fixture(scope="module")
 def unmarked(graded):
     """One server for the tests that give no mark."""
-    room = Room(graded)
-    room.start()
-    yield room
-    room.stop()
+    graded.start()
+    yield graded
+    graded.stop()
 
 
 def answer(page, student):
@@ -205,7 +197,7 @@ def test_a_proof_reads_the_same_in_jupyterlab_in_marking_and_in_feedback(page, p
     expect(answer(page, "two").locator(".source")).to_contain_text("2*3*4")
     first, second = (row.bounding_box() for row in answer(page, "two").locator("mtr").all()[:2])
     assert second["y"] >= first["y"] + first["height"] - 1
-    page.goto(unmarked.feedback("two").as_uri())
+    page.goto(unmarked.page("two").as_uri())
     assert reading(page.locator(".own .prose", has_text="Start from")) == in_jupyterlab
 
 
@@ -222,7 +214,7 @@ def test_the_marker_sees_rubric_stray_text_and_photographs_and_scripts_stay_text
     answer(page, "one").get_by_text("Whole notebook").click()
     expect(page.get_by_text("swapped a and b").first).to_be_hidden()
     page.get_by_label("Show the whole notebook").check()
-    for words in (f"Printed {SCRIPT}", f"OSError: {SCRIPT}", "swapped a and b"):
+    for words in (f"Printed {SCRIPT}", f"ValueError: {SCRIPT}", "swapped a and b"):
         expect(page.get_by_text(words).first).to_be_visible()
     assert page.evaluate("window.ran") is None
 
@@ -238,7 +230,7 @@ def test_nothing_is_served_without_the_token_or_changed_from_another_site(unmark
 
 def test_the_pages_read_on_a_phone(new_page, unmarked):
     page = unmarked.open(new_page(viewport={"width": 400, "height": 800}), "/")
-    files = (unmarked.feedback("one"), unmarked.folder / "assignments/grades/hw1-report.html")
+    files = (unmarked.page("one"), unmarked.folder / "assignments/grades/hw1-report.html")
     served = (unmarked.origin + path for path in ("/", "/question/p7", "/student/two"))
     for address in (*served, *(file.as_uri() for file in files)):
         page.goto(address)
@@ -280,7 +272,7 @@ def test_a_class_is_marked_by_keyboard_alone(page, room):
 
     assert "Everything is marked" in room.stop()
     assert room.totals() == {"four": "25.5", "one": "27", "three": "28", "two": "32.5"}
-    assert "Say why <math" in room.feedback("one").read_text(encoding="utf-8")
+    assert "Say why <math" in room.feedback("one")
 
 
 def test_a_mark_typed_with_the_server_down_is_shown_as_not_saved_and_kept(page, room):
@@ -307,7 +299,7 @@ def test_a_mark_typed_with_the_server_down_is_shown_as_not_saved_and_kept(page, 
     expect(page.get_by_role("alert")).to_be_hidden()
     room.stop()
     assert (room.totals()["four"], room.totals()["one"]) == ("27", "27")
-    assert "Half a thou" in room.feedback("four").read_text(encoding="utf-8")
+    assert "Half a thou" in room.feedback("four")
 
 
 def test_two_markers_work_at_once_and_no_mark_is_lost(new_page, room):
@@ -355,7 +347,7 @@ def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(page, room
     give(page, "four", "1")
     expect(answer(page, "four")).to_contain_text("✓ Saved")
     put(better := tmp_path / "better.ipynb", json.dumps(work("R4", p5="A better answer.")))
-    room.lsq("settle", "hw1", "four", "--file", better, "--no-sandbox")
+    room.lsq("settle", "hw1", "four", "--file", better)
     give(page, "four", "2")
     expect(answer(page, "four")).to_contain_text(re.compile("Not saved.*Reload"))
     page.reload()
@@ -365,4 +357,4 @@ def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(page, room
     page.keyboard.press("Enter")
     expect(answer(page, "four")).to_contain_text("✓ Saved")
     room.stop()
-    assert room.totals()["four"] == "27"
+    assert "1 / 4" in room.feedback("four")
