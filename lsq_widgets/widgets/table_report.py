@@ -41,7 +41,7 @@ def working(pairs: Pairs, work: Json) -> str:
     family = FAMILIES[work["family"]]
     model = family.worked_as(work["degree"])
     if pairs.sigma is not None:
-        return typeset("The working by hand gives every point equal weight. Set σ to *not used*.")
+        return typeset("The working by hand gives every point equal weight. Set σ to *unused*.")
     if model is None:
         return typeset("The working by hand goes up to the parabola, degree 2.")
     if family.log_y and not work["byLogs"]:

@@ -73,15 +73,25 @@ export function grid(work, say) {
     inputs.push({ row, column, input, note });
     return input;
   }
-  function cell(row, column) {
-    const note = html("div", { class: "lsq-problem", id: uniqueId() });
+  function cell(row, column, note) {
     const name = `${columnName(work.now, column)} in row ${row + 1}`;
     const input = box(row, column, { "aria-label": name, "aria-describedby": note.id }, note);
-    return html("td", { class: !partOf(work.now, column) && "lsq-unused" }, input, note);
+    return html("td", { class: !partOf(work.now, column) && "lsq-unused" }, input);
+  }
+  /** What is wrong with a cell goes under the whole row, where a phone has room for it. */
+  function rowWithNotes(row, columns) {
+    const notes = columns.map(() => html("div", { class: "lsq-problem", id: uniqueId() }));
+    const number = html("th", { scope: "row" }, String(row + 1));
+    const cells = columns.map((column) => cell(row, column, notes[column]));
+    const remove = removeButton(`Delete row ${row + 1}`, () => deleteRow(row));
+    return [
+      html("tr", {}, number, cells, html("td", {}, remove)),
+      html("tr", { class: "lsq-faults" }, html("td", { colspan: columns.length + 2 }, notes)),
+    ];
   }
   function partPicker(column) {
     const part = partOf(work.now, column);
-    const options = [...Object.entries(PARTS), ["", "not used"]].map(([value, text]) =>
+    const options = [...Object.entries(PARTS), ["", "unused"]].map(([value, text]) =>
       html("option", { value, selected: value === (part ?? "") }, text),
     );
     function onchange() {
@@ -104,15 +114,7 @@ export function grid(work, say) {
     const focused = inputs.find(({ input }) => input === document.activeElement);
     inputs = [];
     const columns = [...work.now.headers.keys()];
-    const body = Array.from({ length: last - first }, (_, i) =>
-      html(
-        "tr",
-        {},
-        html("th", { scope: "row" }, String(first + i + 1)),
-        columns.map((column) => cell(first + i, column)),
-        html("td", {}, removeButton(`Delete row ${first + i + 1}`, () => deleteRow(first + i))),
-      ),
-    );
+    const body = Array.from({ length: last - first }, (_, i) => rowWithNotes(first + i, columns));
     show(table, html("tr", {}, html("td"), columns.map(header), html("td")), body);
     return focused;
   }

@@ -39,6 +39,7 @@ export function reader(work, tell) {
         label,
         action: () => again({ ...answers, ...more }),
       }));
+      offers.push({ label: "Cancel", action: () => tell({}) });
       tell({ text: reply.question.doubt, offers, asking: true });
     } else if (reply.error && !reply.lost) refuse(`${reply.error} Your table is unchanged.`);
     return reply;

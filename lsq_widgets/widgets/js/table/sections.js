@@ -10,6 +10,7 @@ function section(work, key, title, ...body) {
   const element = html("details", { class: `lsq-${key}`, ontoggle }, html("summary", {}, title), body);
   let open = null;
   function draw() {
+    element.hidden = !work.result.fit;
     if (open !== work.now[key]) element.open = open = work.now[key];
   }
   return { element, draw };
@@ -88,8 +89,7 @@ export function reportSection(work) {
   function draw() {
     folder.draw();
     band.draw();
-    const { report, fit } = work.result;
-    folder.element.hidden = !fit;
+    const { report } = work.result;
     if (shown === report) return;
     shown = report;
     show(summary, report?.rows ? summaryParts(report) : report?.absent);

@@ -18,7 +18,7 @@ function asBase64(file) {
 
 /** A message with its buttons. `onDone` takes the focus from a button that is about to go. */
 export function messageBox(onDone) {
-  const element = html("div", { class: "lsq-message lsq-row", role: "status" });
+  const element = html("div", { class: "lsq-message lsq-row", role: "status", tabindex: -1 });
   function tell({ text, notes = [], offers = [], problem = false, asking = false } = {}) {
     const pressed = (action) => () => {
       onDone();
@@ -43,8 +43,8 @@ export function transfer(work, focusTable) {
   function tell(message) {
     [describes, isQuestion] = [work.now, Boolean(message.asking)];
     box.tell(message);
-    // The answer is the next thing to do, and the buttons come before the cells.
-    if (isQuestion) box.element.querySelector("button").focus();
+    // Tab then reaches the answers. On the first of them, a stray Enter would be a guess.
+    if (isQuestion) box.element.focus();
   }
   const read = reader(work, tell);
 
