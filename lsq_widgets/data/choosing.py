@@ -22,6 +22,7 @@ _NUMBERING = re.compile(
     re.IGNORECASE,
 )
 _SIGMA = re.compile(r"(?:σ|±|sigma(?![^\W_])).*", re.IGNORECASE)
+_YEARS = range(1500, 2200)
 _STARTS_AS_NUMBER = re.compile(r"[-−+±~≈<> ]*\.?\d")
 
 
@@ -38,7 +39,7 @@ class Columns:
 
     @cached_property
     def numeric(self) -> list[int]:
-        """The columns in which at least half of the cells are, or are meant to be, values."""
+        """The columns in which a good share of the cells are, or are meant to be, values."""
         found = []
         for column in range(len(self.headers)):
             cells = self.cells(column) or [
@@ -46,7 +47,7 @@ class Columns:
             ]
             meant = sum(is_value(c) or bool(_STARTS_AS_NUMBER.match(c)) for c in cells)
             # A headed column with nothing in it is still the student's y, and must not be passed.
-            if 2 * meant >= len(cells) and (cells or self.headers[column]):
+            if 4 * meant >= len(cells) and (cells or self.headers[column]):
                 found.append(column)
         return found
 
@@ -121,12 +122,13 @@ class Columns:
         return ""
 
     def _may_count(self, column: int) -> bool:
-        """Whether the column goes 1, 2, 3…, allowing for a few rows deleted or a fresh start."""
+        """Whether the column goes 101, 102, 103, or 1, 2, 3 with a few gaps or a fresh start."""
         cells = self.cells(column)
-        if cells[:1] not in (["0"], ["1"]) or not all(map(str.isdecimal, cells)):
+        if not cells or not all(cell.isdecimal() and len(cell) < 20 for cell in cells):
             return False
+        start, steps = int(cells[0]), len(cells) - 1
         ones = sum(int(later) - int(earlier) == 1 for earlier, later in pairwise(cells))
-        return 5 * ones >= 3 * (len(cells) - 1)
+        return 5 * ones >= 3 * steps if start < 2 else ones == steps > 1 and start not in _YEARS
 
     def position(self, choice: int | str) -> int:
         count = len(self.headers)

@@ -38,7 +38,9 @@ def find_headings(above: list[Row], columns: list[int]) -> Headings:
             return Headings([with_unit(*pair) for pair in pairs], [*rows, units])
     if not rows or rows[-1] not in near[-2:]:
         return Headings([], [])
-    return Headings(list(rows[-1].cells), rows)
+    # A heading that is merged down over two rows is stored in the upper one.
+    upper = rows[-2] if rows[1:] and rows[-2].line + 1 == rows[-1].line else rows[-1]
+    return Headings([name or upper.cell(k) for k, name in enumerate(rows[-1].cells)], rows)
 
 
 def lined_up(
@@ -81,7 +83,7 @@ def _has_row_names(named: int, body: list[Row], separator: str) -> bool:
     firsts, lasts = ([row.cells[k] for row in body] for k in (0, -1))
     if not any(lasts):
         return False
-    if all(row.starts_quoted for row in body):
+    if all(row.name_is_quoted for row in body):
         return True
     if all(map(is_word, firsts)):
         return any(map(is_value, lasts))

@@ -108,9 +108,10 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
     above, rows = list(block.above), block.rows + block.below
     first = 0
     while first < len(block.rows) - 1 and _is_above(rows[first], above, columns):
-        # Spaces cut a title such as "Table 1" into cells, which are no headings.
-        if separator != " " or not any(map(is_value, rows[first].cells)):
-            above.append(rows[first])
+        # "Week, 2019" may head the columns. One of many settings, or "Table 1", does not.
+        row, is_alone = rows[first], not first and rows[1].line == rows[0].line + 1
+        if is_alone and separator != " " or not any(is_value(row.cell(k)) for k in columns):
+            above.append(row)
         first += 1
     if not above and len(rows) > 1 and _is_odd_heading(rows[first], columns, answers):
         above, first = [rows[first]], first + 1
@@ -162,7 +163,7 @@ def _end(rows: list[Row], first: int, columns: dict[int, Kind]) -> int:
     while end < len(rows) and rows[end].line == rows[end - 1].line + 1:
         row = rows[end]
         cells = [row.cell(k) for k in columns]
-        with_digits = [cell for cell in cells if re.search(r"\d", cell)]
+        with_digits = [cell for cell in cells if re.search(r"\d", cell) and "=" not in cell]
         if cells[0] not in _LIKE_FIGURES and not (len(with_digits) > 1 and cells[0] in with_digits):
             break
         end += 1

@@ -13,7 +13,7 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     is_comment: bool = False
-    starts_quoted: bool = False
+    name_is_quoted: bool = False  # R quotes the name of each row, and none of its numbers
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

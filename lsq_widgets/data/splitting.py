@@ -112,7 +112,7 @@ def _score(rows: list[list[str]]) -> tuple[int, int, int]:
     """Better for more rows with a pair of values, fewer mangled numbers and an even width."""
     paired = mangled = 0
     for cells in rows:
-        values = [is_value(cell) for cell in cells]
+        values = [is_value(cell.partition(" ±")[0]) for cell in cells]
         # A tab or semicolon left inside a cell shows that the cut was in the wrong place.
         wrong = [c for c, ok in zip(cells, values, strict=True) if not ok and re.search(r"\d", c)]
         if len(cells) > 1 and not any(re.search(r"\d\s*[\t;]\s*\S?\d", cell) for cell in wrong):
@@ -150,11 +150,12 @@ def _separated(lines: list[str], separator: str) -> list[Row]:
         rows = [Row(n, _cut(line, separator)) for n, line in enumerate(lines, 1) if line]
     if separator == _SPACES:
         rows = _regrouped(rows, lines)
-    return [
-        row._replace(starts_quoted=True) if lines[row.line - 1].startswith('"') else row
-        for row in rows
-        if any(row.cells)
-    ]
+    return [_noting_quotes(row, lines[row.line - 1]) for row in rows if any(row.cells)]
+
+
+def _noting_quotes(row: Row, line: str) -> Row:
+    partly = line.startswith('"') and line.count('"') < 2 * len(row.cells)
+    return row._replace(name_is_quoted=True) if partly else row
 
 
 def _quoted_rows(lines: list[str], separator: str) -> list[Row] | None:

@@ -66,8 +66,11 @@ def find_summaries(body: list[Row], place: str, answer: bool | None) -> dict[int
     with np.errstate(all="ignore"):
         subtotals = table.subtotals()
         found, sure = table.at_foot()
+        at_head = table.at_head(min(found, default=len(body)))
     if not found or len(subtotals) > 1 and min(subtotals) + 1 not in subtotals:
         found, sure = subtotals, False
+    if at_head:
+        found, sure = at_head | found, False
     if found and not (sure or answer):
         first, *others = sorted(found)
         lines = listed([body[index].line for index in others])
@@ -103,7 +106,9 @@ class _Figures:
     def __init__(self, body: list[Row]) -> None:
         self.body = body
         self.columns = list(value_columns(body))[:8]
-        named_by = [k for k in range(len(body[0].cells)) if _holds_names(body, k)]
+        named_by = [
+            k for k in range(len(body[0].cells)) if k not in self.columns and _holds_names(body, k)
+        ]
         # A column that numbers the rows may give a summary the next number, or a label.
         for column in (self.columns[0], self.columns[-1]) if self.columns else ():
             cells = [row.cells[column] for row in body]
@@ -136,8 +141,8 @@ class _Figures:
                 # Columns in proportion agree together, so they are one piece of evidence.
                 ratios = above / self.values[index]
                 chance = max(shares) if np.allclose(ratios, ratios[:, :1]) else np.prod(shares)
-                earlier = sample(self.body[: len(above)])
-                finer = any(step < min(_step(r.cell(k)) for r in earlier) for k, *_, step in tests)
+                points = [each for each in sample(self.body[: len(above)]) if each is not row]
+                finer = any(self._is_finer(index, column, points) for column, *_ in tests)
                 return _Match(name, float(chance), finer)
         return None
 
@@ -147,7 +152,42 @@ class _Figures:
             found, sure = self._named_from(start) if self.names else (self._bare_from(start), False)
             if found:
                 return found, sure
+        for start in range(max(3, len(self.body) - _FOOT), len(self.body)):
+            if doubt := self._oddity(start):
+                return dict.fromkeys(range(start, len(self.body)), doubt), False
         return {}, False
+
+    def at_head(self, end: int) -> dict[int, str]:
+        if end < 4 or not self.names or _shape(self.names[0]) == _shape(self.names[1]):
+            return {}
+        match = self.match(0, self.values[1:end], ["sums", "means"])
+        return {0: str(match).replace("above", "below")} if match and match.is_plain else {}
+
+    def _oddity(self, start: int) -> str:
+        """Why the rows from here may be results that are no statistic, or were added up wrongly."""
+        row, above = self.body[start], self.body[:start]
+        is_new = bool(self.names) and _shape(self.names[start]) not in map(
+            _shape, self.names[:start]
+        )
+        set_apart = row.line > above[-1].line + 1 and above[-1].line - above[0].line == start - 1
+        if not (is_new or set_apart):
+            return ""
+        finer = [self._is_finer(start, k, sample(above)) for k in self.columns if row.cells[k]]
+        if is_new + set_apart + (len(finer) > 1 and all(finer)) > 1:
+            return "stands apart from the lines above"
+        values = self.values[: start + 1]
+        spread = np.fmax.reduce(values) - np.fmin.reduce(values)
+        sums = np.isclose(np.nansum(values[:-1], axis=0), values[-1], rtol=1e-9, atol=0)
+        steps = np.array([_step(row.cells[k]) for k in self.columns])
+        is_last = start == len(self.body) - 1
+        if is_new and is_last and np.any(sums & (steps < spread / 50)):
+            return "holds the sum of a column above"
+        return ""
+
+    def _is_finer(self, index: int, column: int, points: list[Row]) -> bool:
+        """Whether the cell has more decimals than any of the readings."""
+        step = _step(self.body[index].cells[column])
+        return all(step < _step(row.cells[column]) for row in points)
 
     def _named_from(self, start: int) -> tuple[dict[int, str], bool]:
         rest, shapes = range(start, len(self.body)), set(map(_shape, self.names[:start]))
@@ -164,7 +204,7 @@ class _Figures:
             return (found if matches[start].is_plain else {}), False
         striking = {match.statistic for match in matches.values() if match.is_striking}
         sure = len(striking) > 1 or any(match.is_plain for match in matches.values())
-        return (found if striking or start > 2 else {}), sure
+        return (found if start > 2 or matches[start].chance < 0.1 else {}), sure
 
     def _bare_from(self, start: int) -> dict[int, str]:
         filled = ~np.isnan(self.values[start])
