@@ -109,7 +109,8 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
     first = 0
     while first < len(block.rows) - 1 and _is_above(rows[first], above, columns):
         # "Week, 2019" may head the columns. One of many settings, or "Table 1", does not.
-        row, is_alone = rows[first], not first and rows[1].line == rows[0].line + 1
+        row, under = rows[first : first + 2]
+        is_alone = not first and under.line == row.line + 1 and not is_word(under.filled()[0])
         if is_alone and separator != " " or not any(is_value(row.cell(k)) for k in columns):
             above.append(row)
         first += 1

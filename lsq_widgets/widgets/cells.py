@@ -39,11 +39,17 @@ class Cells:
         return re.sub(r"(?<=[Rr]ow )\d+", lambda row: str(self.rows[int(row[0]) - 1] + 1), message)
 
 
+def _text(work: Json, row: int, column: int) -> str:
+    """A row is short if one tab added it while another added a column."""
+    cells = work["rows"][row]
+    return cells[column] if column < len(cells) else ""
+
+
 def read_cells(work: Json) -> Cells:
     filled = [row for row, cells in enumerate(work["rows"]) if "".join(cells).strip()]
     chosen = {part: work[key] for part, key in PARTS.items() if work[key] is not None}
     columns = {
-        part: Column(work["headers"][k].strip(), [work["rows"][row][k].strip() for row in filled])
+        part: Column(work["headers"][k].strip(), [_text(work, row, k).strip() for row in filled])
         for part, k in chosen.items()
     }
     notes = []
@@ -57,7 +63,7 @@ def read_cells(work: Json) -> Cells:
         {
             "row": filled[row],
             "column": chosen[part],
-            "text": work["rows"][filled[row]][chosen[part]],
+            "text": _text(work, filled[row], chosen[part]),
             "message": cause or f"{part} is missing.",
             "missing": cause is None,
         }

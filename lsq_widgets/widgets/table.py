@@ -40,10 +40,6 @@ def _rows_to_draw(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.unique(column * 111 + row, return_index=True)[1]
 
 
-def _labelled_fit(pairs: Pairs, work: Json) -> Fit:
-    return chosen_fit(pairs, work).labelled(pairs.x_label, pairs.y_label)
-
-
 def _as_text(value: float) -> str:
     return repr(value).removesuffix(".0")
 
@@ -156,7 +152,7 @@ class DataTable(PairsWidget):
     def fit(self) -> Fit:
         """The chosen curve, fitted to the table as it now stands."""
         work = self.current()
-        return _labelled_fit(self._pairs(work), work)
+        return chosen_fit(self._pairs(work), work)
 
     def answer(self, work: Json) -> Json:
         try:
@@ -185,7 +181,7 @@ class DataTable(PairsWidget):
 
     def _describe_fit(self, cells: Cells, work: Json, drawn: np.ndarray) -> Json:
         pairs = cells.pairs
-        fit = _labelled_fit(pairs, work)
+        fit = chosen_fit(pairs, work)
         result = describe_fit(pairs, fit, work)
         result["verdict"] = cells.in_table_rows(result["verdict"])
         if len(drawn) == len(pairs.x):
@@ -219,7 +215,7 @@ class DataTable(PairsWidget):
     def _fit_to_save(self, work: Json) -> Fit:
         """A mistyped reading must not be missing from a report unnoticed."""
         with warnings.catch_warnings(action="ignore", category=DataWarning):
-            return _labelled_fit(self._pairs(work), work)
+            return chosen_fit(self._pairs(work), work)
 
     def picture(self) -> bytes:
         from lsq_widgets.widgets import stills

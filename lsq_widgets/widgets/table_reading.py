@@ -33,8 +33,7 @@ def _parts(table: Table, columns: Json) -> dict[str, int | None]:
 
 
 def _as_work(parts: dict[str, int | None]) -> Json:
-    # An absent key, because Pyodide does not deliver None as null.
-    return {PARTS[part]: column for part, column in parts.items() if column is not None}
+    return {PARTS[part]: column for part, column in parts.items()}
 
 
 def _spare(table: Table, parts: dict[str, int | None]) -> list[int]:

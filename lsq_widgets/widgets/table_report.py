@@ -6,7 +6,7 @@ from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.display.typeset import typeset
 from lsq_widgets.display.working import show_working
 from lsq_widgets.fitting import FAMILIES, Fit
-from lsq_widgets.widgets.base import Json
+from lsq_widgets.widgets.base import Json, in_words
 
 
 def report(fit: Fit) -> Json:
@@ -15,7 +15,7 @@ def report(fit: Fit) -> Json:
         summary = fit.summary()
     except ModuleNotFoundError as error:
         # The fit and its plot need no SciPy, so they stay on the screen.
-        return {"absent": f"The full result needs {error.name}, which is not available here."}
+        return {"absent": in_words(error)}
     return {
         "title": summary.title,
         "rows": [list(row) for row in summary.rows],

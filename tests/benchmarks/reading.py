@@ -37,7 +37,7 @@ def main(rows):
     for name, style in STYLES.items():
         short, long = (seconds_to_read(*style, count) for count in (rows // 10, rows))
         worst = max(worst, long / short)
-        print(f"{name:15} {short:6.3f} s, {long:6.3f} s for {rows:,} rows: {long / short:.1f} times")
+        print(f"{name:15} {short:6.3f} s, {long:6.3f} s for {rows:,}: {long / short:.1f} times")
     return worst <= TARGET
 
 

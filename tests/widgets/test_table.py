@@ -12,6 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from lsq_widgets import DataError, DataTable
 from lsq_widgets.data import DataWarning
+from lsq_widgets.widgets.table_shelf import Shelf
 from tests.widgets.messages import change
 
 
@@ -187,3 +188,21 @@ def test_an_empty_table_has_a_picture_and_asks_for_pairs():
     table = DataTable()
     assert "at least two pairs" in repr(table)
     assert table.picture().startswith(b"\x89PNG")
+
+
+def test_a_row_left_short_by_another_tab_lacks_only_its_error_bar():
+    rows = [["1", "3", "1"], ["2", "5"], ["3", "7", "1"]]
+    (problem,) = change(DataTable([1, 2], [3, 5], sigma=1), rows=rows)["problems"]
+    assert (problem["row"], problem["message"]) == (1, "σ is missing.")
+
+
+def test_a_table_without_a_name_is_found_and_a_second_one_is_not_guessed_at(monkeypatch):
+    monkeypatch.setattr(DataTable, "_shelf", Shelf())
+    with pytest.raises(DataError, match="Run the table's cell"):
+        DataTable.shown()
+    DataTable([1, 2], [3, 5])._repr_mimebundle_()
+    assert DataTable.shown().y.tolist() == [3, 5]
+    DataTable([1, 2], [8, 9], y_label="Mass")._repr_mimebundle_()
+    with pytest.raises(DataError, match=r"shown\(1\) for Mass against x"):
+        DataTable.shown()
+    assert DataTable.shown(1).y.tolist() == [8, 9]

@@ -1,5 +1,5 @@
 // A DataTable as a CSV file. It is written here so that work can be rescued when Python has gone.
-import { PARTS, isBlank, partOf } from "./state.js";
+import { PARTS, isBlank, partOf, widened } from "./state.js";
 
 /** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */
 function csvCell(text) {
@@ -18,6 +18,7 @@ export function asCsv(table) {
   const forAll = sigmaColumn !== null && table.sigmaForAll.trim();
   const rows = table.rows
     .filter((row) => !isBlank(row))
+    .map((row) => widened(row, headers.length))
     .map((row) => (forAll ? row.with(sigmaColumn, forAll) : row));
   const lines = [names, ...rows].map((row) => row.map(csvCell).join(","));
   if (family !== "line") lines.push(`# curve: ${family === "polynomial" ? `${family} ${degree}` : family}`);

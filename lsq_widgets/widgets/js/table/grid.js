@@ -135,7 +135,7 @@ export function grid(work, say) {
 
   function drawCell({ row, column, input, note }, typingIn) {
     if (row < 0) return setValue(input, (input.title = work.now.headers[column]));
-    const text = rows()[row][column];
+    const text = rows()[row][column] ?? "";
     const forAll = isForAll(column);
     setValue(input, forAll || text);
     input.readOnly = Boolean(forAll);

@@ -7,6 +7,10 @@ const LONGEST_WITH_WORKING = 1000;
 export const isBlank = (row) => row.every((cell) => !cell.trim());
 const blanks = (count) => Array(count).fill("");
 
+/** A row is short if one tab added it while another added a column. */
+export const widened = (cells, width) =>
+  cells.length < width ? [...cells, ...blanks(width - cells.length)] : cells;
+
 /** "xColumn", "yColumn", "sigmaColumn", or undefined for a column that is not used. */
 export const partOf = (table, column) => Object.keys(PARTS).find((key) => table[key] === column);
 
@@ -26,7 +30,7 @@ export const emptied = () => ({
 export const typed = ({ headers, rows }, row, column, text) =>
   row < 0
     ? { headers: headers.with(column, text) }
-    : { rows: rows.with(row, rows[row].with(column, text)) };
+    : { rows: rows.with(row, widened(rows[row], headers.length).with(column, text)) };
 
 export const withRow = ({ headers, rows }) => ({ rows: [...rows, blanks(headers.length)] });
 
@@ -38,7 +42,7 @@ export function withoutRows({ headers, rows }, unwanted) {
 
 export const withColumn = ({ headers, rows }) => ({
   headers: [...headers, ""],
-  rows: rows.map((row) => [...row, ""]),
+  rows: rows.map((row) => widened(row, headers.length + 1)),
 });
 
 export const withErrorBars = (table) => ({
@@ -80,18 +84,16 @@ export function filledIn(table, block, row, column) {
   const top = Math.max(row, 0);
   const across = (block.rows[0] ?? block.headers).length;
   const width = Math.max(table.headers.length, column + across);
-  const widened = (cells) =>
-    cells.length === width ? cells : [...cells, ...blanks(width - cells.length)];
-  const rows = table.rows.map(widened);
+  const rows = table.rows.map((cells) => widened(cells, width));
   block.rows.forEach((cells, i) => {
     rows[top + i] = (rows[top + i] ?? blanks(width)).toSpliced(column, across, ...cells);
   });
   // Headings lower down belong to more readings of the same things.
-  const headers = widened(table.headers).map((name, each) => {
+  const headers = widened(table.headers, width).map((name, each) => {
     const pasted = block.headers[each - column];
     return pasted && (top === 0 || !name) ? pasted : name;
   });
-  const parts = block.parts ? { sigmaColumn: null, ...block.parts } : {};
+  const { parts } = block;
   const { xColumn, sigmaColumn } = { ...table, ...parts };
   const covers = (each) =>
     block.rows.length > 0 && each !== null && each >= column && each < column + across;
