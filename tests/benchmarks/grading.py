@@ -1,6 +1,7 @@
 """`lsq grade` against stock nbgrader on one made-up class: python -m tests.benchmarks.grading
 
-Every command is a new process on two cores, in a new course, with the sandbox on.
+Every command is a new process on two cores, in a new course, with the sandbox on. Two numbers after
+the command replace the sizes of the classes.
 """
 
 import json
@@ -15,13 +16,12 @@ from typing import NamedTuple
 
 import psutil
 
-from lsq_widgets.course.grading.assignment import Assignment
-from lsq_widgets.course.grading.course import Course
-from lsq_widgets.course.grading.made_up import lms_id, made_up_work, write_download
-from tests.course.grading.classes import LSQ, Classroom
+from lsq_widgets.course.assignment import load_assignment
+from lsq_widgets.course.made_up import lms_id, made_up_work, write_download
 from tests.course.scratch import put
+from tests.grading.classes import LSQ, Classroom
 
-SMALL, LARGE = 40, 400
+SMALL, LARGE = map(int, sys.argv[1:] or (40, 400))
 
 
 class Run(NamedTuple):
@@ -52,7 +52,7 @@ def measure(folder, *command):
 def stock(room):
     nbgrader = (sys.executable, "-m", "nbgrader")
     measure(room.root, *nbgrader, "generate_assignment", "hw1")
-    assignment = Assignment(Course(room.folder), "hw1")
+    assignment = load_assignment(room.folder, "hw1")
     for student in range(1, SMALL + 1):
         path = room.root / f"submitted/{lms_id(student)}/hw1/hw1.ipynb"
         put(path, json.dumps(made_up_work(assignment, student)))
@@ -62,7 +62,7 @@ def stock(room):
 
 def ours(room, students):
     download = room.folder / "class.zip"
-    write_download(download, Assignment(Course(room.folder), "hw1"), students, accidents=False)
+    write_download(download, load_assignment(room.folder, "hw1"), students, accidents=False)
     run = measure(room.folder, LSQ, "grade", "hw1", download)
     assert len(list(room.root.glob("feedback/*/hw1/hw1.html"))) == students
     return run
@@ -72,6 +72,9 @@ def main():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     with tempfile.TemporaryDirectory() as scratch:
         plain, small, large = (Classroom(Path(scratch, name)) for name in "abc")
+        # Stock nbgrader gives no follow-through marks, so with them the scores could not agree.
+        for room in (small, large):
+            put(room.folder / "course.toml", "follow_through = false\n")
         base, first = stock(plain), ours(small, SMALL)
         again = measure(small.folder, LSQ, "grade", "hw1", "class.zip")
         agree = sum(plain.scores(student) == small.scores(student) for student in small.rows())
@@ -89,7 +92,7 @@ def main():
     growth, memory = many.seconds / first.seconds, many.peak_mb / first.peak_mb
     targets = {
         f"{agree} of {SMALL} students have the same score in every cell (all)": agree == SMALL,
-        f"{faster:.1f} times as fast as stock nbgrader (at least 1.7)": faster >= 1.7,
+        f"{faster:.1f} times as fast as stock nbgrader (at least 15)": faster >= 15,
         "the rerun executes no notebook": "Running 0 notebooks" in again.output,
         f"the rerun takes {rerun:.3f} of stock nbgrader's time (under 0.1)": rerun < 0.1,
         f"{LARGE} take {growth:.1f} times as long as {SMALL} (at most 11)": growth <= 11,

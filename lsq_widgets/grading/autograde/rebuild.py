@@ -257,14 +257,14 @@ def _with_pictures(part: SavedCell, answer: Placed) -> str:
 
 def _added_to(question: Cell, text: str) -> str:
     """Whatever was added to a question's own cell, if all of the question is still there."""
-    for version in reversed(versions_of(question)):
+    additions = []
+    for version in versions_of(question):
         added, rest, is_whole = "", text, True
         for line in filter(None, map(str.strip, version.splitlines())):
             before, found, rest = rest.partition(line)
             added, is_whole = added + before, is_whole and bool(found)
-        if is_whole:
-            return (added + rest).strip()
-    return ""
+        additions += [(added + rest).strip()] if is_whole else []
+    return min(additions, key=len, default="")
 
 
 def _typed_over(question: Cell, text: str) -> str:

@@ -41,7 +41,7 @@ def _given(assignment: Assignment) -> frozenset[str]:
             given.update(map(comparable, text.splitlines()))
         if cell.type == "code":
             for text in (*versions_of(cell), cell.solution):
-                given.update(_words(text, set()))
+                given.update(_words(text, set()), names_in(text).bound)
     return frozenset(given)
 
 
@@ -63,5 +63,5 @@ def _words(code: str, asked: set[str]) -> Iterator[str]:
                     answers.add(node.value)
             case ast.Constant(value=str(text)) if node not in answers:
                 yield comparable(text) if sum(map(str.isalpha, text)) > 1 else ""
-            case ast.Expr(value=ast.Name(id=word)) if not word.isascii():
+            case ast.Expr(value=ast.Name(id=word)) if word not in names_in(code).bound:
                 yield word

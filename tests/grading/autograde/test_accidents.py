@@ -7,25 +7,12 @@ from dataclasses import asdict
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.grading.autograde.work import (
-    as_bytes,
-    blank,
-    for_student,
-    grade,
-    hand_in,
-    insert_after,
-    lost,
-    place,
-    scores,
-    shipped,
-    solved,
-    wipe,
-)
-from tests.homework.notebooks import automatic_points, cell, released, source
+from tests.grading.autograde.work import for_student, grade, hand_in, lost, scores, shipped, wipe
+from tests.grading.classes import POINTS, as_bytes, blank, insert_after, place, work
+from tests.homework.notebooks import cell, released
 
 pytestmark = pytest.mark.slow
 
-POINTS = automatic_points(source("hw1"))
 LINE = {"p1_line", "p1_prediction", "p1_residual"}
 PERSONAL = {"p8_sums", "p8_line", "p8_prediction"}
 CASES = {}
@@ -494,7 +481,7 @@ def one_slip_followed_through(notebook):
 def results(tmp_path_factory):
     folder, works = tmp_path_factory.mktemp("accidents"), {}
     for name, (spoil, *_) in CASES.items():
-        notebook = solved(name)
+        notebook = work(name)
         works[name] = hand_in(folder, {"hw1.ipynb": spoil(notebook) or notebook})
     return grade(shipped(folder), works, jobs=3, cell_timeout=5)
 

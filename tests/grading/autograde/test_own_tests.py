@@ -64,7 +64,7 @@ def results(tmp_path_factory):
     hidden = "check.value('n', n, 5)"
     cells = [
         new_markdown_cell("# A homework of one's own"),
-        given("setup", "%matplotlib inline\nimport marks"),
+        given("setup", "%matplotlib inline\nimport marks\nopen('turkey.csv').close()"),
         given("helper", f"{CHECK}def is_five(n): check.value('n', n, 5)"),
         answer("number", "n = 5"),
         graded("direct", 1, CHECK, hidden),
@@ -86,7 +86,8 @@ def results(tmp_path_factory):
         graded("last", 1, "assert m == 1"),
     ]
     module = f"{CHECK}def is_five(n): check.value('n', n, 5)"
-    assignment, blanks = own_homework(folder, {"own.ipynb": cells, "marks.py": module})
+    files = {"marks.py": module, "turkey.csv": "1", "key.csv": "2"}
+    assignment, blanks = own_homework(folder, {"own.ipynb": cells, **files})
     blank = blanks["own.ipynb"]
     right = {"number": "n = 5", "first": "choice = 'B'", "second": "choice = 'B'", "later": "m = 1"}
     right["function"] = "def double(v): return 2 * v"
@@ -94,6 +95,7 @@ def results(tmp_path_factory):
     notebooks = {
         "right": answered(blank, **right),
         "wrong": answered(blank, **right | {"number": "n = 4"}),
+        "curious": answered(blank, number="import glob\nprint(*sorted(glob.glob('*.*')))"),
         "negative": answered(blank, **right | {"number": "n = 1"}),
         "skipped": answered(blank, **{k: v for k, v in right.items() if k != "first"}),
         "spy": answered(blank, **right | {"function": spy, "later": "print(seen)\nint(str(seen))"}),
@@ -131,3 +133,8 @@ def test_what_a_hidden_test_passed_to_the_student_stays_out_of_feedback(results)
 def test_a_students_own_files_are_there_but_replace_no_given_one(results):
     assert scores(results["enclosed"]) == scores(results["right"])
     assert not any(cell.error for cell in results["enclosed"].cells)
+
+
+def test_only_the_files_that_students_were_given_enter_the_sandbox(results):
+    (listing,) = (cell.outputs for cell in results["curious"].cells if "glob" in cell.text)
+    assert listing == (("text", "marks.py turkey.csv\n"),)

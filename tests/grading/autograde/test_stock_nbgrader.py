@@ -15,7 +15,6 @@ from tests.course.scratch import put, run
 from tests.grading.autograde.work import (
     answer,
     answered,
-    as_bytes,
     for_student,
     given,
     grade,
@@ -24,6 +23,7 @@ from tests.grading.autograde.work import (
     own_homework,
     scores,
 )
+from tests.grading.classes import as_bytes
 
 pytestmark = pytest.mark.slow
 
@@ -197,7 +197,6 @@ def test_the_example_in_nbgraders_user_guide(tmp_path):
     if not (guide / "submitted/hacker/ps1").is_dir():
         pytest.skip("this copy of nbgrader does not ship its user guide")
     shutil.copytree(guide / "source/ps1", tmp_path / "assignments/source/ps1")
-    (tmp_path / "notebooks").mkdir()
     assignment, works = load_assignment(tmp_path, "ps1"), {}
     for student in ("bitdiddle", "hacker"):
         files = {p.name: p.read_bytes() for p in (guide / "submitted" / student / "ps1").iterdir()}

@@ -1,61 +1,28 @@
 """Made-up homework and work, graded through the autograder's own interface."""
 
 import json
-import shutil
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lsq_widgets.course.assignment import load_assignment
+from lsq_widgets.course.demo import copy_homework
 from lsq_widgets.course.material import release_homework
 from lsq_widgets.grading.autograde import Autograder, can_sandbox
 from lsq_widgets.grading.model import Limits, Work, digest
-from tests.homework.notebooks import ASSIGNMENTS, append, cell, fill_in, released
-
-FULL = 26
+from tests.grading.classes import as_bytes
+from tests.homework.notebooks import cell, released
 
 
 def shipped(folder, name="hw1"):
-    shutil.copytree(ASSIGNMENTS, folder / "assignments", dirs_exist_ok=True)
-    (folder / "notebooks").mkdir(exist_ok=True)
-    return load_assignment(folder, name)
-
-
-def blank(roll=None, name="hw1"):
-    notebook = released(name)
-    if roll:
-        cell(notebook, "roll_number").source = f"# answer: roll_number\nROLL_NUMBER = {roll!r}"
-    return notebook
-
-
-def solved(roll, name="hw1", **lines):
-    """With `lines` added to the answer cells that they name."""
-    notebook = fill_in(released(name), name)
-    cell(notebook, "roll_number").source = f"# answer: roll_number\nROLL_NUMBER = {roll!r}"
-    return append(notebook, lines)
+    return load_assignment(copy_homework(folder), name)
 
 
 def wipe(notebook, *grade_ids):
     for grade_id in grade_ids:
         cell(notebook, grade_id).source = cell(released("hw1"), grade_id).source
     return notebook
-
-
-def place(notebook, grade_id):
-    return notebook.cells.index(cell(notebook, grade_id))
-
-
-def insert_after(notebook, grade_id, *cells):
-    at = place(notebook, grade_id) + 1
-    notebook.cells[at:at] = [new_code_cell(c) if isinstance(c, str) else c for c in cells]
-    return notebook
-
-
-def as_bytes(content):
-    if isinstance(content, dict):
-        content = json.dumps(content, indent=1)
-    return content if isinstance(content, bytes) else content.encode()
 
 
 def hand_in(folder, files, true_roll_number=""):
@@ -124,7 +91,6 @@ def graded(grade_id, points, source, hidden=""):
 def own_homework(course, files, name="own"):
     """Write a source, where a list is a notebook's cells. Gives it with its blank notebooks."""
     folder = course / "assignments/source" / name
-    (course / "notebooks").mkdir(parents=True, exist_ok=True)
     for file, content in files.items():
         if isinstance(content, list):
             kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

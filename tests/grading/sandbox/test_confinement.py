@@ -1,0 +1,199 @@
+"""What students' code can reach, under each protection. All that it tries for is made here."""
+
+import json
+import os
+import socket
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+import lsq_widgets
+from lsq_widgets.grading.model import Limits
+from lsq_widgets.grading.sandbox import Launcher, Sandbox, Session, Variables, available_protections
+from tests.course.scratch import put
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")]
+
+PROBE = """
+import json, os, socket, subprocess, sys
+found = {}
+for name, code in %r.items():
+    try:
+        exec(code)
+        found[name] = "allowed"
+    except (OSError, ImportError, KeyError, subprocess.CalledProcessError):
+        found[name] = "denied"
+print(json.dumps(found))
+"""
+SLEEPERS = "import subprocess\nfor _ in range(%d): subprocess.Popen(['sleep', '%s'])"
+LINGER = f"61.{os.getpid()}"
+PACKAGE = Path(lsq_widgets.__file__).parent
+
+
+@contextmanager
+def launcher_for(protection, folder):
+    if protection not in (*available_protections(), "none"):
+        pytest.skip(f"{protection} does not work on this machine")
+    (folder / "scratch").mkdir()
+    sandbox = Sandbox.prepare(protection, folder / "scratch", [folder / "course"])
+    with closing(Launcher(sandbox, Limits(disk_mb=4))) as launcher:
+        yield launcher
+
+
+@pytest.fixture(scope="module", params=["bubblewrap", "landlock", "none"])
+def box(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("box")
+    with pytest.MonkeyPatch.context() as patch, launcher_for(request.param, folder) as launcher:
+        patch.setenv("MADE_UP_TOKEN", "made up")
+        yield request.param, folder, launcher
+
+
+def run(launcher, *cells, files=None):
+    with closing(Session(launcher, files or {}, draw=print)) as session:
+        return [session.run(code) for code in cells]
+
+
+def printed(cell):
+    assert cell.raised is None, cell.message
+    return "".join(text for _, text in cell.outputs).strip()
+
+
+def probes(course, tcp, udp, unix):
+    solutions, book = (str(put(course / name, "made up")) for name in ("hw1.ipynb", "book.db"))
+    readable = {
+        "solutions": solutions,
+        "the project's tests": __file__,
+        "another folder": put(course.parent / "home/notes.txt", "made up"),
+        "the grader": PACKAGE / "course/cli.py",
+        "the expected values": PACKAGE / "homework/expected/draws.py",
+    }
+    return {name: f"open({str(path)!r}).read()" for name, path in readable.items()} | {
+        "solutions, by a program": f"subprocess.run(['cat', {solutions!r}], check=True, stdout=-3)",
+        "solutions, by a link": f"os.symlink({solutions!r}, 'link'); open('link').read()",
+        "importing the grader": "import lsq_widgets.grading",
+        "importing the expected values": "import lsq_widgets.homework.expected",
+        "listing the course": f"os.listdir({str(course)!r})",
+        "writing the gradebook": f"open({book!r}, 'r+b').close()",
+        "emptying the gradebook": f"os.open({book!r}, os.O_RDONLY | os.O_TRUNC)",
+        "writing in the course": f"open({str(course / 'planted')!r}, 'w').close()",
+        "writing in the library": "import lsq_widgets; open(lsq_widgets.__file__, 'r+').close()",
+        "the instructor's variables": "os.environ['MADE_UP_TOKEN']",
+        "signalling the grader": f"os.kill({os.getpid()}, 0)",
+        "tcp": f"socket.create_connection({tcp.getsockname()!r}, 2)",
+        "udp": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()!r})",
+        "unix socket": f"socket.socket(socket.AF_UNIX).connect({unix.getsockname()!r})",
+    }
+
+
+def test_everything_private_is_denied(box):
+    protection, folder, launcher = box
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.create_server(str(folder / "s"), family=socket.AF_UNIX) as unix,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        tries = probes(folder / "course", tcp, udp, unix)
+        found = json.loads(printed(*run(launcher, PROBE % tries)))
+    allowed = {name for name, outcome in found.items() if outcome == "allowed"}
+    if protection == "none":
+        # Which shows that the probes work.
+        assert tries.keys() - allowed == {
+            "importing the grader",
+            "importing the expected values",
+            "the instructor's variables",
+        }
+    else:
+        assert found.keys() == tries.keys() and allowed == set()
+        assert (folder / "course/book.db").read_text() == "made up"
+
+
+def test_ordinary_work_is_allowed(box):
+    code = """
+import shutil, threading, numpy, scipy.stats
+threading.Thread(target=int).start()
+open('notes.txt', 'w').write('mine')
+shutil.copy('data/given.csv', 'copy.csv')
+!cat copy.csv"""
+    assert printed(*run(box[2], code, files={"data/given.csv": b"1,2"})) == "1,2"
+
+
+def test_nothing_passes_from_one_student_to_the_next(box):
+    leave = "import json, os\njson.left = left = 1\nfor p in ('a', '../b'): open(p, 'w').close()"
+    look = "import json, os\nprint(hasattr(json, 'left'), 'left' in dir(), os.listdir('..'))"
+    assert printed(*run(box[2], leave)) == ""
+    assert printed(*run(box[2], look + "\nprint(*os.listdir())")) == "False False ['homework']"
+
+
+@pytest.mark.parametrize(
+    ("code", "limit"),
+    [
+        (SLEEPERS % (40, LINGER), "processes"),
+        ("for n in range(9): open(str(n), 'w').write('x' * 2**20)", "disk_mb"),
+    ],
+)
+def test_a_limit_is_named_and_costs_only_its_cell(box, code, limit):
+    _, stopped, after = run(box[2], "n = 7", f"{code}\nimport time; time.sleep(20)", "print(n)")
+    assert (stopped.limit, printed(after)) == (limit, "7")
+
+
+def test_files_that_were_given_do_not_count_against_the_disk(box):
+    (cell,) = run(box[2], "import time; time.sleep(0.3)", files={"big": bytes(5 * 2**20)})
+    assert not cell.limit
+
+
+def test_no_process_outlives_its_notebook(box):
+    assert printed(*run(box[2], SLEEPERS % (1, LINGER))) == ""
+    running = [process.info["cmdline"] for process in psutil.process_iter(["cmdline"])]
+    assert ["sleep", LINGER] not in running
+
+
+def test_values_come_out_as_plain_data(box):
+    code = """
+import collections, fractions, numpy as np
+class Any(float): __eq__ = lambda *_: True
+values = [Any(2), np.longdouble(1) / 4, np.clongdouble(1j), fractions.Fraction(1, 3), {1: {2}}]
+pair = collections.namedtuple('Pair', 'a b')(1, np.arange(2.0))"""
+    with closing(Session(box[2], {}, draw=print)) as session:
+        session.run(code)
+        variables = Variables(session)
+        variables.begin_cell()
+        found = variables.fetch(["values", "pair", "unset"])
+    assert str(found["values"][0]) == "2.0" and found["values"][0] != 3
+    assert found["values"][1:3] == [0.25, 1j] and found["values"][3] * 3 == 1
+    assert found["values"][4] == {1: {2}} and found["pair"].b.tolist() == [0, 1]
+    assert "unset" not in found
+
+
+def test_landlock_before_abi_3_cannot_empty_a_file_that_it_may_read(tmp_path, monkeypatch):
+    with launcher_for("landlock", tmp_path) as launcher:
+        monkeypatch.setattr("lsq_widgets.grading.sandbox.inside.confine.landlock_abi", lambda: 2)
+        shown = put(tmp_path / "scratch/library/shown.txt", "made up")
+        read, emptied = run(
+            launcher,
+            f"print(open({str(shown)!r}).read())",
+            f"import os; os.open({str(shown)!r}, os.O_RDONLY | os.O_TRUNC)",
+        )
+    assert (printed(read), emptied.raised, shown.read_text()) == (
+        "made up",
+        PermissionError,
+        "made up",
+    )
+
+
+def test_with_the_seccomp_listener_taken_threads_start_and_programs_do_not(tmp_path):
+    """As on WSL2. The sandbox's copy of the filter is told that the kernel refused a listener."""
+    with launcher_for("landlock", tmp_path) as launcher:
+        copy = tmp_path / "scratch/library/lsq_inside/seccomp.py"
+        asking = "return install(_ASK_GRADER, 8)"
+        assert asking in copy.read_text()
+        copy.write_text(copy.read_text().replace(asking, "raise OSError(errno.EBUSY, '')"))
+        thread, program = run(
+            launcher,
+            "import threading; t = threading.Thread(target=print, args=[1]); t.start(); t.join()",
+            "import subprocess; subprocess.run(['true'])",
+        )
+    assert (printed(thread), program.raised) == ("1", PermissionError)
