@@ -1,5 +1,6 @@
 """Grade one student's work, and hold it if the grader could not run all of it."""
 
+import re
 import shutil
 import sys
 import tempfile
@@ -25,10 +26,14 @@ from .trust import Plan
 
 @dataclass
 class HandedIn:
-    """A student's notebooks, rebuilt. Those that they did not hand in are blank."""
+    """A student's notebooks, rebuilt. Those that they did not hand in are blank.
+
+    `documents` has the digest of each enclosure that was neither given to them nor imported.
+    """
 
     notebooks: dict[str, Rebuilt]
     enclosures: Mapping[str, bytes] = field(default_factory=dict)
+    documents: list[str] = field(default_factory=list)
     absent: frozenset[str] = frozenset()
     fault: str = ""
 
@@ -47,12 +52,18 @@ class HandedIn:
         for name in (absent := frozenset(notebooks.keys() - handed.keys())):
             notebooks[name].notes = [f"{name}.ipynb was not handed in"]
         enclosures = {name: p.read_bytes() for name, p in work.enclosures.items() if p.is_file()}
-        if lost := sorted(work.enclosures.keys() - enclosures.keys()):
-            fault = f"{some(lost)} is lost"
-        return cls(notebooks, enclosures, absent, fault)
+        code = "\n".join(c.text for cells in handed.values() for c in cells if c.type == "code")
+        # An enclosure that was too large to keep has no copy, and may hold an answer all the same.
+        documents = sorted(
+            path.name
+            for name, path in work.enclosures.items()
+            if enclosures.get(name) not in assignment.files.values()
+            and not re.search(rf"(import|from) {re.escape(name.removesuffix('.py'))}\b", code)
+        )
+        return cls(notebooks, enclosures, documents, absent, fault)
 
     def not_run(self, assignment: Assignment, limits: Limits, why: str, remedy: str) -> Result:
-        result = gather(assignment, self.notebooks, self.enclosures, {}, limits)
+        result = gather(assignment, self.notebooks, self.documents, {}, limits)
         return replace(result, roll_number="".join(self.roll_numbers[:1]), hold=why, remedy=remedy)
 
     @property
@@ -166,7 +177,7 @@ class Grader:
 
     def _result(self, handed: HandedIn, run: _Run) -> Result:
         result = gather(
-            self.assignment, handed.notebooks, handed.enclosures, run.outcomes, self.limits
+            self.assignment, handed.notebooks, handed.documents, run.outcomes, self.limits
         )
         notes = list(result.notes)
         if any(outcome.needs.borrowed for outcome in run.outcomes.values()):

@@ -125,17 +125,17 @@ class Judge:
         """A failed check does not end its test, so that feedback can name every wrong value."""
         step, failures = self._plan.trusted[cell], []
         with suppress(Stopped), self._answers_in_place(step), _quietly():
-            for statement in _compiled(step.code):
-                try:
-                    outcome.run.value = final_value(eval(statement, self._space))
-                except CheckFailed as failure:
-                    failures.append(failure)
-                except (Exception, SystemExit) as error:
-                    if not failures:
-                        outcome.run = CellRun(raised=type(error), message=str(error)[:300])
-                        if isinstance(error, NameError) and error.name in step.answers:
-                            outcome.unset = error.name
-                    break
+            try:
+                for statement in _compiled(step.code):
+                    try:
+                        outcome.run.value = final_value(eval(statement, self._space))
+                    except CheckFailed as failure:
+                        failures.append(failure)
+            except (Exception, SystemExit) as error:
+                if not failures:
+                    outcome.run = CellRun(raised=type(error), message=str(error)[:300])
+                    if isinstance(error, NameError) and error.name in step.answers:
+                        outcome.unset = error.name
         return failures
 
     @contextmanager

@@ -14,7 +14,15 @@ from lsq_widgets.homework.reading.order import (
     typed_roll_numbers,
 )
 
-from .released import comparable, is_unchanged, marker_of, versions_of, wordings
+from .released import (
+    added_to,
+    comparable,
+    is_unchanged,
+    marker_of,
+    typed_over,
+    versions_of,
+    wordings,
+)
 
 
 @dataclass(eq=False)
@@ -202,7 +210,7 @@ class _Builder:
         """What was added to a question that is still whole, or else typed in its place."""
         ours = self.released[slot]
         for theirs in [cell for cell in self.versions[slot] if not is_unchanged(ours, cell)]:
-            text = _added_to(ours, theirs.text) if was_whole else _typed_over(ours, theirs.text)
+            text = added_to(ours, theirs.text) if was_whole else typed_over(ours, theirs.text)
             if text:
                 self.versions[slot] = []
                 return [replace(theirs, text=text)]
@@ -253,21 +261,3 @@ def _with_pictures(part: SavedCell, answer: Placed) -> str:
         for spell in (str, quote):
             text = text.replace(f"attachment:{spell(name)}", f"attachment:{spell(free)}")
     return text
-
-
-def _added_to(question: Cell, text: str) -> str:
-    """Whatever was added to a question's own cell, if all of the question is still there."""
-    additions = []
-    for version in versions_of(question):
-        added, rest, is_whole = "", text, True
-        for line in filter(None, map(str.strip, version.splitlines())):
-            before, found, rest = rest.partition(line)
-            added, is_whole = added + before, is_whole and bool(found)
-        additions += [(added + rest).strip()] if is_whole else []
-    return min(additions, key=len, default="")
-
-
-def _typed_over(question: Cell, text: str) -> str:
-    """A question that was only reworded since its release keeps most of its words."""
-    words = set(text.split())
-    return text if 2 * len(words & set(question.complete.split())) < len(words) else ""

@@ -38,6 +38,24 @@ def is_unchanged(ours: Cell, theirs: SavedCell) -> bool:
     return comparable(text) in wordings(ours) or _fits_its_checksum(theirs)
 
 
+def added_to(question: Cell, text: str) -> str:
+    """Whatever was added to a question's own cell, if all of the question is still there."""
+    additions = []
+    for version in versions_of(question):
+        added, rest, is_whole = "", text, True
+        for line in filter(None, map(str.strip, version.splitlines())):
+            before, found, rest = rest.partition(line)
+            added, is_whole = added + before, is_whole and bool(found)
+        additions += [(added + rest).strip()] if is_whole else []
+    return min(additions, key=len, default="")
+
+
+def typed_over(question: Cell, text: str) -> str:
+    """A question that was only reworded since its release keeps most of its words."""
+    words = set(text.split())
+    return text if 2 * len(words & set(question.complete.split())) < len(words) else ""
+
+
 def _fits_its_checksum(cell: SavedCell) -> bool:
     """True for a cell that differs only because the source was corrected after it went out.
 

@@ -1,14 +1,13 @@
 """Gather a student's rebuilt notebooks, and how they ran, into a Result."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Verdict, WorkCell, digest
+from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Verdict, WorkCell
 
 from .judge import Outcome
 from .rebuild import Placed, Rebuilt, some
-from .stray_text import added_lines, has_stray_text
+from .stray_text import added_lines, has_stray_text, is_own_prose
 from .verdicts import answer_digest, error_of, judge_test, what_stopped
 
 Outcomes = Mapping[Placed, Outcome]
@@ -17,18 +16,19 @@ Outcomes = Mapping[Placed, Outcome]
 def gather(
     assignment: Assignment,
     notebooks: Mapping[str, Rebuilt],
-    enclosures: Mapping[str, bytes],
+    documents: list[str],
     outcomes: Outcomes,
     limits: Limits,
 ) -> Result:
-    """A test with no outcome was never run, and earns nothing."""
+    """`documents` are digests of the enclosures. A test with no outcome was never run, and earns nothing."""
     cells = [cell for rebuilt in notebooks.values() for cell in rebuilt.cells]
     parts = {
         part: work for rebuilt in notebooks.values() for part, work in _work_by_part(rebuilt.cells)
     }
-    documents = _documents(assignment, cells, enclosures)
     blanks = [part for part, work in parts.items() if part.is_answer and _is_blank(part, work)]
-    stray = [cell for cell in cells if blanks and has_stray_text(assignment, cell)]
+    # Beside a full box only prose may be more of the answer. Beside a blank one, any words may.
+    suspects = [cell for cell in cells if blanks or is_own_prose(cell)]
+    stray = [cell for cell in suspects if has_stray_text(assignment, cell)]
     stray += [cell for part in blanks for cell in _beside(part, cells) if cell not in stray]
     places = {cell.released: cell for cell in cells}
 
@@ -45,13 +45,14 @@ def gather(
             own = [cell for cell in work if cell.released is part or not part.is_answer]
             is_open = part in blanks and bool(stray or documents)
             is_blank = part in blanks and not is_open
+            elsewhere = [c for c in stray if c not in own and (is_open or is_own_prose(c))]
             verdicts[part.name] = Verdict(
                 points=part.points,
                 is_test=False,
                 score=0 if is_blank or not part.points else None,
                 unanswered=is_blank,
                 maybe_elsewhere=is_open,
-                answer=answer_digest([*own, *(stray if is_open else ())], *documents),
+                answer=answer_digest([*own, *elsewhere], *documents),
             )
 
     notes = [note for rebuilt in notebooks.values() for note in rebuilt.notes]
@@ -95,19 +96,6 @@ def _beside(part: Cell, cells: list[Placed]) -> Iterator[Placed]:
                 yield cell
 
 
-def _documents(
-    assignment: Assignment, cells: list[Placed], enclosures: Mapping[str, bytes]
-) -> list[str]:
-    """A digest of each enclosure that could hold an answer: any that was not given, or imported."""
-    code = "\n".join(cell.text for cell in cells if cell.type == "code")
-    return sorted(
-        digest(content)
-        for name, content in enclosures.items()
-        if content not in assignment.files.values()
-        and not re.search(rf"(import|from) {re.escape(name.removesuffix('.py'))}\b", code)
-    )
-
-
 def _limits_met(outcomes: Outcomes, limits: Limits) -> Iterator[str]:
     for cell, outcome in outcomes.items():
         if outcome.run.limit or outcome.run.stopped:
@@ -127,7 +115,7 @@ def _work_cells(
 ) -> Iterator[WorkCell]:
     slots = {cell: slot for slot, cell in enumerate(assignment.cells)}
     part_of = {cell: part.name for part, work in parts.items() for cell in work}
-    part = ""
+    part = next(iter(assignment.parts), "")
     for cell in cells:
         ours, text = cell.released, cell.text
         part = ours.name if ours and ours.is_graded else part
@@ -142,7 +130,7 @@ def _work_cells(
             type=cell.type,
             text=text,
             by_student=cell.by_student,
-            part=part_of.get(cell, "" if ours else part or next(iter(assignment.parts), "")),
+            part=part_of.get(cell, part if cell in stray or not ours else ""),
             attachments=cell.attachments,
             outputs=tuple(outcome.run.outputs),
             error=error_of(outcome, limits),

@@ -12,7 +12,7 @@ from lsq_widgets.homework.reading.names import names_in, parse
 from lsq_widgets.homework.reading.order import ROLL_NUMBER
 
 from .rebuild import Placed
-from .released import comparable, versions_of
+from .released import added_to, comparable, typed_over, versions_of
 
 
 def added_lines(assignment: Assignment, text: str) -> str:
@@ -30,6 +30,14 @@ def has_stray_text(assignment: Assignment, cell: Placed) -> bool:
     ours = cell.released or cell.edit_of
     asked = names_in(ours.solution).assigned if ours else set()
     return any(words not in _given(assignment) for words in _words(cell.text, asked))
+
+
+def is_own_prose(cell: Placed) -> bool:
+    """Whether stray text is surely the student's prose, and no comment or older wording."""
+    if cell.released or cell.type == "code":
+        return False
+    question = cell.edit_of
+    return not question or bool(added_to(question, cell.text) or typed_over(question, cell.text))
 
 
 @lru_cache(maxsize=4)

@@ -18,7 +18,7 @@ from .rebuild import rebuild
 from .released import comparable
 
 _LEAST_LIKENESS = 0.25
-_ROLL_IN_DAMAGED_FILE = re.compile(rb'"ROLL_NUMBER *= *(?:\\"|\')([^"\'\\]{1,40})')
+_ROLL_IN_DAMAGED_FILE = re.compile(rb'(?:"|\\n)ROLL_NUMBER *= *(?:\\"|\')([^"\'\\]{1,40})')
 _OTHER_FILES = {b"%PDF": "is a PDF, not a notebook", b"<": "is a web page, not a notebook"}
 _Traits = tuple[set[str], set[str]]
 

@@ -2,6 +2,7 @@
 
 import json
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,9 @@ def results(tmp_path_factory):
     notebooks["only code"] = insert_after(unwritten("R1"), "p1_line", "gap = sum_y - a1\ngap")
     notebooks["answered"] = work("R1")
     notebooks["answered, with a comment"] = work("R1", p9_answer="# tidy this")
+    notebooks["answered, and continued"] = typed_into(work("R1"), "p6_text")
+    notebooks["answered, on an older wording"] = older = work("R1")
+    older.cells[0].source = older.cells[0].source.replace("the", "teh", 1)
     notebooks["as a heading"] = unwritten("R1")
     cell(notebooks["as a heading"], "p5").source += "\n# Answer: smooth"
     notebooks["two pictures"] = two = work("R1")
@@ -82,6 +86,7 @@ def results(tmp_path_factory):
     works = {name: hand_in(folder, {"hw1.ipynb": each}) for name, each in notebooks.items()}
     for photo in ("one", "another"):
         works[f"{photo} photo"] = hand_in(folder, {"hw1.ipynb": unwritten("R1"), "a.jpg": photo})
+    works["photo with no copy"] = replace(works["nothing"], enclosures={"a.jpg": folder / "gone"})
     module = {"hw1.ipynb": insert_after(unwritten("R1"), "setup", "import mine"), "mine.py": "n=1"}
     works["own module"] = hand_in(folder, module)
     return grade(shipped(folder), works)
@@ -105,9 +110,15 @@ def test_with_no_words_added_a_blank_is_a_final_zero(results, student):
     assert result.verdicts["p5"].unanswered and result.notes == ()
 
 
-def test_an_enclosed_file_may_hold_the_answer(results):
-    assert results["one photo"].verdicts["p5"].score is None
-    assert "enclosed file: p5, p7" in results["one photo"].notes[0]
+@pytest.mark.parametrize("student", ["one photo", "photo with no copy"])
+def test_an_enclosed_file_may_hold_the_answer(results, student):
+    result = results[student]
+    assert (result.verdicts["p5"].score, result.hold) == (None, "")
+    assert "enclosed file: p5, p7" in result.notes[0]
+
+
+def test_an_answer_that_runs_on_outside_its_box_is_shown_whole(results):
+    assert [c.text for c in results["answered, and continued"].cells if c.slot is None] == [WORDS]
 
 
 def test_a_heading_is_not_taken_for_the_cells_marker(results):
@@ -123,6 +134,8 @@ def test_pictures_with_one_name_are_both_kept(results):
 def test_a_mark_carries_over_only_while_all_that_may_be_the_answer_is_the_same(results):
     answer = {name: result.verdicts["p5"].answer for name, result in results.items()}
     assert answer["answered"] == answer["answered, with a comment"]
+    assert answer["answered"] == answer["answered, on an older wording"]
+    assert answer["answered"] != answer["answered, and continued"]
     different = ("nothing", "in the title", "other words", "one photo", "another photo")
     assert len({answer[name] for name in different}) == len(different)
 
