@@ -22,16 +22,16 @@ STYLES = {
 }
 
 
-def _finished(figure: Picture, caption: str = CAPTION) -> bytes:
+def finished(figure: Picture, caption: str = CAPTION) -> bytes:
     figure.supxlabel(caption, fontsize=11, color="#555555", style="italic")
     return to_png(figure)
 
 
-def _panels(count: int) -> tuple[Picture, list[Axes]]:
+def panels(count: int) -> tuple[Picture, list[Axes]]:
     return new_figure(count, width=6.6 if count == 1 else 9.6, height=4.4)
 
 
-def _draw_data(ax: Axes, pairs: Pairs, curves: list[Json], residuals: list[list[float]]) -> None:
+def draw_data(ax: Axes, pairs: Pairs, curves: list[Json], residuals: list[list[float]]) -> None:
     if residuals and len(residuals) <= 300:
         ax.vlines(*np.transpose(residuals), color=palette.RESIDUAL, linewidth=1.6)
     if pairs.sigma is not None and len(pairs.x) <= 300:
@@ -110,8 +110,8 @@ def fit_picture(
         residuals = residuals or np.column_stack([pairs.x, pairs.y, a + b * pairs.x]).tolist()
     with_surface = "surface" in parts and fit
     beside = with_surface or result.get("heldBack") or result.get("chiSquared")
-    figure, axes = _panels(2 if beside or "residual_plot" in parts else 1)
-    _draw_data(axes[0], pairs, list(filter(None, curves)), [] if "criteria" in parts else residuals)
+    figure, axes = panels(2 if beside or "residual_plot" in parts else 1)
+    draw_data(axes[0], pairs, list(filter(None, curves)), [] if "criteria" in parts else residuals)
     if "means" in parts:
         axes[0].plot(*result["means"], "+k", markersize=16, markeredgewidth=2.5, zorder=4)
     if with_surface and guess:
@@ -124,20 +124,20 @@ def fit_picture(
         _draw_chi_squared(axes[1], result["chiSquared"])
     elif "residual_plot" in parts:
         _draw_residuals(axes[1], pairs, residuals)
-    return _finished(figure)
+    return finished(figure)
 
 
 def bench_picture(pairs: Pairs, result: Json) -> bytes:
     pile = result.get("pile")
-    figure, axes = _panels(2 if pile else 1)
+    figure, axes = panels(2 if pile else 1)
     without_bars = Pairs(pairs.x, pairs.y, None, pairs.x_label, pairs.y_label)
-    _draw_data(axes[0], without_bars, result["curves"], result["residuals"])
+    draw_data(axes[0], without_bars, result["curves"], result["residuals"])
     if pile:
         edges = pile["start"] + pile["width"] * np.arange(pile["bins"] + 1)
         axes[1].hist(pile["values"], edges, color=palette.POINTS, alpha=0.6)
         axes[1].plot(*np.transpose(pile["curve"]), color=palette.LINE, linewidth=2.2)
         label_axes(axes[1], x_label="Fitted R (Ω)", y_label="Experiments")
-    return _finished(figure)
+    return finished(figure)
 
 
 def card(heading: str, paragraphs: list[str], caption: str = CAPTION) -> bytes:
@@ -149,4 +149,4 @@ def card(heading: str, paragraphs: list[str], caption: str = CAPTION) -> bytes:
     style: Json = {"va": "top", "parse_math": False}
     figure.text(0.02, 1 - 0.12 / height, heading, fontsize=13, fontweight="bold", **style)
     figure.text(0.02, 1 - 0.5 / height, "\n".join(lines), fontsize=12, linespacing=1.7, **style)
-    return _finished(figure, caption)
+    return finished(figure, caption)

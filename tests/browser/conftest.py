@@ -4,14 +4,18 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.lab import Notebook, Server, find_chromium, launch_chromium, new_context
+from tests.browser.tabs import ChromiumTab, Firefox, FirefoxTab, find_firefox
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("LSQ_REQUIRE_BROWSER") else pytest.skip)(reason)
 
 
 # Not for the whole session: while Playwright runs, its event loop keeps nbval's from starting.
 @pytest.fixture(scope="module")
 def browser():
     if not find_chromium():
-        stop = pytest.fail if os.environ.get("LSQ_REQUIRE_BROWSER") else pytest.skip
-        stop("Chromium is not on PATH: install it, or name it in LSQ_CHROMIUM")
+        missing("Chromium is not on PATH: install it, or name it in LSQ_CHROMIUM")
     with sync_playwright() as playwright:
         yield launch_chromium(playwright)
 
@@ -34,6 +38,28 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    if not find_firefox():
+        missing("Firefox is not on PATH: install firefox-esr, or name it in LSQ_FIREFOX")
+    firefox = Firefox(tmp_path_factory.mktemp("firefox"))
+    yield firefox
+    firefox.stop()
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def tabs(request, server):
+    """Runs the test in each browser. `tabs(path)` opens that notebook in one more tab of it."""
+    if request.param == "chromium":
+        context = request.getfixturevalue("page").context
+        yield lambda path: ChromiumTab(context).open_notebook(server, path)
+    else:
+        firefox = request.getfixturevalue("firefox")
+        yield lambda path: FirefoxTab(firefox).open_notebook(server, path)
+        firefox.close_tabs()
+    server.forget()
 
 
 @pytest.fixture(scope="module")
