@@ -93,6 +93,8 @@ def test_every_command_works_once_installed(origin, wheel, source, environment, 
     options["cwd"] = course = tmp_path / "course"
     run(lsq, "publish", "../public", **options)
     assert (tmp_path / "public/LICENSE").read_bytes() == (source / "LICENSE").read_bytes()
+    run(lsq, "site", "../site", **options)
+    assert (tmp_path / "site/app/extensions/lsq-site/entry.js").is_file()
 
     # Installed, the solutions lie inside the very package that students' code imports.
     (solutions,) = environment.glob(f"lib/*/site-packages/{SHIPPED}assignments/source/hw1/*.ipynb")

@@ -127,7 +127,7 @@ def test_from_the_front_page_to_full_marks(playwright, site, tmp_path):
         assert_no_errors(page)
 
         page.get_by_role("link", name="Homework 1").last.click()
-        page.wait_for_url("**hw1.ipynb")
+        expect(page).to_have_url(re.compile("hw1.ipynb$"))
         wait_until(page, "ready")
         assert_no_errors(page)
         for first_line, source in answers().items():

@@ -15,7 +15,7 @@ export function keepSaved(context, bar) {
   context.save = () => (queue = queue.catch(() => {}).then(save));
 
   async function save() {
-    if (stopped || !unsaved) return;
+    if (stopped || !(unsaved || context.model.dirty)) return;
     unsaved = false;
     try {
       await plainSave();
@@ -38,10 +38,12 @@ export function keepSaved(context, bar) {
   }
 
   context.model.contentChanged.connect(() => {
+    if (!context.isReady) return; // it is only being read
     unsaved = true;
     bar.saved(false);
     timer ??= setTimeout(now, PAUSE_MS);
   });
+  context.ready.then(() => bar.saved(true));
   // A phone may end a hidden page without another word.
   document.addEventListener("visibilitychange", now);
   return { now, stop, failed };

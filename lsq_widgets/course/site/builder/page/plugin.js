@@ -11,6 +11,8 @@ import { bringUpToDate, withoutLiveViews } from "./updating.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 
+const pageOf = (path) => `?${new URLSearchParams({ path })}`;
+
 function configure(change) {
   const script = document.getElementById("jupyter-config-data");
   const config = JSON.parse(script.textContent);
@@ -56,8 +58,7 @@ async function start(app, page) {
   const notebook = await update(drive, page);
   app.docRegistry.addWidgetExtension("Notebook", {
     createNew(panel) {
-      if (panel.context.path === path)
-        panel.context.ready.then(() => join(app, panel, { ...page, drive, notebook }));
+      if (panel.context.path === path) join(app, panel, { ...page, drive, notebook });
     },
   });
 }
@@ -79,20 +80,24 @@ async function update(drive, { path, published, bar }) {
   return notebook;
 }
 
-function join(app, panel, page) {
+async function join(app, panel, page) {
   const { course, bar, drive, python, tabs } = page;
   const saving = keepSaved(panel.context, bar);
-  const opening = new Opening(panel, page);
   const leaveFor = async (url) => {
     await saving.now();
     location.assign(url);
   };
-  const open = (path) => leaveFor(`?${new URLSearchParams({ path })}`);
+  const open = (path) => leaveFor(pageOf(path));
+  followLinks(panel.content.rendermime, course, open);
+  await panel.context.ready;
+
+  const opening = new Opening(panel, page);
   // Asks the browser not to clear the site when its disk runs low. Firefox puts the question.
   if (page.path in course.homework) navigator.storage?.persist?.();
 
   addCellButtons(panel.content, app.commands);
-  followLinks(panel, course, open);
+  // A phone needs the room, and the menus have all that the toolbar has.
+  if (matchMedia("(max-width: 760px)").matches) panel.toolbar.hide();
   bar.offer({
     leaveFor,
     runAll: () => app.commands.execute("notebook:run-all-cells"),
@@ -116,15 +121,19 @@ function join(app, panel, page) {
 }
 
 /** Jupyter would open a link in a new tab, and knows only the files that the student has. */
-function followLinks(panel, course, open) {
-  function follow(event) {
-    const { commandlinkerArgs } = event.target.closest("a")?.dataset ?? {};
-    const { path } = JSON.parse(commandlinkerArgs ?? "{}");
-    if (!(path in course.files)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (path.endsWith(".ipynb")) open(path);
-    else window.open(Drive.publishedUrl(course, path));
+function followLinks(rendermime, course, open) {
+  const jupyters = rendermime.linkHandler;
+  function handleLink(link, path, ...rest) {
+    if (!(path in course.files)) return jupyters.handleLink(link, path, ...rest);
+    if (!path.endsWith(".ipynb")) {
+      link.href = Drive.publishedUrl(course, path);
+      return;
+    }
+    link.href = pageOf(path);
+    link.onclick = (event) => {
+      event.preventDefault();
+      open(path);
+    };
   }
-  panel.node.addEventListener("click", follow, true);
+  rendermime.linkHandler = { ...jupyters, handleLink };
 }
