@@ -160,15 +160,15 @@ class Expected:
 def is_slip(value: Number, right: Number, scale: Number = 0) -> bool:
     """Whether careless arithmetic, a lost sign or a misplaced point could have given `value`."""
     if not value or not right:
-        return bool(value) and abs(value) <= scale
+        return bool(value) and math.fabs(value) <= scale
     ratio = float(value) / float(right)
     misplaced = (math.isclose(abs(ratio), 10.0**power, rel_tol=0.01) for power in range(-2, 3))
-    return 0.5 <= ratio <= 2 or abs(value - right) <= scale or any(misplaced)
+    return 0.5 <= ratio <= 2 or math.fabs(value - right) <= scale or any(misplaced)
 
 
 def in_figures(value: Number) -> str:
     """Six figures, but more for a large number, so that no sum is shown rounded."""
-    return format(float(value) + 0, ".6g" if abs(value) < 1000 else ".10g")
+    return format(float(value) + 0, ".6g" if math.fabs(value) < 1000 else ".10g")
 
 
 def _not_right(values: Values, off: list[str]) -> str:

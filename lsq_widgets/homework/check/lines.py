@@ -69,7 +69,7 @@ def residual(
     x: Column, y: Column, *, at: float, answer: object, within: Tolerance = HAND_ROUNDED
 ) -> None:
     """The residual of the first point whose x is `at`."""
-    expected, observed = straight.residual(x, y, at), exact(y)[exact(x).index(*exact([at]))]
+    expected, observed = straight.residual(x, y, at), exact(y)[exact(x).index(exact([at])[0])]
     earlier = _their_line(x, y, expected, lambda a, b: observed - (a + b * at))
     mark(expected, within, answer, earlier=earlier)
 

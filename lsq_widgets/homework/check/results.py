@@ -25,7 +25,7 @@ def slope_interval(
 ) -> None:
     """By default each end may be out by a twentieth of its distance from the slope."""
     expected = result.interval(result.slope_and_error(x, y).right, len(x), level)
-    bottom, top = expected.right.values()
+    bottom, top = map(float, expected.right.values())
     earlier = Earlier(
         step_of("slope", x, y),
         "your slope and standard error",
