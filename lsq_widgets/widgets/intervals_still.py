@@ -3,7 +3,7 @@
 from lsq_widgets.display import palette
 from lsq_widgets.display.picture import label_axes, new_figure
 from lsq_widgets.widgets.base import Json
-from lsq_widgets.widgets.stills import _finished
+from lsq_widgets.widgets.stills import finished
 
 
 def intervals_picture(scores: list[Json], options: Json) -> bytes:
@@ -23,4 +23,4 @@ def intervals_picture(scores: list[Json], options: Json) -> bytes:
             y_label=options["slopeAxis"]["label"],
         )
         ax.set_title(f"{score['name']}\n{score['tally']}", fontsize=13)
-    return _finished(figure)
+    return finished(figure)

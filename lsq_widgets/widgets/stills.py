@@ -69,7 +69,6 @@ def _draw_surface(ax: Axes, pairs: Pairs, guess: tuple[float, float]) -> None:
     sums = [[np.sum((pairs.y - each_a - each_b * pairs.x) ** 2) for each_a in a] for each_b in b]
     ax.contourf(a, b, np.log(np.add(sums, 1e-300)), 8, cmap="Blues_r", alpha=0.6)
     ax.plot(*guess, "s", color=palette.GUESS, markeredgecolor="black", markersize=9)
-    ax.plot(*best.params, "+", color=palette.LINE, markersize=14, markeredgewidth=3)
     label_axes(
         ax, x_label="Intercept, a", y_label="Slope, b", title="S: the inner rings are lowest"
     )
@@ -108,7 +107,7 @@ def fit_picture(
         }
         curves = [line, *curves]
         residuals = residuals or np.column_stack([pairs.x, pairs.y, a + b * pairs.x]).tolist()
-    with_surface = "surface" in parts and fit
+    with_surface = "surface" in parts and np.ptp(pairs.x) > 0
     beside = with_surface or result.get("heldBack") or result.get("chiSquared")
     figure, axes = panels(2 if beside or "residual_plot" in parts else 1)
     draw_data(axes[0], pairs, list(filter(None, curves)), [] if "criteria" in parts else residuals)
@@ -136,6 +135,8 @@ def bench_picture(pairs: Pairs, result: Json) -> bytes:
         edges = pile["start"] + pile["width"] * np.arange(pile["bins"] + 1)
         axes[1].hist(pile["values"], edges, color=palette.POINTS, alpha=0.6)
         axes[1].plot(*np.transpose(pile["curve"]), color=palette.LINE, linewidth=2.2)
+        for edge in pile["band"]:
+            axes[1].axvline(edge, color="black", linestyle=":")
         label_axes(axes[1], x_label="Fitted R (Ω)", y_label="Experiments")
     return finished(figure)
 

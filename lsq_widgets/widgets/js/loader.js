@@ -7,7 +7,10 @@ function moduleUrl(assets, path) {
     const beside = (other) => new URL(other, `file:///${path}`).pathname.slice(1);
     const source = assets
       .get("modules")
-      [path].replace(/from "(\.[^"]+)"/g, (_, other) => `from "${moduleUrl(assets, beside(other))}"`);
+      [path].replace(
+        /from "(\.[^"]+)"/g,
+        (_, other) => `from "${moduleUrl(assets, beside(other))}"`,
+      );
     assets.urls[path] = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   }
   return assets.urls[path];

@@ -43,7 +43,10 @@ export function criteriaTable(work) {
       ),
     );
     const caption = html("caption", {}, `✓ marks the smallest in each column. ${criteria.note}`);
-    show(element, html("table", { class: "lsq-figures lsq-criteria" }, caption, html("tr", {}, head), rows));
+    show(
+      element,
+      html("table", { class: "lsq-figures lsq-criteria" }, caption, html("tr", {}, head), rows),
+    );
   }
   return { element, draw };
 }

@@ -119,7 +119,9 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
       const pixels = plot.pixelsOf(event);
       const index = nearest(pixels, 14, (point) => [point]);
       // The event's target cannot say: a drag has captured the pointer for the whole area.
-      const onLineHandle = document.elementFromPoint(event.clientX, event.clientY)?.matches(".lsq-line-handle");
+      const onLineHandle = document
+        .elementFromPoint(event.clientX, event.clientY)
+        ?.matches(".lsq-line-handle");
       if (onLineHandle || !plot.holds(pixels)) return;
       if (index < 0) return add(plot.dataAt(pixels));
       chosen = index;

@@ -31,7 +31,8 @@ export default function build(work) {
   async function check() {
     show(report, html("p", {}, "Checking…"));
     const reply = await work.request("review", context ? forReview(context) : {});
-    if (reply.lost) return show(report, html("p", {}, "The answers cannot be checked without Python."));
+    if (reply.lost)
+      return show(report, html("p", {}, "The answers cannot be checked without Python."));
     const { headline, items = [], ready, error } = reply;
     const list = items.map((item) => html("li", {}, item));
     show(

@@ -1,5 +1,14 @@
 // Practice: an examination table to fill in, checked a box at a time by Python.
-import { button, html, scrollBox, setText, setValue, show, textInput, typeset } from "../shared/dom.js";
+import {
+  button,
+  html,
+  scrollBox,
+  setText,
+  setValue,
+  show,
+  textInput,
+  typeset,
+} from "../shared/dom.js";
 
 const RESULTS = { b: "The slope b", a: "The intercept a", r: "Pearson's r", rho: "Spearman's ρ" };
 
@@ -44,13 +53,27 @@ export default function build(work, say) {
       ["x", "y"].includes(field)
         ? String(given[field][i]).replace("-", "−")
         : box(`${field}${i}`, `${heading} in row ${i + 1}`);
-    const rows = given.x.map((_, i) => html("tr", {}, td(""), columns.map((each) => td(cell(each, i)))));
-    const sums = columns.map(({ heading, total_field: field }) => td(field && box(field, `Σ${heading}`)));
+    const rows = given.x.map((_, i) =>
+      html(
+        "tr",
+        {},
+        td(""),
+        columns.map((each) => td(cell(each, i))),
+      ),
+    );
+    const sums = columns.map(({ heading, total_field: field }) =>
+      td(field && box(field, `Σ${heading}`)),
+    );
     const headings = columns.map(({ heading }) => html("th", { scope: "col" }, heading));
     const head = html("tr", {}, td(""), headings);
     const total = html("tr", { class: "lsq-total" }, html("th", { scope: "row" }, "Σ"), sums);
     const steps = results.map(({ field, formula }) =>
-      html("div", { class: "lsq-row" }, typeset("span", formula), box(field, RESULTS[field] ?? field)),
+      html(
+        "div",
+        { class: "lsq-row" },
+        typeset("span", formula),
+        box(field, RESULTS[field] ?? field),
+      ),
     );
     show(
       sheet,

@@ -7,7 +7,7 @@ const isNested = (value) => typeof value === "object" && value !== null;
 /** Where each item stands, or -1 for one that is there twice. */
 function places(texts) {
   const found = new Map();
-  texts.forEach((item, place) => found.set(item, found.has(item) ? -1 : place));
+  for (const [place, item] of texts.entries()) found.set(item, found.has(item) ? -1 : place);
   return found;
 }
 

@@ -167,7 +167,10 @@ export class Work {
   #meet(version) {
     if (includes(this.now, version)) return;
     if (this.now !== this.settled) this.commit();
-    const theirs = { ...this.initial, ...(this.#wasErased(version) ? this.#blank(version) : version) };
+    const theirs = {
+      ...this.initial,
+      ...(this.#wasErased(version) ? this.#blank(version) : version),
+    };
     if (includes(theirs, this.now)) return this.#adopt(theirs);
     const known = [this.initial, this.python.agreed, ...this.#versions];
     const shared = known.filter((each) => includes(theirs, each) && includes(this.now, each));
