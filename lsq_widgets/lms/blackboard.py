@@ -12,6 +12,10 @@ from .sheets import Sheet
 
 _UPLOAD = re.compile(r"(?P<who>.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(?P<file>_.+|\.txt)")
 _RECEIPT = re.compile(r"[^:\n]+:\s*(?P<name>.*?)\s*\((?P<username>[^()\n]+)\)\s*$", re.MULTILINE)
+# What a student types into Blackboard's own boxes is in the receipt.
+_TYPED = re.compile(
+    r"^(Submission Field|Comments):\s*(?!There (is|are) no |Comments:|Files:)\S", re.M
+)
 _ASSIGNMENT = re.compile(
     r"(?P<title>.*?)\s*(\[[^\]\d]*(?P<maximum>\d+(?:[.,]\d+)?)?[^\]]*\])?\s*\|\d+"
 )
@@ -37,11 +41,11 @@ class Blackboard(Lms):
             name = receipts[who]["name"] if who in receipts else ""
             username = receipts[who]["username"] if who in receipts else who.removeprefix(title)
             is_receipt = match["file"] == ".txt"
-            # A receipt alone stands for an answer that was typed into Blackboard's own box.
+            is_bare = who in with_files and not _TYPED.search(download.files[path].start)
             origin = Origin(
                 self.system, username, name, time, original=match["file"][1:] * (not is_receipt)
             )
-            found[path] = None if is_receipt and who in with_files else origin
+            found[path] = None if is_receipt and is_bare else origin
         return found
 
     def class_list(self, sheet: Sheet) -> ClassList | None:

@@ -28,6 +28,8 @@ def list_attempts(homework: Homework, who: str) -> None:
         )
         say(f"{attempt.id}  {attempt.path}", "bold")
         say(f"    {'; '.join(filter(None, facts))}")
+        if attempt.id in inbox.received:
+            say(f"    first seen {inbox.received[attempt.id]}")
         if not attempt.fault:
             say(f"    copy: {shown(ledger.file(attempt))}")
     say(f"\nTo choose one: {settle_command(homework.assignment.name, name, '--file ID')}", "cyan")

@@ -97,7 +97,9 @@ def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
             f"Nothing has been handed in for {name}. Name the download or a folder: "
             f"lsq grade {name} submissions.zip"
         )
-    return replace(inbox, attempts=tuple(attempts.values()))
+    came = f"in {(folder or submitted).name} on {datetime.now():%Y-%m-%d at %H:%M}"
+    received = {attempt.id: came for attempt in arrived} | dict(inbox.received)
+    return replace(inbox, attempts=tuple(attempts.values()), received=received)
 
 
 def _grade(

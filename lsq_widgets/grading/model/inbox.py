@@ -20,12 +20,14 @@ class Extension:
 class Inbox:
     """Attempts only ever add up, so the order of downloads cannot matter.
 
-    `decisions` are by attempt id. `roster` is the class list's cells. `renamed` says where the
-    marks of a part that is gone belong now; "" is nowhere.
+    `decisions` are by attempt id, and so is `received`: when and in what each first came. `roster`
+    is the class list's cells. `renamed` says where the marks of a part that is gone belong now;
+    "" is nowhere.
     """
 
     attempts: tuple[Attempt, ...] = ()
     decisions: Mapping[str, Decision] = field(default_factory=dict)
+    received: Mapping[str, str] = field(default_factory=dict)
     roster: list[list[str]] = field(default_factory=list)
     limits: Mapping[str, int | float] = field(default_factory=dict)
     due: datetime | None = None

@@ -51,7 +51,8 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
                 decisions |= {id_: replace(before, set_aside=True)} if is_owned else {}
     write_record(folder / "published.json", Published(copies, _totals(grades)))
     roster = _roster(stored["roster"], list(attempts.values()))
-    inbox = Inbox(tuple(attempts.values()), decisions, roster, stored["limits"])
+    received = {id_: f"in download {file['batch']}" for id_, file in files.items()}
+    inbox = Inbox(tuple(attempts.values()), decisions, received, roster, stored["limits"])
     write_record(folder / "inbox.json", inbox, format=FORMAT)
 
 

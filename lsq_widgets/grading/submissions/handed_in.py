@@ -105,7 +105,12 @@ def _hold(
         whose = (f"{file.roll_number} in {called(file.attempt, attempts)}" for file in working)
         doubts = [f"the files give different roll numbers ({', '.join(whose)})"]
     if doubts:
-        return "; ".join(doubts), "Choose the one to grade", "--file NAME", separate
+        return (
+            "; ".join(doubts),
+            "Compare them with lsq attempts, and choose",
+            "--file NAME",
+            separate,
+        )
     if any(file.decision.accepted for file in counted.values()):
         return None
     for file in faulty:

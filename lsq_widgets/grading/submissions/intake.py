@@ -38,13 +38,13 @@ def receive(
     glimpses: dict[PurePosixPath, lms.Glimpse] = {}
     receipts: dict[PurePosixPath, dict[str, str]] = defaultdict(dict)
     for entry in entries(source, Limits(**inbox.limits)):  # type: ignore[arg-type]
-        path, start = entry.path, entry.content[:400].decode("utf-8-sig", errors="replace")
+        path, start = entry.path, entry.content[:2000].decode("utf-8-sig", errors="replace")
         folders = path.parts[:-1]
         is_other = assignment.others.keys() & folders and assignment.name not in folders
         if is_other or (is_collected and folders[1:2] != (assignment.name,)):
             continue
         if path.name in _RECEIPTS:
-            receipts[path.parent][path.name] = start
+            receipts[path.parent][path.name] = start[:200]
             continue
         while path in files:  # A zip may hold one name twice.
             path = path.with_stem(f"{path.stem} (2)")

@@ -96,6 +96,16 @@ def test_a_text_file_may_hold_an_answer_but_a_receipt_does_not(take_in):
     assert [file.name for file in student.enclosures] == [answer]
 
 
+@pytest.mark.parametrize(
+    "comment", ["There are no student comments for this assignment.", "5. Smooth."]
+)
+def test_a_receipt_is_kept_for_the_marker_if_the_student_typed_in_it(take_in, comment):
+    notebook, receipt = (BLACKBOARD.format("one", 1, ending) for ending in ("_a.ipynb", ".txt"))
+    text = f"Name: Made Up (one)\n\nComments:\r\n{comment}\n\nFiles:\n"
+    (student,) = take_in({notebook: A, receipt: text}).values()
+    assert len(student.enclosures) == comment.startswith("5")
+
+
 @pytest.mark.parametrize("together", [True, False])
 def test_two_students_in_one_folder_are_held_and_can_be_separated(tmp_path, together):
     first, second = {"late/a.ipynb": A, "one/a.ipynb": C}, {"late/b.ipynb": B}
