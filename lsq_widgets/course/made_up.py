@@ -41,7 +41,7 @@ def canvas_name(student: int, file: str, late: bool = False) -> str:
 def solved(assignment: Assignment, roll: str) -> NotebookNode:
     """The released notebook of any homework, with the model answers typed in."""
     (metadata,) = assignment.notebooks.values()
-    cells = [
+    cells: list[dict[str, object]] = [
         {
             "id": cell.id,
             "cell_type": cell.type,

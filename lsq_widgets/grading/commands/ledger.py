@@ -131,8 +131,8 @@ class Ledger:
 
     def last_totals(self) -> dict[str, float]:
         """The final marks as they last stood, even if the homework has changed since."""
-        grades = ((s.id, self._standing(s, self.last_result).grade) for s in self.students)
-        totals = {who: grade.total for who, grade in grades if grade and grade.total is not None}
+        standings = (self._standing(student, self.last_result) for student in self.students)
+        totals = {s.student.id: s.total for s in standings if s.total is not None}
         return totals | dict(self.records.published.totals)
 
     def give(

@@ -68,7 +68,7 @@ def publish(ledger: Ledger) -> list[Standing]:
     with closing(Gradebook(course, assignment)) as gradebook:
         policies = ((standing, ledger.policy_for(standing.student)) for standing in graded)
         copies = gradebook.write(ledger.policy.due, policies, withdrawn)
-    totals = {s.student.id: s.grade.total for s in graded if s.grade and s.grade.total is not None}
+    totals = {s.student.id: s.total for s in graded if s.total is not None}
     ledger.records.save_published(Published(copies, totals, ledger.policy.due))
     for key in withdrawn:
         for folder in (course.feedback(name, key), course.autograded(name, key)):

@@ -50,7 +50,7 @@ def say_changes(before: dict[str, float], standings: list[Standing]) -> None:
     lines = []
     for who, total in before.items():
         standing = now.get(who)
-        new = standing and standing.grade and standing.grade.total
+        new = standing.total if standing else None
         if new != total:
             after = number(new) or (standing.status if standing else "no longer listed")
             lines.append(

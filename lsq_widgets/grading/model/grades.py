@@ -63,6 +63,10 @@ class Standing:
     marks: Marks = Marks()
     late: str = ""
 
+    @property
+    def total(self) -> float | None:
+        return self.grade.total if self.grade else None
+
 
 def number(score: float | None) -> str:
     """A score as every table and page writes it."""

@@ -1,6 +1,7 @@
 """Fill in one column of the grade sheet that an instructor exported from their LMS."""
 
 import re
+import shlex
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,12 +53,11 @@ def fill_in(
     )
 
     remarks: dict[str, list[Standing]] = defaultdict(list)
-    owners, filled = _owners(path, table, standings, remarks), 0
+    owners, filled = _owners(path, assignment.name, table, standings, remarks), 0
     for member in table.members:
         if (standing := owners.get(member.identity)) is None:
             continue
-        assert standing.grade
-        mark = round((standing.grade.total or 0) * factor, 2)
+        mark = round((standing.total or 0) * factor, 2)
         if column.is_capped and mark > most:
             mark = most
             remarks[f"Entered as {number(most)}, as the LMS refuses more"].append(standing)
@@ -76,19 +76,19 @@ def fill_in(
 
 
 def _owners(
-    path: Path, table: lms.ClassList, standings: list[Standing], remarks: dict[str, list[Standing]]
+    path: Path, homework: str, table: lms.ClassList, standings: list[Standing], remarks: dict[str, list[Standing]]
 ) -> dict[tuple[str, str, str], Standing]:
     """Whose mark goes in each student's rows."""
     standings = [standing for standing in standings if standing.student.attempts]
     people = [_person(standing.student) for standing in standings]
     owners: dict[tuple[str, str, str], Standing] = {}
     for standing, person, match in zip(standings, people, table.match_all(people), strict=True):
-        if standing.grade is None or standing.grade.total is None:
+        if standing.total is None:
             continue
         # The LMS's own id is not outweighed by a roll number that the sheet gives differently.
         shares_id = any(person.ids.items() & member.ids.items() for member in match.members)
         if match.doubt and (match.is_group or not shares_id):
-            remedy = f"lsq grade NAME --roster {path.name}, which shows how to settle it"
+            remedy = f"lsq grade {homework} --roster {shlex.quote(str(path))}, which shows how to settle it"
             remarks[f"NOT ENTERED, as {match.doubt} (run {remedy})"].append(standing)
             continue
         for member in match.members:

@@ -15,7 +15,8 @@ def grades_table(assignment: Assignment, standings: list[Standing]) -> bytes:
     for standing in standings:
         student, grade = standing.student, standing.grade
         scores = (grade.manual_score, grade.late_penalty, grade.total) if grade else (None,) * 3
-        figures = (grade and grade.auto_score, assignment.auto_max, *scores, assignment.total_max)
+        auto = grade.auto_score if grade else None
+        figures = (auto, assignment.auto_max, *scores, assignment.total_max)
         files = "; ".join(file.path for file in student.counted.values() or student.attempts)
         who = (student.id, student.name, student.roll_number, files, standing.status)
         rows.append([*who, *map(number, figures), standing.late, "; ".join(standing.notes)])

@@ -30,8 +30,7 @@ class TermRow:
         return self.standings[homework].status if homework in self.standings else Status.MISSING
 
     def score(self, homework: str) -> float | None:
-        grade = self.standings[homework].grade if homework in self.standings else None
-        return grade and grade.total
+        return self.standings[homework].total if homework in self.standings else None
 
 
 def term_rows(homeworks: Mapping[str, list[Standing]]) -> list[TermRow]:

@@ -14,9 +14,10 @@ from nbgrader.utils import compute_checksum
 from sqlalchemy import create_engine, insert, make_url, select, update
 from sqlalchemy.exc import DatabaseError
 
-from ..model import Assignment, Cell, GradingError, Policy, Standing
+from ..model import Assignment, GradingError, Mark, PartGrade, Policy, Standing
 from .course import Course
 from .files import Copy, Entry
+from .gradebook_cells import NotebookRows, register_cells
 
 
 @dataclass
@@ -93,7 +94,7 @@ class Gradebook:
     ) -> dict[str, Copy]:
         """Make the copy agree with the standings, in one transaction. Returns what it now holds."""
         self._homework.duedate = _in_utc(due)
-        places = self._register_cells()
+        notebooks = register_cells(self._db, self._homework, self._assignment)
         query = self._db.query(api.SubmittedAssignment).filter_by(assignment_id=self._homework.id)
         submissions = {submission.student_id: submission for submission in query}
         for key in set(withdrawn) & submissions.keys():
@@ -102,7 +103,7 @@ class Gradebook:
         for standing, policy in graded:
             key = standing.student.key
             submissions[key] = submissions.get(key) or self._new_submission(standing)
-            copies[key] = self._write_student(submissions[key], standing, policy, due, places)
+            copies[key] = self._write_student(submissions[key], standing, policy, due, notebooks)
         self._db.commit()
         return copies
 
@@ -122,53 +123,32 @@ class Gradebook:
         standing: Standing,
         policy: Policy,
         due: datetime | None,
-        places: Mapping[str, dict[Any, dict[str, str]]],
+        notebooks: list[NotebookRows],
     ) -> Copy:
-        grade, marks = standing.grade, standing.marks.parts
+        grade, marks = standing.grade, defaultdict(Mark, standing.marks.parts)
         assert grade
+        penalty = grade.late_penalty or None
         extension = policy.due - due if policy.due and due else timedelta()
         submission.timestamp = _in_utc(policy.handed_in and policy.zoned(policy.handed_in))
         submission.extension = extension or None
-        entries, values = {}, {}
-        for name in {*grade.parts, *marks}:
-            part, mark = grade.parts.get(name), marks.get(name)
-            if mark:
-                waits = bool(part and part.recheck)
-                entries[name] = Entry(
-                    mark.score, mark.extra_credit, mark.comment, waits, mark.revision
-                )
-            is_blank = bool(part and part.verdict.unanswered)
-            values[api.Comment, name] = {
-                "manual_comment": (mark and mark.comment) or None,
-                "auto_comment": "No response." if is_blank else None,
-            }
-            values[api.Grade, name] = part and {
-                "auto_score": part.verdict.score,
-                "manual_score": mark and mark.score,
-                "extra_credit": (mark and mark.extra_credit) or None,
-                "needs_manual_grade": part.score is None,
-            }
         present = {notebook.notebook_id: notebook for notebook in submission.notebooks}
-        for place, (notebook_id, cells) in enumerate(places.items()):
-            notebook = present.get(notebook_id)
-            if notebook is None:
-                notebook = api.SubmittedNotebook(notebook_id=notebook_id, assignment=submission)
-                self._db.add(notebook)
-            notebook.late_submission_penalty = None if place else grade.late_penalty or None
+        entries = {}
+        for rows in notebooks:
+            if rows.id not in present:
+                present[rows.id] = api.SubmittedNotebook(notebook_id=rows.id, assignment=submission)
+                self._db.add(present[rows.id])
+            notebook = present[rows.id]
+            notebook.late_submission_penalty = penalty if rows is notebooks[0] else None
             self._db.flush()
-            for table, ids in cells.items():
-                empty = {"manual_comment": None, "auto_comment": None}
-                rows = {cell: values.get((table, name)) or empty for name, cell in ids.items()}
-                self._write_rows(table, notebook.id, rows)
-        copied = {name for cells in places.values() for ids in cells.values() for name in ids}
-        commented = {name for cells in places.values() for name in cells[api.Comment]}
-        entries = {
-            name: entry if name in commented else Entry(**vars(entry) | {"comment": ""})
-            for name, entry in entries.items()
-            if name in copied
-        }
+            grades = {id_: _grade_row(grade.parts[n], marks[n]) for n, id_ in rows.marked.items()}
+            comments = {id_: _comment_row(grade.parts.get(n), marks[n]) for n, id_ in rows.commented.items()}
+            self._write_rows(api.Grade, notebook.id, grades)
+            self._write_rows(api.Comment, notebook.id, comments)
+            for name in {*rows.marked, *rows.commented} & standing.marks.parts.keys():
+                mark, waits = marks[name], name in grade.parts and bool(grade.parts[name].recheck)
+                comment = mark.comment if name in rows.commented else ""
+                entries[name] = Entry(mark.score, mark.extra_credit, comment, waits, mark.revision)
         attempts = {name: attempt.id for name, attempt in standing.student.counted.items()}
-        penalty = grade.late_penalty or None
         return Copy(attempts, entries, submission.id, penalty, extension.total_seconds())
 
     def _write_rows(self, table: Any, notebook: str, rows: dict[str, dict[str, Any]]) -> None:
@@ -202,67 +182,19 @@ class Gradebook:
             for cell in (*notebook.grade_cells, *notebook.task_cells, *notebook.solution_cells)
         }
 
-    def _register_cells(self) -> dict[str, dict[Any, dict[str, str]]]:
-        """As generate_assignment does, which cannot add or drop a problem once work is in."""
-        notebooks = {notebook.name: notebook for notebook in self._homework.notebooks}
-        for name in notebooks.keys() - self._assignment.notebooks.keys():
-            for submission in notebooks[name].submissions:
-                self._db.delete(submission)
-            self._db.delete(notebooks[name])
-        places = {}
-        for name, metadata in self._assignment.notebooks.items():
-            notebook = notebooks.get(name) or api.Notebook(name=name, assignment=self._homework)
-            notebook.kernelspec = json.dumps(metadata.get("kernelspec", {}))
-            self._db.add(notebook)
-            self._db.flush()
-            cells = [cell for cell in self._assignment.cells if cell.notebook == name]
-            ids = {table: self._make_cells(table, notebook.id, cells) for table in _CELL_TABLES}
-            places[notebook.id] = {
-                api.Grade: ids[api.GradeCell] | ids[api.TaskCell],
-                api.Comment: ids[api.SolutionCell] | ids[api.TaskCell],
-            }
-        return places
 
-    def _make_cells(self, table: Any, notebook: str, cells: list[Cell]) -> dict[str, str]:
-        wanted = {
-            c.grade_id: (c, values) for c in cells if (values := _columns(table, c)) is not None
-        }
-        rows = {row.name: row for row in self._db.query(table).filter_by(notebook_id=notebook)}
-        for name in rows.keys() - wanted.keys():
-            for child in (api.Grade, api.Comment):
-                self._db.query(child).filter_by(cell_id=rows[name].id).delete()
-            self._db.delete(rows.pop(name))
-        self._db.flush()
-        for name, (_, values) in wanted.items():
-            if name not in rows:
-                rows[name] = table(name=name, notebook_id=notebook, **values)
-                self._db.add(rows[name])
-            for column, value in values.items():
-                setattr(rows[name], column, value)
-        self._db.flush()
-        return {wanted[name][0].name: row.id for name, row in rows.items()}
-
-
-_CELL_TABLES = (api.GradeCell, api.TaskCell, api.SolutionCell, api.SourceCell)
-
-
-def _columns(table: Any, cell: Cell) -> dict[str, Any] | None:
-    """The cell's row in that table, if it has one."""
-    if table is api.SolutionCell:
-        return {} if cell.is_answer else None
-    if table is not api.SourceCell:
-        belongs = cell.is_graded and cell.is_task == (table is api.TaskCell)
-        return {"max_score": cell.points, "cell_type": cell.type} if belongs else None
-    if not (cell.is_graded or cell.is_answer or cell.is_locked):
-        return None
-    source = {"cell_type": cell.type, "source": cell.complete, "metadata": cell.metadata}
-    checksum = compute_checksum(from_dict(source))
+def _grade_row(part: PartGrade, mark: Mark) -> dict[str, Any]:
     return {
-        "cell_type": cell.type,
-        "locked": cell.is_locked,
-        "source": cell.complete,
-        "checksum": checksum,
+        "auto_score": part.verdict.score,
+        "manual_score": mark.score,
+        "extra_credit": mark.extra_credit or None,
+        "needs_manual_grade": part.score is None,
     }
+
+
+def _comment_row(part: PartGrade | None, mark: Mark) -> dict[str, Any]:
+    is_blank = part and part.verdict.unanswered
+    return {"manual_comment": mark.comment or None, "auto_comment": "No response." if is_blank else None}
 
 
 def _zoned(time: datetime | None) -> datetime | None:

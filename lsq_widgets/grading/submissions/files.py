@@ -63,6 +63,16 @@ class Heap:
     owner: StudentId | None
     files: list[File]
 
+    @property
+    def live(self) -> list[File]:
+        return [file for file in self.files if not file.decision.set_aside] or self.files
+
+    def roll_number(self, file: File) -> str:
+        """A roll number that was put right stays right when the same slip is handed in again."""
+        alike = (each for each in self.files if each.survey.roll_number == file.survey.roll_number)
+        corrected = (each.decision.roll_number for each in (file, *alike))
+        return next(filter(None, corrected), file.roll_number)
+
 
 def sort_files(inbox: Inbox, survey: Callable[[Attempt], Survey]) -> list[Heap]:
     files = [
@@ -95,7 +105,7 @@ def _with_roll_numbers_of_zips(files: list[File]) -> list[File]:
     def zip_of(file: File) -> str:
         return found[0] if (found := _IN_ZIP.match(file.attempt.path)) else file.attempt.id
 
-    rolls = defaultdict(set)
+    rolls: dict[str, set[str]] = defaultdict(set)
     for file in files:
         rolls[zip_of(file)] |= {file.roll_number} - {""}
     return [
