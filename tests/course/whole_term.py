@@ -84,7 +84,8 @@ def make_it_their_own(course):
     write_notebook(lessons / "08_ramp.ipynb", new_markdown_cell("# The ramp"), reading)
     rule = "late = { percent_per_day = 10, grace_minutes = 15 }"
     settings = (
-        f"[homework.{name}]\ndue = 2027-{day}T17:00:00+05:30\n{rule}\n" for name, day in DAYS.items()
+        f"[homework.{name}]\ndue = 2027-{day}T17:00:00+05:30\n{rule}\n"
+        for name, day in DAYS.items()
     )
     put(course / "course.toml", "".join(settings))
 

@@ -7,11 +7,11 @@ import zipfile
 from contextlib import chdir
 from pathlib import Path
 
-from lsq_widgets.grading.autograde import can_sandbox
 from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
 
 from lsq_widgets.course.demo import copy_homework
+from lsq_widgets.grading.autograde import can_sandbox
 from tests.course.scratch import lsq, put
 from tests.homework.notebooks import append, automatic_points, cell, fill_in, released, source
 

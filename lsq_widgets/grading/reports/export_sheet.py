@@ -76,7 +76,11 @@ def fill_in(
 
 
 def _owners(
-    path: Path, homework: str, table: lms.ClassList, standings: list[Standing], remarks: dict[str, list[Standing]]
+    path: Path,
+    homework: str,
+    table: lms.ClassList,
+    standings: list[Standing],
+    remarks: dict[str, list[Standing]],
 ) -> dict[tuple[str, str, str], Standing]:
     """Whose mark goes in each student's rows."""
     standings = [standing for standing in standings if standing.student.attempts]
@@ -88,8 +92,8 @@ def _owners(
         # The LMS's own id is not outweighed by a roll number that the sheet gives differently.
         shares_id = any(person.ids.items() & member.ids.items() for member in match.members)
         if match.doubt and (match.is_group or not shares_id):
-            remedy = f"lsq grade {homework} --roster {shlex.quote(str(path))}, which shows how to settle it"
-            remarks[f"NOT ENTERED, as {match.doubt} (run {remedy})"].append(standing)
+            grade = f"lsq grade {homework} --roster {shlex.quote(str(path))}"
+            remarks[f"NOT ENTERED, as {match.doubt} (to settle it: {grade})"].append(standing)
             continue
         for member in match.members:
             if (first := owners.setdefault(member.identity, standing)) is not standing:

@@ -1,16 +1,13 @@
 """The copy of one homework in nbgrader's gradebook, which Formgrader reads and may change."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from nbformat import from_dict
 from nbgrader import api, dbutil
-from nbgrader.utils import compute_checksum
 from sqlalchemy import create_engine, insert, make_url, select, update
 from sqlalchemy.exc import DatabaseError
 
@@ -141,7 +138,9 @@ class Gradebook:
             notebook.late_submission_penalty = penalty if rows is notebooks[0] else None
             self._db.flush()
             grades = {id_: _grade_row(grade.parts[n], marks[n]) for n, id_ in rows.marked.items()}
-            comments = {id_: _comment_row(grade.parts.get(n), marks[n]) for n, id_ in rows.commented.items()}
+            comments = {
+                id_: _comment_row(grade.parts.get(n), marks[n]) for n, id_ in rows.commented.items()
+            }
             self._write_rows(api.Grade, notebook.id, grades)
             self._write_rows(api.Comment, notebook.id, comments)
             for name in {*rows.marked, *rows.commented} & standing.marks.parts.keys():
@@ -194,7 +193,10 @@ def _grade_row(part: PartGrade, mark: Mark) -> dict[str, Any]:
 
 def _comment_row(part: PartGrade | None, mark: Mark) -> dict[str, Any]:
     is_blank = part and part.verdict.unanswered
-    return {"manual_comment": mark.comment or None, "auto_comment": "No response." if is_blank else None}
+    return {
+        "manual_comment": mark.comment or None,
+        "auto_comment": "No response." if is_blank else None,
+    }
 
 
 def _zoned(time: datetime | None) -> datetime | None:

@@ -48,7 +48,9 @@ def student_of(heap: Heap, name: str, key: str, assignment: Assignment) -> Stude
         enclosures=tuple(file.attempt for file in enclosures),
         notes=tuple(filter(None, notes)),
         true_roll_number=(
-            student.roll_number if not is_typed or any(f.decision.roll_number for f in files) else ""
+            student.roll_number
+            if not is_typed or any(f.decision.roll_number for f in files)
+            else ""
         ),
         result_accepted=all(file.decision.result_accepted for file in files),
         handed_in=max(filter(None, times), key=lambda time: time.timestamp(), default=None),

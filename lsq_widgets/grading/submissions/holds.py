@@ -32,7 +32,9 @@ def holds(heap: Heap, choices: dict[str, Choice], assignment: Assignment) -> Ite
     may_be_shared = heap.owner is None or not lms.system(heap.owner.system).is_unmistakable
     separate = "--separate, if they are different students'" * may_be_shared
     if whose := _rival_roll_numbers(heap, counted, may_be_shared):
-        yield Hold(f"the files give different roll numbers ({whose})", _CHOOSE, "--file NAME", separate)
+        yield Hold(
+            f"the files give different roll numbers ({whose})", _CHOOSE, "--file NAME", separate
+        )
     for choice in choices.values():
         if choice.file is None:
             yield Hold(choice.note, _CHOOSE, "--file NAME", separate)
