@@ -30,14 +30,9 @@ def fingerprint(assignment: Assignment, work: Work, limits: Limits | None) -> st
         sorted((name, path.name) for name, path in paths.items())
         for paths in (work.notebooks, work.enclosures)
     ]
-    met = limits and astuple(replace(limits, notebook_mb=0, zip_mb=0, zip_entries=0))
-    return digest(
-        _of_homework(assignment), json.dumps([files, work.true_roll_number]), _numbers(met)
-    )
-
-
-def _numbers(values: tuple[float, ...] | None) -> str:
-    return str([float(value) for value in values or ()])
+    met = astuple(replace(limits, notebook_mb=0, zip_mb=0, zip_entries=0)) if limits else ()
+    theirs = json.dumps([files, work.true_roll_number, [float(limit) for limit in met]])
+    return digest(_of_homework(assignment), theirs)
 
 
 @lru_cache(maxsize=4)

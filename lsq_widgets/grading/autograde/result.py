@@ -20,7 +20,7 @@ def gather(
     outcomes: Outcomes,
     limits: Limits,
 ) -> Result:
-    """`documents` are digests of the enclosures. A test with no outcome was never run, and earns nothing."""
+    """`documents` are digests of the enclosures. A test that was never run earns nothing."""
     cells = [cell for rebuilt in notebooks.values() for cell in rebuilt.cells]
     parts = {
         part: work for rebuilt in notebooks.values() for part, work in _work_by_part(rebuilt.cells)
@@ -32,7 +32,8 @@ def gather(
     stray += [cell for part in blanks for cell in _beside(part, cells) if cell not in stray]
     places = {cell.released: cell for cell in cells}
 
-    verdicts, tested = {}, []
+    verdicts = {}
+    tested: list[tuple[Placed, Outcome]] = []
     for part, work in parts.items():
         if part.is_test:
             # A second test of the same answer has no cells of its own.
@@ -86,11 +87,15 @@ def _is_blank(part: Cell, work: list[Placed]) -> bool:
 
 
 def _beside(part: Cell, cells: list[Placed]) -> Iterator[Placed]:
-    """The student's own cells around an answer, up to the next released code or answer."""
+    """The student's own code around an answer, up to the next released code or answer.
+
+    Where code is asked for, it could be any of them.
+    """
     place = next(n for n, cell in enumerate(cells) if cell.released is part)
     for side in (cells[:place][::-1], cells[place + 1 :]):
         for cell in side:
-            if cell.released and (cell.released.is_answer or cell.type == "code"):
+            is_border = cell.released and (cell.released.is_answer or cell.type == "code")
+            if is_border and part.type != "code":
                 break
             if cell.released is None and not cell.edit_of and cell.type == "code":
                 yield cell

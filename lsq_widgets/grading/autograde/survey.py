@@ -27,8 +27,8 @@ def survey(assignment: Assignment, content: bytes) -> Survey:
     try:
         handed = read_handed_in(content)
     except Unreadable as fault:
-        typed = _ROLL_IN_DAMAGED_FILE.search(content)
-        roll_number = normalise_roll_number(typed[1].decode(errors="replace")) if typed else ""
+        typed = (text.decode(errors="replace") for text in _ROLL_IN_DAMAGED_FILE.findall(content))
+        roll_number = next(filter(None, map(normalise_roll_number, typed)), "")
         return Survey(fault=str(fault), roll_number=roll_number)
     found = _traits(handed)
     shares = {key: _shares(traits, found) for key, traits in _known_traits(assignment).items()}

@@ -15,6 +15,7 @@ from lsq_widgets.homework.reading.names import Names, names_in, parse, with_call
 from lsq_widgets.homework.reading.order import ROLL_NUMBER
 
 _CHECKS = re.compile(r"lsq_widgets\.homework(\.(check|expected|CheckFailed|\*)(\..*)?)?")
+_CALLS_CHECK = re.compile(r"^[^#\n]*\bcheck\.\w+\(", re.MULTILINE)
 # With these, a test means to change or watch the interpreter that the student's code runs in.
 _PATCHES = {
     *("patch", "MonkeyPatch", "setattr", "delattr", "modules", "settrace", "setprofile"),
@@ -74,10 +75,10 @@ def _source_names(cell: Cell) -> Names:
 
 
 def _trusted_tests(assignment: Assignment, cells: list[Cell], files: dict[str, Path]) -> list[Cell]:
-    withheld = files.keys() - assignment.files.keys()
     tests: list[Cell] = []
     imports: dict[str, str] = {}
     calls: dict[str, set[str]] = {}
+    defined_in: dict[str, str] = {}
     answers: set[str] = set()
     for cell in cells:
         names = _source_names(cell)
@@ -86,31 +87,32 @@ def _trusted_tests(assignment: Assignment, cells: list[Cell], files: dict[str, P
             answers |= names.assigned
             continue
         calls |= names.calls
+        defined_in |= dict.fromkeys(names.calls, cell.complete)
         if not cell.is_test:
             continue
+        # The test, with the set-up cells' functions and the homework's modules that it uses.
         read = with_calls(names.read, calls)
         used = {imports[name] for name in (read | {"*"}) & imports.keys()}
-        modules = {name: path for name, path in files.items() if _is_module(name, used)}
-        helpers = [
-            c.complete for c in cells if not c.is_answer and read & _source_names(c).calls.keys()
-        ]
-        texts = [
-            cell.complete,
-            *helpers,
-            *(p.read_text(errors="replace") for p in modules.values()),
-        ]
-        nodes = [node for text in texts if (tree := parse(text)) for node in ast.walk(tree)]
-        used |= {module for text in texts[1:] for module in names_in(text).imports.values()}
-        if _uses_check(used, nodes):
+        modules = {
+            f: p.read_text(errors="replace") for f, p in files.items() if _is_module(f, used)
+        }
+        used |= {name for text in modules.values() for name in names_in(text).imports.values()}
+        texts = {cell.complete, *(defined_in[n] for n in read & calls.keys()), *modules.values()}
+        nodes = [node for text in sorted(texts) if (tree := parse(text)) for node in ast.walk(tree)]
+        withheld = sorted({*modules, *_named_files(files, nodes)} - assignment.files.keys())
+        if any(map(_CHECKS.fullmatch, used)) or (
+            any(map(_CALLS_CHECK.search, texts))
+            and any(name.startswith("lsq_widgets") for name in imports.values())
+        ):
             reason = "uses check"
-        elif secret := sorted(withheld & {*modules, *_named_files(files, nodes)}):
-            reason = f"reads {secret[0]}, which students do not get"
+        elif withheld:
+            reason = f"reads {withheld[0]}, which students do not get"
         else:
             continue
         if patch := _patch_in(nodes, imports, answers):
             raise GradingError(
                 f"Nothing was graded. The test {cell.name} {reason}, so it runs apart from "
-                f"students' code, where its `{patch}` would have no effect on them. "
+                f"students' code, where its `{patch}` would not work. "
                 "Move that part to a test cell of its own (docs/writing-tests.md)."
             )
         tests.append(cell)
@@ -120,14 +122,6 @@ def _trusted_tests(assignment: Assignment, cells: list[Cell], files: dict[str, P
 def _is_module(file: str, imported: set[str]) -> bool:
     dotted = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     return file.endswith(".py") and any(f"{name}.".startswith(f"{dotted}.") for name in imported)
-
-
-def _uses_check(imported: set[str], nodes: list[ast.AST]) -> bool:
-    has_attribute = any(isinstance(n, ast.Attribute) and n.attr == "check" for n in nodes)
-    return any(
-        _CHECKS.fullmatch(name) or (has_attribute and name.startswith("lsq_widgets"))
-        for name in imported
-    )
 
 
 def _named_files(files: dict[str, Path], nodes: list[ast.AST]) -> list[str]:
@@ -143,6 +137,9 @@ def _patch_in(nodes: list[ast.AST], imports: dict[str, str], answers: set[str]) 
                 return f"del {name}"
             case ast.Name(id=name) if imports.get(name, name).rpartition(".")[2] in _PATCHES:
                 return name
+            case ast.Call(func=ast.Attribute(attr="run_line_magic" | "run_cell_magic")):
+                if (magic := ast.literal_eval(node.args[0])) != "matplotlib":
+                    return f"%{magic}"
             case ast.Attribute(attr=name) if name in _PATCHES:
                 return name
             case ast.Attribute(ctx=ast.Store() | ast.Del()):

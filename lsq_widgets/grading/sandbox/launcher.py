@@ -59,8 +59,9 @@ class Launcher:
                     path.write_bytes(content)
         self._given_bytes, self.broken_limit = sum(map(len, files.values())), ""
         try:
-            pipes: Any = self._fork() if _FORKS else (python.stdin, python.stdout)
-            self._channel = Channel(*pipes[:2], int(12 * self.limits.output_mb + 64) * MB)
+            requests, replies = self._fork() if _FORKS else (python.stdin, python.stdout)
+            assert requests and replies
+            self._channel = Channel(requests, replies, int(12 * self.limits.output_mb + 64) * MB)
             self._channel.send({})
             self._channel.receive(time.monotonic() + _START_SECONDS)
         except (Stopped, OSError):

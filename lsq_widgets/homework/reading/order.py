@@ -104,7 +104,10 @@ class _Reader:
                 lender
                 for name in sorted(self._wanted(reader))
                 for lender in self._lenders(name, place)
-                if (lender, place) not in self.borrowed and name in self._filled(lender)
+                if (lender, place) not in self.borrowed
+                and name in self._filled(lender)
+                # After `import *`, a name that is imported again lower down is there already.
+                and not (self.is_opaque and name in self.names[lender].imports)
             )
             if (lender := next(lenders, None)) is None:
                 return

@@ -1,7 +1,7 @@
 """Tests of an instructor's own: where they run, what they give, and which are refused."""
 
 import pytest
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from lsq_widgets.grading.model import GradingError
 from tests.grading.autograde.work import (
@@ -12,9 +12,11 @@ from tests.grading.autograde.work import (
     grade,
     graded,
     hand_in,
+    marked,
     own_homework,
     scores,
 )
+from tests.grading.classes import insert_after
 
 pytestmark = pytest.mark.slow
 
@@ -37,6 +39,7 @@ def refusal(tmp_path, *cells, **files):
         (f"from unittest import mock\nwith mock.patch('numpy.polyfit'):\n    {CALL}", "`patch`"),
         (f"import numpy\nnumpy.polyfit = None\n{CALL}", "numpy.polyfit ="),
         (f"{CALL}\ndel fit", "del fit"),
+        (f"%timeit {CALL}", "%timeit"),
         (f"import contextlib\nwith contextlib.redirect_stdout(None):\n    {CALL}", "redirect"),
     ],
 )
@@ -84,6 +87,7 @@ def results(tmp_path_factory):
         graded("doubles", 1, "assert double(1) == 2", "assert double(7771) == 15542, 'hush'"),
         answer("later", "m = 1"),
         graded("last", 1, "assert m == 1"),
+        marked(new_code_cell, "plot", "print(m)", solution=True, grade=True, points=1),
     ]
     module = f"{CHECK}def is_five(n): check.value('n', n, 5)"
     files = {"marks.py": module, "turkey.csv": "1", "key.csv": "2"}
@@ -96,6 +100,8 @@ def results(tmp_path_factory):
         "right": answered(blank, **right),
         "wrong": answered(blank, **right | {"number": "n = 4"}),
         "curious": answered(blank, number="import glob\nprint(*sorted(glob.glob('*.*')))"),
+        "misplaced": insert_after(answered(blank), "direct", "print(1)"),
+        "untouched": blank,
         "negative": answered(blank, **right | {"number": "n = 1"}),
         "skipped": answered(blank, **{k: v for k, v in right.items() if k != "first"}),
         "spy": answered(blank, **right | {"function": spy, "later": "print(seen)\nint(str(seen))"}),
@@ -116,6 +122,10 @@ def test_false_earns_nothing_and_a_numpy_number_is_partial_credit(results):
     assert (scores(results["wrong"])["truth"], scores(results["wrong"])["numpy_part"]) == (0, 1)
 
 
+def test_code_to_be_marked_by_hand_may_be_in_any_cell_of_their_own(results):
+    assert [results[who].verdicts["plot"].score for who in ("misplaced", "untouched")] == [None, 0]
+
+
 def test_a_negative_score_is_held(results):
     assert "numpy_part ends in a negative number" in results["negative"].hold
 
@@ -132,7 +142,7 @@ def test_what_a_hidden_test_passed_to_the_student_stays_out_of_feedback(results)
 
 def test_a_students_own_files_are_there_but_replace_no_given_one(results):
     assert scores(results["enclosed"]) == scores(results["right"])
-    assert not any(cell.error for cell in results["enclosed"].cells)
+    assert not any(cell.error for cell in results["enclosed"].cells if cell.part != "plot")
 
 
 def test_only_the_files_that_students_were_given_enter_the_sandbox(results):

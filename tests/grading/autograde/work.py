@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook
 
 from lsq_widgets.course.assignment import load_assignment
 from lsq_widgets.course.demo import copy_homework
@@ -77,10 +77,6 @@ def given(grade_id, source):
 def answer(grade_id, solution):
     source = f"### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
     return marked(new_code_cell, grade_id, source, solution=True)
-
-
-def written(grade_id, points):
-    return marked(new_markdown_cell, grade_id, "Because.", solution=True, grade=True, points=points)
 
 
 def graded(grade_id, points, source, hidden=""):

@@ -2,6 +2,7 @@
 
 import builtins
 import json
+import logging
 import operator
 import os
 import re
@@ -40,6 +41,8 @@ class Runner:
         self.shell = Shell.start()
         builtins.input = _no_keyboard
         stand_in(lambda *arguments: self._ask({"draw": arguments})["value"])
+        # The sandbox has its own fonts and font cache, and a warning about them would fail a test.
+        logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
         # Many of IPython's parts load with the first cell.
         self.shell.run_cell("0;", store_history=False)
         for statement in settings["imports"]:
@@ -51,7 +54,8 @@ class Runner:
         requests.readline()  # By now the grader has laid out the student's files.
         os.chdir("homework")
         sys.path.insert(0, "")
-        pid, reply = os.getpid(), {}
+        pid = os.getpid()
+        reply: dict[str, Any] = {}
         # A cell may fork, and only one process may answer.
         while os.getpid() == pid and (request := self._ask(reply)):
             self.shell.outputs = Outputs(self.output_limit)
