@@ -43,6 +43,10 @@ class Problem:
     def parts(self) -> list[Cell]:
         return [entry.part for entry in self.entries if entry.part]
 
+    @property
+    def first_line(self) -> str:
+        return self.entries[0].text.strip("# \n").partition("\n")[0]
+
 
 def entries(assignment: Assignment, result: Result) -> Iterator[Entry]:
     last = {cell.slot: place for place, cell in enumerate(result.cells)}

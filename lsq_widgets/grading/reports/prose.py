@@ -36,6 +36,10 @@ _MACRO = re.compile(
 _TAG = re.compile(r"""</?([A-Za-z][\w-]*+)(?:[^<>"']|"[^"]*"|'[^']*')*+>""")
 _SOURCE = re.compile(r"""\ssrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _ASIDE = re.compile("\ue000\\d+\ue001")
+_WRAPPING_ROW = (
+    '<span style="display:flex;flex-wrap:wrap;gap:0 2em;justify-content:safe center;'
+    'align-items:baseline">{}</span>'
+)
 _TAGS = (nh3.ALLOWED_TAGS | {"font", "big", "tfoot"}) - {"img", "area", "map", "nav"}
 _CLEANER = nh3.Cleaner(
     tags=_TAGS,
@@ -129,7 +133,9 @@ class _Page:
             lambda name: f"{{{self.macros[name[0]]}}}" if name[0] in self.macros else name[0],
             _MACRO.sub("", latex),
         )
-        return mathml(latex.strip(), block=block) if latex.strip() else ""
+        pieces = _side_by_side(latex) if block else [latex]
+        shown = [mathml(piece.strip(), block=block) for piece in pieces if piece.strip()]
+        return _WRAPPING_ROW.format("".join(shown)) if len(shown) > 1 else "".join(shown)
 
     def _put_back(self, html: str) -> Iterator[str]:
         """The cleaner has written every tag in one form, with its values in double quotes."""
@@ -159,6 +165,15 @@ def _closing(text: str, opening: re.Match[str]) -> re.Match[str] | None:
             within_braces = found
         depth = max(0, depth + {"{": 1, "}": -1}.get(found[0], 0))
     return within_braces
+
+
+def _side_by_side(latex: str) -> list[str]:
+    """Formulas that only a wide gap joins, so that a phone can put them on separate lines."""
+    pieces = re.split(r"\\qquad\b", latex)
+    is_one = re.search(r"\\(begin|left|newline|\\)", latex) or any(
+        piece.count("{") != piece.count("}") for piece in pieces
+    )
+    return [latex] if is_one else pieces
 
 
 def _render_image(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:

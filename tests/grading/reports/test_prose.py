@@ -63,6 +63,12 @@ def test_a_macro_serves_later_formulas_but_cannot_grow_without_end():
     assert "<code>" in prose(r"$\def\a{\a\a} \a$") and "<code>" in prose(r"$\def\a#1{\a\a} \a x$")
 
 
+def test_formulas_side_by_side_can_wrap_but_one_formula_stays_whole():
+    assert prose(r"$$n = 6, \qquad \sum x = 30$$").count("<math") == 2
+    for whole in (r"\frac{a \qquad b}{c}", r"\left( a \qquad b \right)", r"a \qquad b \\ c"):
+        assert prose(f"$${whole}$$").count("<math") == 1
+
+
 def test_html_that_formats_text_is_kept():
     html = prose("e<sup>2</sup><br>~~no~~ <font color=red>yes</font><!-- answer: p5 -->")
     assert html == '<p>e<sup>2</sup><br><s>no</s> <font color="red">yes</font></p>\n'

@@ -4,7 +4,7 @@ import { draftIds, dropDraft, readDraft } from "./drafts.js";
 import { MarkForm } from "./mark_form.js";
 
 const onward = document.querySelector("#onward");
-const used = Object.assign(document.createElement("div"), { id: "used" });
+const used = document.querySelector("#used");
 const forms = [...document.querySelectorAll("form.mark")].map((each) => new MarkForm(each, changed));
 let current;
 
@@ -24,7 +24,7 @@ function usedFor(form) {
 function offerComments(form) {
   current = form;
   used.innerHTML = usedFor(form).innerHTML;
-  if (used.parentElement !== form.element) form.element.append(used);
+  used.hidden = !used.childElementCount;
 }
 
 function link(text, href, click) {
@@ -65,7 +65,7 @@ function visit(form) {
   form.fields.score.focus({ preventScroll: true });
   form.fields.score.select();
   const answer = form.element.closest("article");
-  (answer ?? form.element).scrollIntoView({ block: answer ? "start" : "center" });
+  (answer ?? form.element).scrollIntoView({ block: answer ? "start" : "end" });
 }
 
 function move(from, step) {
