@@ -97,6 +97,7 @@ def numbers_of(roll, points_of=None, sums_off=0, line_off=(0, 0)):
     return found
 
 
+@pytest.mark.slow
 def test_work_on_a_classmates_numbers_is_found_and_honest_slips_are_not():
     dice, rolls = random.Random(3), [f"24DS{number:03}" for number in range(1, 241)]
     numbers = {roll: numbers_of(roll) for roll in rolls[:120]}

@@ -62,6 +62,7 @@ def test_the_solution_earns_all_a_blank_nothing_and_each_mistake_is_named():
                 exec(compiled(text), names)
 
 
+@pytest.mark.slow
 def test_scipys_correlations_pass_as_a_student_would_round_them():
     rhos = set()
     for roll in CLASS:
@@ -78,6 +79,7 @@ def test_scipys_correlations_pass_as_a_student_would_round_them():
     assert len(rhos) >= 10
 
 
+@pytest.mark.slow
 def test_scipys_results_pass_to_three_figures():
     for roll in CLASS:
         x, y, reading = own_calibration(roll, "hw3")

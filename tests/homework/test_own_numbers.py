@@ -51,6 +51,7 @@ def test_students_and_homeworks_get_different_numbers():
     assert len({own_measurements(roll, "hw2") for roll in CLASS}) == 240
 
 
+@pytest.mark.slow
 def test_points_are_easy_and_no_listed_mistake_passes():
     for roll in CLASS:
         x, y, at = own_points(roll, "hw1")
@@ -76,6 +77,7 @@ def test_points_are_easy_and_no_listed_mistake_passes():
                 check.prediction(x, y, at=at, answer=wrong_a + wrong_b * at)
 
 
+@pytest.mark.slow
 def test_every_verdict_is_plain_and_all_three_occur():
     verdicts = Counter()
     for roll in CLASS:

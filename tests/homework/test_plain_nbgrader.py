@@ -21,7 +21,8 @@ from tests.homework.slips import LISTED, SLIPS
 
 pytestmark = pytest.mark.slow
 NAMES = ["hw1", "hw2", "hw3"]
-MISTAKES = {"hw1": LISTED, "hw2": SLIPS["hw2"][:1], "hw3": SLIPS["hw3"][:1]}
+# A sample, as each costs a kernel. test_homeworks.py runs them all.
+MISTAKES = {"hw1": LISTED[::4], "hw2": SLIPS["hw2"][:1], "hw3": SLIPS["hw3"][:1]}
 WARNS = """
 def least_squares_line(x, y, fit=least_squares_line):
     import sys, warnings
