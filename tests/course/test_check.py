@@ -96,6 +96,7 @@ def test_files_that_cannot_be_read_hide_no_other_fault(course):
         notebook.cells[
             2
         ].source += '\nMistake("c", "pendulums"), Mistake("d", "The line, section 1")'
+        notebook.cells[2].source += '\nMistake("e", "our textbook, page 40")'
         notebook.cells.append(new_code_cell("total = 5417"))
 
     put(course / "course.toml", 'titel = "x"\nhomework.hw1.due = 2027-01-15T17:00:00')

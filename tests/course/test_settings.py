@@ -85,7 +85,7 @@ def test_every_mistake_is_reported_at_once(tiny_course):
     assert len(str(refusal.value).splitlines()) == 3
 
 
-@pytest.mark.parametrize("command", ["start", "publish"])
+@pytest.mark.parametrize("command", ["start", "publish", "site"])
 def test_a_command_that_meets_a_mistake_changes_nothing(tiny_course, command):
     put(tiny_course / "course.toml", DUE.replace("+05:30", ""))
     before = snapshot(tiny_course.parent)

@@ -15,6 +15,7 @@ from lsq_widgets.course.handout import Handout
 from lsq_widgets.course.material import read_notebook
 from lsq_widgets.course.topics import lessons
 
+_SECTION = re.compile(r"(.+), section [\d.]+")
 _CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'
 
 
@@ -26,7 +27,8 @@ def lost_topics(course: Path, handout: Handout) -> Iterator[Finding]:
         for index, cell in enumerate(read_notebook(path).cells):
             for topic in _topics(cell):
                 if topic not in seen and (problem := _problem(topic, taught, titles)):
-                    yield in_cell(shown_path(course, path), index, cell.source, problem)
+                    is_fault = topic in taught or not _is_reference(topic)
+                    yield in_cell(shown_path(course, path), index, cell.source, problem, is_fault)
                 seen.add(topic)
 
 
@@ -44,13 +46,20 @@ def _topics(cell: NotebookNode) -> Iterator[str]:
                         yield str(value.value)
 
 
+def _is_reference(topic: str) -> bool:
+    """Such as a page of a textbook, which cannot be checked."""
+    return bool(re.search(r"\d", topic)) and not _SECTION.fullmatch(topic)
+
+
 def _problem(topic: str, taught: Mapping[str, str], titles: set[str]) -> str:
     if topic in taught:
         return "" if taught[topic] else f"no lesson teaches {topic!r} any more. {_CLAIM % topic}"
-    if cited := re.fullmatch(r"(.+), section [\d.]+", topic):
+    if cited := _SECTION.fullmatch(topic):
         is_there = cited[1] in titles
         return "" if is_there else f"it cites {topic!r}, but no lesson is called {cited[1]!r}."
     if topic in titles:
         return ""
+    if _is_reference(topic):
+        return f"{topic!r} is not in this course, so students are given those words as they stand."
     alike = "".join(f" Is it {each!r}?" for each in get_close_matches(topic, taught, 1))
     return f"{topic!r} is not a topic of any lesson.{alike or ' ' + _CLAIM % topic}"
