@@ -93,6 +93,8 @@ def _cell(cell: NotebookNode, lesson: str, handout: Handout) -> str:
     outputs = "".join(
         _output(output, handout.sources[lesson].parent) for output in cell.get("outputs", [])
     )
+    if outputs and cell.metadata.get("jupyter", {}).get("outputs_hidden"):
+        outputs = _folded("What the cell gives", outputs)
     return f"<pre><code>{escape(cell.source)}</code></pre>{outputs}" if cell.source else ""
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.handout import hand_out
@@ -64,3 +64,13 @@ def test_refresh_stores_a_picture_and_leaves_a_failing_notebook_alone(tmp_path):
     with pytest.raises(CourseError, match="ZeroDivisionError"):
         refresh_notebooks([path])
     assert path.read_bytes() == before
+
+
+def test_an_output_that_the_lesson_folds_away_stays_folded(tmp_path):
+    cells = [new_code_cell("f()", outputs=[new_output("stream", text=t)]) for t in ("one", "two")]
+    cells[1].metadata.jupyter = {"outputs_hidden": True}
+    (tmp_path / "notebooks").mkdir()
+    written(tmp_path / "notebooks", *cells)
+    page = offline_pages(hand_out(tmp_path, []))["offline/lecture.html"].decode()
+    (folded,) = re.findall("<details>.*?</details>", page)
+    assert ">two<" in folded and ">one<" in page.replace(folded, "")
