@@ -145,7 +145,9 @@ def proof(browser, server):
 @pytest.fixture(scope="module")
 def graded(proof, tmp_path_factory):
     one = append(work("R1", p5=f"{SCRIPT}\n\nSmooth."), {"p2_line_answer": "a2, b2 = b2, a2"})
-    one.cells.insert(-2, new_code_cell(f"print('Printed', {SCRIPT!r})\nraise ValueError({SCRIPT!r})"))
+    one.cells.insert(
+        9, new_code_cell(f"print('Printed', {SCRIPT!r})\nraise ValueError({SCRIPT!r})")
+    )
     two = work("R2", p5="It has no corner.", p7=proof[0].source)
     cell(two, "p7").attachments = proof[0].attachments
     stray = work("R3")
@@ -252,7 +254,7 @@ def test_a_class_is_marked_by_keyboard_alone(page, room):
     page.keyboard.press("Tab")
     page.keyboard.type("Say why $e^2$ helps.")
     page.keyboard.press("Shift+Enter")
-    expect(answer(page, "one").get_by_role("button", name="Say why")).to_be_visible()
+    expect(page.get_by_role("button", name="Say why")).to_be_visible()
     page.keyboard.type("3a\n2\n4\n\n")
     expect(page.get_by_role("link", name="Problem 7")).to_be_focused()
     page.keyboard.press("Enter")

@@ -25,7 +25,7 @@ _PORTS_TRIED = 20
 def serve(ledger: Ledger, *, port: int, open_browser: bool, host: str = "127.0.0.1") -> None:
     """Blocks until Ctrl+C. If `port` is taken, the next free one serves."""
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(ledger, _listen(host, port), open_browser))
+        asyncio.run(_serve(ledger, listen(host, port), open_browser))
 
 
 def application(ledger: Ledger, access: Access) -> Application:
@@ -63,11 +63,13 @@ async def _serve(ledger: Ledger, sockets: list[socket.socket], open_browser: boo
         server.stop()
 
 
-def _listen(host: str, port: int) -> list[socket.socket]:
-    for candidate in range(port, port + _PORTS_TRIED):
+def listen(host: str, port: int) -> list[socket.socket]:
+    if not 0 <= port < 2**16:
+        raise GradingError(f"There is no port {port}. Choose one from 1024 to 65535 with --port.")
+    for candidate in range(port, min(port + _PORTS_TRIED, 2**16)):
         try:
             return bind_sockets(candidate, host)
-        except (OSError, OverflowError) as error:
-            if getattr(error, "errno", None) != errno.EADDRINUSE:
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
                 raise GradingError(f"Cannot listen on {host}, port {candidate}: {error}") from None
     raise GradingError(f"Ports {port} to {candidate} are all in use. Choose another with --port.")
