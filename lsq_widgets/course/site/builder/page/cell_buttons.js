@@ -7,11 +7,12 @@ function addButton(cell, notebook, commands) {
   const wrapper = cell.node.querySelector(".jp-Cell-inputWrapper");
   if (cell.isDisposed || wrapper.querySelector(".lsq-cell-button")) return;
   function press() {
+    const writes = isText && cell.rendered;
+    notebook.mode = "command";
     notebook.activeCellIndex = notebook.widgets.indexOf(cell);
     notebook.deselectAll();
-    if (!isText || !cell.rendered) return commands.execute("notebook:run-cell");
-    cell.rendered = false;
-    notebook.mode = "edit";
+    if (writes) notebook.mode = "edit";
+    else commands.execute("notebook:run-cell");
   }
   const button = element("button", { className: "lsq-cell-button", onclick: press });
   // Were the cell to take the focus first, it could move from under the finger.

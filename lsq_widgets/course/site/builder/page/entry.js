@@ -4,10 +4,10 @@
   const root = new URL("../../../", document.currentScript.src);
   let plugin;
   (window._JUPYTERLAB ??= {})["lsq-site"] = {
-    async init() {
+    async init(shared) {
       const course = await (await fetch(new URL("course.json", root), { cache: "no-cache" })).json();
       const { prepare } = await import(new URL(`${course.assets}/plugin.js`, root));
-      plugin = await prepare({ ...course, root });
+      plugin = await prepare({ ...course, root }, shared);
     },
     get: async () => () => plugin,
   };

@@ -35,8 +35,11 @@ export class Opening {
       if (cell.isDisposed) continue;
       this.bar.running(index, cells.length);
       this.#running = cell.model.id;
+      const { outputHidden } = cell;
+      const finished = cell.constructor.execute(cell, sessionContext);
+      cell.outputHidden = outputHidden; // A folded answer waits for the student's own prediction.
       // It rejects if the student runs the cell again meanwhile, or restarts Python.
-      await cell.constructor.execute(cell, sessionContext).catch(() => {});
+      await finished.catch(() => {});
     }
     if (round !== this.#round) return;
     this.#running = null;

@@ -21,7 +21,8 @@ function configure(change) {
   return config;
 }
 
-export async function prepare(course) {
+/** `shared` has Jupyter's modules, by name and version. */
+export async function prepare(course, shared) {
   const path = new URLSearchParams(location.search).get("path") ?? "";
   const keeps = await browserKeepsWork();
   const python = new PythonLink(course, path);
@@ -41,9 +42,30 @@ export async function prepare(course) {
   const published = fetchPublished(course, path).catch(() =>
     bar.warn("The newest version of this notebook could not be fetched. Reload to try again."),
   );
+  async function activate(app) {
+    const [services] = Object.values(shared["@jupyterlite/services"]);
+    const { IKernelSpecs } = (await services.get())();
+    await app.activatePlugin(KERNEL);
+    runOnPastExpectedErrors(await app.resolveRequiredService(IKernelSpecs));
+    await start(app, { ...page, published: await published });
+  }
   // Jupyter opens the notebook only once every plugin has started, so ours can update it first.
-  const activate = async (app) => start(app, { ...page, published: await published });
   return { id: "lsq-site:course", autoStart: true, activate };
+}
+
+/** JupyterLite drops all waiting cells at any error. A server spares them after a homework check. */
+function runOnPastExpectedErrors({ factories }) {
+  const create = factories.get("python");
+  factories.set("python", async (options) => {
+    function sendMessage(message) {
+      const spares = kernel.parent?.content.stop_on_error === false;
+      // The one kind of error after which JupyterLite keeps its queue.
+      if (spares && message.header.msg_type === "execute_reply") message.metadata.cause = "interrupt";
+      options.sendMessage(message);
+    }
+    const kernel = await create({ ...options, sendMessage });
+    return kernel;
+  });
 }
 
 async function fetchPublished(course, path) {
