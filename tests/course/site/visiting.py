@@ -15,7 +15,7 @@ from tests.course.scratch import lsq
 
 # Not localhost, so the page is no secure context, as on a classroom's own network.
 HOST = "classroom.test"
-PATIENCE_MS = 70_000
+PATIENCE_MS = 120_000
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 

@@ -3,6 +3,7 @@ import { Bar } from "./bar.js";
 import { addCellButtons } from "./cell_buttons.js";
 import { Drive } from "./drive.js";
 import { keepSaved, Tabs } from "./keeping.js";
+import { followLinks, pageOf, showPictures } from "./links.js";
 import { Opening } from "./opening.js";
 import { PythonLink } from "./python_link.js";
 import { browserKeepsWork, storageName } from "./storage.js";
@@ -11,7 +12,6 @@ import { bringUpToDate, withoutLiveViews } from "./updating.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 
-const pageOf = (path) => `?${new URLSearchParams({ path })}`;
 
 function configure(change) {
   const script = document.getElementById("jupyter-config-data");
@@ -111,6 +111,7 @@ async function join(app, panel, page) {
   };
   const open = (path) => leaveFor(pageOf(path));
   followLinks(panel.content.rendermime, course, open);
+  showPictures(panel.content.rendermime, course, page.path);
   await panel.context.ready;
 
   const opening = new Opening(panel, page);
@@ -140,22 +141,4 @@ async function join(app, panel, page) {
   });
   drive.onFailure = saving.failed;
   opening.run();
-}
-
-/** Jupyter would open a link in a new tab, and knows only the files that the student has. */
-function followLinks(rendermime, course, open) {
-  const jupyters = rendermime.linkHandler;
-  function handleLink(link, path, ...rest) {
-    if (!(path in course.files)) return jupyters.handleLink(link, path, ...rest);
-    if (!path.endsWith(".ipynb")) {
-      link.href = Drive.publishedUrl(course, path);
-      return;
-    }
-    link.href = pageOf(path);
-    link.onclick = (event) => {
-      event.preventDefault();
-      open(path);
-    };
-  }
-  rendermime.linkHandler = { ...jupyters, handleLink };
 }
