@@ -3,15 +3,19 @@
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 import pytest
 
+import lsq_widgets
+
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 START, *LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-WIDGET = re.compile(r"(FitExplorer|DataTable|Quiz|Practice|ResistorBench)\(")
+WIDGETS = [name for name, home in lsq_widgets._HOMES.items() if home.startswith("widgets.")]
+WIDGET = re.compile(rf"({'|'.join(WIDGETS)})\(")
 
 
 def cells(path):
@@ -65,6 +69,29 @@ def test_links_lead_to_a_lesson_or_a_homework(path):
     assert links and set(links) <= known
 
 
+@each_lesson
+def test_an_answer_stays_folded_until_its_cell_is_run_but_a_widget_never_does(path):
+    for before, cell in pairwise(cells(path)):
+        folded = cell.metadata.get("jupyter", {}).get("outputs_hidden", False)
+        if cell.cell_type == "code" and WIDGET.search(cell.source):
+            assert not folded, cell.id
+        elif cell.cell_type == "code" and "**Predict:**" in before.source:
+            assert folded, cell.id
+
+
+@pytest.mark.slow
+def test_the_lesson_on_results_reaches_its_first_widget_on_numpy_alone():
+    code = [cell.source for cell in cells(LESSONS[4]) if cell.cell_type == "code"]
+    first = next(i for i, source in enumerate(code) if WIDGET.search(source))
+    absent = "import sys; sys.modules.update(scipy=None, matplotlib=None)"
+    script = "\n".join([absent, *code[:first], f"print({code[first]})"])
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", script], capture_output=True, encoding="utf-8"
+    )
+    assert "1 of 1 hit" in run.stdout, run.stderr
+
+
+@pytest.mark.slow
 def test_nbval_fails_when_a_widgets_number_changes(tmp_path):
     altered = tmp_path / "altered.ipynb"
     altered.write_text(START.read_text("utf-8").replace("1.057x", "1.058x"), "utf-8")

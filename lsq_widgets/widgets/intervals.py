@@ -17,12 +17,13 @@ READINGS = range(3, 31)
 MOST_REPEATS = 10_000
 MOST_DRAWN = 40
 LEVEL = 0.95
+FIRST_SEED = 351  # a typical run: with five readings, 86% of the first thousand hit, and 95% by t
 X_LABEL, Y_LABEL, SLOPE_LABEL = "Load (N)", "Length of spring (cm)", "Slope (cm/N)"
 
 
 @dataclass(frozen=True)
 class Experiments:
-    """The same loads hung on the same spring, again and again. `lengths` has a row for each time."""
+    """The same loads hung on the same spring, again and again: a row of `lengths` each time."""
 
     loads: Floats
     lengths: Floats
@@ -48,8 +49,11 @@ class Experiments:
         return slopes, np.sqrt(sse / (len(x) - 2) / (x @ x))
 
 
-def _score(name: str, slopes: Floats, reaches: Floats) -> Json:
-    """How one rule has done: its tally, and its latest intervals."""
+def _score(rule: str, experiments: Experiments) -> Json:
+    """How a rule, "two" or "t", has done: its tally, and its latest intervals."""
+    multiplier = coverage_factor(LEVEL, len(experiments.loads) - 2) if rule == "t" else 2
+    slopes, errors = experiments.slopes_and_errors()
+    reaches = multiplier * errors
     hits = np.abs(slopes - TRUE_SLOPE) <= reaches
     count = len(slopes)
     drawn = [
@@ -63,8 +67,7 @@ def _score(name: str, slopes: Floats, reaches: Floats) -> Json:
         for i in range(max(0, count - MOST_DRAWN), count)
     ]
     return {
-        "name": name,
-        "hits": int(hits.sum()),
+        "name": f"± {multiplier:.3f} standard errors (t)" if rule == "t" else "± 2 standard errors",
         "share": float(hits.mean()),
         "tally": f"{hits.sum():,} of {count:,} hit: {hits.mean():.1%}",
         "intervals": drawn,
@@ -116,7 +119,7 @@ class IntervalBench(CourseWidget):
             # It never changes, so that intervals are seen to grow and shrink.
             "slopeAxis": {"range": [TRUE_SLOPE - 1.5, TRUE_SLOPE + 1.5], "label": SLOPE_LABEL},
         }
-        initial = {"seed": 0, "readings": int(readings), "count": 1, "rule": "two"}
+        initial = {"seed": FIRST_SEED, "readings": int(readings), "count": 1, "rule": "two"}
         super().__init__("Interval bench", options, initial, identity=int(readings))
 
     @property
@@ -125,26 +128,23 @@ class IntervalBench(CourseWidget):
 
     @property
     def hit_rate(self) -> float:
-        return float(self.answer(self.current())["scores"][-1]["share"])
+        work = self.current()
+        return float(_score(work["rule"], Experiments.of(work))["share"])
 
     def answer(self, work: Json) -> Json:
         """The last of `scores` is the one to draw."""
         experiments = Experiments.of(work)
         fit = fit_line(experiments.latest)
-        slopes, errors = experiments.slopes_and_errors()
-        scores = [_score("± 2 standard errors", slopes, 2 * errors)]
-        absent = ""
+        scores, absent = [_score("two", experiments)], ""
         if work["rule"] == "t":
             try:
-                t = coverage_factor(LEVEL, fit.dof)
+                scores.append(_score("t", experiments))
             except ModuleNotFoundError as error:
                 absent = f"{in_words(error)} The plot still shows ± 2 standard errors."
-            else:
-                scores.append(_score(f"± t = {t:.3f} standard errors", slopes, t * errors))
         last = scores[-1]["intervals"][-1]
         verdict = (
-            f"Experiment {last['number']:,}, with {len(fit.x)} readings, gives {last['low']:.2f} to "
-            f"{last['high']:.2f} cm/N: a {'hit' if last['hit'] else 'miss'}."
+            f"Experiment {last['number']:,}, with {len(fit.x)} readings, gives "
+            f"{last['low']:.2f} to {last['high']:.2f} cm/N: a {'hit' if last['hit'] else 'miss'}."
         ).replace("-", "−")
         tallies = [f"With {score['name']}, {score['tally']}." for score in scores]
         return {
@@ -158,7 +158,7 @@ class IntervalBench(CourseWidget):
     def picture(self) -> bytes:
         from lsq_widgets.widgets.intervals_still import intervals_picture
 
-        result = self.answer({**self.current(), "count": MOST_REPEATS, "rule": "t"})
+        result = self.answer({**self.current(), "count": MOST_DRAWN, "rule": "t"})
         return intervals_picture(result["scores"], self.options)
 
     def __repr__(self) -> str:

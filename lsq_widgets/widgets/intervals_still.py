@@ -1,13 +1,16 @@
-"""IntervalBench's still picture: the same experiments under each rule, side by side."""
+"""IntervalBench's still picture: the same experiments under each rule, side by side.
+
+It gives no tally, since the lesson asks the reader to predict that.
+"""
 
 from lsq_widgets.display import palette
-from lsq_widgets.display.picture import label_axes, new_figure
+from lsq_widgets.display.picture import label_axes
 from lsq_widgets.widgets.base import Json
-from lsq_widgets.widgets.stills import finished
+from lsq_widgets.widgets.stills import finished, panels
 
 
 def intervals_picture(scores: list[Json], options: Json) -> bytes:
-    figure, axes = new_figure(len(scores), width=9.6, height=4.4)
+    figure, axes = panels(len(scores))
     for ax, score in zip(axes, scores, strict=True):
         for each in score["intervals"]:
             colour, width, marker = (
@@ -16,11 +19,11 @@ def intervals_picture(scores: list[Json], options: Json) -> bytes:
             ax.vlines(each["number"], each["low"], each["high"], color=colour, linewidth=width)
             ax.plot(each["number"], each["slope"], marker, color=colour)
         ax.axhline(options["truth"], color="black", linestyle="--")
-        ax.set(ylim=options["slopeAxis"]["range"], xticks=[])
+        ax.set(ylim=options["slopeAxis"]["range"])
         label_axes(
             ax,
-            x_label=f"The last {len(score['intervals'])} experiments (◆ is a miss)",
+            x_label="Experiment (◆ misses the true slope)",
             y_label=options["slopeAxis"]["label"],
+            title=score["name"],
         )
-        ax.set_title(f"{score['name']}\n{score['tally']}", fontsize=13)
     return finished(figure)

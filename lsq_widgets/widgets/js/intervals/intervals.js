@@ -17,7 +17,7 @@ function ruleChoice(work) {
   const labels = inputs.map((input) => html("label", {}, input, RULES[input.value]));
   const group = { class: "lsq-row", role: "radiogroup", "aria-label": "Interval" };
   return {
-    element: html("div", group, "Interval:", labels),
+    element: html("div", group, labels),
     draw() {
       for (const input of inputs) input.checked = input.value === work.now.rule;
     },
@@ -28,7 +28,8 @@ function drawIntervals(plot, score, options) {
   const range = numbersShown(score.intervals, options);
   const { hits, misses } = marksOf(score.intervals);
   const truth = range.map((number) => [number, options.truth]);
-  plot.frame({ range, label: "Experiment", whole: true }, options.slopeAxis);
+  setText(plot.title, `Each slope ${score.name}`);
+  plot.frame({ range, label: "Experiment (◆ missed)", whole: true }, options.slopeAxis);
   plot.draw(
     describe(score),
     plot.stems("lsq-hits", hits.stems),
@@ -45,7 +46,7 @@ function scoreRow({ name, tally, share }, level) {
   const track = { class: "lsq-track", "aria-hidden": "true", "data-aim": `aim: ${100 * level}%` };
   return html(
     "div",
-    { class: "lsq-score lsq-row" },
+    { class: "lsq-tally lsq-row" },
     html("span", {}, name),
     html("b", {}, tally),
     html("span", track, bar, aim),
@@ -65,8 +66,8 @@ export default function build(work) {
     max: options.mostReadings,
   });
   const latest = new Plot("data", "The latest experiment");
-  const plot = new Plot("intervals", "Each slope and its interval (◆ is a miss)");
-  const scores = html("div", { class: "lsq-scores" });
+  const plot = new Plot("intervals");
+  const scores = html("div", { class: "lsq-tallies" });
   const readouts = html("div", { class: "lsq-readouts" });
   const verdict = html("p", { class: "lsq-verdict" });
   const problem = html("p", { class: "lsq-message lsq-problem" });
