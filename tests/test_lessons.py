@@ -94,7 +94,7 @@ def test_the_lesson_on_results_reaches_its_first_widget_on_numpy_alone():
 @pytest.mark.slow
 def test_nbval_fails_when_a_widgets_number_changes(tmp_path):
     altered = tmp_path / "altered.ipynb"
-    altered.write_text(START.read_text("utf-8").replace("1.057x", "1.058x"), "utf-8")
+    altered.write_text(START.read_text("utf-8").replace("S = 26.84", "S = 26.85"), "utf-8")
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", altered.name]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
-    assert run.returncode == 1 and "1.058x" in run.stdout
+    assert run.returncode == 1 and "S = 26.85" in run.stdout
