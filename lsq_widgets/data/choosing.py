@@ -134,7 +134,8 @@ class Columns:
         count = len(self.headers)
         if isinstance(choice, Integral) and -count <= int(choice) < count:
             return int(choice) % count
-        name, found = str(choice).strip(), []
+        name = str(choice).strip()
+        found: list[int] = []
         for names in (self.headers, *self.other_names) if isinstance(choice, str) else []:
             for simplify in (str, _folded, _bare_name):
                 wanted = simplify(name)

@@ -118,8 +118,8 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
         above, first = [rows[first]], first + 1
     headings = find_headings(above, list(columns))
     # A row with a name and nothing else is a reading that is missing.
-    under = headings.rows[-1].line if headings.rows else rows[first].line
-    empty = [row for row in block.above if row.line > under and _is_unfilled(row, columns)]
+    top = headings.rows[-1].line if headings.rows else rows[first].line
+    empty = [row for row in block.above if row.line > top and _is_unfilled(row, columns)]
     body = empty + rows[first : _end(rows, first, columns)]
     return lined_up(headings, body, separator, answers.get("row_names")), body
 

@@ -6,7 +6,7 @@ The figures are the evidence, not the label, which may be in any language or abs
 import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ _FOOT = 12  # rows at the end of a table that may be summaries
 _SHORT = 200  # a table this short is searched for subtotals too
 _UNLIKELY = 1 / 200
 
-_TELLING: dict[str, Callable[[Floats], float]] = {
+_TELLING: dict[str, Callable[[Floats], Any]] = {
     "sums": np.sum,
     "means": np.mean,
     "standard deviations": lambda values: np.std(values, ddof=1),
@@ -30,7 +30,7 @@ _TELLING: dict[str, Callable[[Floats], float]] = {
     "variances": lambda values: np.var(values, ddof=1),
 }
 # A reading often equals one of the last four by chance.
-_STATISTICS = _TELLING | {
+_STATISTICS: dict[str, Callable[[Floats], Any]] = _TELLING | {
     "medians": np.median,
     "least values": np.min,
     "greatest values": np.max,
@@ -94,6 +94,7 @@ def _step(cell: str) -> float:
 
 
 def _shape(name: str) -> str:
+    """What S1 and S25 have in common."""
     return re.sub(r"\d+", "0", name)
 
 
@@ -116,7 +117,7 @@ class _Figures:
             if len(self.columns) > 2 and cells[0] in ("0", "1") and counts_up(list(numbers)):
                 named_by += [column] * is_word(cells[-1])
                 self.columns.remove(column)
-        self.names = [row.cells[named_by[0]] for row in body] if named_by else []
+        self.shapes = [_shape(row.cells[named_by[0]]) for row in body] if named_by else []
         self.values = np.array([[float(_plain(row.cell(k))) for k in self.columns] for row in body])
 
     def match(self, index: int, above: Floats, statistics: Iterable[str]) -> _Match | None:
@@ -149,7 +150,9 @@ class _Figures:
     def at_foot(self) -> tuple[dict[int, str], bool]:
         """The summaries that end the table, and whether they are surely that."""
         for start in range(max(2, len(self.body) - _FOOT), len(self.body)):
-            found, sure = self._named_from(start) if self.names else (self._bare_from(start), False)
+            found, sure = (
+                self._named_from(start) if self.shapes else (self._bare_from(start), False)
+            )
             if found:
                 return found, sure
         for start in range(max(3, len(self.body) - _FOOT), len(self.body)):
@@ -158,7 +161,7 @@ class _Figures:
         return {}, False
 
     def at_head(self, end: int) -> dict[int, str]:
-        if end < 4 or not self.names or _shape(self.names[0]) == _shape(self.names[1]):
+        if end < 4 or not self.shapes or self.shapes[0] == self.shapes[1]:
             return {}
         match = self.match(0, self.values[1:end], ["sums", "means"])
         return {0: str(match).replace("above", "below")} if match and match.is_plain else {}
@@ -166,9 +169,7 @@ class _Figures:
     def _oddity(self, start: int) -> str:
         """Why the rows from here may be results that are no statistic, or were added up wrongly."""
         row, above = self.body[start], self.body[:start]
-        is_new = bool(self.names) and _shape(self.names[start]) not in map(
-            _shape, self.names[:start]
-        )
+        is_new = bool(self.shapes) and self.shapes[start] not in self.shapes[:start]
         set_apart = row.line > above[-1].line + 1 and above[-1].line - above[0].line == start - 1
         if not (is_new or set_apart):
             return ""
@@ -190,8 +191,8 @@ class _Figures:
         return all(step < _step(row.cells[column]) for row in points)
 
     def _named_from(self, start: int) -> tuple[dict[int, str], bool]:
-        rest, shapes = range(start, len(self.body)), set(map(_shape, self.names[:start]))
-        if any(name and _shape(name) in shapes for name in self.names[start:]):
+        rest, shapes = range(start, len(self.body)), set(self.shapes[:start])
+        if any(shape and shape in shapes for shape in self.shapes[start:]):
             return {}, False  # S5 after S4, or a group that has been met before
         tried = {index: self.match(index, self.values[:start], _STATISTICS) for index in rest}
         matches = {index: match for index, match in tried.items() if match}
@@ -225,11 +226,11 @@ class _Figures:
         """Named rows within the table that sum up the group above them, and their grand total."""
         found: dict[int, str] = {}
         group = 0
-        for index in range(2, len(self.names) if len(self.names) <= _SHORT else 0):
+        for index in range(2, len(self.shapes) if len(self.shapes) <= _SHORT else 0):
             above = self.values[group:index]
             if found and group == index:
                 above = np.delete(self.values[:index], list(found), axis=0)
-            if _shape(self.names[index]) != _shape(self.names[index - 1]):
+            if self.shapes[index] != self.shapes[index - 1]:
                 match = self.match(index, above, ["sums", "means"])
                 if match and match.is_plain:
                     found[index], group = str(match), index + 1

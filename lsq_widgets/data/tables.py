@@ -147,7 +147,8 @@ def read_table(source: Source, **answers: Unpack[Answers]) -> Table:
     """The table in a file or in pasted text, bad cells and all. A str is text, never a path."""
     checked(answers)
     loaded = load(source)
-    sheet, other_sheets, separator = None, [], "\t"
+    sheet, separator = None, "\t"
+    other_sheets: list[str] = []
     if isinstance(loaded, str):
         rows, separator = split_numbers(loaded, answers)
     else:

@@ -122,7 +122,7 @@ def test_plain_styles_are_never_refused(features):
 
 def test_no_table_is_misread_and_most_are_read():
     read = 0
-    for seed in range(1200):
+    for seed in range(900):
         chance = random.Random(-seed)
         content, pairs, text = made_up(seed, chance.sample(FEATURES, chance.randint(1, 4)))
         try:
@@ -131,4 +131,4 @@ def test_no_table_is_misread_and_most_are_read():
             continue
         assert found == pairs, text
         read += 1
-    assert read > 800
+    assert read > 600

@@ -40,7 +40,11 @@ test("pasted error bars take the place of one σ for all, and other pastes leave
 });
 
 test("whatever part a column is given, x and y stay two columns and σ a third", () => {
-  for (const [width, sigmaColumn] of [[3, null], [3, 2], [4, 2]])
+  for (const [width, sigmaColumn] of [
+    [3, null],
+    [3, 2],
+    [4, 2],
+  ])
     for (let column = 0; column < width; column++)
       for (const part of [...Object.keys(state.PARTS), undefined]) {
         const before = { ...table("t,v 1,2"), headers: Array(width).fill(""), sigmaColumn };
@@ -72,7 +76,14 @@ test("a column added in one tab and a row typed in another are both kept, and ca
 });
 
 test("a download names the parts and the curve, and no text in it is a formula", () => {
-  const more = { xColumn: 1, yColumn: 0, sigmaColumn: 2, sigmaForAll: "5%", family: "polynomial", degree: 3 };
+  const more = {
+    xColumn: 1,
+    yColumn: 0,
+    sigmaColumn: 2,
+    sigmaForAll: "5%",
+    family: "polynomial",
+    degree: 3,
+  };
   assert.deepEqual(asCsv(table("=v,,e,@n -1.5,2,,-A1 ,,,", more)).split("\r\n"), [
     "\ufeffy: =v,x:,σ: e,'@n",
     "-1.5,2,5%,'-A1",
@@ -100,7 +111,11 @@ function session(now, ...replies) {
       return replies.shift();
     },
   };
-  const press = (label) => told.at(-1).offers.find((offer) => offer.label === label).action();
+  const press = (label) =>
+    told
+      .at(-1)
+      .offers.find((offer) => offer.label === label)
+      .action();
   return { work, told, asked, press, ...reader(work, (message) => told.push(message)) };
 }
 const corner = { text: "…", row: 0, column: 0 };

@@ -1,5 +1,5 @@
 // A DataTable as a CSV file. It is written here so that work can be rescued when Python has gone.
-import { PARTS, isBlank, partOf, widened } from "./state.js";
+import { isBlank, PARTS, partOf, widened } from "./state.js";
 
 /** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */
 function csvCell(text) {
@@ -21,7 +21,8 @@ export function asCsv(table) {
     .map((row) => widened(row, headers.length))
     .map((row) => (forAll ? row.with(sigmaColumn, forAll) : row));
   const lines = [names, ...rows].map((row) => row.map(csvCell).join(","));
-  if (family !== "line") lines.push(`# curve: ${family === "polynomial" ? `${family} ${degree}` : family}`);
+  if (family !== "line")
+    lines.push(`# curve: ${family === "polynomial" ? `${family} ${degree}` : family}`);
   // The byte order mark makes Excel read ₹ and Ω properly.
   return `\ufeff${lines.join("\r\n")}\r\n`;
 }

@@ -22,7 +22,12 @@ function leftOutNotice(work, cells) {
   const text = html("span");
   const problems = () => (work.fresh && work.result.problems) || [];
   function deleteMarked() {
-    work.commit(withoutRows(work.now, problems().map(({ row }) => row)));
+    work.commit(
+      withoutRows(
+        work.now,
+        problems().map(({ row }) => row),
+      ),
+    );
     cells.goTo(0, 0);
   }
   function showFirst() {

@@ -1,6 +1,25 @@
 // The editable cells of a DataTable, a page at a time so that a long table stays quick.
-import { button, enable, html, setText, setValue, show, textInput, uniqueId } from "../shared/dom.js";
-import { PARTS, canRemove, columnName, partOf, typed, withPart, withRow, withoutColumn, withoutRows } from "./state.js";
+import {
+  button,
+  enable,
+  html,
+  setText,
+  setValue,
+  show,
+  textInput,
+  uniqueId,
+} from "../shared/dom.js";
+import {
+  canRemove,
+  columnName,
+  PARTS,
+  partOf,
+  typed,
+  withoutColumn,
+  withoutRows,
+  withPart,
+  withRow,
+} from "./state.js";
 
 const PAGE = 10;
 
@@ -49,7 +68,10 @@ export function grid(work, say) {
     // Tab still leaves from the foot of a page, unless a pair has just been typed there.
     const staysIn = work.gesture === target || Boolean(inputAt(row + 1, column));
     const onward = key === "Enter" || (key === "Tab" && !event.shiftKey && staysIn && row >= 0);
-    const [atStart, atEnd] = [target.selectionEnd === 0, target.selectionStart === target.value.length];
+    const [atStart, atEnd] = [
+      target.selectionEnd === 0,
+      target.selectionStart === target.value.length,
+    ];
     if (key === "ArrowUp") goTo(Math.max(-1, row - 1), column);
     else if (key === "ArrowDown") goTo(Math.min(rows().length - 1, row + 1), column);
     else if (key === "ArrowLeft" && atStart && column > 0) goTo(row, column - 1);
@@ -98,7 +120,11 @@ export function grid(work, say) {
       work.commit(withPart(work.now, column, select.value || undefined));
       table.querySelectorAll("select")[column].focus();
     }
-    const select = html("select", { "aria-label": `Part of column ${column + 1}`, onchange }, options);
+    const select = html(
+      "select",
+      { "aria-label": `Part of column ${column + 1}`, onchange },
+      options,
+    );
     const remove =
       canRemove(work.now, column) &&
       removeButton(`Delete column ${column + 1}`, () => deleteColumn(column));
@@ -108,7 +134,12 @@ export function grid(work, say) {
     const name = columnName(work.now, column);
     const input = box(-1, column, { "aria-label": `Name of ${name}`, placeholder: "name (unit)" });
     // With two columns there is nothing to choose but Swap.
-    return html("th", { scope: "col" }, work.now.headers.length > 2 ? partPicker(column) : name, input);
+    return html(
+      "th",
+      { scope: "col" },
+      work.now.headers.length > 2 ? partPicker(column) : name,
+      input,
+    );
   }
   function rebuild(first, last) {
     const focused = inputs.find(({ input }) => input === document.activeElement);
@@ -130,7 +161,13 @@ export function grid(work, say) {
     onchange: () => goTo(Math.max(0, Math.min(rows().length, Math.floor(jump.value)) - 1), 0),
   });
   const count = html("span");
-  const pager = html("div", { class: "lsq-row" }, earlier, later, html("label", {}, "Row", jump, count));
+  const pager = html(
+    "div",
+    { class: "lsq-row" },
+    earlier,
+    later,
+    html("label", {}, "Row", jump, count),
+  );
   const element = html("div", {}, html("div", { class: "lsq-sheet" }, table), pager);
 
   function drawCell({ row, column, input, note }, typingIn) {
@@ -162,7 +199,11 @@ export function grid(work, say) {
     const typingIn = (focused ?? inputs.find(({ input }) => input === document.activeElement))?.row;
     for (const each of inputs) drawCell(each, typingIn);
     // A paste, an undo or another tab may change the table's size under the student's hands.
-    if (focused) inputAt(Math.min(focused.row, last - 1), Math.min(focused.column, headers.length - 1))?.focus();
+    if (focused)
+      inputAt(
+        Math.min(focused.row, last - 1),
+        Math.min(focused.column, headers.length - 1),
+      )?.focus();
     pager.hidden = rows().length <= PAGE;
     setText(count, `of ${rows().length.toLocaleString("en")}`);
     enable(earlier, first > 0);

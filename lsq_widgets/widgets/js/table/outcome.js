@@ -10,11 +10,25 @@ import { linearisedPlot } from "../shared/side_plots.js";
 export function outcome(work) {
   const picker = curvePicker(work, () => work.options.curves);
   const [plot, residuals, linearised] = [new Plot("data"), new Plot("residuals"), linearisedPlot()];
-  const plots = html("div", { class: "lsq-plots" }, plot.element, linearised.element, residuals.element);
+  const plots = html(
+    "div",
+    { class: "lsq-plots" },
+    plot.element,
+    linearised.element,
+    residuals.element,
+  );
   const readouts = html("div", { class: "lsq-readouts" });
   const verdict = html("p", { class: "lsq-verdict" });
   const prediction = predictionBox(work);
-  const element = html("div", { class: "lsq-outcome" }, picker.element, readouts, verdict, plots, prediction.element);
+  const element = html(
+    "div",
+    { class: "lsq-outcome" },
+    picker.element,
+    readouts,
+    verdict,
+    plots,
+    prediction.element,
+  );
 
   let drawn = [];
   function drawPlots() {
@@ -25,9 +39,16 @@ export function outcome(work) {
     if (inputs.every((input, i) => input === drawn[i])) return;
     drawn = inputs;
     const curves = [byLogs, fit].filter(Boolean);
-    const scene = { points, curves, residuals: fit?.residuals ?? [], prediction: result.prediction };
+    const scene = {
+      points,
+      curves,
+      residuals: fit?.residuals ?? [],
+      prediction: result.prediction,
+    };
     linearised.element.hidden = !byLogs;
-    plot.frame(...axesAround(points, [result.prediction?.point].filter(Boolean), { ...labels, ...now }));
+    plot.frame(
+      ...axesAround(points, [result.prediction?.point].filter(Boolean), { ...labels, ...now }),
+    );
     setText(plot.title, result.thinned ?? "");
     drawData(plot, points.length > 2000 ? { ...scene, residuals: [] } : scene);
     drawResiduals(residuals, plot.xAxis, result.residuals ?? scene.residuals, "fit");

@@ -1,6 +1,6 @@
 // Pastes and uploads on their way to Python and back. Python does all the reading.
 // `tell` gets what to say: {text, notes, problem, offers: [{label, action}]}.
-import { PARTS, clearedUnder, filledIn, replacedBy, staleRows, turnedDown } from "./state.js";
+import { clearedUnder, filledIn, PARTS, replacedBy, staleRows, turnedDown } from "./state.js";
 
 const counted = (n, noun = "row") => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
@@ -19,14 +19,17 @@ export function reader(work, tell) {
 
   function isTooLarge(bytes) {
     if (bytes > mostBytes)
-      refuse(`That is more than ${mostBytesText}, the most a table can hold. Keep only the columns and rows you need.`);
+      refuse(
+        `That is more than ${mostBytesText}, the most a table can hold. Keep only the columns and rows you need.`,
+      );
     return bytes > mostBytes;
   }
 
   function commit(changes) {
     const fits = changes.rows.length <= mostRows && changes.headers.length <= mostColumns;
     if (fits) work.commit({ ...changes, heldPaste: false });
-    else refuse(`A table holds at most ${counted(mostRows)} and ${counted(mostColumns, "column")}.`);
+    else
+      refuse(`A table holds at most ${counted(mostRows)} and ${counted(mostColumns, "column")}.`);
     return fits;
   }
 
@@ -70,12 +73,16 @@ export function reader(work, tell) {
 
     const across = block.rows[0]?.length ?? 0;
     const size = `${counted(block.rows.length)} of ${counted(across, "column")}`;
-    const said = [block.parts ? `Read ${size}.` : `Pasted ${size}, from row ${Math.max(row, 0) + 1}.`];
+    const said = [
+      block.parts ? `Read ${size}.` : `Pasted ${size}, from row ${Math.max(row, 0) + 1}.`,
+    ];
     const offers = sigmaOffers(block);
     if (block.parts) said.push(partsInWords(work.now));
     if (across === 1 && block.headers[0]) {
       said.push(`“${block.headers[0]}” was read as its heading.`);
-      offers.push(instead("That is a reading, not a heading", () => readAgain({ headings: false })));
+      offers.push(
+        instead("That is a reading, not a heading", () => readAgain({ headings: false })),
+      );
     }
     if (stale && keepStale) {
       said.push(`Under it, older values remain in ${counted(stale)}.`);
@@ -85,7 +92,9 @@ export function reader(work, tell) {
       offers.push(instead("Keep them", () => fill(block, at, readAgain, true)));
     }
     if (block.rows.length === 1 && across > 2)
-      offers.push(instead("Put them down the column", () => fill(turnedDown(block), at, readAgain)));
+      offers.push(
+        instead("Put them down the column", () => fill(turnedDown(block), at, readAgain)),
+      );
     tell({ text: across ? said.join(" ") : "Pasted the headings.", notes: block.notes, offers });
   }
 
@@ -111,7 +120,8 @@ export function reader(work, tell) {
   async function upload(name, file, answers = {}) {
     tell({ text: "Reading…" });
     const reply = await ask("upload", { file }, answers, (more) => upload(name, file, more));
-    if (reply.lost) refuse(`Python is not running. Run this cell again, then upload ${name} again.`);
+    if (reply.lost)
+      refuse(`Python is not running. Run this cell again, then upload ${name} again.`);
     if (!reply.rows || !commit(replacedBy(reply))) return;
     const sheets = reply.otherSheets.map((sheet) =>
       instead(`Use the sheet “${sheet}”`, () => upload(name, file, { sheet })),

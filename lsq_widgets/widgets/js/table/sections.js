@@ -7,7 +7,12 @@ const FIGURE_TYPES = { png: "image/png", svg: "image/svg+xml" };
 /** Python works a section out only while it is open. */
 function section(work, key, title, ...body) {
   const ontoggle = () => element.open !== work.now[key] && work.commit({ [key]: element.open });
-  const element = html("details", { class: `lsq-${key}`, ontoggle }, html("summary", {}, title), body);
+  const element = html(
+    "details",
+    { class: `lsq-${key}`, ontoggle },
+    html("summary", {}, title),
+    body,
+  );
   let open = null;
   function draw() {
     element.hidden = !work.result.fit;

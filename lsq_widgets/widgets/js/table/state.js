@@ -14,8 +14,7 @@ export const widened = (cells, width) =>
 /** "xColumn", "yColumn", "sigmaColumn", or undefined for a column that is not used. */
 export const partOf = (table, column) => Object.keys(PARTS).find((key) => table[key] === column);
 
-export const columnName = (table, column) =>
-  PARTS[partOf(table, column)] ?? `column ${column + 1}`;
+export const columnName = (table, column) => PARTS[partOf(table, column)] ?? `column ${column + 1}`;
 
 export const emptied = () => ({
   headers: blanks(2),

@@ -40,7 +40,11 @@ export default function build(work, say) {
     html("div", { class: "lsq-row lsq-toolbar" }, files.buttons, clear, history.element),
     files.message,
     question.element,
-    html("div", { class: "lsq-beside" }, sides.map((side) => side.element)),
+    html(
+      "div",
+      { class: "lsq-beside" },
+      sides.map((side) => side.element),
+    ),
     sections.map((section) => section.element),
   );
   function draw() {
