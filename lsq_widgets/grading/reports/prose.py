@@ -28,7 +28,8 @@ _OPENING = re.compile(
     r"|\$\$?|\\\\[(\[]|\\begin\{[A-Za-z]*\*?\}",
     re.MULTILINE,
 )
-_INSIDE = re.compile(r"\$\$?|\\\\[)\]]|\\end\{[A-Za-z]*\*?\}|\\[{}$]|[{}]|\n[ \t]*\n")
+_INSIDE = re.compile(r"\$\$?|\\\\[)\]]|\\end\{[A-Za-z]*\*?\}|\\[{}$]|[{}]")
+_PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
 _CLOSING = {"$": "$", "$$": "$$", r"\\(": r"\\)", r"\\[": r"\\]"}
 _MACRO = re.compile(
     r"\\(?:def|(?:re)?newcommand)\s*\{?(\\[A-Za-z]+)\}?\s*\{((?:[^{}#]|\{[^{}#]*\}){0,200})\}"
@@ -80,6 +81,7 @@ class _Page:
         self.pictures = dict(attachments)
         self.aside: dict[str, tuple[str, str]] = {}
         self.macros: dict[str, str] = {}
+        self.expanded = 0
 
     def render(self, text: str) -> Markup:
         text = _EMBEDDED.sub(self._attach, text.replace("\r\n", "\n"))
@@ -128,14 +130,16 @@ class _Page:
 
     def _formula(self, latex: str, *, block: bool) -> str:
         self.macros |= dict(_MACRO.findall(latex))
-        latex = re.sub(
-            r"\\(?:[A-Za-z]+|.)",
-            lambda name: f"{{{self.macros[name[0]]}}}" if name[0] in self.macros else name[0],
-            _MACRO.sub("", latex),
-        )
+        latex = re.sub(r"\\(?:[A-Za-z]+|.)", self._expand, _MACRO.sub("", latex))
         pieces = _side_by_side(latex) if block else [latex]
         shown = [mathml(piece.strip(), block=block) for piece in pieces if piece.strip()]
         return _WRAPPING_ROW.format("".join(shown)) if len(shown) > 1 else "".join(shown)
+
+    def _expand(self, command: re.Match[str]) -> str:
+        if command[0] not in self.macros or self.expanded > _LONGEST_TYPESET:
+            return command[0]
+        self.expanded += len(body := self.macros[command[0]])
+        return f"{{{body}}}"
 
     def _put_back(self, html: str) -> Iterator[str]:
         """The cleaner has written every tag in one form, with its values in double quotes."""
@@ -156,9 +160,9 @@ def _closing(text: str, opening: re.Match[str]) -> re.Match[str] | None:
     """Mathematics ends within its paragraph, and outside braces if it can."""
     wanted = _CLOSING.get(opening[0]) or opening[0].replace("begin", "end", 1)
     depth, within_braces = 0, None
-    for found in _INSIDE.finditer(text, opening.end()):
-        if found[0].startswith("\n"):
-            break
+    gap = _PARAGRAPH_END.search(text, opening.end())
+    last = text.rfind(wanted, opening.end(), gap.start() if gap else None)
+    for found in _INSIDE.finditer(text, opening.end(), last + len(wanted)) if last >= 0 else ():
         if found[0] == wanted and not depth:
             return found
         if found[0] == wanted:

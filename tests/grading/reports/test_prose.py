@@ -63,6 +63,11 @@ def test_a_macro_serves_later_formulas_but_cannot_grow_without_end():
     assert "<code>" in prose(r"$\def\a{\a\a} \a$") and "<code>" in prose(r"$\def\a#1{\a\a} \a x$")
 
 
+def test_macros_add_a_limited_amount_to_a_text():
+    html = prose(r"$\def\a{" + "x" * 200 + "}$" + r"$\a\a\a$ " * 1000)
+    assert 200 < html.count("<mi>x</mi>") < 21_000 and r"<code>\a\a\a</code>" in html
+
+
 def test_formulas_side_by_side_can_wrap_but_one_formula_stays_whole():
     assert prose(r"$$n = 6, \qquad \sum x = 30$$").count("<math") == 2
     for whole in (r"\frac{a \qquad b}{c}", r"\left( a \qquad b \right)", r"a \qquad b \\ c"):
