@@ -19,7 +19,7 @@ import psutil
 from lsq_widgets.course.assignment import load_assignment
 from lsq_widgets.course.made_up import lms_id, made_up_work, write_download
 from tests.course.scratch import put
-from tests.grading.classes import LSQ, Classroom
+from tests.grading.classes import LSQ, POINTS, Classroom
 
 SMALL, LARGE = map(int, sys.argv[1:] or (40, 400))
 
@@ -68,16 +68,18 @@ def ours(room, students):
     return run
 
 
+def by_test(room, student):
+    """Without the written answers: a blank one waits here, where nbgrader gives 0."""
+    return {name: score for name, score in room.scores(student).items() if name in POINTS}
+
+
 def main():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     with tempfile.TemporaryDirectory() as scratch:
         plain, small, large = (Classroom(Path(scratch, name)) for name in "abc")
-        # Stock nbgrader gives no follow-through marks, so with them the scores could not agree.
-        for room in (small, large):
-            put(room.folder / "course.toml", "follow_through = false\n")
         base, first = stock(plain), ours(small, SMALL)
         again = measure(small.folder, LSQ, "grade", "hw1", "class.zip")
-        agree = sum(plain.scores(student) == small.scores(student) for student in small.rows())
+        agree = sum(by_test(plain, student) == by_test(small, student) for student in small.rows())
         many = ours(large, LARGE)
 
     print(first.output.splitlines()[0])
@@ -91,7 +93,7 @@ def main():
     faster, rerun = base.seconds / first.seconds, again.seconds / base.seconds
     growth, memory = many.seconds / first.seconds, many.peak_mb / first.peak_mb
     targets = {
-        f"{agree} of {SMALL} students have the same score in every cell (all)": agree == SMALL,
+        f"{agree} of {SMALL} students have the same score in every test (all)": agree == SMALL,
         f"{faster:.1f} times as fast as stock nbgrader (at least 15)": faster >= 15,
         "the rerun executes no notebook": "Running 0 notebooks" in again.output,
         f"the rerun takes {rerun:.3f} of stock nbgrader's time (under 0.1)": rerun < 0.1,

@@ -91,7 +91,9 @@ class Judge:
             self._overwritten |= dict.fromkeys(lost, cell)
         elif ours.is_answer:
             self._restore_given_data(cell, names_in(ours.solution).needed)
-            self._given -= names.assigned
+            for name in names.assigned | names_in(ours.solution).assigned:
+                self._given.discard(name)
+                self._overwritten.pop(name, None)
         elif not ours.is_test:
             self._given |= names.assigned
         outcome.run = self._session.run(self._code(cell).text)

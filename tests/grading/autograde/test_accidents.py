@@ -379,6 +379,13 @@ def data_changed_on_purpose_and_run_in_order(notebook):
     cell(notebook, "p2_line_answer").update(source=f"{slope}\na2 = 40", execution_count=2)
 
 
+@case()
+def data_given_a_new_use_by_an_answer(notebook):
+    insert_after(notebook, "p2_data", "scores = [0]")
+    cell(notebook, "p2_line_answer").source = "b2, a2 = 5, 40\nscores = 3"
+    add(notebook, "p4_answer", "x_mean = 2 * scores")
+
+
 @case(note="out of order")
 def borrowed_cell_spoils_no_other_name(notebook):
     cell(notebook, "p1_sums_answer").source = "sum_x, sum_y, sum_xy = 30, 35, 242"
