@@ -26,6 +26,8 @@ from tests.course.machine import (
 )
 from tests.course.scratch import commit_all, lsq, run, snapshot
 
+pytestmark = pytest.mark.slow
+
 NOBODY = 65534
 EDITIONS = ["instructor", "student"]
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.course.hub import running_hub
 from tests.course.scratch import commit_all, edit_notebook, put
 
-pytestmark = pytest.mark.hub
+pytestmark = [pytest.mark.hub, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

@@ -18,6 +18,9 @@ from tests.course.machine import (
     serving,
 )
 from tests.course.scratch import edit_notebook, put, run, snapshot
+from tests.course.whole_term import run_a_term
+
+pytestmark = pytest.mark.slow
 
 SHIPPED = "lsq_widgets/course/shipped/"
 
@@ -70,13 +73,24 @@ def environment(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def install(wheel, source, environment):
+    """Installs afresh from the wheel or the git URL, and gives the `lsq` command."""
+
+    def install(origin):
+        pip = environment / "bin/pip"
+        run(pip, "uninstall", "--yes", "lsq-widgets")
+        package = wheel if origin == "wheel" else f"git+{source.as_uri()}"
+        run(pip, "install", "--no-compile", "-c", source / "constraints.txt", package)
+        return environment / "bin/lsq"
+
+    return install
+
+
 @pytest.mark.wheel
 @pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_every_command_works_once_installed(origin, wheel, source, environment, tmp_path):
-    pip, lsq = environment / "bin/pip", environment / "bin/lsq"
-    run(pip, "uninstall", "--yes", "lsq-widgets")
-    package = wheel if origin == "wheel" else f"git+{source.as_uri()}"
-    run(pip, "install", "--no-compile", "-c", source / "constraints.txt", package)
+def test_every_command_works_once_installed(origin, install, source, environment, tmp_path):
+    lsq = install(origin)
     (tmp_path / "home").mkdir()
     options = {"cwd": tmp_path, "env": clean_environment(tmp_path / "home", JUPYTER_TOKEN="test")}
 
@@ -108,3 +122,11 @@ def test_every_command_works_once_installed(origin, wheel, source, environment, 
     graded = (course / "assignments/autograded/made-up-1/hw1/hw1.ipynb").read_text()
     assert f"READ {len(solutions.read_text())}" not in graded
     assert "FileNotFoundError" in graded or "PermissionError" in graded
+
+
+@pytest.mark.wheel
+def test_a_whole_term_from_the_installed_wheel(install, environment, tmp_path):
+    lsq = install("wheel")
+    (shipped,) = environment.glob(f"lib/*/site-packages/{SHIPPED}")
+    (tmp_path / "home").mkdir()
+    run_a_term(lsq, shipped, tmp_path, clean_environment(tmp_path / "home"))

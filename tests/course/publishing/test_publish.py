@@ -89,6 +89,7 @@ def test_the_students_project_has_a_name_of_its_own_and_a_small_core(tiny_course
     assert set(extras["site"]) < set(ours["project"]["dependencies"])
 
 
+@pytest.mark.slow
 def test_installing_the_students_project_replaces_no_jupyter_settings(public, tmp_path):
     lsq("publish", public)
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=public)
@@ -97,6 +98,7 @@ def test_installing_the_students_project_replaces_no_jupyter_settings(public, tm
     assert outside == ["etc/jupyter/jupyter_server_config.d/lsq_widgets_student.json"]
 
 
+@pytest.mark.slow
 def test_the_shipped_course_passes_every_check(tiny_course, public, monkeypatch):
     monkeypatch.chdir(edition_root())
     result = lsq("publish", public)
