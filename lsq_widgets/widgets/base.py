@@ -89,7 +89,7 @@ class CourseWidget(anywidget.AnyWidget):
     def reply(self, name: str, details: Json) -> Json:
         """Answer a request that changes no work."""
         if name == "work":
-            return {"work": self.current()}
+            return {"work": self.current(), "result": self.result}
         if name == "erase_saved" and self._place:
             self._place.erase_all(details.get("until"))
         return {}

@@ -27,14 +27,14 @@ class Tab:
         return self._run(f"(args) => {{ {FIND} return {expression}; }}", list(args))
 
     def wait(self, expression, *args):
-        deadline = time.monotonic() + 2 * PATIENCE_MS / 1000
+        deadline = time.monotonic() + 1.5 * PATIENCE_MS / 1000
         while not (value := self.js(expression, *args)):
-            assert time.monotonic() < deadline, (expression, args, self.text(".jp-OutputArea"))
+            if time.monotonic() > deadline:
+                outputs = self.js("find('.jp-OutputArea-output').map((each) => each.textContent)")
+                shown = "\n".join(text[:150] for text in outputs)
+                raise AssertionError(f"Never true: {expression} with {args}. Outputs:\n{shown}")
             time.sleep(0.2)
         return value
-
-    def text(self, css):
-        return self.js("find(args[0]).map((each) => each.textContent).join('\\n')", css)
 
     def expect(self, css, text=""):
         self.wait("find(...args).length", css, text)
@@ -118,6 +118,7 @@ class Firefox:
     def stop(self):
         self.driver.quit()
         self.driver.cleanup()
+        del self.driver  # its profile cannot tidy up as late as Python's exit
         self._dead_end.close()
 
 

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.browser.gestures import box, numbers, on_screen, press, readout, settled
 from tests.browser.lab import Notebook
 
+pytestmark = pytest.mark.slow
+
 DATA = "load_dataset('advertising')"
 EVERY_WIDGET = [
     f"FitExplorer({DATA})",
@@ -16,6 +18,7 @@ EVERY_WIDGET = [
     f"FitExplorer({DATA}, show=['degree', 'held_back'])",
     f"FitExplorer({DATA}, sigma=1)",
     "ResistorBench()",
+    "Practice('pearson')",
     f"DataTable({DATA})",
     "Quiz('quizzes/least_squares_line.toml')",
     "Practice()",
@@ -55,8 +58,9 @@ def sticking_out(widget):
     return widget.evaluate(
         """(root) => {
             const edge = Math.min(root.getBoundingClientRect().right, innerWidth);
-            const parts = root.querySelectorAll("button, input, select, label, p, .lsq-area > svg");
-            return [...parts].filter((part) => !part.closest(".lsq-scroll"))
+            const kinds = "button, input, select, label, p, td, math, svg[role]";
+            return [...root.querySelectorAll(kinds)]
+                .filter((part) => !part.closest(".lsq-scroll") || part.closest(".lsq-criteria"))
                 .filter((part) => part.getBoundingClientRect().right > edge + 1)
                 .map((part) => part.outerHTML.slice(0, 80));
         }"""
@@ -72,7 +76,7 @@ def test_both_themes_pass_axe_and_everything_fits_a_small_screen(page, server, a
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         assert serious_findings(page) == []
     # The second size is a 1366 by 768 laptop at 200% zoom.
-    for width, height in [(400, 800), (683, 384)]:
+    for width, height in [(390, 800), (683, 384)]:
         page.set_viewport_size({"width": width, "height": height})
         page.wait_for_timeout(700)
         assert [part for widget in widgets for part in sticking_out(widget)] == []
@@ -81,10 +85,12 @@ def test_both_themes_pass_axe_and_everything_fits_a_small_screen(page, server, a
 
 
 @pytest.mark.parametrize("app", ["lab", "notebook"])
-def test_a_finger_drags_a_point_on_a_phone(new_page, server, app):
-    page = new_page(viewport={"width": 400, "height": 800}, has_touch=True)
-    path = server.write("FitExplorer([1, 2, 3], [1, 2, 3], show='edit')")
-    (widget,) = Notebook(page, server, path, app).run_all(1)
+def test_a_finger_drags_a_point_and_answers_the_quiz_on_a_phone(new_page, server, app):
+    page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
+    path = server.write(
+        "FitExplorer([1, 2, 3], [1, 2, 3], show='edit')", "Quiz('quizzes/least_squares_line.toml')"
+    )
+    widget, quiz = Notebook(page, server, path, app).run_all(2)
     touch = page.context.new_cdp_session(page)
     places = [on_screen(widget, 3, y) for y in (3, 2.5, 2, 1)]
     for kind, (x, y) in zip(["touchStart", *["touchMove"] * 3], places, strict=True):
@@ -92,4 +98,11 @@ def test_a_finger_drags_a_point_on_a_phone(new_page, server, app):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(widget.get_by_role("button", name="Undo")).to_be_enabled()
     assert numbers(readout(settled(widget), "fit"))[-1] == pytest.approx(2 / 3, abs=0.05)
+    page.touchscreen.tap(*on_screen(widget, 3, 1))
+    widget.get_by_role("button", name="Remove point").tap()
+    expect(readout(widget, "fit")).to_contain_text("ŷ = x")
+
+    quiz.get_by_label("squared vertical").tap()
+    quiz.get_by_role("button", name="Check").tap()
+    expect(quiz.get_by_text("✓ Right.")).to_be_in_viewport(ratio=1)
     server.forget()

@@ -7,7 +7,9 @@ import pytest
 from playwright.sync_api import expect
 from scipy import stats
 
-from tests.browser.gestures import centre, drag, numbers, on_screen, press, readout, settled
+from tests.browser.gestures import box, centre, drag, numbers, on_screen, press, readout, settled
+
+pytestmark = pytest.mark.slow
 
 EXAMPLE = "[1, 2, 3, 4, 5], [2, 4, 5, 4, 5]"
 SALES = "load_dataset('advertising')"
@@ -21,6 +23,8 @@ CELLS = {
     "families": f"FitExplorer({SALES}, show=['family', 'log_axes', 'linearize'])",
     "held back": f"FitExplorer(range(1, 11), {WOBBLY}, show=['degree', 'held_back'], degree=1)",
     "bars": f"FitExplorer({EXAMPLE}, sigma=0.5)",
+    "undo": f"FitExplorer({EXAMPLE}, show=['surface', 'edit'])",
+    "table": f"DataTable({EXAMPLE})",
     "bench": "bench = ResistorBench()\nbench",
 }
 READERS = ["print(w.x, w.y, w.fit, w.guess)", "print(len(set(bench.resistances)) > 900)"]
@@ -95,15 +99,45 @@ def test_the_surface_and_the_data_are_linked_both_ways(widgets):
     )
 
 
+def test_undo_acts_where_the_student_is_and_a_drag_is_one_step(widgets):
+    widget, table = widgets["undo"], widgets["table"]
+    keyboard, typed = widget.page.keyboard, box(table, "y in row 1")
+    typed.fill("")
+    keyboard.type("27")
+    for start, end, plot in [((3, 0.3), (2.2, 0.6), "surface"), ((2.5, 4), (2.5, 3), "data")]:
+        drag(widget, start, end, plot)
+        expect(readout(widget, "guess")).not_to_contain_text("ŷ = 4S")
+        keyboard.press("Control+z")
+        expect(readout(widget, "guess")).to_contain_text("ŷ = 4S = 6")
+        expect(widget.get_by_role("button", name="Undo")).to_be_disabled()
+    keyboard.press("Escape")
+    keyboard.press("Control+z")
+    expect(typed).to_have_value("27")
+    typed.press("Control+z")
+    expect(typed).to_have_value("2")
+    typed.press("Control+Shift+z")
+    expect(typed).to_have_value("27")
+
+
+def test_a_double_click_on_a_label_or_a_handle_adds_no_point(widgets):
+    widget = widgets["undo"]
+    plot = widget.locator("[data-plot=data]")
+    for target in [*plot.locator(".lsq-axis-label").all(), plot.locator(".lsq-line-handle").first]:
+        widget.page.mouse.dblclick(*centre(target))
+    expect(plot.locator(".lsq-point-handle")).to_have_attribute(
+        "aria-valuetext", re.compile("of 5,")
+    )
+
+
 def test_criteria_on_boscovichs_arcs(widgets):
     widget = widgets["criteria"]
     rows = widget.locator("tr")
     for row, slope in enumerate([723.44, 800.14, 713.10], 1):
         assert numbers(rows.nth(row).locator("td").first)[1] == pytest.approx(slope, abs=0.06)
         expect(rows.nth(row).locator("td").nth(row)).to_contain_text("✓")
-    widget.get_by_role("slider", name="Power p").fill("2")
+    widget.get_by_role("slider", name="Power p").fill("1")
     assert numbers(settled(widget).locator("tr").nth(4).locator("td").first)[1] == pytest.approx(
-        723.44, abs=0.06
+        800.14, abs=0.06
     )
 
 

@@ -14,6 +14,8 @@ from playwright.sync_api import expect
 from tests.browser.gestures import box, drag, numbers, press, readout, settled
 from tests.browser.lab import ROOT, Notebook
 
+pytestmark = pytest.mark.slow
+
 LECTURE = "notebooks/01_least_squares_line.ipynb"
 HOURS, MARKS = range(1, 9), [7, 6, 8, 9, 15, 13, 14, 18]
 QUESTIONS = tomllib.loads((ROOT / "notebooks/quizzes/least_squares_line.toml").read_text("utf-8"))
@@ -48,7 +50,7 @@ def exact_answers(practice):
 
 def test_the_lecture_by_mouse(lecture):
     page = lecture.page
-    expect(page.locator(".jp-OutputArea img")).to_have_count(12)
+    expect(page.locator(".jp-OutputArea img:visible")).to_have_count(12)
     bad_line, criteria, demo, _, surface, means, sales, table, quiz, practice = lecture.run_all(10)
     expect(page.locator("[data-mime-type$=stderr], [data-mime-type$=error]")).to_have_count(0)
     expect(readout(bad_line, "guess")).to_contain_text("Σe = 0")

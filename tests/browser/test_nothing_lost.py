@@ -14,6 +14,8 @@ from tests.browser.gestures import box, drag, press, readout, settled
 from tests.browser.lab import ROOT, Notebook, Server
 from tests.homework import notebooks
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     "explorer = FitExplorer([1, 2, 3], [1, 2, 3], show='edit')\nexplorer",
     "table = DataTable()\ntable",
@@ -70,12 +72,24 @@ def test_work_survives_rerunning_reloading_and_restarting_until_it_is_erased(ope
     notebook.run_all(3)
     expect_the_work(notebook, fit)
 
-    press(table, "Start afresh…")
-    press(table, "Erase all")
+    notebook.restart_kernel()
+    expect(page.locator(".lsq-notice").nth(1)).to_contain_text("Run the set-up cell")
+    for name in ("Start afresh…", "Erase all"):
+        table.get_by_role("button", name=name).click()
+    expect(table.locator(".lsq-footer")).to_contain_text(".lsq_saved remains")
     expect(page.locator(".lsq-quiz")).to_contain_text("Score: 0 of 8")
-    explorer, table, _ = notebook.run_all(3)
+    explorer, table, quiz = map(settled, notebook.run_all(3))
     expect(readout(explorer, "fit")).to_contain_text("ŷ = x")
     expect(box(table, "Name of x")).to_have_value("")
+    expect(notebook.run("print(round")).to_have_text("3 0 0")
+    kept = [path.read_text() for path in notebook.server.folder.glob("notebooks/.lsq_saved/*")]
+    assert "Typed offline" not in str([kept, page.evaluate("({...localStorage})")])
+
+    drag(explorer, (3, 3), (3, 1))
+    press(table, "Start afresh…")
+    press(table, "Erase all")
+    expect(table.locator(".lsq-footer")).to_contain_text("The entries are erased. Still here:")
+    notebook.run_all(3)
     expect(notebook.cell("print(round").locator(".jp-OutputArea")).to_have_text("3 0 0")
 
 
@@ -151,7 +165,8 @@ def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_
     page.close()
     upload = {"name": name, "mimeType": "application/json", "buffer": recovered}
     lecture.upload(upload)
-    homework = Notebook(lecture.page.context.new_page(), second, f"notebooks/{name}")
+    # The upload is in notebooks/, but this is where the start page's link leads.
+    homework = Notebook(lecture.page.context.new_page(), second, "homework/hw1.ipynb")
     expect(homework.page.locator(".jp-Notebook")).not_to_contain_text("model not found")
     type_answers(homework, answers[5:])
     (report,) = homework.run_all(1)
@@ -169,3 +184,31 @@ def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_
         (row,) = csv.DictReader(grades)
     points = sum(notebooks.automatic_points(notebooks.source("hw1")).values())
     assert float(row["auto_score"]) == float(row["auto_max"]) == points
+
+
+# A page so busy that a tenth of a second takes three, and so two seconds are soon over.
+BUSY_PAGE = """
+const later = setTimeout, timeout = AbortSignal.timeout;
+const napsForAModel = () => new Error().stack.includes("get_model");
+window.setTimeout = (act, ms, ...rest) => {
+    if (ms === 100 && napsForAModel()) window.napUntil = Date.now() + 3000;
+    const held = ms >= 100 ? Math.max(0, (window.napUntil ?? 0) - Date.now()) : 0;
+    return later(act, (ms ?? 0) + held, ...rest);
+};
+AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms === 2000 ? 0 : ms);
+new MutationObserver(() => {
+    window.gaveUp ||= [...document.querySelectorAll(".jupyter-widgets")]
+        .some((output) => output.textContent.includes("model not found"));
+}).observe(document, {subtree: true, childList: true});
+"""
+
+
+def test_a_page_that_overruns_jupyters_time_limits_still_comes_alive(open_cells):
+    notebook = open_cells("FitExplorer([1, 2, 3], [1, 2, 4])")
+    (widget,) = notebook.run_all(1)
+    notebook.save()
+    notebook.page.add_init_script(BUSY_PAGE)
+    notebook.reload()
+    press(widget, "Fit Line")
+    expect(widget).to_contain_text("the smallest possible")
+    assert notebook.page.evaluate("gaveUp")

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from tests.browser.lab import Server
 from tests.course.scratch import put, snapshot
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def own_jupyter(tmp_path_factory):

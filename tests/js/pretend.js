@@ -71,7 +71,8 @@ export class Kernel {
   #receive({ kind, id, name, details, base, set, splice }) {
     if (name === "erase_saved") this.erasures.push(details.until);
     if (kind === "request") {
-      const reply = name === "work" ? { work: this.work } : { name, details };
+      const reply =
+        name === "work" ? { work: this.work, result: this.#result() } : { name, details };
       return this.#tell("msg:custom", { kind: "reply", id, reply });
     }
     if (base !== this.work.stamp) return this.#tell("msg:custom", { kind: "resend" });

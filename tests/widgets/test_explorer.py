@@ -1,5 +1,7 @@
 """FitExplorer as Python sees it. Expected values come from NumPy, SciPy or the syllabus."""
 
+import sys
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -102,3 +104,24 @@ def test_the_bench_keeps_your_experiment_while_friends_repeat_it():
     assert stats.kstest(bench.resistances, "norm", (2, error)).pvalue > 0.01
     at, height = np.transpose(pile["curve"])
     assert height == pytest.approx(300 * pile["width"] * stats.norm.pdf(at, 2, error))
+
+
+def test_an_explorer_works_out_its_answer_once_and_its_output_gives_none_away(monkeypatch):
+    answer, calls = FitExplorer.answer, []
+    monkeypatch.setattr(FitExplorer, "answer", lambda *given: calls.append(1) or answer(*given))
+    data, _ = FitExplorer(X, Y, show=["surface", "fit"])._repr_mimebundle_()
+    assert len(calls) == 1
+    assert data["text/plain"] == "FitExplorer with 5 points. Your line: ŷ = 4, S = 6."
+
+
+def test_a_power_law_is_straightened_by_two_logarithmic_axes():
+    for family, log_x in [("power", True), ("exponential", False)]:
+        assert FitExplorer(X, Y, family=family, show="linearize").result["byLogs"]["logX"] is log_x
+
+
+def test_without_scipy_only_the_line_that_needs_it_is_missing(monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy.optimize", None)
+    explorer = FitExplorer(X, Y, show="criteria")
+    assert len(explorer.result["criteria"]["lines"]) == 4
+    criteria = change(explorer, p=3)["criteria"]
+    assert len(criteria["lines"]) == 3 and "needs SciPy" in criteria["note"]

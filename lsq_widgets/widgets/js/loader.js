@@ -16,16 +16,24 @@ function moduleUrl(assets, path) {
   return assets.urls[path];
 }
 
-async function render({ model, el }) {
+/** Jupyter's own model, of which anywidget passes only a part, and then the modules named. */
+async function load(model, ...paths) {
   const manager = model.widget_manager;
-  const { assetsId, ownId, module } = model.get("wiring");
+  const { assetsId, ownId } = model.get("wiring");
   const assets = await manager.get_model(assetsId);
-  const [{ mount }, { default: build }, ownModel] = await Promise.all([
-    import(moduleUrl(assets, "shared/frame.js")),
-    import(moduleUrl(assets, `${module.replace(".js", "")}/${module}`)),
-    manager.get_model(ownId),
-  ]);
-  return mount(el, ownModel, build);
+  const modules = paths.map((path) => import(moduleUrl(assets, path)));
+  return Promise.all([manager.get_model(ownId), ...modules]);
 }
 
-export default { render };
+function initialize({ model }) {
+  load(model, "shared/slow_page.js").then(([own, page]) => page.showIfOverlooked(own));
+}
+
+async function render({ model, el }) {
+  const { module } = model.get("wiring");
+  const entry = `${module.replace(".js", "")}/${module}`;
+  const [own, { mount }, { default: build }] = await load(model, "shared/frame.js", entry);
+  return mount(el, own, build);
+}
+
+export default { initialize, render };

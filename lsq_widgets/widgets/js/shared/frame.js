@@ -1,5 +1,6 @@
 // What every widget has: a border, a voice, undo keys, and word of a lost kernel.
 import { html, setText } from "./dom.js";
+import { hearEveryMessage } from "./slow_page.js";
 import { ERASED, startAfresh } from "./start_afresh.js";
 import { Work } from "./work.js";
 
@@ -29,6 +30,7 @@ function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
 
 /** `build(work, say)` gives `element` and `draw`, and `undoable: false` if there is no way back. */
 export function mount(el, model, build) {
+  hearEveryMessage(model);
   model.work ??= new Work(model);
   const { work } = model;
   const voice = html("div", { class: "lsq-voice", role: "status" });

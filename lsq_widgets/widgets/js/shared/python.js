@@ -94,11 +94,14 @@ export class Python {
   }
 
   async #catchUp() {
-    const { work } = await this.request("work");
+    const { work, result } = await this.request("work");
     if (!work) return;
+    this.result = result;
+    this.late = false;
     this.sent = this.agreed = work;
     this.#waitingSince = this.#due = null;
     this.onWork(work);
+    this.onResult();
   }
 
   #answered() {
