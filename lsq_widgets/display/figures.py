@@ -208,7 +208,7 @@ def _draw_bands(ax: Axes, fit: Fit, level: float, new_reading: bool, colour: str
     if not new_reading:
         return [inner]
     outer = ax.fill_between(grid, *fit.band(grid, level, new_reading=True), facecolor="none")
-    outer.set(edgecolor=colour, linestyle=":", label=f"{name} a new reading")
+    outer.set(edgecolor=colour, linestyle="--", linewidth=1.6, label=f"{name} a new reading")
     return [inner, outer]
 
 
