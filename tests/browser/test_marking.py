@@ -286,22 +286,26 @@ def test_a_mark_typed_with_the_server_down_is_shown_as_not_saved_and_kept(page, 
     give(page, "four", "1")
     expect(answer(page, "four")).to_contain_text("✓ Saved")
 
+    left_open = room.open(page.context.new_page(), "/question/p7")
     room.process.kill()
     room.process.communicate()
     give(page, "one", "3")
     expect(answer(page, "one")).to_contain_text("Not saved: lsq mark does not answer")
     expect(page.get_by_role("alert")).to_contain_text("1 mark is not saved")
     page.close()
+    give(left_open, "two", "1.5")
+    expect(answer(left_open, "two")).to_contain_text("Not saved")
 
     room.start()
     page = page.context.new_page()
     page.goto(room.address)
+    expect(answer(left_open, "two")).to_contain_text("✓ Saved")
     page.get_by_role("alert").get_by_role("link", name="one, Problem 5").click()
     expect(page.locator("form[data-part=p5]")).to_contain_text("✓ Saved")
     expect(page.get_by_role("alert")).to_be_hidden()
     room.stop()
     assert (room.totals()["four"], room.totals()["one"]) == ("27", "27")
-    assert "Half a thou" in room.feedback("four")
+    assert "Half a thou" in room.feedback("four") and "1.5 / 2" in room.feedback("two")
 
 
 def test_two_markers_work_at_once_and_no_mark_is_lost(new_page, room):
