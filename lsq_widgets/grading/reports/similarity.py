@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 from lsq_widgets.homework.borrowed import find_borrowed
@@ -81,7 +81,7 @@ class _Groups:
     def add(self, student: str, phrases: frozenset[int]) -> None:
         if len(phrases) < _FEWEST_PHRASES:
             return
-        met = Counter(first for phrase in phrases for first in self.holders.get(phrase, ()))
+        met = Counter(chain.from_iterable(self.holders[phrase] for phrase in phrases))
         for first in (phrases, *(first for first, _ in met.most_common(3))):
             shared = 2 * len(first & phrases) / (len(first) + len(phrases))
             if first in self.members and shared >= _LEAST_SHARED:
