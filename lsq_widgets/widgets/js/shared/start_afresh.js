@@ -4,7 +4,7 @@ import { button, html, show } from "./dom.js";
 /** Sent to this page's other widgets. Other tabs hear from the browser's storage itself. */
 export const ERASED = "lsq-widgets-erased";
 
-const QUESTION = "Erase the entries in every widget of every lesson?";
+const QUESTION = "Erase the entries in every widget of the notebooks in this folder?";
 const FILES_REMAIN =
   "Erased from this browser, but Python has stopped, so its copy in the folder .lsq_saved " +
   "remains. To erase that too, run the set-up cell and then this one.";
