@@ -5,6 +5,7 @@ Run with: LSQ_PYODIDE=FOLDER python -m tests.benchmarks.site [VISITS]
 
 import gzip
 import io
+import json
 import os
 import shutil
 import sys
@@ -89,6 +90,8 @@ def build_bare(folder, pyodide):
     shutil.copytree(Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite"), lite / "kernel")
     comm = next(ours.glob("assets-*/comm-*.whl"))
     put(lite / "pypi" / comm.name, comm.read_bytes())
+    no_question = {"@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True}}
+    put(lite / "overrides.json", json.dumps(no_question))
     put(lite / "jupyter-lite.json", '{"jupyter-config-data": {"exposeAppInBrowser": true}}')
     run(
         *(sys.executable, "-m", "jupyterlite_core", "build", "--apps=notebooks", "--no-sourcemaps"),

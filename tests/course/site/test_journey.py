@@ -120,7 +120,7 @@ def test_from_the_front_page_to_full_marks(playwright, site, tmp_path):
         open_from_front(page, site, "Lecture 24")
         expect(bar(page)).to_contain_text("Python. You can read on.", timeout=120_000)
         assert 0 < bar(page).locator("progress").evaluate("bar => bar.value") < 1
-        expect(page.locator(".jp-OutputArea img").nth(9)).to_be_attached()
+        expect(output(cell(page, "FitExplorer(")).locator("img")).to_be_attached()
         wait_until(page, "ready")
         assert not re.search("scipy|matplotlib-|calamine", " ".join(fetched))
         work_through_lecture_24(page, tmp_path)
@@ -196,6 +196,7 @@ def test_each_lesson_runs_itself_on_a_phone(phone, www, site, lesson):
     assert_no_errors(phone)
     cells = [each for each in nbformat.read(lesson, 4).cells if each.cell_type == "code"]
     shown = phone.locator(".jp-CodeCell")
+    expect(shown.filter(has=phone.locator(".cm-content"))).to_have_count(len(cells))
     states = []
     for index, stored in enumerate(cells):
         outputs = shown.nth(index).locator(".jp-OutputArea")
