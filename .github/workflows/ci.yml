@@ -14,7 +14,7 @@ jobs:
     timeout-minutes: 30
     # Debian, because Ubuntu's chromium package only points to a snap.
     container:
-      image: python:3.11-bookworm
+      image: python:3.11-trixie
       # Lets bubblewrap make its namespaces, so that both sandboxes are tested.
       options: --init --privileged --shm-size=1g
     steps:

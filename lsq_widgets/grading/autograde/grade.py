@@ -20,6 +20,7 @@ from lsq_widgets.homework.reading.names import names_in
 from .judge import Judge, Outcome
 from .rebuild import Placed, Rebuilt, rebuild, some
 from .result import gather
+from .stray_text import answers_in_text
 from .survey import read_handed_in
 from .trust import Plan
 
@@ -229,6 +230,10 @@ def _doubts(
         )
     if all(v.score == v.points for v in result.verdicts.values() if v.is_test):
         return
+    if names := some(
+        [n for each in handed.notebooks.values() for n in answers_in_text(each.cells)]
+    ):
+        yield f"it gives {names} in a text cell, which does not run", "Grade a mended copy"
     if modules := some(sorted(run.missing_modules)):
         yield f"it imports {modules}, which is not installed here", "Install that and grade again"
     for cell, outcome in run.outcomes.items():

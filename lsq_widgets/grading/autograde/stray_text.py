@@ -40,6 +40,20 @@ def is_own_prose(cell: Placed) -> bool:
     return not question or bool(added_to(question, cell.text) or typed_over(question, cell.text))
 
 
+def answers_in_text(cells: list[Placed]) -> list[str]:
+    """The names that a blank answer asks for, and that only a text cell of the student's sets."""
+    asked, in_code, in_text = set[str](), set[str](), set[str]()
+    for cell in cells:
+        if cell.released and cell.released.is_answer and cell.is_blank and cell.type == "code":
+            asked |= names_in(cell.released.solution).assigned & names_in(cell.released.text).bound
+        elif cell.type == "code":
+            in_code |= names_in(cell.text).assigned
+        elif cell.released is None:
+            for code in (cell.text, *cell.text.splitlines()):
+                in_text |= names_in(code.strip("`$ ")).assigned
+    return sorted(asked & in_text - in_code)
+
+
 @lru_cache(maxsize=4)
 def _given(assignment: Assignment) -> frozenset[str]:
     """Each line, comment and string of the homework. A model answer's are no one's prose."""

@@ -442,6 +442,12 @@ def missing_module_costs_nothing(notebook):
     insert_after(notebook, "setup", "import not_a_module")
 
 
+@case(lost={"p2_line"}, hold="a2, b2 in a text cell")
+def answer_typed_in_a_text_cell(notebook):
+    typed = new_markdown_cell("My answer:\n\n`b2 = 5`\na2 = 40")
+    insert_after(wipe(notebook, "p2_line_answer"), "p2_line_answer", typed)
+
+
 @case(lost={"p2_line"}, hold="mine.csv")
 def needs_a_file_that_was_not_handed_in(notebook):
     cell(notebook, "p2_line_answer").source = "b2, a2 = map(float, open('mine.csv'))"
