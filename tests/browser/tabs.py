@@ -3,6 +3,7 @@
 Playwright drives only its own build of Firefox, so the system's is driven through Marionette.
 """
 
+import gc
 import os
 import shutil
 import socket
@@ -47,11 +48,25 @@ class Tab:
             const middle = [left + width / 2, top + height / 2].map(Math.round);
             return element.contains(document.elementFromPoint(...middle)) && middle;
         })[0]"""
-        before, now = None, self.wait(place, css, text)
-        while now != before:
-            time.sleep(0.1)
-            before, now = now, self.wait(place, css, text)
-        self._click_at(*now)
+        # In a long notebook, cells that come into sight can still push it from under the pointer.
+        watch = """find(...args).slice(0, 1).map((element) => {
+            window.hits = 0;
+            const count = ({target}) => (window.hits += element.contains(target));
+            for (const kind of ["mousedown", "mouseup"]) {
+                window.addEventListener(kind, count, {capture: true, once: true});
+            }
+        }).length"""
+        for _ in range(5):
+            before, now = None, self.wait(place, css, text)
+            while now != before:
+                time.sleep(0.1)
+                before, now = now, self.wait(place, css, text)
+            self.js(watch, css, text)
+            self._click_at(*now)
+            if self.js("window.hits") == 2:
+                return
+            print("missed", css, text, self.js("window.hits"))
+        raise AssertionError(f"{css} {text} does not keep still for a click")
 
     def open_notebook(self, server, path):
         workspace = uuid.uuid4().hex
@@ -118,7 +133,8 @@ class Firefox:
     def stop(self):
         self.driver.quit()
         self.driver.cleanup()
-        del self.driver  # its profile cannot tidy up as late as Python's exit
+        del self.driver
+        gc.collect()  # its profile cannot tidy up as late as Python's exit
         self._dead_end.close()
 
 

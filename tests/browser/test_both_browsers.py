@@ -44,6 +44,7 @@ def test_all_of_lecture_24_is_live_after_each_reload(tabs, server):
         # Only Python can answer this, so it is heard as well as seen.
         type_into(tab, "Σx", f"{1000 + reload}\n")
         tab.wait("find(args[0]).length === 10 && find('.lsq-hints li').length", LIVE)
+        print("reloads survived:", reload + 1, flush=True)
 
 
 def test_two_tabs_agree_and_lose_nothing(tabs, server):
