@@ -24,12 +24,14 @@ _HOMES = {
     "plot_families": "display.figures",
     "plot_side_by_side": "display.figures",
     "show_working": "display.working",
+    "CorrelationExplorer": "widgets.correlation",
     "DataTable": "widgets.table",
     "FitExplorer": "widgets.explorer",
     "HandIn": "widgets.hand_in",
     "IntervalBench": "widgets.intervals",
     "Practice": "widgets.practice",
     "Quiz": "widgets.quiz",
+    "RankExplorer": "widgets.ranks",
     "ResistorBench": "widgets.bench",
 }
 
