@@ -248,6 +248,15 @@ TIES_NOT_AVERAGED = Mistake(
     Topic.TIED_RANKS,
     "Equal values each get the mean of the places that they fill.",
 )
+TIED_GROUP_MISSED = Mistake(
+    "missed a group of tied values", Topic.TIED_RANKS, "Every group counts, in both lists."
+)
+TWELVE_LEFT_OUT = Mistake(
+    "did not divide by twelve", Topic.TIED_RANKS, "Each group adds a twelfth of its m³ − m."
+)
+CORRECTION_LEFT_OUT = Mistake(
+    "left out the correction for ties", Topic.TIED_RANKS, "Add T to Σd² before you multiply."
+)
 D_NOT_SQUARED = Mistake(
     "did not square d", Topic.SPEARMAN, "d is one rank less the other, and d² is d times d."
 )

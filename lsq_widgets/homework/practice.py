@@ -70,6 +70,10 @@ class Problem:
         return _subject(self.subject).results
 
     @property
+    def worked_as(self) -> str:
+        return _subject(self.subject).worked_as or self.subject
+
+    @property
     def fields(self) -> tuple[str, ...]:
         return tuple(self.steps)
 

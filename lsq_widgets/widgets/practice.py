@@ -21,7 +21,7 @@ def _sheet(problem: Problem) -> Json:
 class Practice(CourseWidget):
     """Deals a problem with easy numbers, checks each step, and names the mistakes.
 
-    The `subject` is "line", "pearson" or "spearman".
+    The `subject` is "line", "pearson", "spearman", or "ties" for Spearman's ρ with tied ranks.
     """
 
     module = "practice.js"
@@ -59,7 +59,7 @@ class Practice(CourseWidget):
             "checks": checks,
             "done": done,
             "verdict": finished if done else f"{right} of {boxes} boxes are right.",
-            "working": show_working(problem.x, problem.y, self._subject).html if shown else "",
+            "working": show_working(problem.x, problem.y, problem.worked_as).html if shown else "",
         }
 
     def _lines(self) -> list[str]:

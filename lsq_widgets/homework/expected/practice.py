@@ -7,14 +7,17 @@ from .. import mistakes
 from ..dice import Dice
 from ..marking import Expected
 from ..practice import Column, Result
-from . import correlation, line
+from . import correlation, line, rank_practice
 
 Numbers = tuple[int, ...]
 Steps = dict[str, Expected]
 
 
 class Subject(NamedTuple):
-    """`steps` has what is expected in each box. `candidates` never runs out."""
+    """`steps` has what is expected in each box. `candidates` never runs out.
+
+    `worked_as` is the model for `show_working`, where that is not the subject's own name.
+    """
 
     title: str
     task: str
@@ -22,11 +25,19 @@ class Subject(NamedTuple):
     results: tuple[Result, ...]
     steps: Callable[[Numbers, Numbers], Steps]
     candidates: Callable[[Dice], Iterator[tuple[list[int], list[int]]]]
+    worked_as: str = ""
 
 
 _X, _Y = Column("x", "x", "sum_x"), Column("y", "y", "sum_y")
 _XY, _XX = Column("xy", "xy", "sum_xy"), Column("xx", "x²", "sum_xx")
 _YY = Column("yy", "y²", "sum_yy")
+_RANK_COLUMNS = (
+    Column("x", "x", ""),
+    Column("y", "y", ""),
+    Column("rx", "rank of x", ""),
+    Column("ry", "rank of y", ""),
+    Column("dd", "d²", "sum_dd"),
+)
 # What to do in a row, and the mistake that needs several rows to show.
 _IN_A_ROW = {
     _XY: ("Multiply this row's x by its y.", mistakes.PRODUCT_OF_SUMS),
@@ -83,37 +94,6 @@ def _clouds(dice: Dice) -> Iterator[tuple[list[int], list[int]]]:
             yield x, y
 
 
-def _spearman_steps(x: Numbers, y: Numbers) -> Steps:
-    def step(right: float, advice: str, mistake: mistakes.Mistake, wrong: float) -> Expected:
-        return Expected({"it": right}, [(mistake, {"it": wrong})] * (wrong != right), advice)
-
-    steps, n = {}, len(x)
-    ranks = {"x": correlation.mean_ranks(x), "y": correlation.mean_ranks(y)}
-    gaps = [abs(u - v) for u, v in zip(*ranks.values(), strict=True)]
-    for row, gap in enumerate(gaps):
-        for axis, values in {"x": x, "y": y}.items():
-            advice = f"The smallest {axis} has rank 1, the next has rank 2, and so on."
-            rank = ranks[axis][row]
-            steps[f"r{axis}{row}"] = step(rank, advice, mistakes.VALUES_FOR_RANKS, values[row])
-        advice = "Subtract one of this row's ranks from the other, and square the result."
-        steps[f"dd{row}"] = step(gap**2, advice, mistakes.D_NOT_SQUARED, gap)
-    total = sum(gap**2 for gap in gaps)
-    share, advice = 6 * total / (n**3 - n), "Divide 6Σd² by n(n² − 1), and subtract that from 1."
-    return steps | {
-        "sum_dd": step(total, "Add up the d² column.", mistakes.D_NOT_SQUARED, sum(gaps)),
-        "rho": step(1 - share, advice, mistakes.NOT_TAKEN_FROM_ONE, share),
-    }
-
-
-def _marks_without_ties(dice: Dice) -> Iterator[tuple[list[int], list[int]]]:
-    n, direction = dice.between(5, 6), (1, 1, -1)[dice.between(0, 2)]
-    while True:
-        x = [dice.between(30, 90) for _ in range(n)]
-        y = [60 + direction * (u - 60) // 2 + dice.between(-15, 15) for u in x]
-        if len(set(x)) == len(set(y)) == n:
-            yield x, y
-
-
 SUBJECTS = {
     "line": Subject(
         "fit ŷ = a + bx",
@@ -144,15 +124,22 @@ SUBJECTS = {
         "find Spearman's ρ",
         "Rank each list, with 1 for the smallest. Square each difference d, then find ρ to two "
         "decimals.",
-        (
-            Column("x", "x", ""),
-            Column("y", "y", ""),
-            Column("rx", "rank of x", ""),
-            Column("ry", "rank of y", ""),
-            Column("dd", "d²", "sum_dd"),
-        ),
+        _RANK_COLUMNS,
         (Result("rho", r"$\displaystyle ρ = 1 - \frac{6\,Σd^2}{n(n^2 - 1)} =$"),),
-        _spearman_steps,
-        _marks_without_ties,
+        rank_practice.steps,
+        rank_practice.marks_without_ties,
+    ),
+    "ties": Subject(
+        "find Spearman's ρ, with ties",
+        "Rank each list, with 1 for the smallest and mean ranks for ties. Square each difference "
+        "d. Find T from every group of m tied values, then the corrected ρ to two decimals.",
+        _RANK_COLUMNS,
+        (
+            Result("t", r"$\displaystyle T = Σ\,\frac{m^3 - m}{12} =$"),
+            Result("rho", r"$\displaystyle ρ ≈ 1 - \frac{6\,(Σd^2 + T)}{n(n^2 - 1)} =$"),
+        ),
+        rank_practice.steps,
+        rank_practice.marks_with_ties,
+        worked_as="spearman",
     ),
 }

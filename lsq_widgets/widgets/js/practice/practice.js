@@ -10,7 +10,13 @@ import {
   typeset,
 } from "../shared/dom.js";
 
-const RESULTS = { b: "The slope b", a: "The intercept a", r: "Pearson's r", rho: "Spearman's ρ" };
+const RESULTS = {
+  b: "The slope b",
+  a: "The intercept a",
+  r: "Pearson's r",
+  t: "The correction T",
+  rho: "Spearman's ρ",
+};
 
 export default function build(work, say) {
   const sheet = html("div");
