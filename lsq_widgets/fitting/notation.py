@@ -56,11 +56,13 @@ def with_error(value: float, error: float) -> str:
     bar = Context(prec=2, rounding=ROUND_HALF_UP).create_decimal(repr(float(error)))
     place, wide = Decimal(1).scaleb(bar.adjusted() - 1), Context(prec=700, rounding=ROUND_HALF_UP)
     number, bar = (wide.quantize(each, place) for each in (Decimal(repr(float(value))), bar))
+    # This turns −0.00 into 0.00. The format "z" would need a module that Pyodide leaves out.
+    number = wide.plus(number)
     power = max(abs(number), bar).adjusted()
     if power >= -4 and (power < 6 or place <= 1):
-        return f"{number:zf} ± {bar:f}".replace("-", "−")
+        return f"{number:f} ± {bar:f}".replace("-", "−")
     number, bar = (wide.scaleb(each, -power) for each in (number, bar))
-    return f"({number:zf} ± {bar:f})×10{superscript(power)}".replace("-", "−")
+    return f"({number:f} ± {bar:f})×10{superscript(power)}".replace("-", "−")
 
 
 def short_of_one(value: float) -> str:

@@ -87,7 +87,7 @@ export default function build(work) {
     const { result, now } = work;
     for (const control of [history, rule, readings]) control.draw();
     for (const each of repeats) enable(each, canRepeat(now, options));
-    setText(problem, result.absent ?? "");
+    setText(problem, result.error ?? result.absent ?? "");
     setText(verdict, result.verdict ?? "");
     show(scores, result.scores?.map((score) => scoreRow(score, options.level)));
     show(readouts, result.latest?.curves.map(readout));
