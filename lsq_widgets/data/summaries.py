@@ -19,7 +19,7 @@ from .rows import Row
 
 _FOOT = 12  # rows at the end of a table that may be summaries
 _SHORT = 200  # a table this short is searched for subtotals too
-_UNLIKELY = 1 / 200
+_UNUSUAL, _UNLIKELY = 1 / 50, 1 / 200  # chances that a reading matches a statistic
 
 _TELLING: dict[str, Callable[[Floats], Any]] = {
     "sums": np.sum,
@@ -67,6 +67,7 @@ def find_summaries(body: list[Row], place: str, answer: bool | None) -> dict[int
         subtotals = table.subtotals()
         found, sure = table.at_foot()
         at_head = table.at_head(min(found, default=len(body)))
+    # Subtotals have readings between them, where a sum and a mean at the foot have none.
     if not found or len(subtotals) > 1 and min(subtotals) + 1 not in subtotals:
         found, sure = subtotals, False
     if at_head:
@@ -169,7 +170,7 @@ class _Figures:
     def _oddity(self, start: int) -> str:
         """Why the rows from here may be results that are no statistic, or were added up wrongly."""
         row, above = self.body[start], self.body[:start]
-        is_new = bool(self.shapes) and self.shapes[start] not in self.shapes[:start]
+        is_new = bool(self.shapes) and self._are_new(start)
         set_apart = row.line > above[-1].line + 1 and above[-1].line - above[0].line == start - 1
         if not (is_new or set_apart):
             return ""
@@ -181,9 +182,13 @@ class _Figures:
         sums = np.isclose(np.nansum(values[:-1], axis=0), values[-1], rtol=1e-9, atol=0)
         steps = np.array([_step(row.cells[k]) for k in self.columns])
         is_last = start == len(self.body) - 1
-        if is_new and is_last and np.any(sums & (steps < spread / 50)):
+        if is_new and is_last and np.any(sums & (steps < _UNUSUAL * spread)):
             return "holds the sum of a column above"
         return ""
+
+    def _are_new(self, start: int) -> bool:
+        """Whether each name from here is one of a kind: not S5 after S4, nor one of a group."""
+        return all(self.shapes.count(shape) == 1 for shape in self.shapes[start:] if shape)
 
     def _is_finer(self, index: int, column: int, points: list[Row]) -> bool:
         """Whether the cell has more decimals than any of the readings."""
@@ -192,20 +197,20 @@ class _Figures:
 
     def _named_from(self, start: int) -> tuple[dict[int, str], bool]:
         rest, shapes = range(start, len(self.body)), set(self.shapes[:start])
-        if any(shape and shape in shapes for shape in self.shapes[start:]):
-            return {}, False  # S5 after S4, or a group that has been met before
+        if not self._are_new(start):
+            return {}, False
         tried = {index: self.match(index, self.values[:start], _STATISTICS) for index in rest}
         matches = {index: match for index, match in tried.items() if match}
         found = {i: str(matches.get(i, "is not named like the lines above")) for i in rest}
-        if len(shapes) == 1 and (start > 2 or matches):
-            return found, start in matches
+        if len(shapes) == 1 and "0" in self.shapes[0] and (start > 2 or matches):
+            return found, start in matches and matches[start].chance < _UNUSUAL
         if start not in matches:
             return {}, False
         if len(matches) < len(rest):
             return (found if matches[start].is_plain else {}), False
         striking = {match.statistic for match in matches.values() if match.is_striking}
         sure = len(striking) > 1 or any(match.is_plain for match in matches.values())
-        return (found if start > 2 or matches[start].chance < 0.1 else {}), sure
+        return (found if start > 2 or matches[start].chance < _UNUSUAL else {}), sure
 
     def _bare_from(self, start: int) -> dict[int, str]:
         filled = ~np.isnan(self.values[start])

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
@@ -185,11 +186,8 @@ def _squared_off(layout: Layout) -> tuple[list[str], dict[str, int]]:
     """Give every row one width. Returns the headings, and the parts that they were marked with."""
     names = [" ".join(name.split()) for name in layout.headings.names]
     width = max(len(row.cells) for row in layout.body)
-    while (
-        width > 1
-        and not any(names[width - 1 :][:1])
-        and not any(r.cell(width - 1) for r in layout.body)
-    ):
+    top = Row(0, names)
+    while width > 1 and not any(row.cell(width - 1) for row in chain([top], layout.body)):
         width -= 1
     for cells in (names, *(row.cells for row in layout.body)):
         if len(cells) != width:
@@ -223,16 +221,11 @@ def _choose_sheet(
     if wanted is None:
         name = (with_pairs or [name for name in names if every[name]] or names)[0]
         return name, every[name], with_pairs[1:]
-    for position, name in enumerate(names):
-        if (
-            wanted == position
-            or str(wanted).casefold() == name.casefold()
-            and wanted not in range(len(names))
-        ):
-            return name, every[name], []
-    raise DataError(
-        f"There is no sheet {quoted(wanted)}. Choose from {listed(list(map(quoted, names)), 20)}."
-    )
+    by_key = {key: name for k, name in enumerate(names) for key in (k, name.casefold())}
+    if chosen := by_key.get(wanted.casefold() if isinstance(wanted, str) else wanted):
+        return chosen, every[chosen], []
+    choices = listed(list(map(quoted, names)), 20)
+    raise DataError(f"There is no sheet {quoted(wanted)}. Choose from {choices}.")
 
 
 def _refuse_uneven(columns: dict[str, Column]) -> None:

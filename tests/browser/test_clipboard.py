@@ -1,5 +1,9 @@
 """What Excel and Google Sheets put on the clipboard, pasted with the real keys in each browser."""
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 CONTROL = "\ue009"
 # Excel ends every row, quotes a cell of two lines, and gives numbers as they are formatted.
 EXCEL = 'Units\t"Cost\n(₹)"\r\n400\t 1,620.00 \r\n\t\r\n800\t 3,220.00 \r\n1,200\t 4,820.00 \r\n'

@@ -4,10 +4,14 @@ import io
 from xml.etree import ElementTree
 
 import openpyxl
+import pytest
+from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.gestures import box, paste, press, settled
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=window.ran=1>"
 CELLS = {
@@ -207,6 +211,23 @@ def test_columns_are_pasted_added_removed_and_read_back(widgets):
     press(widget, "Put them down the column")
     expect(box(widget, "y in row 6")).to_have_value("10")
     expect(box(widget, "x in row 1")).to_have_value("0.82")
+
+
+def test_a_question_and_the_columns_are_reached_by_keyboard(widgets):
+    widget, keyboard = widgets["columns"], widgets["columns"].page.keyboard
+    press(widget, "Clear")
+    widget.get_by_role("combobox", name="Curve").select_option("line")
+    paste(box(widget, "x in row 1"), "Run\tt\tv\n1\t5\t11\n2\t7\t15\n3\t8\t17")
+    expect(widget.locator(".lsq-asking").first).to_be_focused()
+    assert Axe().run(widget.page, context=".lsq-table").response["violations"] == []
+    for key in ("Tab", "Tab", "Enter"):
+        keyboard.press(key)
+    expect(equation(widget)).to_have_text("ŷ = 1 + 2x")
+    for key in ("ArrowUp", "Shift+Tab", "Shift+Tab", "x"):
+        keyboard.press(key)
+    expect(equation(widget)).to_have_text("ŷ = 8.333 + 3x")
+    expect(widget.get_by_label("Part of column 1")).to_be_focused()
+    assert Axe().run(widget.page, context=".lsq-table").response["violations"] == []
 
 
 def test_a_first_lessons_table_keeps_to_x_and_y(widgets):

@@ -128,7 +128,8 @@ export function grid(work, say) {
     const remove =
       canRemove(work.now, column) &&
       removeButton(`Delete column ${column + 1}`, () => deleteColumn(column));
-    return html("div", { class: "lsq-part" }, select, remove);
+    const spoken = html("span", { class: "lsq-voice" }, columnName(work.now, column));
+    return html("div", { class: "lsq-part" }, spoken, select, remove);
   }
   function header(column) {
     const name = columnName(work.now, column);
