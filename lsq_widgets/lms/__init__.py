@@ -3,7 +3,7 @@
 from .class_list import FOLDER, LIST, ROLL, ClassList, Column, Match, Member, Person, unpadded
 from .headings import plain_title
 from .interface import Download, Glimpse, Origin
-from .names import names_differ
+from .names import names_agree, names_differ
 from .sheets import Sheet, SheetError, read_sheets
 from .systems import class_list_in, origins, read_class_list, system
 
@@ -22,6 +22,7 @@ __all__ = [
     "Sheet",
     "SheetError",
     "class_list_in",
+    "names_agree",
     "names_differ",
     "origins",
     "plain_title",

@@ -13,8 +13,12 @@ from .sheets import Sheet
 
 # The pair of numbers is kept whole: one is the student's and the other the assignment's.
 _UPLOAD = re.compile(
-    r"(?P<head>(?P<id>\d+-\d+) - (?P<name>.+?) ?- (?P<day>[^-]*\d{4}),?\s+"
-    r"(?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?P<half>\s*[^\s\d-]*))( - (?P<original>.+))?"
+    r"(?P<head>(?P<id>\d+-\d+) - (?P<name>.+?) ?- (?P<when>\D*\d.*?))( - (?P<original>.+))?"
+)
+_YEAR_AND_TIME = re.compile(r"\b\d{4}\b.*\d\d")
+_IN_ENGLISH = re.compile(
+    r"(?P<day>.*[a-z]{3}.*\d{4}),?\s+(?P<hour>\d\d?)[:_]?(?P<minute>\d\d)\s*(?P<half>([ap]m)?)",
+    re.IGNORECASE,
 )
 _ASSIGNMENT = re.compile(
     r"(?P<title>.*?)\s+Points Grade\s*(<.*?MaxPoints:(?P<maximum>\d+(?:[.,]\d+)?).*>)?"
@@ -33,7 +37,7 @@ class Brightspace(Lms):
                     self.system,
                     match["id"],
                     match["name"],
-                    _time(match),
+                    _time(match["when"]),
                     original=match["original"] or "",
                 )
         indexes = [path for path in download.files if found and path.name == "index.html"]
@@ -53,12 +57,14 @@ class Brightspace(Lms):
 
 
 def _upload(path: PurePosixPath) -> re.Match[str] | None:
-    return next(filter(None, map(_UPLOAD.fullmatch, path.parts)), None)
+    """The date may be spelled in any way."""
+    matches = filter(None, map(_UPLOAD.fullmatch, path.parts))
+    return next((match for match in matches if _YEAR_AND_TIME.search(match["when"])), None)
 
 
-def _time(match: re.Match[str]) -> datetime | None:
+def _time(when: str) -> datetime | None:
     """Only a date that spells its month in English: in figures, day and month could be swapped."""
-    if not re.search("[A-Za-z]{3}", match["day"]):
+    if (match := _IN_ENGLISH.fullmatch(when)) is None:
         return None
     try:
         return parser.parse(match.expand(r"\g<day> \g<hour>:\g<minute> \g<half>"))

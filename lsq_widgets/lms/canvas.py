@@ -17,7 +17,7 @@ _AFTER_NAME = re.compile(rf"(?=_(?P<late>LATE_|late_)?{_ENDING}$)")
 _ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?:(?P<number>\d+)_(?P<original>.+)|(?:text|link)\.html)"
 )
-_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*[(（]\d{3,}[)）]")
+_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*[(（]\d+[)）]")
 
 
 class Canvas(Lms):
@@ -48,7 +48,9 @@ class Canvas(Lms):
             for column in table.columns(_ASSIGNMENT)
         ]
         has_own_ids = {"sisuserid", "sisloginid"} & set(table.keys)
-        if not (maxima or has_own_ids or (columns and "student" in table.keys)):
+        # In an instructor's own list, a small number after a title is its maximum.
+        has_long_ids = any(re.search(r"\d{3}[)）]", table.headings[c.place]) for c in columns)
+        if not (maxima or has_own_ids or (has_long_ids and "student" in table.keys)):
             return None
         members = []
         for index, cells in table.rows():

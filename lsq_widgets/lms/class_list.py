@@ -103,58 +103,74 @@ class ClassList:
     def students(self) -> list[Member]:
         return list({member.identity: member for member in self.members}.values())
 
+    @property
+    def tells_of_hand_ins(self) -> bool:
+        return any(member.late is not None or member.is_draft for member in self.members)
+
     def listed_twice(self) -> str:
         ids = [_spelling(member.id) for member in self.students]
         twice = (m.id for m, text in zip(self.students, ids, strict=True) if ids.count(text) > 1)
         return next(twice, "")
 
     def match_all(self, people: list[Person]) -> list[Match]:
-        """A group's download bears one id and the group's name, which is nobody's on the list."""
+        """What a name that is not on the list means depends on the whole class.
+
+        A few such names are suspect. Many, with many students absent, are the names of groups.
+        Many, with the class all there, only show that the list spells names another way.
+        """
         matches = [self._match(person) for person in people]
-        found = {member for match in matches for member in match.members}
-        named = [n for n, match in enumerate(matches) if match.is_by_id and people[n].name]
-        odd = [
-            n
-            for n in named
-            if not (matches[n].is_group or people[n].is_settled)
-            and names_differ(people[n].name, matches[n].members[0].name)
-            and not self._called(people[n].name)
-        ]
-        are_most = 2 * len(odd) > len(named) and len(found) < len(self.students)
-        if are_most or any(match.is_group for match in matches):
-            for n in odd:
-                doubt = f"{people[n].name} is nobody's name on the list, and may be a group's"
-                matches[n] = Match(matches[n].members, is_group=True, doubt=doubt)
+        named = [n for n, match in enumerate(matches) if match.members and people[n].name]
+        strangers = [n for n in named if self._is_stranger(people[n], matches[n])]
+        absent = set(self.students).difference(*(match.members for match in matches))
+        are_most = 2 * len(strangers) > len(named)
+        are_groups = any(match.is_group for match in matches) or (
+            are_most and 2 * len(absent) >= len(strangers)
+        )
+        for n in strangers:
+            person, match = people[n], matches[n]
+            if are_groups:
+                doubt = f"{person.name} is nobody's name on the list, and may be a group's"
+                matches[n] = Match(match.members, is_group=True, doubt=doubt)
+            elif not (are_most or match.is_by_id):
+                matches[n] = self._under_another_name(person, match.members[0], person.name)
         return matches
+
+    def _is_stranger(self, person: Person, match: Match) -> bool:
+        if match.is_group or person.is_settled:
+            return False
+        return names_differ(person.name, match.members[0].name) and not self._called(person.name)
 
     def _match(self, person: Person) -> Match:
         if group := self._index["group"].get(_spelling(person.name)):
             return Match(tuple(group), is_by_id=True, is_group=True)
-        typed = person.roll_number
-        by_roll = self._with_roll_number(typed)
-        if len(by_id := self._with_id(person, by_roll)) == 1:
-            (member,) = by_id
-            if typed and member not in by_roll and (member.roll_number or by_roll):
-                truth = member.roll_number or "that to another"
-                doubt = f"the notebook's roll number is {typed}, but the list gives {truth}"
-                return Match((member,), True, doubt=doubt, roll_number=member.roll_number)
-            return Match((member,), True)
+        by_roll = self._with_roll_number(person.roll_number)
+        by_id = self._with_id(person, by_roll)
+        if len(by_id) == 1:
+            return _match_by_id(person, by_id[0], by_roll)
         by_roll = [member for member in by_roll if not _contradicts(person, member)]
         name = person.name or person.ids.get(FOLDER, "")
-        if len(by_roll) == 1 and not by_id:
-            (member,) = by_roll
-            if person.is_settled or names_agree(name, member.name):
-                return Match((member,))
-            if not (self._called(name) or (self.needs_names and person.name)):
-                return Match((member,))
-            doubt = f"the list gives roll number {typed} to {member.name or 'another'}, not {name}"
-            return Match((member,), doubt=doubt, roll_number=self._likely_roll_number(person, name))
-        if by_id or by_roll:
+        if by_id or len(by_roll) > 1:
             return Match(doubt="more than one row of the list fits")
-        who = f"roll number {typed}" if typed and not person.ids else "the student"
+        if by_roll:
+            (member,) = by_roll
+            is_sure = person.is_settled or names_agree(name, member.name)
+            if not is_sure and (self._called(name) or (self.needs_names and person.name)):
+                return self._under_another_name(person, member, name)
+            return Match((member,))
+        is_loose = person.roll_number and not person.ids
+        who = f"roll number {person.roll_number}" if is_loose else "the student"
         namesake = ", where only the name matches" if self._called(name) else ""
         likely = self._likely_roll_number(person, name)
         return Match(doubt=f"{who} is not on the list{namesake}", roll_number=likely)
+
+    def _under_another_name(self, person: Person, member: Member, name: str) -> Match:
+        doubt = f"the list gives roll number {person.roll_number} to {member.name}, not {name}"
+        if not member.name:
+            doubt = (
+                f"the list has no name to confirm roll number {person.roll_number} by: "
+                "export it with last and first names"
+            )
+        return Match((member,), doubt=doubt, roll_number=self._likely_roll_number(person, name))
 
     def _with_id(self, person: Person, by_roll: list[Member]) -> list[Member]:
         for system, text in person.ids.items():
@@ -194,6 +210,25 @@ class ClassList:
             for kind, text in {(kind, _spelling(text)) for kind, text in _keys(member) if text}:
                 index[kind].setdefault(text, []).append(member)
         return index
+
+
+def _match_by_id(person: Person, member: Member, by_roll: list[Member]) -> Match:
+    """`by_roll` are the rows that have the roll number which the person typed."""
+    # Older Moodles give each member a copy of the group's work, as "Team A-Made Up".
+    if any(person.name.startswith(f"{group}-") for group in member.groups):
+        return Match((member,), is_by_id=True, is_group=True)
+    typed, truth = person.roll_number, member.roll_number
+    if not typed or member in by_roll or not (truth or by_roll):
+        return Match((member,), is_by_id=True)
+    if truth:
+        doubt = f"the notebook's roll number is {typed}, but the list gives {truth}"
+    else:
+        other = by_roll[0]
+        doubt = f"the notebook's roll number is {typed}, which is {other.name or other.id}'s"
+        # Theirs stands in the same column as the other student's.
+        pairs = zip(other.other_ids, member.other_ids, strict=False)
+        truth = next((own for text, own in pairs if _spelling(text) == typed), "")
+    return Match((member,), is_by_id=True, doubt=doubt, roll_number=truth)
 
 
 def unpadded(roll_number: str) -> str:

@@ -24,7 +24,7 @@ _OTHER_IDS = (
 )
 _NAME = re.compile(r"(full|student|students|candidate)?name(of(the)?(student|candidate))?|student")
 _NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
-_NO_STUDENT = re.compile(r"total\b.*|#(\s.*)?", re.IGNORECASE)
+_NO_STUDENT = re.compile(r"total\b.*|#\s.*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,9 @@ class Moodle(Lms):
         if top is None or len({match["word"] for match in found.values()}) != 1:
             return None
         table, column = Table(sheet, top), _grade_column([rows[n] for n in found], rows[top])
+        # Roll numbers and usernames, such as cs101, have that form too.
+        if is_known(table.keys[0]) and table.keys[0] not in ("id", "identifier"):
+            return None
         word = found[min(found)]["word"]
         is_english = word.strip() == "Participant"
         if not (is_english or (column and table.keys[column.place + 2 :] and _is_word(word))):
@@ -86,7 +89,7 @@ class Moodle(Lms):
         ids = {self.system: number, **member.ids}
         if address := next((text for text in others if "@" in text), ""):
             ids.setdefault("email", address)
-        groups = tuple(text for text in others if text != member.name)
+        groups = tuple(_as_in_file_names(text) for text in others if text != member.name)
         member = replace(member, ids=ids, groups=groups)
         status = row.get("status")
         if status is None or not _ENGLISH_STATUS.match(status):
@@ -102,6 +105,10 @@ class Moodle(Lms):
 
 def _upload(path: PurePosixPath) -> re.Match[str] | None:
     return next(filter(None, map(_UPLOAD.fullmatch, path.parts)), None)
+
+
+def _as_in_file_names(name: str) -> str:
+    return re.sub(r"""[&<>"`|':\\/]""", "", name.replace("_", " "))
 
 
 def _is_word(text: str) -> bool:

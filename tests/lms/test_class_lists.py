@@ -66,7 +66,7 @@ def test_a_workbook_with_numbers_for_roll_numbers(tmp_path):
         ("Identifier,Full name,Status,Grade\nParticipant 11,Made Up,Submitted,\n", ["11"]),
         ("Last Name,First Name,Username,Student ID\nUp,Made,mup,R01\n", ["mup"]),
         ("id,first_name,last_name,email\nmup,Made,Up,mup@example.invalid\n", ["mup"]),
-        ("OrgDefinedId,Username,End-of-Line Indicator\n#R01,#mup,#\n", ["mup"]),
+        ("OrgDefinedId,Username,End-of-Line Indicator\n#R01,#mup,#\n#,#two,#\n", ["mup", "two"]),
     ],
     ids=["bare", "Canvas", "Canvas, rearranged", "Moodle", "Blackboard", "nbgrader", "Brightspace"],
 )

@@ -1,6 +1,7 @@
 """One homework as it stands: its students, their results and marks, and so their grades."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -167,11 +168,9 @@ class Ledger:
         if not student.attempts:
             return Standing(student, Status.MISSING, ("nothing was handed in",))
         result = read(student)
-        if student.hold:
-            pass
-        elif result is None:
+        if result is None and not student.hold:
             student = replace(student, hold="not graded yet", remedy=f"Run: lsq grade {name}")
-        elif result.hold and not student.result_accepted:
+        elif result and result.hold and not student.result_accepted:
             accept = settle_command(name, student.id, "--accept")
             remedy = f"{result.remedy.rstrip('.')}. Or let the score stand: {accept}"
             student = replace(student, hold=result.hold, remedy=remedy)
@@ -202,15 +201,13 @@ def _late(student: Student, policy: Policy) -> str:
 
 
 def _mark_notes(grade: Grade) -> list[str]:
-    reasons: dict[str, list[str]] = {}
+    names: dict[str, list[str]] = defaultdict(list)
     for name, part in grade.parts.items():
-        reason = part.recheck or "you changed the automatic mark of" * part.is_adjusted
-        reasons.setdefault(reason, []).append(name)
-    return [
-        f"{reason}{'' if reason.endswith(' of') else ':'} {', '.join(names)}"
-        for reason, names in reasons.items()
-        if reason
-    ]
+        if part.recheck:
+            names[f"{part.recheck}:"].append(name)
+        elif part.is_adjusted:
+            names["you changed the automatic mark of"].append(name)
+    return [f"{reason} {', '.join(parts)}" for reason, parts in names.items()]
 
 
 def _late_notes(name: str, student: Student, grade: Grade, policy: Policy) -> list[str]:

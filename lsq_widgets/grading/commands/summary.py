@@ -6,6 +6,7 @@ from lsq_widgets import lms
 
 from ..model import Standing, Status, number
 from ..reports.class_report import common_mistakes
+from ..submissions import stored_roster
 from .ledger import Ledger
 from .terminal import MOST_LISTED, counted, listed, say, say_of, shown
 
@@ -69,12 +70,13 @@ def say_lateness(ledger: Ledger, standings: list[Standing]) -> None:
     say_of("Late, with a penalty", penalised)
     why = "as it is not known when it came" if has_penalty else "as no penalty is set"
     say_of(f"Late, with no marks taken off, {why}", [s for s in late if s not in penalised])
-    students = [standing.student for standing in standings if standing.student.counted]
+    students = [standing.student for standing in standings if standing.grade]
     if ledger.policy.due and (undated := sum(not student.handed_in for student in students)):
         say(f"The deadline cannot be applied to {counted(undated, 'student')}: no time is known.")
-    systems = {k.system for student in students if student.late is None for k in student.ids}
-    for caveat in filter(None, (lms.system(name).caveat for name in sorted(systems))):
-        say(caveat)
+    systems = {known.system for student in students for known in student.ids}
+    if not (roster := stored_roster(ledger.records.inbox)) or not roster.tells_of_hand_ins:
+        for caveat in filter(None, (lms.system(name).caveat for name in sorted(systems))):
+            say(caveat)
     if unused := ledger.unused_extensions:
         say(f"An extension fits no one student, and is not applied: {', '.join(unused)}.", "yellow")
 

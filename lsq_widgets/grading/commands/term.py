@@ -32,9 +32,10 @@ def extend_deadline(homework: Homework, who: str, until: datetime) -> None:
         student = find_student(ledger.students, who)
         if student is None and inbox.roster:
             raise GradingError(f"There is no student {who!r} on the roster. Nothing was changed.")
-        extension = Extension(student.id if student else who, until, is_exact=bool(student))
-        others = [each for each in inbox.extensions if each.student not in (who, extension.student)]
-        ledger.save(replace(inbox, extensions=(*others, extension)))
+        extension = Extension(who, until)
+        if student:
+            extension = Extension.of(student, until, ledger.students)
+        ledger.save(replace(inbox, extensions=(*inbox.extensions, extension)))
         say(f"{student.label if student else who} has until {until.isoformat(' ', 'minutes')}.")
         if student is None:
             say(
@@ -56,19 +57,16 @@ def write_totals(course: Course, homeworks: Iterable[Homework], missing_as_zero:
         write_atomically(course.grades("totals"), totals_table(names, rows, missing_as_zero))
     say(f"Totals of {', '.join(names)} for {counted(len(rows), 'student')}:", "bold")
     say(f"  {shown(course.grades('totals'))}")
+    missing = "No total, as {0} is missing (--missing-as-zero counts it as 0)"
+    meanings = {
+        Status.HELD: "No total, as {0} is held (lsq grade {0})",
+        Status.NEEDS_MARKING: "No total, as {0} needs marking (lsq mark {0})",
+        Status.MISSING: "{0} is missing, and counts as 0" if missing_as_zero else missing,
+    }
     for name in names:
-        for status, meaning in (
-            (Status.HELD, f"No total, as {name} is held (lsq grade {name})"),
-            (Status.NEEDS_MARKING, f"No total, as {name} needs marking (lsq mark {name})"),
-            (Status.MISSING, f"{name} is missing, and counts as 0")
-            if missing_as_zero
-            else (
-                Status.MISSING,
-                f"No total, as {name} is missing (--missing-as-zero counts it as 0)",
-            ),
-        ):
+        for status, meaning in meanings.items():
             if students := [row.id for row in rows if row.status(name) == status]:
-                say(f"{meaning}: {', '.join(students)}.", "yellow")
+                say(f"{meaning.format(name)}: {', '.join(students)}.", "yellow")
 
 
 def start_new_term(course: Course, label: str, settings: list[Path], has_deadlines: bool) -> None:

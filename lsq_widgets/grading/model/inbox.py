@@ -4,16 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from .students import Attempt, Decision
+from .students import Attempt, Decision, Student, StudentId
 
 
 @dataclass(frozen=True)
 class Extension:
-    """`is_exact` if `student` was then a name in the grades table, so is no roll number."""
+    """`student` is what they were called. It has `ids` if they were known by then."""
 
     student: str
     until: datetime
-    is_exact: bool
+    ids: tuple[StudentId, ...] = ()
+
+    @classmethod
+    def of(cls, student: Student, until: datetime, everyone: list[Student]) -> "Extension":
+        """Their name in the table may later be another's. An id that only they have will not."""
+        shared = (other.ids for other in everyone if other is not student)
+        return cls(student.id, until, tuple(sorted(student.ids.difference(*shared))))
 
 
 @dataclass(frozen=True)

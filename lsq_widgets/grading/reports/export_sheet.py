@@ -91,9 +91,12 @@ def _owners(
             continue
         # The LMS's own id is not outweighed by a roll number that the sheet gives differently.
         shares_id = any(person.ids.items() & member.ids.items() for member in match.members)
-        if match.doubt and (match.is_group or not shares_id):
+        doubt = match.doubt if match.is_group or not shares_id else ""
+        if any(member.is_draft for member in match.members) and not person.is_settled:
+            doubt = doubt or "the sheet says that it is a draft"
+        if doubt:
             grade = f"lsq grade {homework} --roster {shlex.quote(str(path))}"
-            remarks[f"NOT ENTERED, as {match.doubt} (to settle it: {grade})"].append(standing)
+            remarks[f"NOT ENTERED, as {doubt} (to settle it: {grade})"].append(standing)
             continue
         for member in match.members:
             if (first := owners.setdefault(member.identity, standing)) is not standing:

@@ -8,6 +8,9 @@ from lsq_widgets import lms
 
 from ..model import Standing, Status, Student, StudentId, number
 
+# How surely an id names one student all term.
+_LASTING, _ROLL_NUMBER, _PASSING = 2, 1, 0
+
 
 @dataclass(eq=False)
 class TermRow:
@@ -26,6 +29,9 @@ class TermRow:
         rolls = [k.value for student in self.students for k in student.ids if k.system == lms.ROLL]
         return rolls[0] if rolls and len(set(ids)) > 1 else ids[0]
 
+    def is_called(self, name: str) -> bool:
+        return any(lms.names_agree(name, student.name) for student in self.students)
+
     def status(self, homework: str) -> Status:
         return self.standings[homework].status if homework in self.standings else Status.MISSING
 
@@ -39,14 +45,15 @@ def term_rows(homeworks: Mapping[str, list[Standing]]) -> list[TermRow]:
     for name, standings in homeworks.items():
         # A held student's roll number may be another's, so they choose last.
         waiting = sorted(standings, key=lambda standing: standing.status == Status.HELD)
-        for strength in (2, 1, 0):
+        for strength in (_LASTING, _ROLL_NUMBER, _PASSING):
             for standing in list(waiting):
-                ids = [known for known in _ids(standing.student) if _strength(known) == strength]
+                student = standing.student
+                ids = [known for known in _ids(student) if _strength(known) == strength]
                 found = {
-                    row for known in ids for row in holders[known] if name not in row.standings
-                }
-                found = {
-                    r for r in found if strength == 2 or _may_join(r, standing.student, strength)
+                    row
+                    for known in ids
+                    for row in holders[known]
+                    if name not in row.standings and _may_join(row, student, strength, rows)
                 }
                 if len(found) == 1:
                     found.pop().standings[name] = standing
@@ -79,14 +86,19 @@ def _ids(student: Student) -> list[StudentId]:
 
 
 def _strength(known: StudentId) -> int:
-    """An LMS's lasting id comes before a typed roll number, and that before any other."""
     if known.system == lms.ROLL:
-        return 1
-    return 2 * (known.system != lms.LIST and lms.system(known.system).has_lasting_ids)
+        return _ROLL_NUMBER
+    is_lasting = known.system != lms.LIST and lms.system(known.system).has_lasting_ids
+    return _LASTING if is_lasting else _PASSING
 
 
-def _may_join(row: TermRow, student: Student, strength: int) -> bool:
+def _may_join(row: TermRow, student: Student, strength: int, rows: list[TermRow]) -> bool:
     """Not if a better id than the one that they share, or their names, tell them apart."""
+    if strength == _LASTING:
+        return True
+    name = student.name
+    if name and not row.is_called(name) and any(other.is_called(name) for other in rows):
+        return False
     ours = {known.system: known for known in _ids(student) if _strength(known) > strength}
     return not any(
         lms.names_differ(student.name, other.name)

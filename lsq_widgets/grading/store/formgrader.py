@@ -32,8 +32,9 @@ def take_in_changes(gradebook: Gradebook, records: Records, students: list[Stude
             records.set_late_penalty(next(iter(copy.attempts.values())), now.late_penalty)
         if now.extension_seconds != copy.extension_seconds and gradebook.due:
             until = gradebook.due + timedelta(seconds=now.extension_seconds)
-            others = [each for each in inbox.extensions if each.student != student.id]
-            inbox = replace(inbox, extensions=(*others, Extension(student.id, until, True)))
+            extension = Extension.of(student, until, students)
+            others = [each for each in inbox.extensions if each != extension]
+            inbox = replace(inbox, extensions=(*others, extension))
     if inbox != records.inbox:
         records.save(inbox)
 

@@ -115,4 +115,6 @@ def _handed_in_zip(outer: Entry, limits: Limits) -> Iterator[Entry]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+    # Moodle's ". Name_17_…" is a student with one name, whose other is entered as a dot.
+    is_hidden = name.startswith((".", "~$")) and "_assignsubmission_" not in name
+    return is_hidden or name.startswith("._") or name.lower() in _CLUTTER

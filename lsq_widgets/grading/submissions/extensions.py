@@ -4,24 +4,34 @@ from datetime import datetime
 
 from lsq_widgets.homework import normalise_roll_number
 
-from ..model import Inbox, Student
+from ..model import Extension, Inbox, Student
 
 
 def extended_deadlines(
     students: list[Student], inbox: Inbox
 ) -> tuple[dict[str, datetime], list[str]]:
-    """The deadlines by student, and the names in extensions that fit nobody, or several."""
-    deadlines, unused = {}, []
+    """The deadlines by student, and the names in extensions that fit nobody, or several.
+
+    Of two extensions for one student, the one that was given last counts.
+    """
+    deadlines, unused = {}, set()
     for extension in inbox.extensions:
-        typed = normalise_roll_number(extension.student)
-        exact = [s for s in students if extension.is_exact and s.id == extension.student]
-        found = exact or [
-            student
-            for student in students
-            if typed in map(normalise_roll_number, (student.id, *(k.value for k in student.ids)))
-        ]
-        if len(found) == 1:
+        if len(found := _meant_by(extension, students)) == 1:
             deadlines[found[0].id] = extension.until
+            unused.discard(extension.student)
         else:
-            unused.append(extension.student)
-    return deadlines, unused
+            unused.add(extension.student)
+    return deadlines, sorted(unused)
+
+
+def _meant_by(extension: Extension, students: list[Student]) -> list[Student]:
+    if extension.ids:
+        found = [student for student in students if student.ids.intersection(extension.ids)]
+        # Another student may since have typed their roll number.
+        return [student for student in found if student.id == extension.student] or found
+    typed = normalise_roll_number(extension.student)
+    return [
+        student
+        for student in students
+        if typed in map(normalise_roll_number, (student.id, *(k.value for k in student.ids)))
+    ]

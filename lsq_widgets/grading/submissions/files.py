@@ -12,7 +12,7 @@ from ..model import Attempt, Decision, Inbox, StudentId, Survey
 
 _COPY_SUFFIX = re.compile(r"([ _-]*(\(\d+\)|copy ?\d*|final|v\d+))+$")
 _IN_ZIP = re.compile(r".*?\.zip:", re.IGNORECASE)
-_OFFICE_FILES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".md", ".db", ".log")
+_OFFICE_FILES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".db", ".log")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,11 @@ class File:
     def is_notebook(self) -> bool:
         is_sound = self.survey.is_readable or not self.survey.fault
         return is_sound or self.attempt.name.lower().endswith(".ipynb")
+
+    @property
+    def may_hide_a_notebook(self) -> bool:
+        is_zip = self.attempt.name.lower().endswith(".zip")
+        return bool(self.fault) and not self.survey.is_readable and (self.is_notebook or is_zip)
 
     @property
     def owner(self) -> StudentId | None:
@@ -84,7 +89,8 @@ def sort_files(inbox: Inbox, survey: Callable[[Attempt], Survey]) -> list[Heap]:
     for file in files:
         if file.owner:
             owned[file.owner].append(file)
-    loose = _without_paperwork(_with_roll_numbers_of_zips([f for f in files if not f.owner]))
+    loose = _with_borrowed_roll_numbers([file for file in files if not file.owner])
+    loose = [file for file in loose if not _is_paperwork(file)]
     return [*(Heap(who.value, who, owned[who]) for who in sorted(owned)), *_loose_heaps(loose)]
 
 
@@ -99,33 +105,27 @@ def _without_failed_reads(attempts: tuple[Attempt, ...]) -> list[Attempt]:
     return [a for a in attempts if not (a.fault and (a.path, a.size) in read)]
 
 
-def _with_roll_numbers_of_zips(files: list[File]) -> list[File]:
-    """A photograph that was zipped with one student's notebook is that student's."""
+def _with_borrowed_roll_numbers(files: list[File]) -> list[File]:
+    """A photograph that is zipped with one student's notebook, or named as it is, is theirs."""
 
-    def zip_of(file: File) -> str:
-        return found[0] if (found := _IN_ZIP.match(file.attempt.path)) else file.attempt.id
+    def bundle(file: File) -> str:
+        return found[0] if (found := _IN_ZIP.match(file.attempt.path)) else file.stem
 
     rolls: dict[str, set[str]] = defaultdict(set)
     for file in files:
-        rolls[zip_of(file)] |= {file.roll_number} - {""}
+        rolls[bundle(file)] |= {file.roll_number} - {""}
     return [
-        replace(file, survey=replace(file.survey, roll_number=min(rolls[zip_of(file)])))
-        if not file.is_notebook and len(rolls[zip_of(file)]) == 1
+        replace(file, survey=replace(file.survey, roll_number=min(rolls[bundle(file)])))
+        if not file.is_notebook and len(rolls[bundle(file)]) == 1
         else file
         for file in files
     ]
 
 
-def _without_paperwork(files: list[File]) -> list[File]:
-    """Leave out the roster that lies among loose notebooks, and a notebook's own printed copy."""
-    copies = {file.stem for file in files if file.is_notebook} | {"README"}
-    return [
-        file
-        for file in files
-        if file.is_notebook
-        or file.roll_number
-        or not (file.attempt.name.lower().endswith(_OFFICE_FILES) or file.stem in copies)
-    ]
+def _is_paperwork(file: File) -> bool:
+    """Such as the roster, where it lies among loose notebooks."""
+    is_office_file = file.attempt.name.lower().endswith(_OFFICE_FILES) or file.stem == "README"
+    return is_office_file and not (file.is_notebook or file.roll_number)
 
 
 def _loose_heaps(files: list[File]) -> Iterator[Heap]:

@@ -38,14 +38,16 @@ def holds(heap: Heap, choices: dict[str, Choice], assignment: Assignment) -> Ite
     for choice in choices.values():
         if choice.file is None:
             yield Hold(choice.note, _CHOOSE, "--file NAME", separate)
-    if any(file.decision.accepted for file in counted):
-        return
-    for file in filter(_may_hide_a_notebook, heap.live):
+    for file in heap.live:
+        if file.decision.accepted or not file.may_hide_a_notebook:
+            continue
         if not all(is_later(best, file) for best in counted):
             is_latest = all(is_later(file, best) for best in counted)
             which = "the latest file" if is_latest else "one of the files"
             reason = f"{which}, {_name(file, heap)}, {file.fault}"
             yield Hold(reason, _ASK, "--file PATH", "--accept, to grade the rest")
+    if any(file.decision.accepted for file in counted):
+        return
     absent = ", ".join(f"{name}.ipynb" for name in assignment.notebooks if name not in choices)
     if absent and (heap.owner is None or any(f.fault and f.is_notebook for f in heap.live)):
         yield Hold(f"no {absent} was found", "Add it", "--file PATH", "--accept, to give it 0")
@@ -71,11 +73,6 @@ def _rival_roll_numbers(heap: Heap, counted: list[File], may_be_shared: bool) ->
     if is_corrected or len(set(map(heap.roll_number, working))) < 2:
         return ""
     return ", ".join(f"{file.roll_number} in {_name(file, heap)}" for file in working)
-
-
-def _may_hide_a_notebook(file: File) -> bool:
-    is_zip = file.attempt.name.lower().endswith(".zip")
-    return bool(file.fault) and not file.survey.is_readable and (file.is_notebook or is_zip)
 
 
 def _name(file: File, heap: Heap) -> str:

@@ -54,7 +54,7 @@ def receive(
     roster = stored_roster(inbox)
     listed = {text for member in (roster.members if roster else []) for text in member.ids.values()}
     names = (assignment.name, assignment.title, assignment.title.partition(":")[0])
-    return [
+    arrived = [
         replace(
             files[path],
             owner=StudentId(origin.system, origin.id) if origin.id else None,
@@ -66,6 +66,23 @@ def receive(
             receipts=receipts[path.parent],
         )
         for path, origin in lms.origins(lms.Download(glimpses, names, listed)).items()
+    ]
+    return _under_their_first_paths(arrived, inbox)
+
+
+def _under_their_first_paths(arrived: list[Attempt], inbox: Inbox) -> list[Attempt]:
+    """An upload that comes again in another folder is the same attempt, and stays settled."""
+
+    def upload(a: Attempt) -> tuple[object, ...]:
+        return a.owner, a.original or a.name, a.content or a.size, a.time, a.number
+
+    ids = {attempt.id for attempt in inbox.attempts}
+    known = {upload(a): a for a in inbox.attempts if not inbox.decision(a).added}
+    return [
+        replace(attempt, path=first.path, original=first.original)
+        if attempt.id not in ids and (first := known.get(upload(attempt)))
+        else attempt
+        for attempt in arrived
     ]
 
 

@@ -40,26 +40,27 @@ def listed(student: Student, member: lms.Member) -> Student:
 
 
 def checked(student: Student, match: lms.Match, homework: str, is_accepted: bool) -> Student:
-    """`match` is not a group's, unless that is in doubt."""
+    """Held for any doubt that the list raises, and with the facts of their row if that is sure."""
     if match.doubt and not is_accepted:
+        remedy = correct(homework, student, match.roll_number)
         if match.is_group:
-            remedy = settle_command(homework, student.id, "--members ID,ID")
-            remedy = f"Name its students: {remedy} (or --accept, if it is one student's)"
-            return held(student, match.doubt, remedy)
-        student = held(student, match.doubt, correct(homework, student, match.roll_number))
+            command = settle_command(homework, student.id, "--members ID,ID")
+            remedy = f"Name its students: {command} (or --accept, if it is one student's)"
+        # Work that cannot be read gives no roll number to look for.
+        if match.members or not student.hold:
+            student = held(student, match.doubt, remedy)
         if not match.is_by_id:
             return student
-    if not match.members:
+    if any(member.is_draft for member in match.members) and not is_accepted:
+        command = settle_command(homework, student.id, "--accept")
+        reason = "the roster says that it is a draft, never submitted"
+        student = held(student, reason, f"Grade it all the same: {command} (or --ignore)")
+    if match.is_group or not match.members:
         return student
-    member = match.members[0]
+    (member,) = match.members
     if lms.names_differ(student.name, member.name):
         student = replace(student, notes=(*student.notes, f"handed in as {student.name}"))
-    student = with_hand_in(listed(student, member), member)
-    if member.is_draft and not is_accepted:
-        remedy = settle_command(homework, student.id, "--accept")
-        reason = "the roster says that it is a draft, never submitted"
-        return held(student, reason, f"Grade it all the same: {remedy} (or --ignore)")
-    return student
+    return with_hand_in(listed(student, member), member)
 
 
 def with_hand_in(student: Student, member: lms.Member) -> Student:
@@ -118,4 +119,6 @@ def correct(homework: str, student: Student, roll_number: str = "") -> str:
 
 
 def held(student: Student, reason: str, remedy: str) -> Student:
-    return student if student.hold else replace(student, hold=reason, remedy=remedy)
+    """Every reason is given at once, since --accept overrules them all."""
+    reasons = "; also, ".join(filter(None, [student.hold, reason]))
+    return replace(student, hold=reasons, remedy=student.remedy or remedy)

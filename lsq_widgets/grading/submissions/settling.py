@@ -72,6 +72,9 @@ def settle(
         raise GradingError(f"{who} handed in nothing. Give their notebook: --file PATH")
     if wish.accept and not any(survey(a).is_readable or not survey(a).fault for a in files):
         raise GradingError(f"{files[0].name} {survey(files[0]).fault}, so it cannot be graded.")
+    if wish.accept and not all(survey(a).fault for a in files):
+        # Another notebook that came beside the homework does not become the homework.
+        files = [a for a in files if not (survey(a).fault and survey(a).is_readable)]
     changes = {
         "ignored": wish.ignore,
         "separate": wish.separate,
@@ -92,6 +95,37 @@ def _decided(inbox: Inbox, attempts: list[Attempt], student: Student, **changes:
     return replace(inbox, decisions=decisions)
 
 
+def _named_file(
+    name: str,
+    inbox: Inbox,
+    theirs: list[Attempt],
+    fault: Callable[[Attempt], str],
+    read: Callable[[Path], list[Attempt]],
+) -> Attempt:
+    """One of the student's files, another's by its id, or a new file on disk."""
+    named = [a for a in inbox.attempts if a.id == name.strip("[]")]
+    named = named or [a for a in theirs if a.path == name] or [a for a in theirs if a.name == name]
+    if Path(name).is_file():
+        on_disk, sound = read(Path(name)), [a for a in named if not fault(a)]
+        same = [a for a in sound if a.content in {new.content for new in on_disk}]
+        if sound and not same:
+            raise GradingError(
+                f"{name} was handed in, and there is another file of that name here. "
+                f"Give --file ./{name} for the one here, or --file {sound[0].id} for theirs."
+            )
+        named = same or on_disk
+    if not named:
+        paths = ", ".join(attempt.path for attempt in theirs) or "nothing"
+        raise GradingError(f"There is no file called {name}. The student handed in: {paths}.")
+    named = [attempt for attempt in named if not fault(attempt)] or named
+    if len({attempt.content for attempt in named}) != 1:
+        choices = ", ".join(f"{attempt.id} ({attempt.path})" for attempt in named)
+        raise GradingError(f"{name} is not one notebook. Give --file one of these ids: {choices}")
+    if fault(named[0]):
+        raise GradingError(f"{named[0].name} {fault(named[0])}. Nothing was changed.")
+    return named[0]
+
+
 def _chosen(
     inbox: Inbox,
     student: Student,
@@ -99,42 +133,27 @@ def _chosen(
     survey: Callable[[Attempt], Survey],
     read: Callable[[Path], list[Attempt]],
 ) -> tuple[Inbox, list[Attempt]]:
-    """One of the student's files, another's by its id, or a new file on disk."""
+    """Make one file count, and set its rivals aside."""
 
     def fault(attempt: Attempt) -> str:
         return File(attempt, survey(attempt), Decision(accepted=wish.accept)).fault
 
-    name = wish.file or ""
+    def is_rival(attempt: Attempt) -> bool:
+        file = File(attempt, survey(attempt), Decision())
+        if file.fault:
+            return file.is_notebook or file.may_hide_a_notebook
+        return file.survey.notebook == survey(chosen).notebook
+
     theirs = [
         a
         for a in inbox.attempts
         if a in student.attempts or inbox.decision(a).student == student.id
     ]
-    named = [a for a in inbox.attempts if a.id == name.strip("[]")]
-    named = named or [a for a in theirs if a.path == name] or [a for a in theirs if a.name == name]
-    if Path(name).is_file() and all(map(fault, named)):
-        named = read(Path(name))
-    elif not named:
-        paths = ", ".join(attempt.path for attempt in theirs) or "nothing"
-        raise GradingError(f"There is no file called {name}. {student.id} handed in: {paths}.")
-    named = [attempt for attempt in named if not fault(attempt)] or named
-    if len({attempt.content for attempt in named}) != 1:
-        choices = ", ".join(f"{attempt.id} ({attempt.path})" for attempt in named)
-        raise GradingError(f"{name} is not one notebook. Give --file one of these ids: {choices}")
-    chosen = named[0]
-    if fault(chosen):
-        raise GradingError(f"{chosen.name} {fault(chosen)}. Nothing was changed.")
+    chosen = _named_file(wish.file or "", inbox, theirs, fault, read)
     if chosen not in theirs:
         inbox = _decided(inbox, [a for a in [chosen] if a in inbox.attempts], student, ignored=True)
         inbox, chosen = _handed_to(inbox, student, chosen, survey(chosen).roll_number)
-    notebook = survey(chosen).notebook
-    rivals = [
-        attempt
-        for attempt in student.attempts
-        if attempt.id != chosen.id
-        and File(attempt, survey(attempt), Decision()).is_notebook
-        and (survey(attempt).fault or survey(attempt).notebook == notebook)
-    ]
+    rivals = [a for a in student.attempts if a.id != chosen.id and is_rival(a)]
     # With neither an owner nor a roll number, nothing would keep them in this student's heap.
     strays = [a for a in student.attempts if not (a.owner or survey(a).roll_number or a == chosen)]
     is_renamed = bool(survey(chosen).roll_number or chosen.owner)

@@ -34,17 +34,12 @@ def gather_students(
     sure: set[str] = set()
     if roster := stored_roster(inbox):
         matches = match_students(students, roster, inbox)
-        pairs, students = zip(students, matches, strict=True), []
-        for student, match in pairs:
-            if match.is_group and not match.doubt and student.is_gradable:
-                students += _group(student, match.members, names)
-            elif match.is_group and not match.doubt:
-                students.append(student)
-            else:
-                students.append(checked(student, match, assignment.name, student.id in accepted))
-                # The roster vouches for the roll number only if it has one to compare.
-                is_vouched = match.is_by_id and not match.doubt and _gives_roll(match, student)
-                sure |= {student.id} if is_vouched else set()
+        pairs = [
+            (checked(student, match, assignment.name, student.id in accepted), match)
+            for student, match in zip(students, matches, strict=True)
+        ]
+        sure = {student.id for student, match in pairs if _is_vouched_for(student, match)}
+        students = _with_groups_spread(pairs, names)
         present = {member for match in matches for member in match.members}
         students += [
             listed(Student(*names.take(member.id, "roster")), member)
@@ -79,20 +74,29 @@ class _Names:
         self._taken.discard(student.key.casefold())
 
 
-def _group(group: Student, members: tuple[lms.Member, ...], names: _Names) -> list[Student]:
-    """Each member has the same attempts, and so the same result and marks."""
-    names.give_back(group)
-    note = f"handed in with the group {group.name or group.id}"
-    shared = replace(group, name="", roll_number="", ids=frozenset(), notes=(note, *group.notes))
-    students = []
-    for member in members:
-        name, key = names.take(member.id, "group")
-        student = replace(shared, id=name, key=key, is_settled=True)
-        students.append(with_hand_in(listed(student, member), member))
+def _with_groups_spread(pairs: list[tuple[Student, lms.Match]], names: _Names) -> list[Student]:
+    """Each member has the group's attempts, and so the same result and marks."""
+    students, groups = [], []
+    for student, match in pairs:
+        if match.is_group and student.is_gradable:
+            names.give_back(student)
+            groups.append((student, match.members))
+        else:
+            students.append(student)
+    for group, members in groups:
+        notes = (f"handed in with the group {group.name or group.id}", *group.notes)
+        shared = replace(group, name="", roll_number="", ids=frozenset(), notes=notes)
+        for member in members:
+            name, key = names.take(member.id, "group")
+            student = replace(shared, id=name, key=key, is_settled=True)
+            students.append(with_hand_in(listed(student, member), member))
     return students
 
 
-def _gives_roll(match: lms.Match, student: Student) -> bool:
+def _is_vouched_for(student: Student, match: lms.Match) -> bool:
+    """Whether the roster gives their id the very roll number that they typed."""
+    if not match.is_by_id or match.is_group or match.doubt:
+        return False
     member = match.members[0]
     return bool(member.roll_number) or student.roll_number in map(str.upper, member.other_ids)
 

@@ -195,3 +195,19 @@ def test_a_filled_cell_is_replaced_only_on_the_instructors_word(fill, cell):
 def test_a_sheet_that_does_not_fit_the_class_is_refused(fill, students, message):
     with pytest.raises(GradingError, match=message):
         fill(CANVAS, students)
+
+
+def test_canvas_may_number_an_assignment_in_few_digits(fill):
+    sheet = CANVAS.replace("(4001)", "(7)")
+    assert fill(sheet)[0] == rows(sheet.format("27.5", "32"))
+
+
+def test_a_draft_that_only_the_sheet_shows_is_not_entered(fill):
+    sheet = MOODLE.replace("Up,Submitted for grading", "Up,Draft (not submitted)")
+    filled, remarks = fill(sheet, made_up("moodle"))
+    assert filled == rows(sheet.format("", "30")) and "draft" in remarks
+
+
+def test_roll_numbers_in_small_letters_do_not_make_a_moodle_worksheet(fill):
+    sheet = "Roll no,Name,hw1,Quiz,Year,Room\nr1,Made Up,{},,1,A\nr2,Other Two,{},,1,B\n"
+    assert fill(sheet)[0] == rows(sheet.format("27.5", "32"))

@@ -53,3 +53,13 @@ def test_mailed_work_joins_by_roll_number_but_never_by_name_or_another_systems_i
         ["1", "10", "11"],
         ["missing", "20", ""],
     ]
+
+
+def test_a_mistyped_roll_number_gives_no_marks_to_a_classmate_of_the_same_surname():
+    hw1 = [standing("1", 1, "Made Up", roll="R1"), standing("2", 2, "Dreamt Up", roll="R2")]
+    hw2 = [standing("3", 20, "Dreamt Up", moodle="3", roll="R1")]
+    assert [row[1:3] for row in table(hw1=hw1, hw2=hw2)] == [
+        ["1", "missing"],
+        ["2", "missing"],
+        ["missing", "20"],
+    ]

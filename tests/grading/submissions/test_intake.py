@@ -409,3 +409,92 @@ def test_one_damaged_entry_holds_only_its_student(take_in, tmp_path):
 def test_any_name_gives_a_safe_folder_of_its_own(who):
     key = student_key(who)
     assert key.replace("_", "").isalnum() and len(key) < 64 and key != student_key(f"{who}!")
+
+
+@pytest.mark.parametrize("as_folder", [False, True])
+def test_a_student_whose_first_name_is_a_dot_is_no_hidden_file(take_in, tmp_path, as_folder):
+    name = ". Madeup_7_assignsubmission_file_hw1.ipynb"
+    files = {name: A, f"._{name}": b"\0"}
+    (student,) = take_in(write_folder(tmp_path / "in", files) if as_folder else files).values()
+    assert student.is_gradable and len(student.attempts) == 1
+
+
+@pytest.mark.parametrize(("roll", "who"), [("R1", "R1"), ("...", "mine")])
+@pytest.mark.parametrize("name", ["mine.jpg", "mine.docx", "mine.md"])
+def test_a_loose_file_that_is_named_as_a_notebook_goes_with_it(take_in, name, roll, who):
+    students = take_in({"mine.ipynb": work(roll), name: b"\xff", "class.csv": "Roll no"})
+    assert students.keys() == {who} and [a.name for a in students[who].enclosures] == [name]
+
+
+TEAMS = """\
+Identifier,Full name,Status,Group,Grade,Maximum Grade
+Participant 7,Made Up,{0},Team_A: x/y,,30.00
+Participant 8,Second One,{0},Team_A: x/y,,30.00
+Participant 9,Third Student,Submitted for grading,Wrens,,30.00
+"""
+
+
+@pytest.mark.parametrize(
+    "folders",
+    [
+        ("Team A xy_1", "Wrens_7"),
+        ("Team A xy-Made Up_7", "Team A xy-Second One_8", "Wrens-Third Student_9"),
+        ("Team A xy-Participant_7", "Team A xy-Participant_8", "Wrens-Participant_9"),
+    ],
+    ids=["new", "old", "old and blind"],
+)
+def test_each_of_moodles_ways_to_name_a_groups_work(tmp_path, folders):
+    files = {f"{f}_assignsubmission_file/hw1.ipynb": B if "Wrens" in f else A for f in folders}
+    desk = Desk(tmp_path, TEAMS.format("Submitted for grading"))
+    found = {
+        who: (s.hold, desk.copies[s.counted["hw1"].content]) for who, s in desk.take(files).items()
+    }
+    assert found == {"7": ("", as_bytes(A)), "8": ("", as_bytes(A)), "9": ("", as_bytes(B))}
+    drafts = Desk(tmp_path, TEAMS.format("Draft (not submitted)")).take(files)
+    assert drafts.pop("9").is_gradable and {"draft" in s.hold for s in drafts.values()} == {True}
+
+
+def test_a_group_is_not_taken_for_the_member_whose_roll_number_it_typed(tmp_path):
+    desk = Desk(tmp_path, "Roll no,Name\nR1,Made Up\nR2,Second One\n")
+    assert "--members" in desk.take({"Wrens_7_assignsubmission_file/hw1.ipynb": A})["7"].remedy
+    students = desk.settle("7", members=("R1", "R2"))
+    assert {who: s.is_gradable for who, s in students.items()} == {"R1": True, "R2": True}
+
+
+def test_a_roll_number_under_a_strangers_name_is_held(take_in):
+    files = {"upmade_11_1_a.ipynb": A, "elsesomebody_22_2_a.ipynb": B}
+    students = take_in(files, roster="Roll no,Name\nR1,Made Up\nR2,Third Student\n")
+    assert students["11"].is_gradable and "R2 to Third Student" in students["22"].hold
+
+
+@pytest.mark.parametrize("heading", ["Canvas ID", "Room"])
+def test_a_list_in_another_script_holds_nobody(take_in, heading):
+    files = {"ram_11_1_a.ipynb": A, "rima_22_2_a.ipynb": B, "sita_33_3_a.ipynb": C}
+    roster = f"{heading},Roll no,Name\n11,R1,राम\n22,R2,रीमा\n33,R3,सीता\n44,R4,गीता\n"
+    students = take_in(files, roster=roster)
+    assert [s.name for s in students.values() if s.is_gradable] == ["राम", "रीमा", "सीता"]
+
+
+@pytest.mark.parametrize("ending", ["/hw1.ipynb", " - my - hw1.ipynb"])
+@pytest.mark.parametrize(
+    ("when", "is_read"),
+    [
+        ("Jan 15, 2027 504 PM", True),
+        ("15 January 2027 1704", True),
+        ("15 January, 2027 5_04 pm", True),
+        ("2027-01-15 1704", False),
+        ("01-02-2027 504 PM", False),
+        ("15 janv. 2027 17 h 04", False),
+        ("15 de enero de 2027 504 p. m.", False),
+    ],
+)
+def test_brightspaces_ids_are_read_however_it_spells_the_date(take_in, when, is_read, ending):
+    student = take_in({f"900-11 - Made Up - {when}{ending}": A})["900-11"]
+    assert student.is_gradable and student.name == "Made Up"
+    assert student.handed_in == (datetime(2027, 1, 15, 17, 4) if is_read else None)
+
+
+def test_a_brightspace_sheet_without_names_is_said_to_need_them(take_in):
+    files = {"1-900 - Made Up - Jan 15, 2027 504 PM/hw1.ipynb": A}
+    student = take_in(files, roster="OrgDefinedId,End-of-Line Indicator\n#R1,#\n")["1-900"]
+    assert "export it with last and first names" in student.hold
