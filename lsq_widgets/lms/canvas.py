@@ -36,7 +36,8 @@ class Canvas(Lms):
                 uploads[match["id"]].append((name, file.roll_number, original))
         # Students' own names for their files, such as bsc_2026_17_hw1.ipynb, can look the same.
         shared = sum(map(_are_several_students, uploads.values()))
-        return found if 2 * len(found) >= len(download.files) and 2 * shared < len(uploads) else {}
+        others = sum(path.suffix == ".ipynb" for path in download.files.keys() - found.keys())
+        return found if len(found) > others and 2 * shared < len(uploads) else {}
 
     def class_list(self, sheet: Sheet) -> ClassList | None:
         table = Table.find(sheet)

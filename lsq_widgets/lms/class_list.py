@@ -103,10 +103,6 @@ class ClassList:
     def students(self) -> list[Member]:
         return list({member.identity: member for member in self.members}.values())
 
-    @property
-    def tells_of_hand_ins(self) -> bool:
-        return any(member.late is not None or member.is_draft for member in self.members)
-
     def listed_twice(self) -> str:
         ids = [_spelling(member.id) for member in self.students]
         twice = (m.id for m, text in zip(self.students, ids, strict=True) if ids.count(text) > 1)

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from dateutil import parser
 
 from .class_list import ClassList, Column, Member
-from .headings import Table, is_known, tidy
+from .headings import Table, is_known, plain_title, tidy
 from .interface import Download, Lms, Origin
 from .sheets import Sheet
 
@@ -70,7 +70,8 @@ class Moodle(Lms):
                 member = table.member(index, cells | {table.keys[0]: ""})
                 if has_names and not member.name:
                     member = replace(member, name=tidy(rows[index][1]))
-                row = dict(zip(map(str.lower, table.headings), rows[index], strict=False))
+                headings = (plain_title(heading) for heading in table.headings)
+                row = dict(zip(headings, map(tidy, rows[index]), strict=False))
                 members.append(self._member(member, found[index]["id"], texts, row))
         return ClassList(sheet, top, members, [column] if column else [], column)
 
@@ -97,7 +98,7 @@ class Moodle(Lms):
         is_submitted = status.lower().startswith("submitted")
         return replace(
             member,
-            time=_time(row.get("last modified (submission)", "")) if is_submitted else None,
+            time=_time(row.get("lastmodifiedsubmission", "")) if is_submitted else None,
             late=bool(re.search(r"\blate\b", status)) if is_submitted else None,
             is_draft=status.lower().startswith("draft"),
         )

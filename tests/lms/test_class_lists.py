@@ -43,6 +43,13 @@ def test_moodles_worksheet_says_who_was_late(tmp_path):
     assert [member.late for member in read_roster(put(tmp_path / "r.csv", text))] == [True, None]
 
 
+def test_spaces_round_a_worksheets_cells_hide_nothing(tmp_path):
+    text = "Identifier; Status; Last modified (submission)\n"
+    text += "Participant 1; Submitted; 15 January 2027, 5:04 PM\n"
+    (member,) = read_roster(put(tmp_path / "r.csv", text))
+    assert str(member.time) == "2027-01-15 17:04:00"
+
+
 def test_a_workbook_with_numbers_for_roll_numbers(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notes"])

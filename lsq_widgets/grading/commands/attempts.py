@@ -1,6 +1,10 @@
 """`lsq attempts`: all that one student has handed in."""
 
-from ..model import GradingError
+from pathlib import Path
+
+from lsq_widgets.data.saving import write_atomically
+
+from ..model import Attempt, GradingError
 from ..submissions import find_student, settle_command
 from .ledger import Homework, Ledger
 from .terminal import say, shown
@@ -31,5 +35,13 @@ def list_attempts(homework: Homework, who: str) -> None:
         if attempt.id in inbox.received:
             say(f"    first seen {inbox.received[attempt.id]}")
         if not attempt.fault:
-            say(f"    copy: {shown(ledger.file(attempt))}")
+            say(f"    copy: {shown(_copy_to_open(ledger, attempt))}")
     say(f"\nTo choose one: {settle_command(homework.assignment.name, name, '--file ID')}", "cyan")
+
+
+def _copy_to_open(ledger: Ledger, attempt: Attempt) -> Path:
+    """The records' own copy has no ending for a program to know it by, and must not be edited."""
+    ending = "".join(filter(str.isalnum, Path(attempt.name).suffix))[:10] or "txt"
+    path = ledger.course.exports(ledger.assignment.name) / "attempts" / f"{attempt.id}.{ending}"
+    write_atomically(path, ledger.file(attempt).read_bytes())
+    return path

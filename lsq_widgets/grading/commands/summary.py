@@ -6,7 +6,6 @@ from lsq_widgets import lms
 
 from ..model import Standing, Status, number
 from ..reports.class_report import common_mistakes
-from ..submissions import stored_roster
 from .ledger import Ledger
 from .terminal import MOST_LISTED, counted, listed, say, say_of, shown
 
@@ -74,9 +73,9 @@ def say_lateness(ledger: Ledger, standings: list[Standing]) -> None:
     if ledger.policy.due and (undated := sum(not student.handed_in for student in students)):
         say(f"The deadline cannot be applied to {counted(undated, 'student')}: no time is known.")
     systems = {known.system for student in students for known in student.ids}
-    if not (roster := stored_roster(ledger.records.inbox)) or not roster.tells_of_hand_ins:
-        for caveat in filter(None, (lms.system(name).caveat for name in sorted(systems))):
-            say(caveat)
+    told = {k.system for s in standings if s.student.late is not None for k in s.student.ids}
+    for caveat in filter(None, (lms.system(name).caveat for name in sorted(systems - told))):
+        say(caveat)
     if unused := ledger.unused_extensions:
         say(f"An extension fits no one student, and is not applied: {', '.join(unused)}.", "yellow")
 

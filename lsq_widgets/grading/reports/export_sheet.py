@@ -35,6 +35,11 @@ def fill_in(
     table = lms.read_class_list(path)
     if table.heading_row < 0:
         raise GradingError(f"{path} has no headings. Head its column 'Roll number'.")
+    if not (table.columns or table.is_plain):
+        raise GradingError(
+            f"Nothing was exported: {path} has no column for marks. In your LMS, give the "
+            "assignment a maximum in points, and export the sheet again."
+        )
     rows, headings = table.sheet.rows, table.sheet.rows[table.heading_row]
     column = _named(path, table, heading) if heading else _column(path, table, assignment)
     if column is None:

@@ -154,12 +154,28 @@ def _chosen(
         inbox = _decided(inbox, [a for a in [chosen] if a in inbox.attempts], student, ignored=True)
         inbox, chosen = _handed_to(inbox, student, chosen, survey(chosen).roll_number)
     rivals = [a for a in student.attempts if a.id != chosen.id and is_rival(a)]
-    # With neither an owner nor a roll number, nothing would keep them in this student's heap.
-    strays = [a for a in student.attempts if not (a.owner or survey(a).roll_number or a == chosen)]
-    is_renamed = bool(survey(chosen).roll_number or chosen.owner)
-    inbox = _decided(inbox, rivals, student, set_aside=True)
-    inbox = _decided(inbox, strays if is_renamed else [], student, ignored=True)
+    inbox = _kept_with(chosen, _decided(inbox, rivals, student, set_aside=True), student, survey)
     return _decided(inbox, [chosen], student, set_aside=False, ignored=False), [chosen]
+
+
+def _kept_with(
+    chosen: Attempt, inbox: Inbox, student: Student, survey: Callable[[Attempt], Survey]
+) -> Inbox:
+    """Files with neither an owner nor a roll number take those of the chosen file."""
+    strays = [a for a in student.attempts if not (a.owner or survey(a).roll_number or a == chosen)]
+    roll_number = inbox.decision(chosen).roll_number or survey(chosen).roll_number
+    if chosen.owner is None:
+        return _decided(inbox, strays if roll_number else [], student, roll_number=roll_number)
+    for stray in strays:
+        if not inbox.decision(stray).set_aside:
+            inbox = _added(inbox, replace(stray, owner=chosen.owner), student)
+    return _decided(inbox, strays, student, ignored=True)
+
+
+def _added(inbox: Inbox, file: Attempt, student: Student, roll_number: str = "") -> Inbox:
+    if all(attempt.id != file.id for attempt in inbox.attempts):
+        inbox = replace(inbox, attempts=(*inbox.attempts, file))
+    return _decided(inbox, [file], student, added=True, ignored=False, roll_number=roll_number)
 
 
 def _handed_to(inbox: Inbox, student: Student, file: Attempt, typed: str) -> tuple[Inbox, Attempt]:
@@ -182,9 +198,7 @@ def _handed_to(inbox: Inbox, student: Student, file: Attempt, typed: str) -> tup
         owner = next((k for k in own if k.value == student.id), StudentId(lms.FOLDER, student.id))
         file = Attempt(file.name, file.content, file.size)
     file = replace(file, owner=owner)
-    is_new = all(attempt.id != file.id for attempt in inbox.attempts)
-    inbox = replace(inbox, attempts=(*inbox.attempts, *[file] * is_new))
-    return _decided(inbox, [file], student, added=True, roll_number=roll_number), file
+    return _added(inbox, file, student, roll_number), file
 
 
 def _undone(inbox: Inbox, who: str, student: Student | None) -> Inbox:

@@ -135,6 +135,10 @@ def test_names_that_only_look_like_canvas_are_loose_files(take_in, count):
     assert list(students) == ["R1", "R2", "R3"][:count] and all(map(graded_file, students.values()))
 
 
+def test_one_such_name_beside_another_mail_is_no_canvas_download(take_in):
+    assert take_in({"bsc_2026_17_hw1.ipynb": A, "mine.ipynb": B}).keys() == {"R1", "R2"}
+
+
 def test_such_names_sent_one_at_a_time_are_held_and_can_be_separated(tmp_path):
     desk = Desk(tmp_path)
     students = desk.take({"bsc_2026_17_hw1.ipynb": A}, {"bsc_2026_18_hw1.ipynb": B})

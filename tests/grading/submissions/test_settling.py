@@ -60,6 +60,18 @@ def test_a_damaged_zip_is_settled_by_sending_the_notebook(tmp_path, name):
     assert counted(desk, desk.settle("7", file=str(sent))["7"]) == as_bytes(A)
 
 
+@pytest.mark.parametrize(("roll", "who"), [("R1", "R1"), ("...", "mine")])
+def test_a_loose_students_other_files_stay_with_the_one_that_is_added(tmp_path, roll, who):
+    desk = Desk(tmp_path)
+    desk.take({"mine.ipynb": b"{", "mine.jpg": b"\xff"})
+    sent = put(tmp_path / "sent.ipynb", as_bytes(work(roll)))
+    students = desk.settle("mine", file=str(sent))
+    assert students.keys() == {who} and counted(desk, students[who]) == sent.read_bytes()
+    assert [file.name for file in students[who].enclosures] == ["mine.jpg"]
+    (student,) = desk.settle(who, undo=True).values()
+    assert [file.name for file in student.attempts] == ["mine.ipynb", "mine.jpg"] and student.hold
+
+
 def test_accepting_does_not_cover_a_damaged_file_that_comes_later(tmp_path):
     desk = Desk(tmp_path, "Canvas ID,Roll no\n7,R9\n")
     desk.take({"up_7_501_hw1.ipynb": A})
