@@ -1,5 +1,6 @@
 import html
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -32,7 +33,10 @@ PENDULUM = Pairs(
         (1700000002.513, 0.27, "1700000002.51 ± 0.27"),
     ],
 )
-def test_the_error_has_two_figures_and_the_value_ends_at_the_same_place(value, error, text):
+def test_the_error_has_two_figures_and_the_value_ends_at_the_same_place(
+    value, error, text, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "_pydecimal", None)  # as in Pyodide
     assert with_error(value, error) == text
 
 

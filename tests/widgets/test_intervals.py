@@ -6,7 +6,6 @@ import pytest
 from scipy import stats
 
 from lsq_widgets import DataError, IntervalBench
-from lsq_widgets.fitting import with_error
 from tests.widgets.messages import change
 
 
@@ -57,8 +56,3 @@ def test_without_scipy_the_first_rule_still_works_and_the_second_says_why_not(mo
 def test_an_impossible_number_of_readings_is_refused(readings):
     with pytest.raises(DataError, match="whole number from 3 to 30"):
         IntervalBench(readings)
-
-
-def test_errors_are_written_without_the_decimal_module_that_pyodide_leaves_out(monkeypatch):
-    monkeypatch.setitem(sys.modules, "_pydecimal", None)
-    assert with_error(-0.001, 0.25) == "0.00 ± 0.25"
