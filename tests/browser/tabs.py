@@ -48,25 +48,20 @@ class Tab:
             const middle = [left + width / 2, top + height / 2].map(Math.round);
             return element.contains(document.elementFromPoint(...middle)) && middle;
         })[0]"""
-        # In a long notebook, cells that come into sight can still push it from under the pointer.
-        watch = """find(...args).slice(0, 1).map((element) => {
-            window.hits = 0;
-            const count = ({target}) => (window.hits += element.contains(target));
-            for (const kind of ["mousedown", "mouseup"]) {
-                window.addEventListener(kind, count, {capture: true, once: true});
-            }
-        }).length"""
-        for _ in range(5):
-            before, now = None, self.wait(place, css, text)
-            while now != before:
-                time.sleep(0.1)
-                before, now = now, self.wait(place, css, text)
-            self.js(watch, css, text)
-            self._click_at(*now)
-            if self.js("window.hits") == 2:
+        before, now = None, self.wait(place, css, text)
+        while now != before:
+            time.sleep(0.1)
+            before, now = now, self.wait(place, css, text)
+        self._click_at(*now)
+
+    def click_until(self, outcome, css, text=""):
+        """In a long notebook, cells that come into sight can push a target from under a click."""
+        for _ in range(6):
+            self.click(css, text)
+            time.sleep(0.2)
+            if self.js("find(...args).length", outcome, text):
                 return
-            print("missed", css, text, self.js("window.hits"))
-        raise AssertionError(f"{css} {text} does not keep still for a click")
+        raise AssertionError(f"Clicks on {css} {text} never gave {outcome}")
 
     def open_notebook(self, server, path):
         workspace = uuid.uuid4().hex

@@ -13,8 +13,9 @@ LIVE = ".lsq[data-fresh=true]"
 
 
 def answer(tab, words):
-    tab.click(".lsq-option label", words)
-    tab.click(".lsq-quiz button", "Check")
+    tab.click_until(".lsq-option:has(:checked)", ".lsq-option label", words)
+    tab.js("find('.lsq-quiz button', 'Check')[0].focus()")
+    tab.type("\n")
     tab.expect(".lsq-option[data-state=right]", words)
 
 
@@ -25,7 +26,7 @@ def save(tab):
 
 def type_into(tab, label, text):
     css = f"[aria-label='{label}']"
-    tab.click(css)
+    tab.click_until(f"{css}:focus", css)
     tab.js("find(args[0])[0].select()", css)
     tab.type(text)
 

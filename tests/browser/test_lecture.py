@@ -147,21 +147,21 @@ class Keyboard:
 def test_the_lecture_by_keyboard_alone(lecture):
     page, keys = lecture.page, Keyboard(lecture.page)
     cells = page.locator(".jp-Notebook .jp-Cell")
-    count = len(nbformat.read(ROOT / LECTURE, 4).cells)
+    stored = nbformat.read(ROOT / LECTURE, 4).cells
+    ahead = iter(enumerate(stored))
     widgets = page.locator(".lsq")
 
     def run_to_next_widget():
         """Shift+Enter down the lecture, as a student does, then step back on to the widget."""
         shown = widgets.count()
-        active = page.locator(".jp-Cell.jp-mod-active")
-        while True:
-            code = active.locator(".cm-content:visible").all_inner_texts()
-            makes_one = re.search(r"(FitExplorer|DataTable|Quiz|Practice)\(", "".join(code))
+        for place, cell in ahead:
+            expect(cells.nth(place)).to_contain_class("jp-mod-active")
+            makes_one = re.search(r"(FitExplorer|DataTable|Quiz|Practice)\(", cell.source)
             keys.press("Control+Enter" if makes_one else "Shift+Enter")
-            page.wait_for_timeout(40)
             if makes_one:
-                expect(widgets).to_have_count(shown + 1)
-                return widgets.nth(shown)
+                break
+        expect(widgets).to_have_count(shown + 1)
+        return widgets.nth(shown)
 
     def leave(widget):
         keys.press("Escape")
@@ -241,6 +241,6 @@ def test_the_lecture_by_keyboard_alone(lecture):
     expect(widget).to_contain_text("All right!")
     expect(widget.locator(".lsq-working")).to_be_visible()
 
-    expect(cells).to_have_count(count)
+    expect(cells).to_have_count(len(stored))
     expect(page.locator(".jp-Dialog")).to_have_count(0)
     expect(widgets).to_have_count(10)
