@@ -15,15 +15,18 @@ from lsq_widgets.widgets.base import Json, PairsWidget
 MOST_ROOM = 10
 
 
+def rounded(value: float) -> float:
+    """As by hand, so that 0.625 is 0.63. `js/correlation/coefficients.js` does the same."""
+    return math.copysign(math.floor(abs(value) * 100 + 0.5 + 1e-9), value) / 100
+
+
 def two_places(value: float) -> str:
-    """Rounded as by hand, so that 0.625 is 0.63. `js/correlation/coefficients.js` does the same."""
-    hundredths = math.floor(abs(value) * 100 + 0.5 + 1e-9)
-    return f"{'−' if value < 0 and hundredths else ''}{hundredths / 100:.2f}"
+    return f"{rounded(value):z.2f}".replace("-", "−")
 
 
 def coefficient(name: str, value: float) -> Json:
     """Only a perfect correlation is said to equal 1."""
-    sign = "≈" if two_places(abs(value)) == "1.00" and abs(abs(value) - 1) > 1e-12 else "="
+    sign = "≈" if abs(rounded(value)) == 1 and abs(abs(value) - 1) > 1e-12 else "="
     return {"value": value, "text": f"{name} {sign} {two_places(value)}"}
 
 

@@ -14,6 +14,7 @@ from lsq_widgets.widgets.coefficients import (
     axes_with_room,
     chosen_parts,
     coefficient,
+    rounded,
     two_places,
 )
 from lsq_widgets.widgets.curves import given_pairs
@@ -93,10 +94,7 @@ class CorrelationExplorer(CoefficientWidget):
         """A guess is judged on the cloud as it was dealt, whatever has been dragged since."""
         series = self._options["clouds"]
         dealt = {key: pearson(*np.transpose(series[int(key)])).r for key in work["guesses"]}
-        misses = {
-            key: abs(guess - float(two_places(dealt[key]).replace("−", "-")))
-            for key, guess in work["guesses"].items()
-        }
+        misses = {key: abs(guess - rounded(dealt[key])) for key, guess in work["guesses"].items()}
         this = str(work["cloud"])
         miss = f"was {two_places(misses[this])} away" if misses[this] > 1e-9 else "was spot on"
         verdict = f"Your guess {miss}."

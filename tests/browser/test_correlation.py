@@ -68,7 +68,7 @@ def test_the_keyboard_moves_a_point_under_the_products_and_both_lines(widgets):
     widget = widgets["parts"]
     expect(widget).to_contain_text("x̂ = −1 + y")
     widget.get_by_role("slider", name="Data point").focus()
-    for key in ["End", *["Shift+ArrowDown"] * 12]:
+    for key in ["End", *["Shift+ArrowDown"] * 10]:
         widget.page.keyboard.press(key)
     x, y = plotted(settled(widget))
     assert y[-1] < 3
@@ -129,6 +129,10 @@ def test_on_a_phone_in_both_themes(new_page, server):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     rho = stats.spearmanr(HOURS, [*MARKS[:-1], 0]).statistic
     expect(figure(slide, "rho")).to_have_text(f"ρ = {rho:.2f}")
+    top, bottom = (
+        slide.locator(part).first.bounding_box() for part in ["button", "[data-plot=ranks]"]
+    )
+    assert bottom["y"] + bottom["height"] - top["y"] < 700
     assert [part for widget in every for part in sticking_out(widget)] == []
     assert serious_findings(page) == []
 

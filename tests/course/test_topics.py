@@ -113,3 +113,9 @@ def test_a_lesson_that_is_written_out_is_cited_as_it_is(tmp_path, monkeypatch, c
     mistake = check.Mistake("counted twice", "Lecture 24, section 6")
     assert mistake.explain() == "It looks as if you counted twice. See Lecture 24, section 6."
     assert "See" not in check.mistakes.X_Y_SWAPPED.explain()
+
+
+def test_the_shipped_lessons_teach_every_topic():
+    cited = topics.lessons(edition_root())
+    assert all(cited.values())
+    assert cited["tied ranks"] == "Lecture 27, section 4"

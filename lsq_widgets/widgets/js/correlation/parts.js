@@ -31,7 +31,9 @@ export function editablePoints(work, plot, { askPython, allowed = () => true }) 
   plot.area.addEventListener("dblclick", (event) => allowed() || event.stopImmediatePropagation());
   const editor = pointEditor(work, plot, { movable: true, askPython: () => askPython });
   draggable(plot, work, (...at) => allowed() && editor.grabPoint(...at));
-  const keys = " Keyboard: Tab into the plot and use the arrows; Space picks the next point.";
+  const keys =
+    " Double-click to add or remove one." +
+    " Keyboard: Tab into the plot and use the arrows; Space picks the next point.";
   const hint = html(
     "p",
     { class: "lsq-hint" },

@@ -1,4 +1,4 @@
-// RankExplorer: the values on one plot and their ranks on another, with r under one and ρ under the other.
+// RankExplorer: the values with their r, beside the ranks with their ρ.
 import { editablePoints, gauge } from "../correlation/parts.js";
 import { historyButtons } from "../shared/controls.js";
 import { button, html, scrollBox, setText, show, svg } from "../shared/dom.js";
@@ -31,7 +31,7 @@ function namedDots(plot, names) {
       "g",
       {},
       svg("circle", { class: "lsq-points", r: 6 }),
-      svg("text", { class: "lsq-label", x: -6, y: -9, "text-anchor": "middle" }),
+      svg("text", { class: "lsq-label", x: -11, y: -12, "text-anchor": "middle" }),
     );
   function draw(points) {
     while (group.children.length > points.length) group.lastChild.remove();
@@ -81,20 +81,14 @@ export default function build(work) {
   }
   const slide = button("", toggle, "lsq-primary");
   const history = historyButtons(work);
-  const [r, rho] = [gauge("r", "Pearson, of the values"), gauge("rho", "Spearman, of the ranks")];
+  const [r, rho] = [gauge("r", "of the values"), gauge("rho", "of the ranks")];
   const shortcuts = html("div", { class: "lsq-shortcuts" });
   const table = html("table", { class: "lsq-figures" });
   const problem = html("p", { class: "lsq-message lsq-problem" });
   const element = html(
     "div",
     {},
-    html(
-      "div",
-      { class: "lsq-row lsq-toolbar" },
-      shown("slide") && slide,
-      editor.buttons,
-      history.element,
-    ),
+    shown("slide") && slide,
     html(
       "div",
       { class: "lsq-sides" },
@@ -106,6 +100,7 @@ export default function build(work) {
       shortcuts,
     ),
     problem,
+    html("div", { class: "lsq-row lsq-toolbar" }, editor.buttons, history.element),
     editor.hint,
   );
 

@@ -32,10 +32,10 @@ export function labelsOf(points, names) {
 
 /** The table's rows, each with a heading and a `{text, tied}` for every point. */
 export function tableRows(points, ranks) {
-  const row = (heading, valueOf, axis) => ({
+  const row = (heading, numberAt, axis) => ({
     heading,
     cells: points.map((point, i) => ({
-      text: valueOf(i) === undefined ? "?" : formatNumber(valueOf(i), 10),
+      text: numberAt(i) === undefined ? "?" : formatNumber(numberAt(i), 10),
       tied: axis >= 0 && points.some((other, k) => k !== i && other[axis] === point[axis]),
     })),
   });

@@ -1,0 +1,92 @@
+// Expected values are the syllabus's checked ones, or worked by hand.
+import assert from "node:assert/strict";
+import test from "node:test";
+import {
+  coefficient,
+  pearson,
+  ranked,
+} from "../../lsq_widgets/widgets/js/correlation/coefficients.js";
+import {
+  axesHolding,
+  bothLines,
+  nextStep,
+  productsOf,
+  shownR,
+} from "../../lsq_widgets/widgets/js/correlation/state.js";
+import {
+  keptWhole,
+  labelsOf,
+  nudgedWhole,
+  shownFigures,
+  tableRows,
+} from "../../lsq_widgets/widgets/js/ranks/state.js";
+
+const pairs = (x, y) => x.map((value, i) => [value, y[i]]);
+const EXAMPLE = pairs([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]);
+const FALLING = pairs([1, 2, 3], [9, 5, 1]);
+const near = (got, wanted) => assert.ok(Math.abs(got - wanted) < 1e-6, `${got} is not ${wanted}`);
+
+test("r and ρ are right, on timestamps too, and undefined for a constant", () => {
+  near(pearson(EXAMPLE), 0.774597);
+  near(pearson(EXAMPLE.map(([x, y]) => [x + 1.7e12, -y])), -0.774597);
+  near(pearson(ranked(EXAMPLE)), 0.737865);
+  for (const points of [pairs([1, 2], [3, 3]), pairs([3, 3], [1, 2]), [[1, 1]]])
+    assert.equal(coefficient("r", pearson(points)).text, "r is undefined");
+});
+
+test("a coefficient is rounded as by hand, and only a perfect one equals 1", () => {
+  const texts = [0.625, -0.145, -0.004, 0.996, -1].map((value) => coefficient("r", value).text);
+  assert.deepEqual(texts, ["r = 0.63", "r = −0.15", "r = 0.00", "r ≈ 1.00", "r = −1.00"]);
+});
+
+test("each cloud is guessed before its r is shown, and the last has no next", () => {
+  const options = { show: ["guess"], clouds: [EXAMPLE, FALLING] };
+  let now = { cloud: 0, points: EXAMPLE, slider: 0.5, guesses: {} };
+  const seen = [];
+  for (let step = nextStep(now, options); step.changes; step = nextStep(now, options)) {
+    now = { ...now, ...step.changes };
+    // Python's answer is still the one before.
+    const result = { r: { text: "stale" } };
+    seen.push([step.label, shownR({ now, options, result, fresh: false }).text]);
+  }
+  assert.deepEqual(
+    seen,
+    pairs(["Show r", "Next cloud", "Show r"], ["r = 0.77", "r = ?", "r = −1.00"]),
+  );
+  assert.deepEqual(now.guesses, { 0: 0.5, 1: 0 });
+});
+
+test("Python's figures replace the preview, and none is shown before the slide", () => {
+  const result = { r: { text: "its r" }, rho: { text: "its ρ" }, ranks: [[1, 1]] };
+  const shown = (isRanked, fresh) =>
+    shownFigures({ now: { points: EXAMPLE, ranked: isRanked }, result, fresh });
+  assert.deepEqual(shown(true, true), result);
+  assert.equal(shown(true, false).rho.text, "ρ = 0.74");
+  assert.deepEqual([shown(false, true).rho.text, shown(false, true).ranks], ["ρ = ?", []]);
+});
+
+test("products are sorted by sign, and the lines are y on x and x on y", () => {
+  const { means, plus, minus } = productsOf(pairs([0, 1, 2, 3, 4], [0, 3, 9, 1, -3]));
+  assert.deepEqual([means, plus, minus.length], [[2, 2], [[0, 0]], 3]);
+  const ends = bothLines(EXAMPLE, [0, 5], [1, 6]).flat(2);
+  for (const [i, wanted] of [0, 2.2, 5, 5.2, 0, 1, 5, 6].entries()) near(ends[i], wanted);
+});
+
+test("the axes stretch only for a point at their edge", () => {
+  const axes = [{ range: [0, 100] }, { range: [0, 100] }];
+  assert.deepEqual(axesHolding([[50, 100]], axes), [{ range: [0, 100] }, { range: [0, 104] }]);
+});
+
+test("whole numbers stay whole, and a key always moves them", () => {
+  const axes = [{ whole: true }, { whole: false }];
+  assert.deepEqual(keptWhole([-0.2, 2.6], axes), [0, 2.6]);
+  assert.deepEqual(nudgedWhole([3, 2], [2.9, 2.1], axes), [2, 2.1]);
+  assert.deepEqual(nudgedWhole([3, 2], [3, 2], axes), [3, 2]);
+});
+
+test("tied ranks are marked, and points in one place share a label", () => {
+  const { cells } = tableRows(EXAMPLE, ranked(EXAMPLE)).at(-1);
+  const marked = cells.map(({ text, tied }) => (tied ? `[${text}]` : text));
+  assert.equal(marked.join(" "), "1 [2.5] [4.5] [2.5] [4.5]");
+  assert.deepEqual(labelsOf(pairs([1, 2, 1], [1, 2, 1]), "ABCD"), ["A, C", "B", ""]);
+});

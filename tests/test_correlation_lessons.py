@@ -1,0 +1,132 @@
+"""The figures in the words of Lectures 26 and 27 and their quizzes, worked out by SciPy."""
+
+import subprocess
+import sys
+from itertools import permutations
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from lsq_widgets import load_dataset
+from lsq_widgets.data.quiz_file import read_quiz
+from lsq_widgets.widgets.clouds import clouds
+from tests.test_lessons import NOTEBOOKS, WIDGET, cells
+
+LECTURES = sorted(NOTEBOOKS.glob("0[67]_*.ipynb"))
+TEXT = {cell.id: cell.source.replace("−", "-") for path in LECTURES for cell in cells(path)}
+X, Y = np.array([1, 2, 3, 4, 5]), np.array([2, 4, 5, 4, 5])
+HOURS, MARKS = [1, 2, 3, 4, 5, 6, 7, 8], [7, 6, 8, 9, 15, 13, 14, 18]
+
+
+def r(x, y):
+    return stats.pearsonr(x, y).statistic
+
+
+def rho(x, y):
+    return stats.spearmanr(x, y).statistic
+
+
+def shortcut(x, y, t=0):
+    squares = np.square(stats.rankdata(x) - stats.rankdata(y)).sum()
+    return 1 - 6 * (squares + t) / (len(x) ** 3 - len(x))
+
+
+def given(cell, *data):
+    """Data that a cell of the lesson really holds."""
+    assert all(str(each) in TEXT[cell] for each in data), cell
+    return data
+
+
+def says(cell, *figures, places=2):
+    """The cell gives these figures, in this order."""
+    rest = TEXT[cell]
+    for figure in figures:
+        _, found, rest = rest.partition(f"{figure:z.{places}f}")
+        assert found, (cell, figure)
+
+
+def test_lecture_26():
+    says("n6-tightness", *(r(*np.transpose(cloud)) for cloud in clouds()[:4]))
+    six = given("n6-votes", [1, 2, 4, 6, 8, 9], [2, 3, 7, 4, 8, 6])
+    (sxx, sxy), (_, syy) = 5 * np.cov(*six)
+    says("n6-too-big", sxy, 10 * sxy, places=0)
+    says("n6-first-r", sxx, syy, places=0)
+    says("n6-first-r", r(*six))
+    says("n6-table", X.sum(), Y.sum(), X @ Y, X @ X, places=0)
+    says("n6-finish", r(X, Y))
+    says("n6-r-squared", r(X, Y) ** 2, places=1)
+    says("n6-half", 0.5**2, 0.5**0.5)
+    assert r(*given("n6-ball", [0, 1, 2, 3, 4], [0, 15, 20, 15, 0])) == pytest.approx(0)
+    given("n6-break", HOURS, MARKS)
+    says("n6-outlier", r(HOURS, MARKS), r([*HOURS[:-1], 15], [*MARKS[:-1], 0]))
+    for data in (load_dataset(f"anscombe{k}") for k in range(1, 5)):
+        says("n6-predict-anscombe", r(data.x, data.y))
+    assert round(1 / stats.pearsonr(X, Y).pvalue) == 8 and "one time in eight" in TEXT["n6-p-value"]
+    dof = np.array([5, 10, 30, 100, 1000]) - 2
+    t = stats.t.isf(0.025, dof)
+    says("n6-enough", *t / np.sqrt(t**2 + dof))
+    says(
+        "n6-own-seen", r(*given("n6-own-data", [10, 25, 30, 45, 60, 75], [8, 7, 7.5, 6.5, 7, 5.5]))
+    )
+
+
+def test_lecture_27():
+    says("n7-straightened", r(range(7), *given("n7-slide", [2, 3, 6, 11, 22, 48, 110])))
+    says("n7-find-rho", rho(*given("n7-scores", [62, 75, 48, 90, 81, 55], [15, 11, 12, 17, 19, 8])))
+    ranks = stats.rankdata(Y)
+    says("n7-exact", X @ ranks, X @ X, ranks @ ranks, places=0)
+    says("n7-exact", rho(X, Y), places=3)
+    says("n7-why-not", shortcut(X, Y))
+    says("n7-why-not", 5 * ranks.var(), 5 * X.var(), places=0)
+    says("n7-correct-it", shortcut(X, Y, t=1))
+    heavy = [4, 4, 4, 4, 5]
+    says("n7-approximation", rho(X, heavy), shortcut(X, heavy), shortcut(X, heavy, t=60 / 12))
+    india = load_dataset("census")
+    says("n7-dip", *india.y[1:3], places=1)
+    says("n7-dip", rho(india.x, india.y), r(india.x, india.y))
+    says("n7-dip", india.y[-1] - india.y[-2], places=0)
+    says("n7-order-kept", r(india.x, np.log(india.y)))
+    assert rho(range(5), [0, 15, 20, 15, 0]) == pytest.approx(0)
+    given("n7-outlier", HOURS, MARKS)
+    far, low = [*HOURS[:-1], 18], [*MARKS[:-1], 0]
+    says("n7-parting", r(HOURS, MARKS), r(far, MARKS), rho(far, MARKS), rho(far, low), r(far, low))
+    says("n7-count", 2 / 120, 2 / 24, places=3)
+    as_far = [abs(np.corrcoef(X, each)[0, 1]) > rho(X, Y) - 1e-9 for each in permutations(ranks)]
+    assert np.mean(as_far) == 1 / 5 and "one time in five" in TEXT["n7-exact-p"]
+    says("n7-exact-p", stats.spearmanr(X, Y).pvalue)
+    says("n7-own-seen", rho(*given("n7-own-data", [9, 4, 7, 6, 8, 3], [8, 5, 5, 7, 10, 2])))
+
+
+def test_the_quizzes_keys():
+    pearson, spearman = (
+        [
+            each.right
+            for each in read_quiz(NOTEBOOKS / "quizzes" / f"{path.stem[3:]}.toml").questions
+        ]
+        for path in LECTURES
+    )
+    assert float(pearson[1].text) == pytest.approx(9 * np.var([1, 2, 3]))
+    assert pearson[3].text == f"−{stats.gmean([0.4, 1.6]):.2f}"
+    for key, values in zip(spearman, [[40, 10, 90, 25], [5, 8, 8, 11]], strict=False):
+        assert key.text == ", ".join(f"{rank:g}" for rank in stats.rankdata(values))
+    assert spearman[2].text == f"{rho(X, [3, 2, 1, 4, 5]):.2f}"  # whose Σd² is 8
+    assert f"{r(np.arange(1, 11), np.arange(1, 11) ** 3):.2f}" in spearman[5].reason
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
+def test_every_widget_needs_numpy_alone(path):
+    code = [cell for cell in cells(path) if cell.cell_type == "code"]
+    first = next(i for i, cell in enumerate(code) if WIDGET.search(cell.source))
+    wanted = [cell.source for i, cell in enumerate(code) if i < first or WIDGET.search(cell.source)]
+    absent = "import sys; sys.modules.update(scipy=None, matplotlib=None)"
+    # A widget catches a missing package, and puts it into words.
+    strict = "import lsq_widgets.widgets.base as base; base.in_words = sys.exit"
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", "\n".join([absent, strict, *wanted])],
+        cwd=NOTEBOOKS,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert run.returncode == 0, run.stderr

@@ -1,0 +1,136 @@
+"""CorrelationExplorer, RankExplorer and practice with ties. Expected values come from SciPy."""
+
+import json
+import shutil
+import subprocess
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from lsq_widgets import CorrelationExplorer, DataError, Practice, RankExplorer
+from lsq_widgets.homework.practice import Problem, deal_problem
+from lsq_widgets.widgets.assets import JS
+from tests.widgets.messages import change
+
+X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
+
+
+@pytest.fixture(autouse=True)
+def away_from_saved_work(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def tied_points(count):
+    chance = np.random.default_rng(27)
+    for _ in range(count):
+        points = chance.integers(-3, 4, (chance.integers(3, 12), 2))
+        if np.ptp(points, axis=0).all():
+            yield points.tolist()
+
+
+def textbook(x, y):
+    """Σd², the correction T, and ρ from the two."""
+    squares = np.square(stats.rankdata(x) - stats.rankdata(y)).sum()
+    t = sum(m**3 - m for each in (x, y) for m in Counter(each).values()) / 12
+    return squares, t, 1 - 6 * (squares + t) / (len(x) ** 3 - len(x))
+
+
+def test_nothing_gives_r_or_rho_away_before_it_is_asked_for():
+    for widget in (CorrelationExplorer(), CorrelationExplorer(X, Y, show=["guess", "products"])):
+        assert widget.result.keys() == {"summary", "stamp"} and "=" not in repr(widget)
+    assert "ρ" not in repr(RankExplorer(X, Y)) and "ranks" not in RankExplorer(X, Y).result
+
+
+def test_a_guess_is_judged_on_the_cloud_as_dealt():
+    widget = CorrelationExplorer()
+    second = widget.options["clouds"][1]
+    assert change(widget, guesses={"0": 0.7})["verdict"] == "Your guess was spot on."
+    result = change(widget, cloud=1, points=[*second, [100, 100]], guesses={"0": 0.7, "1": -0.6})
+    assert result["r"]["value"] == pytest.approx(stats.pearsonr(widget.x, widget.y).statistic)
+    assert result["verdict"] == (
+        "At the start, r = −0.90. Your guess was 0.30 away. "
+        "Your average miss over 2 clouds is 0.15."
+    )
+    assert 0 < np.min(widget.options["clouds"]) < np.max(widget.options["clouds"]) < 100
+
+
+def test_the_products_and_both_lines():
+    result = CorrelationExplorer(X, [2, 5, 5, 3, 5], show=["products", "lines"]).result
+    assert result["products"] == "Sum of products = 6 − 2 = 4"
+    assert [line["equation"] for line in result["lines"]] == ["ŷ = 2.8 + 0.4x", "x̂ = 1 + 0.5y"]
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not on PATH")
+def test_every_figure_is_scipys_and_the_preview_words_it_alike():
+    widget, sets = RankExplorer(X, Y, show="shortcuts"), list(tied_points(150))
+    results = [change(widget, points=points) for points in sets]
+    for points, result in zip(sets, results, strict=True):
+        x, y = np.transpose(points)
+        assert result["r"]["value"] == pytest.approx(stats.pearsonr(x, y).statistic)
+        assert result["rho"]["value"] == pytest.approx(stats.spearmanr(x, y).statistic)
+        corrected = float(result["shortcuts"][1]["text"].replace("−", "-"))
+        assert corrected == pytest.approx(textbook(x, y)[2], abs=0.00501)
+    script = f"""
+        import {{ shownFigures }} from "{(JS / "ranks/state.js").as_uri()}";
+        const shown = (points) => shownFigures({{ now: {{ points, ranked: true }} }});
+        console.log(JSON.stringify({sets}.map(shown)));"""
+    run = ["node", "--input-type=module"]
+    previews = json.loads(subprocess.check_output(run, input=script, encoding="utf-8"))
+    words = [
+        [(each["r"]["text"], each["rho"]["text"], each["ranks"]) for each in figures]
+        for figures in (previews, results)
+    ]
+    assert words[0] == words[1]
+
+
+@pytest.mark.parametrize("kind", [CorrelationExplorer, RankExplorer])
+def test_bad_input_is_refused_with_its_cause(kind):
+    for data, settings, words in [
+        ((X, [3] * 5), {}, "All the y values are equal"),
+        ((X,), {}, "Give both x and y"),
+        (([1], [1]), {}, "at least two pairs"),
+        ((range(400), range(400)), {}, "takes up to"),
+        ((X, Y), {"show": "squares"}, "Choose from"),
+        ((X, Y), {"room": "wide"}, "room must be a number"),
+    ]:
+        with pytest.raises(DataError, match=words):
+            kind(*data, **settings)
+    widget = kind(X, Y, show=[])
+    assert "All the x values are equal" in change(widget, points=[[1, 2], [1, 3]])["error"]
+
+
+def test_practice_with_ties_takes_the_textbooks_working():
+    corrections = set()
+    for seed in range(1, 25):
+        problem = deal_problem(seed, "ties")
+        rx, ry = stats.rankdata(problem.x), stats.rankdata(problem.y)
+        boxes = dict(zip(["sum_dd", "t", "rho"], textbook(problem.x, problem.y), strict=True))
+        for field, column in {"rx": rx, "ry": ry, "dd": (rx - ry) ** 2}.items():
+            boxes |= {f"{field}{row}": value for row, value in enumerate(column)}
+        assert set(problem.fields) == boxes.keys()
+        for field, value in boxes.items():
+            assert problem.check(field, f"{value:.2f}").right
+            assert not problem.check(field, f"{value + 0.02:.2f}").right
+        corrections.add(boxes["t"])
+    assert corrections == {0.5, 1, 2, 2.5}
+    assert "correction" in change(Practice("ties"), revealed=True)["working"]
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "words"),
+    [
+        ("ry1", "2", "did not average"),
+        ("ry1", "3", "did not average"),
+        ("ry1", "4", "values instead of their ranks"),
+        ("ry2", "3.5", "use all of those places up"),
+        ("dd2", "1.5", "did not square"),
+        ("t", "0.5", "missed a group"),
+        ("t", "12", "divide by twelve"),
+        ("rho", "0.75", "left out the correction"),
+        ("rho", "0.3", "left out the 1"),
+    ],
+)
+def test_a_slip_with_ties_is_named(field, typed, words):
+    assert words in Problem(tuple(X), tuple(Y), "ties").check(field, typed).hint
