@@ -41,6 +41,9 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
         if graded is None:
             continue
         history, entries = _marks(marks.get(path.stem, {}), result, graded in same, assignment)
+        for name in _sound_zeros(result, bool(entries), assignment) if graded in same else []:
+            mark = history.parts.get(name, [Mark(points=assignment.parts[name].points)])[-1]
+            history.parts[name] = [replace(mark, score=mark.score or 0)]
         write_record(folder / "marks" / f"{graded}.json", history)
         copies[path.stem] = Copy({notebook: graded}, entries)
         # The order of downloads chose this attempt. That choice stands.
@@ -115,6 +118,20 @@ def _marks(
         history.parts[name] = [Mark(score, extra, comment, "", points, revision=1, doubt=doubt)]
         entries[name] = Entry(score, extra, comment, waits, revision=1)
     return history, entries
+
+
+def _sound_zeros(result: Json, is_marked: bool, assignment: Assignment) -> list[str]:
+    """The blank written parts whose 0 stands, though they would now wait for the marker.
+
+    All that the student wrote is in another written answer. If that could be this part's, the
+    marker has read it already, or the part is only a bonus.
+    """
+    verdicts = result["verdicts"]
+    written = [p for p in assignment.parts.values() if not p.is_test and p.name in verdicts]
+    blanks = [part for part in written if verdicts[part.name]["unanswered"]]
+    if blanks == written or any(cell["slot"] is None for cell in result["cells"]):
+        return []
+    return [part.name for part in blanks if is_marked or part.is_bonus]
 
 
 def _totals(grades: Path) -> dict[str, float]:

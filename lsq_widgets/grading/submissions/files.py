@@ -11,7 +11,7 @@ from lsq_widgets import lms
 from ..model import Attempt, Decision, Inbox, StudentId, Survey
 
 _COPY_SUFFIX = re.compile(r"([ _-]*(\(\d+\)|copy ?\d*|final|v\d+))+$")
-_IN_ZIP = re.compile(r".*?\.zip:", re.IGNORECASE)
+_IN_ZIP = re.compile(r"(?P<stem>.+?)\.zip:", re.IGNORECASE)
 _OFFICE_FILES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".db", ".log")
 
 
@@ -53,6 +53,12 @@ class File:
     @property
     def stem(self) -> str:
         return PurePosixPath(self.attempt.name).stem
+
+    @property
+    def bundle(self) -> str:
+        """The stem of what the student sent: the file itself, or the zip that held it."""
+        found = _IN_ZIP.match(self.attempt.name)
+        return found["stem"] if found else self.stem
 
     @property
     def plain_name(self) -> str:
@@ -107,16 +113,12 @@ def _without_failed_reads(attempts: tuple[Attempt, ...]) -> list[Attempt]:
 
 def _with_borrowed_roll_numbers(files: list[File]) -> list[File]:
     """A photograph that is zipped with one student's notebook, or named as it is, is theirs."""
-
-    def bundle(file: File) -> str:
-        return found[0] if (found := _IN_ZIP.match(file.attempt.path)) else file.stem
-
     rolls: dict[str, set[str]] = defaultdict(set)
     for file in files:
-        rolls[bundle(file)] |= {file.roll_number} - {""}
+        rolls[file.bundle] |= {file.roll_number} - {""}
     return [
-        replace(file, survey=replace(file.survey, roll_number=min(rolls[bundle(file)])))
-        if not file.is_notebook and len(rolls[bundle(file)]) == 1
+        replace(file, survey=replace(file.survey, roll_number=min(rolls[file.bundle])))
+        if not file.is_notebook and len(rolls[file.bundle]) == 1
         else file
         for file in files
     ]
@@ -133,12 +135,12 @@ def _loose_heaps(files: list[File]) -> Iterator[Heap]:
     with_work = defaultdict(set)
     for file in files:
         if file.has_work:
-            with_work[file.plain_name].add(file.roll_number or file.stem)
+            with_work[file.plain_name].add(file.roll_number or file.bundle)
     heaps = defaultdict(list)
     for file in files:
         is_blank = not (file.fault or file.survey.work or file.roll_number)
         is_blank_copy = is_blank and len(with_work[file.plain_name]) == 1
-        name = min(with_work[file.plain_name]) if is_blank_copy else file.roll_number or file.stem
+        name = min(with_work[file.plain_name]) if is_blank_copy else file.roll_number or file.bundle
         heaps[name].append(file)
     for name, heap in sorted(heaps.items()):
         working = [file for file in heap if file.has_work]

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from lsq_widgets.course.term import open_homework
+from lsq_widgets.grading.commands.ledger import Ledger
+from lsq_widgets.grading.model import Mark
 from tests.course.scratch import put
 
 pytestmark = pytest.mark.slow
@@ -48,6 +51,22 @@ def test_a_graded_and_marked_course_opens_whole(room):
     assert "changed" not in room.lsq("grade", "hw2")
     row = room.rows("hw2")["1"]
     assert row["total"] == "23.5" and row["file"].endswith("again.ipynb")
+
+
+@pytest.mark.parametrize(("own_cell", "score"), [(False, 0), (True, None)])
+def test_a_blank_bonus_keeps_its_zero_unless_the_student_added_a_cell(room, own_cell, score):
+    shutil.rmtree(room.root)
+    with tarfile.open(HERE / "made_up_course_0.1.0.tar.xz") as archive:
+        archive.extractall(room.folder, filter="data")
+    path = room.root / "records/hw1/results/11.json"
+    result = json.loads(path.read_bytes())
+    result["verdicts"]["p7"] |= {"score": 0, "unanswered": True}
+    result["cells"] += [{"slot": None, "type": "markdown", "text": "7. See here."}] * own_cell
+    put(path, json.dumps(result))
+    (room.root / "records/hw1/marks.json").unlink()
+    ledger = Ledger(open_homework(room.folder, "hw1"))
+    student = next(student for student in ledger.students if student.id == "11")
+    assert ledger.records.marks(student).parts.get("p7", Mark()).score == score
 
 
 def test_records_open_without_their_gradebook(room):

@@ -84,6 +84,14 @@ def test_a_photograph_in_a_students_own_zip_stays_with_them(take_in, tmp_path, n
     assert students.keys() == {who} and len(students[who].enclosures) == 1
 
 
+def test_with_no_roll_number_a_students_own_zip_names_them(take_in, tmp_path):
+    files = {"hw1.ipynb": work("..."), "proof.jpg": b"\xff"}
+    inner = write_zip(tmp_path / "inner.zip", files).read_bytes()
+    students = take_in({"one.zip": inner, "two.zip": inner})
+    found = {who: (s.hold, len(s.enclosures)) for who, s in students.items()}
+    assert found == {"one": ("", 1), "two": ("", 1)}
+
+
 def test_a_zip_inside_a_students_zip_is_named_as_the_cause(take_in, tmp_path):
     inner = write_zip(tmp_path / "inner.zip", {"hw1.ipynb": A}).read_bytes()
     outer = write_zip(tmp_path / "outer.zip", {"inner.zip": inner}).read_bytes()
