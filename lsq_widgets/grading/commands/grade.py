@@ -50,7 +50,12 @@ def settle_work(homework: Homework, who: str, wish: Settlement, sandbox: bool) -
         def read(path: Path) -> list[Attempt]:
             return receive(path, ledger.assignment, inbox, ledger.records.keep, ledger.survey)
 
-        ledger.save(settle(inbox, ledger.students, who, wish, ledger.survey, read))
+        settled = settle(inbox, ledger.students, who, wish, ledger.survey, read)
+        dropped = {a.content: a for a in inbox.attempts if settled.decision(a).ignored}
+        for added in settled.attempts[len(inbox.attempts) :]:
+            if added.content in dropped:
+                ledger.records.carry_marks(dropped[added.content], added)
+        ledger.save(settled)
         _grade(ledger, before, sandbox, None, private=[])
 
 

@@ -101,6 +101,12 @@ class Records:
             history.parts.setdefault(name, []).append(replace(mark, revision=seen + 1))
             write_record(self._marks_file(attempt.id), history)
 
+    def carry_marks(self, old: Attempt, new: Attempt) -> None:
+        """For a file that is moved to another student, and so becomes a new attempt."""
+        with FileLock(self._folder / ".marks.lock"):
+            if self._marks_file(old.id).exists() and not self._marks_file(new.id).exists():
+                write_record(self._marks_file(new.id), self._history(old.id))
+
     def set_late_penalty(self, attempt: str, penalty: float | None) -> None:
         with FileLock(self._folder / ".marks.lock"):
             history = replace(self._history(attempt), late_penalty=penalty)

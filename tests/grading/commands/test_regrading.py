@@ -266,6 +266,16 @@ def test_marks_follow_work_that_is_held_and_then_renamed(room):
     assert state(room)["R5"] == ("needs_marking", "")
 
 
+def test_marks_follow_mailed_work_to_the_student_whose_it_is(room):
+    room.grade({"7/hw1.ipynb": b"{", "mail.ipynb": work("R1")})
+    room.mark("R1", "Good.", p5=3, p7=1)
+    listing = room.lsq("attempts", "hw1", "R1")
+    copy = room.folder / re.search(r"copy: (.+\.ipynb)", listing)[1]
+    assert copy.read_bytes() == (room.inbox / "mail.ipynb").read_bytes()
+    room.lsq("settle", "hw1", "7", "--file", copy.stem)
+    assert state(room) == {"7": ("graded", "30")} and "Good." in room.feedback("7")
+
+
 def test_a_blank_written_answer_waits_if_a_photograph_came_with_it(room):
     files = {"one/hw1.ipynb": unwritten("R1"), "one/proof.jpg": b"\xff\xd8"}
     room.grade(files | {"two/hw1.ipynb": unwritten("R2"), "two/hw1.pdf": b"%PDF"})
