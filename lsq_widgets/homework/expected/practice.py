@@ -34,8 +34,8 @@ _YY = Column("yy", "y²", "sum_yy")
 _RANK_COLUMNS = (
     Column("x", "x", ""),
     Column("y", "y", ""),
-    Column("rx", "rank of x", ""),
-    Column("ry", "rank of y", ""),
+    Column("rx", "x rank", ""),
+    Column("ry", "y rank", ""),
     Column("dd", "d²", "sum_dd"),
 )
 # What to do in a row, and the mistake that needs several rows to show.
