@@ -103,7 +103,7 @@ def hold_twins(
                 reason = f"{what} is also in the work of {', '.join(others[:5])}"
                 remedy = f"{correct(homework, student)} (or --ignore, if it is an earlier copy)"
                 is_sure = student.id in sure and sure_claims[claim] == 1
-                if student.hold or is_sure or student.id in accepted:
+                if is_sure or student.id in accepted:
                     student = replace(student, notes=(*student.notes, reason))
                 else:
                     student = held(student, reason, remedy)

@@ -98,6 +98,12 @@ def test_every_doubt_that_accepting_would_overrule_is_shown(tmp_path):
     assert "--roll-number R1 " in student.remedy
 
 
+def test_a_shared_roll_number_is_shown_beside_another_doubt(tmp_path):
+    desk = Desk(tmp_path, "Identifier,Status\nParticipant 7,Draft (not submitted)\n")
+    hold = desk.take({MOODLE("/"): A}, {"mail.ipynb": OTHER_ANSWER})["7"].hold
+    assert "draft" in hold and "also in the work of R1" in hold
+
+
 def extended(desk, who, *downloads):
     """Who has the extension that was given before the downloads came."""
     before = desk.take()
