@@ -104,5 +104,5 @@ def test_a_finger_drags_a_point_and_answers_the_quiz_on_a_phone(new_page, server
 
     quiz.get_by_label("squared vertical").tap()
     quiz.get_by_role("button", name="Check").tap()
-    expect(quiz.get_by_text("✓ Right.")).to_be_in_viewport(ratio=1)
+    expect(quiz.get_by_text("✓ Right.", exact=True)).to_be_in_viewport(ratio=1)
     server.forget()
