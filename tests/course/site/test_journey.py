@@ -1,7 +1,6 @@
 """The shipped course as a site, in WebAssembly, from a plain file server under a sub-path."""
 
 import csv
-import json
 import re
 from contextlib import chdir
 
@@ -9,11 +8,12 @@ import nbformat
 import numpy as np
 import openpyxl
 import pytest
+from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 from lsq_widgets.course.edition import edition_root
-from tests.browser.gestures import box, drag, numbers, paste, press, readout, settled
-from tests.course.scratch import lsq
+from tests.browser.gestures import box, drag, numbers, on_screen, paste, press, readout, settled
+from tests.course.scratch import lsq, write_notebook
 from tests.course.site.visiting import (
     PHONE,
     assert_no_errors,
@@ -35,14 +35,24 @@ from tests.course.site.visiting import (
 pytestmark = pytest.mark.slow
 
 HOURS, MARKS = range(1, 9), [7, 6, 8, 9, 15, 13, 14, 18]
-LESSONS = sorted(edition_root().glob("notebooks/*.ipynb"))
+# Every lesson's code, for one notebook: each start of Python takes many seconds.
+CODE = [
+    (path.stem, each)
+    for path in sorted(edition_root().glob("notebooks/*.ipynb"))
+    for each in nbformat.read(path, 4).cells
+    if each.cell_type == "code"
+]
 ESSAY = "Squares are smooth, so calculus finds their minimum: Σe² ≥ 0."
 
 
 @pytest.fixture(scope="module")
 def www(pyodide, playwright, tmp_path_factory):
     www = tmp_path_factory.mktemp("www")
-    build(edition_root(), www / "maths/first-year", "--pyodide", pyodide)
+    course = tmp_path_factory.mktemp("course")
+    lsq("init", course)
+    cells = new_markdown_cell("# All the code"), *(each for _, each in CODE)
+    write_notebook(course / "notebooks/99_all.ipynb", *cells)
+    build(course, www / "maths/first-year", "--pyodide", pyodide)
     return www
 
 
@@ -52,8 +62,19 @@ def site(www):
         yield f"{host}/maths/first-year/"
 
 
-def widget(page, source):
-    return settled(cell(page, source).locator(".lsq"))
+def widget_of(page, source):
+    widget = cell(page, source).locator(".lsq")
+    # Cells are laid out as they come into sight, which moves them. A hover waits for that to end.
+    widget.evaluate("element => element.scrollIntoView({block: 'center'})")
+    widget.get_by_role("button").first.hover()
+    return settled(widget)
+
+
+def drag_by_touch(widget, *places):
+    start, end = ([dict(zip("xy", on_screen(widget, *place), strict=True))] for place in places)
+    screen = widget.page.context.new_cdp_session(widget.page)
+    for kind, points in [("touchStart", start), ("touchMove", end), ("touchEnd", [])]:
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
 def answers():
@@ -84,8 +105,9 @@ def hand_in(page, folder):
 
 
 def work_through_lecture_24(page, tmp_path):
-    demo = widget(page, "demo = FitExplorer")
+    demo = widget_of(page, "demo = FitExplorer")
     drag(demo, (0.3, 11), (0.3, 7))
+    expect(readout(demo, "guess")).to_contain_text(re.compile(r"ŷ = 6\.\d+ \+ 0\.4"))
     press(demo, "Fit Line")
     b, a = np.polyfit(HOURS, MARKS, 1)
     expect(readout(demo, "fit")).to_contain_text(f"ŷ = {a:.3f} + {b:.3f}x")
@@ -96,7 +118,7 @@ def work_through_lecture_24(page, tmp_path):
     moved = np.polyfit(HOURS, [*MARKS[:4], 5, *MARKS[5:]], 1)[::-1]
     assert numbers(output(printed).locator("pre")) == pytest.approx(moved, abs=0.05)
 
-    table = widget(page, "= DataTable(")
+    table = widget_of(page, "= DataTable(")
     book = openpyxl.Workbook()
     for row in [("Load", "Stretch"), (1, 3), (2, 5), (3, 7)]:
         book.active.append(row)
@@ -106,8 +128,10 @@ def work_through_lecture_24(page, tmp_path):
     press(table, "Clear")
     paste(box(table, "x in row 1"), "1\t2\n2\t4\n3\t5\n4\t4\n5\t5\n")
     expect(readout(table, "fit")).to_contain_text("ŷ = 2.2 + 0.6x")
+    table.get_by_text("The result, for a lab report").click()
+    expect(table).to_contain_text("0.60 ± 0.28")
 
-    quiz = widget(page, "Quiz(")
+    quiz = widget_of(page, "Quiz(")
     quiz.get_by_label("squared vertical").check()
     press(quiz, "Check")
     expect(quiz).to_contain_text("Score: 1 of")
@@ -130,6 +154,9 @@ def test_from_the_front_page_to_full_marks(playwright, site, tmp_path):
         expect(page).to_have_url(re.compile("hw1.ipynb$"))
         wait_until(page, "ready")
         assert_no_errors(page)
+        # One blank answer must not keep Run all from the checks after it.
+        bar(page).get_by_role("button", name="Run all").click()
+        expect(output(cell(page, "check.line_function("))).not_to_be_empty()
         for first_line, source in answers().items():
             write(cell(page, re.compile(f"^{first_line}(?![a-z]*_answer)")), source)
         write_essay(page)
@@ -189,26 +216,34 @@ def test_homework_is_handed_in_from_a_phone(phone, site, tmp_path):
     assert work.name == "hw1.ipynb" and '"AB123"' in text and ESSAY in text
 
 
-@pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda path: path.stem)
-def test_each_lesson_runs_itself_on_a_phone(phone, www, site, lesson):
-    title = json.loads((www / "maths/first-year/course.json").read_bytes())["lessons"]
-    run(phone, site, re.escape(title[f"notebooks/{lesson.name}"]))
-    assert_no_errors(phone)
-    cells = [each for each in nbformat.read(lesson, 4).cells if each.cell_type == "code"]
+def test_every_lessons_cells_run_and_their_widgets_fit_a_phone(phone, site):
+    run(phone, site, "All the code")
     shown = phone.locator(".jp-CodeCell")
-    expect(shown.filter(has=phone.locator(".cm-content"))).to_have_count(len(cells))
-    states = []
-    for index, stored in enumerate(cells):
-        outputs = shown.nth(index).locator(".jp-OutputArea")
-        if outputs.locator(".lsq-site-skipped").count():
-            states.append(outputs.locator(".lsq-site-skipped").text_content())
+    expect(shown.filter(has=phone.locator(".cm-content"))).to_have_count(len(CODE), timeout=120_000)
+    assert_no_errors(phone)
+    live = set()
+    for index, (lesson, stored) in enumerate(CODE):
+        outputs = output(shown.nth(index))
+        if notice := outputs.locator(".lsq-site-skipped").all_text_contents():
+            print(lesson, stored.id, notice)
             pictures = sum("image/png" in each.get("data", {}) for each in stored.outputs)
             assert outputs.locator("img").count() == pictures
-        elif outputs.locator(".jupyter-widgets").count():
-            outputs.scroll_into_view_if_needed()
-            live = settled(outputs.locator(".lsq"))
-            assert_within_the_screen(live.locator("button:visible").or_(live))
-            states.append("live")
-            screenshot(phone, f"phone-{lesson.stem}-{index}")
-    print(states)
-    assert "SciPy" not in " ".join(states[: states.index("live")])
+            assert lesson in live or "SciPy" not in notice[0], "SciPy holds up the first widget"
+        elif outputs.locator("[data-mime-type*=widget-view]").count():
+            outputs.evaluate("element => element.scrollIntoView()")
+            widget = settled(outputs.locator(".lsq"))
+            expect(widget).not_to_contain_text("could not work this out")
+            assert_within_the_screen(widget.locator(".lsq-toolbar button:visible").or_(widget))
+            screenshot(phone, f"phone-{stored.id}")
+            live.add(lesson)
+    assert live == {lesson for lesson, _ in CODE}
+
+    demo = widget_of(phone, "demo = FitExplorer")
+    demo.get_by_role("button", name="Fit Line").tap()
+    expect(readout(demo, "fit")).to_contain_text("ŷ = 3.857 + 1.643x")
+    drag_by_touch(demo, (5, 15), (5, 5))
+    expect(readout(demo, "fit")).not_to_contain_text("3.857")
+    quiz = widget_of(phone, "Quiz(")
+    quiz.get_by_label("squared vertical").tap()
+    quiz.get_by_role("button", name="Check").tap()
+    expect(quiz).to_contain_text("Score: 1 of")

@@ -15,7 +15,7 @@ from tests.course.scratch import lsq
 
 # Not localhost, so the page is no secure context, as on a classroom's own network.
 HOST = "classroom.test"
-PATIENCE_MS = 120_000
+PATIENCE_MS = 180_000
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
@@ -111,7 +111,8 @@ def press_run(cell):
 
 def assert_no_errors(page):
     failures = "[data-mime-type$=stderr], [data-mime-type$=error], .jp-Dialog, .lsq-site-warning"
-    assert page.locator(failures).all_text_contents() == []
+    texts = page.locator(failures).all_text_contents()
+    assert not texts, texts
 
 
 def screenshot(page, name):
