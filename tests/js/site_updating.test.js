@@ -44,7 +44,10 @@ test("a download from elsewhere, even with no ids, takes the published cells' pl
   const mine = book(code(undefined, ["1"]), code(undefined, ["b =", " 2"], ANSWER));
   const update = bringUpToDate(mine, published);
   assert.deepEqual(sources(update), ["1", "b = 2"]);
-  assert.deepEqual(update.notebook.cells.map((cell) => cell.id), ["a", "b"]);
+  assert.deepEqual(
+    update.notebook.cells.map((cell) => cell.id),
+    ["a", "b"],
+  );
   assert.ok(!update.changed);
 });
 

@@ -46,7 +46,12 @@ export class Bar {
   fetching(bytes) {
     const share = 0.1 + 0.55 * Math.min(1, bytes / PYTHON_BYTES);
     if (this.node.dataset.state === "starting") return;
-    this.#show("fetching", "Fetching Python. You can read on.", share, `${Math.round(bytes / 1e6)} MB`);
+    this.#show(
+      "fetching",
+      "Fetching Python. You can read on.",
+      share,
+      `${Math.round(bytes / 1e6)} MB`,
+    );
   }
 
   starting() {
@@ -58,7 +63,12 @@ export class Bar {
   }
 
   running(done, count) {
-    this.#show("running", "Running the cells.", 0.8 + (0.2 * done) / count, `${done + 1} of ${count}`);
+    this.#show(
+      "running",
+      "Running the cells.",
+      0.8 + (0.2 * done) / count,
+      `${done + 1} of ${count}`,
+    );
   }
 
   ready() {
@@ -76,7 +86,11 @@ export class Bar {
     this.#show("failed", "Python could not start.");
     this.#failed = true;
     const advice = "You can still read this page, and your work is safe. Check your connection.";
-    this.#notice("lsq-site-warning", `${reason} ${advice}`, button("Try again", () => location.reload()));
+    this.#notice(
+      "lsq-site-warning",
+      `${reason} ${advice}`,
+      button("Try again", () => location.reload()),
+    );
   }
 
   saved(isSaved) {
@@ -107,7 +121,11 @@ export class Bar {
     this.#show("elsewhere", "");
     this.#failed = true;
     const words = "This notebook is now open in another tab, with all your work.";
-    this.#notice("lsq-site-news", words, button("Use it here", () => location.reload()));
+    this.#notice(
+      "lsq-site-news",
+      words,
+      button("Use it here", () => location.reload()),
+    );
   }
 
   offer({ leaveFor, runAll, stop, download, upload }) {

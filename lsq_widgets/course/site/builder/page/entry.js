@@ -5,7 +5,9 @@
   let plugin;
   (window._JUPYTERLAB ??= {})["lsq-site"] = {
     async init(shared) {
-      const course = await (await fetch(new URL("course.json", root), { cache: "no-cache" })).json();
+      const course = await (
+        await fetch(new URL("course.json", root), { cache: "no-cache" })
+      ).json();
       const { prepare } = await import(new URL(`${course.assets}/plugin.js`, root));
       plugin = await prepare({ ...course, root }, shared);
     },

@@ -14,8 +14,13 @@ export class Opening {
     this.unasked = new Map(unasked.map((cell) => [cell.id, textOf(cell)]));
 
     const isPicture = (output) => output.data?.["image/png"];
-    const pictures = new Map(notebook.cells.map((cell) => [cell.id, cell.outputs?.filter(isPicture)]));
-    python.aboutCell = (id) => ({ opening: id === this.#running, pictures: pictures.get(id) ?? [] });
+    const pictures = new Map(
+      notebook.cells.map((cell) => [cell.id, cell.outputs?.filter(isPicture)]),
+    );
+    python.aboutCell = (id) => ({
+      opening: id === this.#running,
+      pictures: pictures.get(id) ?? [],
+    });
     panel.sessionContext.statusChanged.connect((_, status) => bar.busy(status === "busy"));
   }
 

@@ -12,7 +12,6 @@ import { bringUpToDate, withoutLiveViews } from "./updating.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 
-
 function configure(change) {
   const script = document.getElementById("jupyter-config-data");
   const config = JSON.parse(script.textContent);
@@ -60,7 +59,8 @@ function runOnPastExpectedErrors({ factories }) {
     function sendMessage(message) {
       const spares = kernel.parent?.content.stop_on_error === false;
       // The one kind of error after which JupyterLite keeps its queue.
-      if (spares && message.header.msg_type === "execute_reply") message.metadata.cause = "interrupt";
+      if (spares && message.header.msg_type === "execute_reply")
+        message.metadata.cause = "interrupt";
       options.sendMessage(message);
     }
     const kernel = await create({ ...options, sendMessage });

@@ -2,7 +2,15 @@
 
 // The kernel installs these one after another unless it is told that they are there. python.js
 // loads them all at once, but for Jedi, which is slow to load and only refines Tab completion.
-const THE_KERNELS = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"];
+const THE_KERNELS = [
+  "micropip",
+  "piplite",
+  "ipykernel",
+  "comm",
+  "pyodide-kernel",
+  "jedi",
+  "ipython",
+];
 
 export class PythonLink {
   aboutCell = () => ({ opening: false, pictures: [] });
