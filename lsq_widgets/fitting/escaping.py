@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣᵇᵖ", "₀₁₂₃₄₅₆₇₈₉"
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ˣᵇᵖ", "₀₁₂₃₄₅₆₇₈₉"
 _LATEX = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
     "\\": r"\textbackslash{}",
@@ -17,6 +17,12 @@ _LATEX = {
     "±": r"$\pm$",
     "×": r"$\times$",
     "·": r"$\cdot$",
+    "≈": r"$\approx$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "∆": r"$\Delta$",
+    "⋅": r"$\cdot$",
+    "′": "$'$",
     "∞": r"$\infty$",
     "√": r"$\surd$",
     "°": r"$^\circ$",

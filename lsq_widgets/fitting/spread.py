@@ -38,6 +38,11 @@ class Spread:
 
     def estimate(self, value: float, row: Floats) -> "UFloat":
         """`value` as a number that knows its error, and its ties to the fit's other numbers."""
+        from uncertainties import ufloat
+
+        # `uncertainties` squares an error, so one out of this range would overflow, or pass for 0.
+        if (error := self.error(row)) and not 1e-150 < error < 1e150:
+            return ufloat(value, math.nan)
         shares = (self.unit * row).tolist()
         return sum((s * noise for s, noise in zip(shares, self._noises, strict=True)), value)
 

@@ -313,3 +313,12 @@ def test_fits_that_have_no_errors_say_why(fit, cause, ask):
 def test_refusals(ask, cause):
     with pytest.raises(DataError, match=cause):
         ask()
+
+
+@pytest.mark.parametrize("y", [[80, 61, 44, 34, 25], [25, 34, 44, 61, 80]])
+def test_an_error_too_large_or_small_to_square_is_nan_and_prints(y):
+    fit = fit_curve(range(2011, 2016), y, "exponential")
+    a, b = fit.estimates
+    assert 0 < a.nominal_value < np.inf
+    assert "nan" in f"{a:.2uP}"
+    assert b.std_dev == pytest.approx(fit.stderr[1])

@@ -125,3 +125,10 @@ def test_an_unknown_family_and_a_misplaced_degree_are_refused():
         family_named("sine")
     with pytest.raises(DataError, match="degree=2"):
         fit_polynomial(PENDULUM, 2)
+
+
+def test_signs_that_pdflatex_lacks_are_written_as_mathematics():
+    fit = fit_line([1, 2, 3], [2, 4, 5])
+    latex = fit.summary(x_label="∆T′ ≤ 5 (N⋅m)", y_label="Na⁺ cost_$ ≈ (%)").latex
+    assert latex.isascii()
+    assert r"Na$^{+}$ cost\_\$ $\approx$ (\%)" in latex
