@@ -94,7 +94,7 @@ class Columns:
         first = spare[: len(parts)]
         lettered = [k for part in "xy" for k in spare if _lettered(self.headers[k], part)]
         if len(parts) == len(lettered) == 2:
-            if all(k in lettered or self._may_count(k) for k in spare if k < max(lettered)):
+            if all(self._may_count(k) for k in spare if k < min(lettered)):
                 return lettered
             doubt = self._doubt(spare[0]) or "Two later columns are headed x and y."
         elif len(spare) > len(parts):
@@ -112,6 +112,10 @@ class Columns:
     def _doubt(self, column: int) -> str:
         """Why a column that comes first may be no measurement."""
         heading, cells = self.headers[column], self.cells(column)
+        if not cells:
+            return f"The column {self.name(column)} is empty."
+        if self._may_be_error_bars(column):
+            return f"The column {self.name(column)} could hold the error bars of the one before."
         if _lettered(heading, "x") or is_unit(split_label(heading).unit):
             return ""
         unnamed = not heading and all(self.headers[k] for k in self.numeric if k != column)
@@ -120,6 +124,14 @@ class Columns:
         if all(map(is_date, cells)) and (len(set(cells)) < len(cells) or column > self.measured[0]):
             return f"The column {self.name(column)} could hold x or just date the rows."
         return ""
+
+    def _may_be_error_bars(self, column: int) -> bool:
+        """Whether the column is headed as dU is beside U, or follows a ± on each line."""
+        if not column:
+            return False
+        before, heading = (_bare_name(name) for name in self.headers[column - 1 : column + 1])
+        derived = before and re.fullmatch(rf"[dδ∆σ]_?{re.escape(before)}|±.*", heading)
+        return bool(derived) or self.cells(column - 1)[:1] in (["±"], ["+/-"])
 
     def _may_count(self, column: int) -> bool:
         """Whether the column goes 101, 102, 103, or 1, 2, 3 with a few gaps or a fresh start."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from .errors import DataError, quoted
 from .kinds import SAMPLE_ROWS, is_missing
-from .labels import is_unit, power_between, split_label, with_unit
+from .labels import is_unit, power_between, split_label, unit_named_in, with_unit
 from .numerals import is_date, is_number, parse_number, split_unit, without_plus_or_minus
 from .pairs import Pairs
 from .questions import Answers
@@ -48,11 +48,11 @@ def read_columns(columns: dict[str, Column], answers: Answers) -> Entries:
     for _, cells in columns.values():
         complete = [ok and not is_missing(cell) for ok, cell in zip(complete, cells, strict=True)]
     notes: list[str] = []
-    x_label, xs = _measurements("x", columns["x"], complete, answers, notes)
-    y_label, ys = _measurements("y", columns["y"], complete, answers, notes)
+    x_label, xs = _measurements("x", columns["x"], complete, answers)
+    y_label, ys = _measurements("y", columns["y"], complete, answers)
     values = {"x": xs, "y": ys}
     if "σ" in columns:
-        values["σ"] = _error_bars(columns["σ"], ys, split_label(y_label).unit, notes)
+        values["σ"] = _error_bars(columns["σ"], ys, unit_named_in(y_label), notes)
     faults = sorted(
         (
             Fault(row, part, None if value is None else str(value))
@@ -78,7 +78,7 @@ def _number(cell: str) -> Value:
 
 
 def _measurements(
-    part: str, column: Column, complete: list[bool], answers: Answers, notes: list[str]
+    part: str, column: Column, complete: list[bool], answers: Answers
 ) -> tuple[str, list[Value]]:
     heading, cells = column.heading or part, column.cells
     filled = [cell for cell in cells if not is_missing(cell)]
@@ -91,8 +91,7 @@ def _measurements(
     # The first time is that of the first row which can be used.
     start = complete.index(True) if any(complete) else 0
     rows = [row for row in range(start, len(cells)) if not is_missing(cells[row])]
-    times = elapsed([cells[row] for row in rows], answers)
-    notes += filter(None, [times.note])
+    times = elapsed([cells[row] for row in rows], answers, measured=part == "y")
     values: list[Value] = [None if is_missing(cell) else 0.0 for cell in cells]
     for row, value in zip(rows, times.values, strict=True):
         fault = "is not a whole date or time, with its year, written like the others."
@@ -112,7 +111,7 @@ def _without_common_unit(cells: list[str]) -> tuple[str, list[str]]:
 
 
 def _error_bars(column: Column, ys: list[Value], y_unit: str, notes: list[str]) -> list[Value]:
-    heading_unit = split_label(column.heading).unit
+    heading_unit = unit_named_in(column.heading)
     if heading_unit == y_unit or not is_unit(heading_unit):
         heading_unit = ""
     bars: list[Value] = []

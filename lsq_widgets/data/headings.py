@@ -89,8 +89,8 @@ def _has_row_names(named: int, body: list[Row], separator: str) -> bool:
         return any(map(is_value, lasts))
     if _may_be_grouped(body, separator) or not all(map(str.isdecimal, firsts)):
         return False
-    if separator == " ":
-        return counts_up(firsts)
+    if separator == " " and counts_up(firsts):
+        return True
     if len(set(firsts)) < len(firsts) or not any(map(is_value, lasts)):
         return False
     raise Question(

@@ -39,6 +39,18 @@ def split_label(label: str) -> Label:
     return Label(label, "")
 
 
+def unit_named_in(label: str) -> str:
+    """The label's unit, or one that is only a word of it: "% error", "U in mV" or "dU_mV"."""
+    if unit := split_label(label).unit:
+        return unit
+    if re.search(r"(?<!\d)(?<!\d )%", label):  # but not "95% interval"
+        return "%"
+    *before, last = re.split(r"[\s_/]", label.strip())
+    metric = _METRIC.fullmatch(last)
+    # With no prefix it may be the quantity's own letter, as in "error in V".
+    return last if before and metric and metric[1] else ""
+
+
 def is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text[:80]))
 

@@ -14,7 +14,7 @@ from .labels import with_unit
 from .numerals import is_value
 from .questions import Answers, Choice, Question
 from .rows import Row
-from .splitting import LISTS, POINTS
+from .splitting import LISTS
 
 _MOST_ROWS_ACROSS = 20
 _LIKE_FIGURES = {"O", "o", "l", "I", "S", "B"}
@@ -54,7 +54,7 @@ def _numbers_the_columns(row: Row, under: Row) -> bool:
 
 def _rows_across(block: Block, separator: str, answer: bool | None) -> list[Row]:
     """The rows that each hold one variable; none if the variables run down the page."""
-    if answer is False or separator == POINTS or len(block.rows) > _MOST_ROWS_ACROSS and not answer:
+    if answer is False or len(block.rows) > _MOST_ROWS_ACROSS and not answer:
         return []
     widest = max(len(row.filled()) for row in block.rows)
     data = [row for row in block.rows if len(row.filled()) > (1 if widest < 5 else 2)]

@@ -31,12 +31,13 @@ _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
 )
+_TIME = r"\d+:[\d:]*(?:,\d+(?![.\d]))?[^,;\t]*"
 _DATE = re.compile(
     rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
-    (?:\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}(?:(?:,?\ +|T)\d+:.*)?
+    (?:\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}(?:(?:,?\ +|T){_TIME})?
     |\d{{4}}[-/]\d\d?|\d\d?[-/]\d{{4}}
-    |\d\d?(?:st|nd|rd|th)?[-/.\ ]*{_MONTH}(?:[-/,\ ]*\d{{2,4}})?(?:,?\ \d+:.*)?
-    |{_MONTH}[-/\ ]*\d{{1,4}}(?:st|nd|rd|th)?(?:,?\ \d{{4}})?(?:,?\ \d+:.*)?
+    |\d\d?(?:st|nd|rd|th)?[-/.\ ]*{_MONTH}(?:[-/,\ ]*\d{{2,4}})?(?:,?\ {_TIME})?
+    |{_MONTH}[-/\ ]*\d{{1,4}}(?:st|nd|rd|th)?(?:,?\ \d{{4}})?(?:,?\ {_TIME})?
     |(?:\d+\ days?,?\ )?\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s?[ap]m)?)""",
     re.VERBOSE | re.IGNORECASE,
 )

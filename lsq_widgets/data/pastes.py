@@ -82,8 +82,13 @@ def _with_gaps(table: Table, lines: list[str]) -> list[list[str]]:
     """The rows with the empty ones among them, or each later value would meet the wrong x."""
     rows, done = [], table.heading_line
     for line, row in zip(table.lines, table.rows, strict=True):
-        gaps = sum(not between.strip("\t ,;") for between in lines[done : line - 1])
-        rows += [[""] * len(row) for _ in range(gaps)] + [row]
+        between = lines[done : line - 1]
+        if len(row) == 1:
+            # Each line is a cell, even "---", unless it ends a quoted cell from the line above.
+            rows += [[cell.strip()] for cell in between if cell.count('"') % 2 == 0]
+        else:
+            rows += [[""] * len(row) for gap in between if not gap.strip("\t ,;")]
+        rows.append(row)
         done = line
     return rows
 

@@ -22,7 +22,11 @@ _RULE = re.compile(r"(?=.*(?:[-=_─]{3}|\|\s*:?--|\|:?-:?\|))[-=_─+|:\s]*")
 _WORD = re.compile(
     r'"([^"]*)"|((?:[₹$£€] |Rs\.? )?(?:[^ \t(\[]+ ?(?:\([^\d)][^)]*\)|\[[^]]*\])|[^ \t]+))'
 )
-_LIST = re.compile(r"\s*([^\W\d][^:=\t]{0,60}?)\s*[:=]\s*(?:[\w.]*\()?[\[{]?(.*?)[\]})]*[.,;]?\s*")
+_LIST = re.compile(
+    r"""[\s{"']*([^\W\d][^:=\t]{0,60}?)["']?\s*(?:[:=]|<-)\s*"""
+    r"(?:[\w.]*\()?[\[{]?(.*?)[\]})]*[.,;]?\s*"
+)
+_NEXT_LIST = re.compile(r"""(?<=[\d\])])(?:[;,.]| and)? +(?=["']?[^\W\d]\w*["']? ?(?:[:=]|<-))""")
 _POINT = re.compile(r"(?:\b[A-Z]\d* ?=? ?)?[(\[]([^()\[\]\n,;]*[,;][^()\[\]\n]*)[)\]]")
 _LATEX_ROW = re.compile(r"&[^&\n]*\\\\(?: *\\\w+)? *$", re.MULTILINE)
 _LATEX_MARKUP = re.compile(
@@ -85,7 +89,11 @@ def _separator(sample: list[str], decimal: str | None) -> str:
     best = max(scores, key=scores.__getitem__)
     if best == "," and scores[","] == scores[_SPACES] and scores[","][0]:
         rivals = zip(sample, cuts[","], cuts[_SPACES], strict=True)
-        doubtful = [line for line, one, other in rivals if one != other and all(map(is_value, one))]
+        doubtful = [
+            line
+            for line, one, other in rivals
+            if one != other and all(map(is_value, one)) and re.search(r"\d,\d", line)
+        ]
         if doubtful and decimal is None:
             raise CommaQuestion(
                 f"In {quoted(doubtful[0])}, the comma could be a decimal comma or could separate "
@@ -217,7 +225,7 @@ def _lists(lines: list[str]) -> list[Row]:
     """ "x: 1, 2, 3" and "y = [2, 4, 5]", on one line or several, and no other data."""
     rows = []
     for number, line in enumerate(lines, 1):
-        for part in re.split(r"(?<=[\d\])])(?:[;,.]| and)? +(?=[^\W\d]\w* ?[:=])", line):
+        for part in _NEXT_LIST.split(line):
             match = _LIST.fullmatch(part)
             items = _items(match[2]) if match else []
             if match and len(items) > 1 and 2 * sum(map(is_value, items[:20])) >= len(items[:20]):

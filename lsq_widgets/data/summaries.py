@@ -29,11 +29,12 @@ _TELLING: dict[str, Callable[[Floats], Any]] = {
     "standard errors": lambda values: np.std(values, ddof=1) / len(values) ** 0.5,
     "variances": lambda values: np.var(values, ddof=1),
 }
-# A reading often equals one of the last four by chance.
+# A reading often equals one of the last five by chance.
 _STATISTICS: dict[str, Callable[[Floats], Any]] = _TELLING | {
     "medians": np.median,
     "least values": np.min,
     "greatest values": np.max,
+    "ranges": np.ptp,
     "counts": len,
 }
 
@@ -171,7 +172,7 @@ class _Figures:
         """Why the rows from here may be results that are no statistic, or were added up wrongly."""
         row, above = self.body[start], self.body[:start]
         is_new = bool(self.shapes) and self._are_new(start)
-        set_apart = row.line > above[-1].line + 1 and above[-1].line - above[0].line == start - 1
+        set_apart = self._is_set_apart(start)
         if not (is_new or set_apart):
             return ""
         finer = [self._is_finer(start, k, sample(above)) for k in self.columns if row.cells[k]]
@@ -185,6 +186,11 @@ class _Figures:
         if is_new and is_last and np.any(sums & (steps < _UNUSUAL * spread)):
             return "holds the sum of a column above"
         return ""
+
+    def _is_set_apart(self, start: int) -> bool:
+        """Whether the table's first gap comes just before this row."""
+        first, last, row = self.body[0], self.body[start - 1], self.body[start]
+        return row.line > last.line + 1 and last.line - first.line == start - 1
 
     def _are_new(self, start: int) -> bool:
         """Whether each name from here is one of a kind: not S5 after S4, nor one of a group."""
@@ -217,15 +223,23 @@ class _Figures:
         # A row that lacks a value is left out for that, and two rows show no pattern.
         if filled.sum() < min(2, len(self.columns)) or start + filled.sum() < 5:
             return {}
-        first = self.match(start, self.values[:start], _TELLING)
-        if not first or not (first.statistic == "sums" or first.is_striking and filled.sum() > 1):
-            return {}
         steps = np.diff(self.values[: start + 1, filled][:, 0])
         if np.allclose(steps, steps[0]):
             return {}  # 3 is 0 + 1 + 2, and also the number that comes next
-        rest = range(start, len(self.body))
-        matches = {index: self.match(index, self.values[:start], _STATISTICS) for index in rest}
-        return {i: str(match) for i, match in matches.items()} if all(matches.values()) else {}
+        matches = []
+        for index in range(start, len(self.body)):
+            if not (match := self.match(index, self.values[:start], _STATISTICS)):
+                return {}
+            matches.append(match)
+        first, chances = matches[0], {match.statistic: match.chance for match in matches}
+        telling = first.statistic == "sums" or first.is_striking and filled.sum() > 1
+        several = len(chances) > 1 and np.prod(list(chances.values())) < _UNLIKELY**2
+        remarked = len(self.body[start].filled()) > max(
+            len(row.filled()) for row in sample(self.body[:start])
+        )
+        if telling or several or remarked or self._is_set_apart(start):
+            return dict(enumerate(map(str, matches), start))
+        return {}
 
     def subtotals(self) -> dict[int, str]:
         """Named rows within the table that sum up the group above them, and their grand total."""

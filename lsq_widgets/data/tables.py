@@ -157,6 +157,11 @@ def read_table(source: Source, **answers: Unpack[Answers]) -> Table:
     layout = find_table(rows, separator, answers)
     if len(layout.body) > MAX_ROWS:
         raise too_many_rows()
+    if len(layout.body) > 1 and all(row.cell(0).startswith("- ") for row in layout.body):
+        raise DataError(
+            "Every line begins with a dash and a space, which could be a bullet or a minus sign. "
+            "Remove the bullets, or the space after each minus sign."
+        )
     headers, marked = _squared_off(layout)
     place = "Position" if layout.across else "Line"
     summaries: dict[int, str] = {}

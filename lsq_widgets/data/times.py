@@ -18,14 +18,12 @@ _CLOCK = re.compile(
     r"\s?(?P<half>[ap]m)?",
     re.IGNORECASE,
 )
-_EARLIEST_HOUR = 6  # a stopwatch starts near 0:00, and a day's readings hardly do
 
 
 class Elapsed(NamedTuple):
     values: list[float | None]
     """None for a cell that is no date or time of the column's sort."""
     unit: str
-    note: str = ""
 
 
 def are_packed_dates(cells: list[str], answer: str | None) -> bool:
@@ -41,10 +39,11 @@ def are_packed_dates(cells: list[str], answer: str | None) -> bool:
     return True
 
 
-def elapsed(cells: list[str], answers: Answers) -> Elapsed:
+def elapsed(cells: list[str], answers: Answers, *, measured: bool) -> Elapsed:
+    """A time that is `measured`, as that of a race is, keeps its own zero."""
     clocks = [_CLOCK.fullmatch(cell) for cell in cells]
     if 2 * sum(map(bool, clocks)) > len(cells):
-        return _since_first_time(clocks, answers)
+        return _in_seconds(clocks, answers, measured)
     moments = _moments(cells, answers.get("dates"))
     first = next(filter(None, moments), None)
     if first is None:
@@ -107,7 +106,7 @@ def _moment(cell: str, dates: dict[tuple[str, str, str], dt.date | None]) -> dt.
     return None
 
 
-def _since_first_time(clocks: list[re.Match[str] | None], answers: Answers) -> Elapsed:
+def _in_seconds(clocks: list[re.Match[str] | None], answers: Answers, measured: bool) -> Elapsed:
     found = [clock for clock in clocks if clock]
     short = [clock for clock in found if clock["parts"].count(":") == 1]
     form = answers.get("clock") or _short_form(short)
@@ -124,22 +123,16 @@ def _since_first_time(clocks: list[re.Match[str] | None], answers: Answers) -> E
         if answers.get("overnight"):
             days = accumulate(backwards, initial=0)
             seconds = [time + day * _DAY for time, day in zip(seconds, days, strict=True)]
-    since = (round(time - seconds[0], 9) for time in seconds)
-    assumed = short and form == "h:m" and not (short[0]["half"] or answers.get("clock"))
-    note = f"{quoted(short[0][0])} was read as hours and minutes." if assumed else ""
-    return Elapsed(
-        [next(since) if c else None for c in clocks], f"seconds since {found[0][0]}", note
-    )
+    zero, start = (0, "0:00") if measured else (seconds[0], found[0][0])
+    since = (round(time - zero, 9) for time in seconds)
+    return Elapsed([next(since) if clock else None for clock in clocks], f"seconds since {start}")
 
 
 def _short_form(short: list[re.Match[str]]) -> str:
     """Whether 1:30 is hours and minutes, or minutes and seconds."""
     if any(clock["fraction"] for clock in short):
         return "m:s"
-    leading = [int(clock["parts"].partition(":")[0]) for clock in short]
     if not short or any(clock["half"] for clock in short):
-        return "h:m"
-    if leading[0] >= _EARLIEST_HOUR and max(leading) < 24:
         return "h:m"
     raise Question(
         f"{quoted(short[-1][0])} could be hours and minutes, or minutes and seconds.",

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::lsq_widgets.data.DataWarning")
 
 NAMED = "Who,load,length\nAsha,10,21\nBo,20,39\nChen,40,82\nDev,80,160\n"
 NUMBERED = "Rod,load,length\nS1,10,21\nS2,20,39\nS3,40,82\nS4,80,160\n"
+BARE = "load,length\n10,21\n20,39\n40,82\n80,160\n"
 LOADS = [10, 20, 40, 80]
 
 
@@ -80,7 +81,17 @@ TWO_TABLES = "t,a\n1,2\n2,5\n\nt,b\n7,3\n9,4"
         ("d,y\n20240131,1\n20240201,2", "date or a number", [[0, 1], [20240131, 20240201]]),
         ("t,y\n0:30,1\n1:15,2", "minutes and seconds", [[0, 2700], [0, 45]]),
         ("t,y\n23:59:30,1\n00:00:10,2", "goes back", [[0, 40], [0, -86360]]),
-        ("D,t,y\n2026-01-01,9:00,1\n2026-01-01,9:30,2", "date the rows", [[0, 0], [0, 1800]]),
+        ("D,t,y\n2026-01-01,9:00am,1\n2026-01-01,9:30am,2", "date the", [[0, 0], [0, 1800]]),
+        ("t,y\n9:30,1\n10:00,2", "minutes and seconds", [[0, 1800], [0, 30]]),
+        (BARE + "10,21\n80,160", "least", [LOADS, [*LOADS, 10, 80]]),
+        (BARE + "80,160\n10,21\n37.5,75.5", "greatest", [LOADS, [*LOADS, 80, 10, 37.5]]),
+        (BARE + ",\n4,4", "counts", [LOADS, [*LOADS, 4]]),
+        (BARE.replace("\n", ",\n") + "30,60.5,中央値", "medians", [LOADS, [*LOADS, 30]]),
+        (NAMED + "Étendue,70,139", "ranges", [LOADS, [*LOADS, 70]]),
+        ("    u  v\n0  1.5  3\n4  2.5  6\n9  4.5  8", "2 headings", [None, [0, 4, 9]]),
+        ("U (V),ΔU (V),I (A)\n5,0.1,2\n7,0.1,3", "error bars", [[5, 7], [0.1, 0.1], [5, 7]]),
+        ("5 ± 0.1 2 ± 0.2\n7 ± 0.1 3 ± 0.2\n9 ± 0.1 4 ± 0.2", "error bars", [[5, 7, 9]]),
+        ("U,old,I\n5,,2\n7,,3", "“old” is empty", [None, None, [5, 7]]),
     ],
 )
 def test_a_doubt_is_asked_and_each_answer_is_followed(text, doubt, each_x):
@@ -103,7 +114,7 @@ def test_a_doubt_is_asked_and_each_answer_is_followed(text, doubt, each_x):
         ("1/30/2026 11:00 AM;1/30/2026 1:00 PM", [0, 7200], "seconds since 2026-01-30 11:00:00"),
         ("2026-01-30T10:00Z;2026-01-30T12:00+01:00", [0, 3600], "seconds since 2026-01-30 10:00"),
         ("11:45 am;12:15 pm", [0, 1800], "seconds since 11:45 am"),
-        ("9:30;10:00", [0, 1800], "seconds since 9:30"),
+        ("9:30:00;10:00:00", [0, 1800], "seconds since 9:30"),
         ("0:59.5;1:01.25", [0, 1.75], "seconds since 0:59.5"),
     ],
 )
@@ -131,6 +142,12 @@ def test_a_date_that_is_impossible_or_lacks_its_year_is_named(cells):
         ("σ", "20 mV", [0.02, 0.02]),
         ("σ (mV)", "20", [0.02, 0.02]),
         ("σ (mV)", "0.5 V", [0.5, 0.5]),
+        ("% error", "5", [0.1, 0.2]),
+        ("95% half-width", "5", [5, 5]),
+        ("Fehler in mV", "20", [0.02, 0.02]),
+        ("dU_mV", "20", [0.02, 0.02]),
+        ("dU/mV", "20", [0.02, 0.02]),
+        ("error in T", "20", [20, 20]),
     ],
 )
 def test_error_bars_are_put_in_the_unit_of_y(heading, cell, sigma):
@@ -166,6 +183,39 @@ def test_not_every_bracket_holds_a_unit(label):
 def test_the_columns_that_were_read_are_named_and_a_clean_table_gives_no_warning():
     with warnings.catch_warnings(action="error"):
         assert "x is “a”, y is “b”" in repr(read_pairs("No.,a,b\n1,5,7\n2,6,9"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "u <- c(5, 7, 8, 11)\nv <- c(2, 3, 5, 9)",
+        "y <- c(2, 3, 5, 9); x <- c(5, 7, 8, 11)",
+        '{"y": [2, 3, 5, 9], "x": [5, 7, 8, 11]}',
+        "[[5, 7, 8, 11], [2, 3, 5, 9]]",
+        "[[5, 2], [7, 3], [8, 5], [11, 9]]",
+        "5 V, 2 mA\n7 V, 3 mA\n8 V, 5 mA\n11 V, 9 mA",
+        "x,dx,y,dy\n5,1,2,1\n7,1,3,1\n8,1,5,1\n11,1,9,1",
+    ],
+)
+def test_the_same_pairs_as_programs_and_people_write_them(text):
+    pairs = read_pairs(text)
+    assert (pairs.x.tolist(), pairs.y.tolist()) == ([5, 7, 8, 11], [2, 3, 5, 9])
+
+
+def test_bullets_are_not_taken_for_minus_signs():
+    with pytest.raises(DataError, match="bullet or a minus sign"):
+        read_pairs("- 5, 2\n- 7, 3")
+    assert read_pairs("-5, 2\n-7, 3").x.tolist() == [-5, -7]
+
+
+def test_a_time_that_is_y_keeps_its_own_zero():
+    race = read_pairs("km,Time\n5,00:25:00\n21,01:55:00")
+    assert (race.y.tolist(), race.y_label) == ([1500, 6900], "Time (seconds since 0:00)")
+    assert read_pairs("Swings,Time\n10,0:14.2\n50,1:11.0").y.tolist() == [14.2, 71]
+
+
+def test_y_and_its_error_bars_may_name_one_unit_without_brackets():
+    assert read_pairs("I,U_mV,dU_mV\n5,2,3\n7,4,3", sigma=2).sigma.tolist() == [3, 3]
 
 
 def test_an_unknown_option_is_refused():

@@ -206,3 +206,13 @@ def test_a_table_without_a_name_is_found_and_a_second_one_is_not_guessed_at(monk
     with pytest.raises(DataError, match=r"shown\(1\) for Mass against x"):
         DataTable.shown()
     assert DataTable.shown(1).y.tolist() == [8, 9]
+
+
+@pytest.mark.parametrize("odd", ["---", "U", "# redo"])
+def test_no_line_inside_a_pasted_column_is_dropped(odd):
+    assert paste(DataTable(), f"U\n1\n{odd}\n3", column=1)["rows"] == [["1"], [odd], ["3"]]
+
+
+def test_pasted_timestamps_do_not_swallow_the_next_column():
+    rows = [["2026-03-01T10:00:00Z", "2"], ["2026-03-01T10:01:00Z", "5"]]
+    assert paste(DataTable(), "\n".join(map(",".join, rows)))["rows"] == rows
