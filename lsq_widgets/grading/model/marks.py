@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 class Mark:
     """The instructor's word on one part. A score of None leaves the machine's in place.
 
-    It was given to the work with the digest `answer`, when the part was worth `points`.
+    It was given to the work with the digest `answer`, in `files`, when it was worth `points`.
     `revision` grows each time that a student's mark for the part is changed. A `doubt` is a
     reason to give it again.
     """
@@ -21,6 +21,7 @@ class Mark:
     marker: str = ""
     revision: int = 0
     doubt: str = ""
+    files: str = ""
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,10 @@ class Student:
         return next(iter(self.counted.values())).id
 
     @property
+    def files_digest(self) -> str:
+        return digest(*(attempt.content for attempt in (*self.counted.values(), *self.enclosures)))
+
+    @property
     def is_gradable(self) -> bool:
         return bool(self.counted) and not self.hold
 

@@ -62,7 +62,7 @@ def _take_marks(records: Records, student: Student, copy: Copy, now: Submission)
         if is_resolved or changes.keys() - {"comment"}:
             shown = next(iter(copy.attempts.values()), "")
             doubt = "" if shown else "answer changed since you marked it"
-            answer, points = records.answer(shown, name), now.points.get(name, 0)
+            answer, points = records.answers(shown).get(name, ""), now.points.get(name, 0)
             mark = replace(mark, answer=answer, points=points, doubt=doubt)
         if current.revision != before.revision:
             # Either this was taken in already, or both were changed and neither may win in silence.

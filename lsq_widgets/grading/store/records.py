@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -77,17 +78,22 @@ class Records:
         ids = [attempt.id for attempt in student.attempts if attempt.id not in counted]
         histories = {attempt: self._history(attempt) for attempt in (*ids, *counted)}
         parts: dict[str, Mark] = {}
+        answers = cache(self.answers)
         for attempt, history in histories.items():
             for name, mark in self._latest(history):
                 if mark.revision >= parts.get(name, mark).revision:
-                    graded = counted[0] if attempt in counted else attempt
-                    parts[name] = replace(mark, answer=mark.answer or self.answer(graded, name))
+                    # The same files hold the same answer, however the homework was edited since.
+                    if mark.files == student.files_digest or not mark.answer:
+                        graded = counted[0] if attempt in counted else attempt
+                        mark = replace(mark, answer=answers(graded).get(name, mark.answer))
+                    parts[name] = mark
         penalties = (histories[attempt].late_penalty for attempt in counted)
         return Marks(parts, next(filter(None, penalties), None))
 
-    def answer(self, attempt: str, name: str) -> str:
+    def answers(self, attempt: str) -> dict[str, str]:
+        """The digest of each answer in the attempt, as it was last graded."""
         result = self.result(attempt)
-        return result.verdicts[name].answer if result and name in result.verdicts else ""
+        return {name: each.answer for name, each in result.verdicts.items()} if result else {}
 
     def give(self, student: Student, name: str, mark: Mark, seen: int) -> None:
         """Nothing is replaced: the new mark goes after the old, if that is what was seen."""
@@ -98,7 +104,9 @@ class Records:
             if current.revision != seen:
                 raise MarkConflict(current)
             history = self._history(attempt.id)
-            history.parts.setdefault(name, []).append(replace(mark, revision=seen + 1))
+            answers = self.answers(student.result_key) if student.counted else {}
+            files = student.files_digest if answers.get(name) == mark.answer else ""
+            history.parts.setdefault(name, []).append(replace(mark, files=files, revision=seen + 1))
             write_record(self._marks_file(attempt.id), history)
 
     def carry_marks(self, old: Attempt, new: Attempt) -> None:

@@ -41,7 +41,9 @@ def receive(
         path, start = entry.path, entry.content[:2000].decode("utf-8-sig", errors="replace")
         folders = path.parts[:-1]
         is_other = assignment.others.keys() & folders and assignment.name not in folders
-        if is_other or (is_collected and folders[1:2] != (assignment.name,)):
+        if is_collected and folders[1:2] != (assignment.name,):
+            continue
+        if is_other and path.suffix != ".ipynb":
             continue
         if path.name in _RECEIPTS:
             receipts[path.parent][path.name] = start[:200]
@@ -49,8 +51,10 @@ def receive(
         while path in files:  # A zip may hold one name twice.
             path = path.with_stem(f"{path.stem} (2)")
         content = "" if entry.fault else keep(entry.content)
-        files[path] = Attempt(str(path), content, entry.size, fault=entry.fault)
-        glimpses[path] = lms.Glimpse(survey(files[path]).roll_number, start)
+        attempt = Attempt(str(path), content, entry.size, fault=entry.fault)
+        # A student may have filed this homework in another's folder.
+        if not (is_other and survey(attempt).fault):
+            files[path], glimpses[path] = attempt, lms.Glimpse(survey(attempt).roll_number, start)
     roster = stored_roster(inbox)
     listed = {text for member in (roster.members if roster else []) for text in member.ids.values()}
     names = (assignment.name, assignment.title, assignment.title.partition(":")[0])

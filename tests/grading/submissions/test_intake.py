@@ -510,3 +510,12 @@ def test_a_brightspace_sheet_without_names_is_said_to_need_them(take_in):
     files = {"1-900 - Made Up - Jan 15, 2027 504 PM/hw1.ipynb": A}
     student = take_in(files, roster="OrgDefinedId,End-of-Line Indicator\n#R1,#\n")["1-900"]
     assert "export it with last and first names" in student.hold
+
+
+def test_another_homeworks_folder_is_passed_over_unless_it_holds_this_one(take_in):
+    files = {"one/hw1/a.ipynb": A, "one/hw2/a.ipynb": work("R1", "hw2"), "two/hw2/a.ipynb": B}
+    students = take_in(files | {"one/hw2/photo.jpg": b"\xff"})
+    assert [(s.id, len(s.attempts), s.hold) for s in students.values()] == [
+        ("one", 1, ""),
+        ("two", 1, ""),
+    ]
