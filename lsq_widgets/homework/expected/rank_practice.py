@@ -39,7 +39,7 @@ def _rank_step(axis: str, values: Marks, row: int) -> Expected:
 
 def steps(x: Marks, y: Marks) -> dict[str, Expected]:
     """There is a box for the correction T only when there are ties."""
-    found = {}
+    found: dict[str, Expected] = {}
     gaps = [abs(u - v) for u, v in zip(mean_ranks(x), mean_ranks(y), strict=True)]
     for row, gap in enumerate(gaps):
         found |= {f"rx{row}": _rank_step("x", x, row), f"ry{row}": _rank_step("y", y, row)}
