@@ -11,6 +11,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
+import lsq_widgets
 from lsq_widgets.course.edition import edition_root
 from tests.browser.gestures import box, drag, numbers, on_screen, paste, press, readout, settled
 from tests.course.scratch import lsq, write_notebook
@@ -216,6 +217,11 @@ def test_homework_is_handed_in_from_a_phone(phone, site, tmp_path):
     assert work.name == "hw1.ipynb" and '"AB123"' in text and ESSAY in text
 
 
+def makes_a_widget(stored):
+    called = set(re.findall(r"(\w+)\(", stored.source)).intersection(lsq_widgets.__all__)
+    return any(".widgets." in getattr(lsq_widgets, name).__module__ for name in called)
+
+
 def test_every_lessons_cells_run_and_their_widgets_fit_a_phone(phone, site):
     run(phone, site, "All the code")
     shown = phone.locator(".jp-CodeCell")
@@ -229,7 +235,7 @@ def test_every_lessons_cells_run_and_their_widgets_fit_a_phone(phone, site):
             pictures = sum("image/png" in each.get("data", {}) for each in stored.outputs)
             assert outputs.locator("img").count() == pictures
             assert lesson in live or "SciPy" not in notice[0], "SciPy holds up the first widget"
-        elif outputs.locator("[data-mime-type*=widget-view]").count():
+        elif makes_a_widget(stored):
             outputs.evaluate("element => element.scrollIntoView()")
             widget = settled(outputs.locator(".lsq"))
             expect(widget).not_to_contain_text("could not work this out")
