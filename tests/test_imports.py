@@ -19,8 +19,14 @@ from tests.course.scratch import run
 ROOT = Path(__file__).parents[1]
 WINGS = {path.parent.name for path in ROOT.glob("lsq_widgets/*/__init__.py")}
 HEAVY = {"nbgrader", *ON_DEMAND}
-RUN_BY_JUPYTER = {"ipykernel", "ipywidgets", "jupyter-offlinenotebook", "notebook"}
-RUN_BY_THE_SITE = {"jupyterlite-core", "jupyterlite-pyodide-kernel"}
+RUN_BY_JUPYTER = {
+    "ipykernel",
+    "ipywidgets",
+    "jupyter-offlinenotebook",
+    "jupyter-server",
+    "notebook",
+}
+RUN_BY_LSQ = {"jupyterlite-core", "nbconvert"}
 TEST_TOOLS = {"hatchling", "import-linter", "mypy", "nbval", "pytest-xdist", "ruff"}
 IN_PYODIDE = ROOT / "lsq_widgets/course/site/builder/kernel/start.py"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -77,7 +83,7 @@ def test_what_is_declared_is_exactly_what_is_used():
     # One with a marker only holds another package's requirement to versions that have wheels.
     needed = [line for line in PROJECT["dependencies"] if not Requirement(line).marker]
     for_tests = PROJECT["optional-dependencies"]["test"]
-    assert named(needed) == packages_imported_by("lsq_widgets") | RUN_BY_JUPYTER | RUN_BY_THE_SITE
+    assert named(needed) == packages_imported_by("lsq_widgets") | RUN_BY_JUPYTER | RUN_BY_LSQ
     assert named(for_tests) == (packages_imported_by("tests") | TEST_TOOLS) - named(needed)
 
 

@@ -26,7 +26,8 @@ from tests.course.scratch import lsq, put, run, write_notebook
 from tests.course.site import visiting
 from tests.course.site.visiting import Plain, browsing, serving
 
-PARABOLA = 'from lsq_widgets import FitExplorer\nFitExplorer(*data(30), family="polynomial", degree=2, show=["edit"])'
+PARABOLA = """from lsq_widgets import FitExplorer
+FitExplorer(*data(30), family="polynomial", degree=2, show=["edit"])"""
 # From the pointer's move to the painted frame in which the fit's equation has changed.
 STOPWATCH = """(widget) => {
     window.laps = [];

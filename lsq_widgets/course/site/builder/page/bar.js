@@ -85,10 +85,10 @@ export class Bar {
     if (this.#failed) return;
     this.#show("failed", "Python could not start.");
     this.#failed = true;
-    const advice = "You can still read this page, and your work is safe. Check your connection.";
+    const advice = "Check your connection. You can still read this page and download it.";
     this.#notice(
       "lsq-site-warning",
-      `${reason} ${advice}`,
+      `${advice} (${reason})`,
       button("Try again", () => location.reload()),
     );
   }
