@@ -18,6 +18,7 @@ EVERY_WIDGET = [
     f"FitExplorer({DATA}, show=['degree', 'held_back'])",
     f"FitExplorer({DATA}, sigma=1)",
     "ResistorBench()",
+    "IntervalBench()",
     "Practice('pearson')",
     f"DataTable({DATA})",
     "Quiz('quizzes/least_squares_line.toml')",
