@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 import lsq_widgets
 from lsq_widgets.course.edition import edition_root
+from lsq_widgets.homework import own_points
 from tests.browser.gestures import box, drag, numbers, on_screen, paste, press, readout, settled
 from tests.course.scratch import lsq, write_notebook
 from tests.course.site.visiting import (
@@ -163,6 +164,9 @@ def test_from_the_front_page_to_full_marks(playwright, site, tmp_path):
         write_essay(page)
         bar(page).get_by_role("button", name="Run all").click()
         expect(output(cell(page, "check.line_function("))).to_contain_text("✓")
+        # A student who works by hand must see the very numbers that the grader draws.
+        theirs = output(cell(page, "print(own_points("))
+        expect(theirs).to_have_text(str(own_points("SAMPLE-001", "hw1")))
         saved(page)
         assert_no_errors(page)
 
