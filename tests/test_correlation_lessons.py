@@ -63,12 +63,15 @@ def test_lecture_26():
     for data in (load_dataset(f"anscombe{k}") for k in range(1, 5)):
         says("n6-predict-anscombe", r(data.x, data.y))
     assert round(1 / stats.pearsonr(X, Y).pvalue) == 8 and "one time in eight" in TEXT["n6-p-value"]
+    slope = stats.linregress(X, Y)
+    says("n6-t", slope.slope / slope.stderr)
+    says("n6-t", stats.t.isf(0.025, len(X) - 2), places=3)
     dof = np.array([5, 10, 30, 100, 1000]) - 2
     t = stats.t.isf(0.025, dof)
     says("n6-enough", *t / np.sqrt(t**2 + dof))
-    says(
-        "n6-own-seen", r(*given("n6-own-data", [10, 25, 30, 45, 60, 75], [8, 7, 7.5, 6.5, 7, 5.5]))
-    )
+    own = r(*given("n6-own-data", [10, 25, 30, 45, 60, 75], [8, 7, 7.5, 6.5, 7, 5.5]))
+    says("n6-own-seen", own**2, places=4)
+    says("n6-own-seen", own)
 
 
 def test_lecture_27():
@@ -96,6 +99,15 @@ def test_lecture_27():
     assert np.mean(as_far) == 1 / 5 and "one time in five" in TEXT["n7-exact-p"]
     says("n7-exact-p", stats.spearmanr(X, Y).pvalue)
     says("n7-own-seen", rho(*given("n7-own-data", [9, 4, 7, 6, 8, 3], [8, 5, 5, 7, 10, 2])))
+
+
+def test_the_correction_for_ties_helps_only_below_about_a_half():
+    assert "below about 0.5" in TEXT["n7-approximation"]
+    for values, t in [([1, 2, 2, 3, 3], 1), ([1, 2, 2, 2, 3], 2), ([4, 4, 4, 4, 5], 5)]:
+        for y in set(permutations(values)):
+            exact = rho(X, y)
+            helps = abs(shortcut(X, y, t) - exact) < abs(shortcut(X, y) - exact)
+            assert helps == (exact < 0.5) or abs(exact - 0.5) < 0.15
 
 
 def test_the_quizzes_keys():

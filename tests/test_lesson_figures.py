@@ -120,7 +120,7 @@ def test_the_first_example_has_wide_intervals():
 
 def test_students_t():
     rows = re.findall(r"\| (\d+) \| (\d+) \| ([\d.]+) \|", sources()["n5-t-table"])
-    assert len(rows) == 7
+    assert len(rows) == 9
     for points, dof, t in rows:
         assert (int(dof), t) == (int(points) - 2, f"{stats.t.ppf(0.975, int(dof)):.3f}")
     says("n5-t-table", f"very many | {stats.norm.ppf(0.975):.3f}")
@@ -143,6 +143,8 @@ def test_the_bench_opens_on_a_typical_run_whose_misses_are_short():
 
 def test_the_thermometer():
     fit = line(*xy("thermometer"))
+    celsius = xy("thermometer")[0] + 20
+    says("n5-thermometer", f"from {celsius.min():.1f} to {celsius.max():.1f}")
     # As the Guide itself gives them.
     assert fit.params == pytest.approx([-0.1712, 0.00218], abs=5e-6)
     first, second = fit.bse * [1, 10]

@@ -79,6 +79,15 @@ def test_an_answer_stays_folded_until_its_cell_is_run_but_a_widget_never_does(pa
             assert folded, cell.id
 
 
+@each_lesson
+def test_the_reader_is_told_to_run_a_cell_whose_answer_is_folded(path):
+    for cell in cells(path):
+        if cell.cell_type == "markdown":
+            words = cell.source
+        elif cell.metadata.get("jupyter", {}).get("outputs_hidden"):
+            assert re.search(r"\b[Rr]un\b", words), cell.id
+
+
 @pytest.mark.slow
 def test_the_lesson_on_results_reaches_its_first_widget_on_numpy_alone():
     code = [cell.source for cell in cells(LESSONS[4]) if cell.cell_type == "code"]

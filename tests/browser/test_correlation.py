@@ -98,7 +98,7 @@ def test_values_slide_into_ranks_and_r_parts_from_rho(widgets):
         assert numbers(figure(widget, "rho")) == [round(stats.spearmanr(x, y).statistic, 2)]
 
 
-def test_ties_are_made_by_keyboard_and_a_constant_is_explained(widgets):
+def test_ties_are_made_by_keyboard_or_mouse_and_a_constant_is_explained(widgets):
     widget = widgets["ties"]
     widget.get_by_role("slider", name="Data point").focus()
     for key in ["ArrowUp", "ArrowUp", "Space", "Space", "ArrowDown"]:
@@ -111,6 +111,11 @@ def test_ties_are_made_by_keyboard_and_a_constant_is_explained(widgets):
     expect(widget.locator(".lsq-problem")).to_contain_text("All the y values are equal")
     widget.page.keyboard.press("Control+z")
     expect(figure(widget, "rho")).to_have_text("ρ = 0.71")
+
+    press(widget, "Reset")
+    drag(widget, (1, 2), (1, 4))
+    drag(widget, (3, 5), (3, 4))
+    expect(widget.locator("mark")).to_have_text(["2.5"] * 4)
 
 
 def test_on_a_phone_in_both_themes(new_page, server):
