@@ -134,6 +134,7 @@ def test_nothing_passes_from_one_student_to_the_next(box):
         (SLEEPERS % (40, LINGER), "processes"),
         ("for n in range(9): open(str(n), 'w').write('x' * 2**20)", "disk_mb"),
     ],
+    ids=["processes", "disk"],
 )
 def test_a_limit_is_named_and_costs_only_its_cell(box, code, limit):
     _, stopped, after = run(box[2], "n = 7", f"{code}\nimport time; time.sleep(20)", "print(n)")
