@@ -26,12 +26,18 @@ _DISABLED = [
     "@jupyter-notebook/notebook-extension:trusted",
     "@jupyterlab/cell-toolbar-extension",
     "@jupyterlite/application-extension:service-worker-manager",  # see page/mirror.js
+    # Our bar shows the kernel's state. These two would be redrawn twice at each step of a drag.
+    "@jupyter-notebook/notebook-extension:kernel-status",
+    "@jupyterlite/apputils-extension:kernel-status",
 ]
 _SETTINGS = {
     "@jupyter-notebook/application-extension:top": {"visible": "no"},
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # see page/keeping.js
     "@jupyterlab/notebook-extension:panel": {
-        "toolbar": [{"name": "interrupt", "disabled": True}]  # it cannot stop a running cell
+        "toolbar": [
+            {"name": "interrupt", "disabled": True},  # it cannot stop a running cell
+            {"name": "executionProgress", "disabled": True},
+        ]
     },
     "@jupyterlab/notebook-extension:tracker": {
         "autoStartDefaultKernel": True,

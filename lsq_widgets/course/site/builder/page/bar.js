@@ -28,6 +28,7 @@ export class Bar {
     const href = new URL("site.css", import.meta.url);
     document.head.append(element("link", { rel: "stylesheet", href }));
     document.body.prepend(this.node);
+    document.body.classList.add("lsq-site-page");
     // Jupyter measures its room only when the window changes.
     new ResizeObserver(() => window.dispatchEvent(new Event("resize"))).observe(this.node);
     this.#show("opening", "Opening the notebook…", 0.05);
