@@ -8,7 +8,7 @@ import nbformat
 import numpy as np
 import openpyxl
 import pytest
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
 import lsq_widgets
@@ -52,8 +52,10 @@ def www(pyodide, playwright, tmp_path_factory):
     www = tmp_path_factory.mktemp("www")
     course = tmp_path_factory.mktemp("course")
     lsq("init", course)
-    cells = new_markdown_cell("# All the code"), *(each for _, each in CODE)
-    write_notebook(course / "notebooks/99_all.ipynb", *cells)
+    unfolded = [new_code_cell(each.source, id=each.id, outputs=each.outputs) for _, each in CODE]
+    write_notebook(
+        course / "notebooks/99_all.ipynb", new_markdown_cell("# All the code"), *unfolded
+    )
     build(course, www / "maths/first-year", "--pyodide", pyodide)
     return www
 
