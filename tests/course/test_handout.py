@@ -50,7 +50,7 @@ def beside_homework(course, *cells, solution=""):
         ('glob.glob("*.csv"); os.listdir("."); Path(".").rglob("*")', set()),
         (f'print("{"long " * 2000}", "\\0")', set()),
     ],
-    ids=lambda value: str(value)[:30],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
 def test_a_file_goes_only_if_code_is_known_to_use_it(tiny_course, code, needed):
     assert beside_homework(tiny_course, new_code_cell(code)) == needed
