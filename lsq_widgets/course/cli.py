@@ -1,5 +1,6 @@
 """The `lsq` command. Each command imports what it needs, so that `lsq --help` is quick."""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -133,3 +134,13 @@ def refresh(
 
 app.add_typer(publishing.app)
 app.add_typer(grading.app)
+
+
+def main() -> None:
+    # Nearly all that a command makes lives until it ends. Searching it for garbage, as it grows
+    # and again on the way out, would take a third of the time that grading a class does.
+    gc.set_threshold(50_000)
+    try:
+        app()
+    finally:
+        gc.freeze()

@@ -1,6 +1,5 @@
 """The grading commands of `lsq`. Each imports its machinery only when it runs."""
 
-import gc
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -92,8 +91,6 @@ def grade(
 ) -> None:
     """Grade a homework: from the download to grades, feedback and a class report."""
     limits = {k: v for k, v in locals().items() if hasattr(Limits, k) and v is not None}
-    # Nearly all that is made here is kept, so the collector's default searches would be wasted.
-    gc.set_threshold(50_000)
     from lsq_widgets.grading.commands.grade import Options, grade_class
 
     changes = dict(change.partition("=")[::2] for change in renamed or [])
