@@ -6,10 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from lsq_widgets.data.sources import best_decoding
-from lsq_widgets.data.workbooks import WORKBOOK_SIGNATURES
+from lsq_widgets.data.workbooks import WORKBOOK_SIGNATURES, sheets
 
 _LARGEST_MB = 20
 _FORMULA = re.compile(r"\s*([=@]|[-+](?![\d\s.,()-]*$))")
@@ -44,21 +42,12 @@ def read_sheets(path: Path) -> list[Sheet]:
     data = path.read_bytes()
     try:
         return _in_workbook(data) if data.startswith(WORKBOOK_SIGNATURES) else [_in_text(data)]
-    except (CalamineError, csv.Error, ValueError):
+    except (csv.Error, ValueError):
         raise SheetError(f"{path} is not a table. Save it as CSV, xlsx or ods.") from None
 
 
 def _in_workbook(data: bytes) -> list[Sheet]:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    tables = (
-        book.get_sheet_by_name(name, load_merged_cells=False).to_python()
-        for name in book.sheet_names
-    )
-    return [Sheet([list(map(_shown, row)) for row in table]) for table in tables]
-
-
-def _shown(value: object) -> str:
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return [Sheet([list(map(str, row.cells)) for row in rows]) for _, rows in sheets(data)]
 
 
 def _in_text(data: bytes) -> Sheet:

@@ -101,7 +101,7 @@ def test_the_bench_keeps_your_experiment_while_friends_repeat_it():
     pile = change(bench, count=300)["pile"]
     assert bench.resistances[0] == pytest.approx(current @ voltage / (current @ current))
     error = 1 / np.linalg.norm(current)
-    assert stats.kstest(bench.resistances, "norm", (2, error)).pvalue > 0.01
+    assert stats.kstest(bench.resistances, stats.norm(2, error).cdf).pvalue > 0.01
     at, height = np.transpose(pile["curve"])
     assert height == pytest.approx(300 * pile["width"] * stats.norm.pdf(at, 2, error))
 
