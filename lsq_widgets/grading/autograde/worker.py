@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -81,27 +81,31 @@ def serve() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1):
         os.dup2(nothing, stream)
-    grader_pid, assignment, plan, sandbox, limits = pickle.load(requests)
-    threading.Thread(target=_end_with, args=(grader_pid,), daemon=True).start()
-    _limit_memory((limits.memory_mb + 2048) * MB)
-    grader = Grader(assignment, plan, sandbox, limits)
-    reply: Any = None
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            pickle.dump(reply, replies)
-            replies.flush()
-            method, *arguments = pickle.load(requests)
-            try:
-                reply = getattr(grader, method)(*arguments)
-            except GradingError as error:
-                reply = error
-            except CannotStart as error:
-                reply = GradingError(
-                    f"Python did not start for a student's notebook (sandbox: {sandbox.protection})"
-                    ", so grading stopped. What was done is kept. If you lowered --memory-mb, "
-                    f"raise it.\n{error}"
-                )
-    grader.launcher.close()
+    # The grader may be killed at any moment, even in the middle of a message.
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        grader_pid, assignment, plan, sandbox, limits = pickle.load(requests)
+        threading.Thread(target=_end_with, args=(grader_pid,), daemon=True).start()
+        _limit_memory((limits.memory_mb + 2048) * MB)
+        grader = Grader(assignment, plan, sandbox, limits)
+        with closing(grader.launcher):
+            reply = None
+            while True:
+                pickle.dump(reply, replies)
+                replies.flush()
+                reply = _answer(grader, sandbox.protection, *pickle.load(requests))
+    os._exit(0)  # Python's own way out would try the closed pipe again.
+
+
+def _answer(grader: Grader, protection: str, method: str, *arguments: Any) -> Any:
+    try:
+        return getattr(grader, method)(*arguments)
+    except GradingError as error:
+        return error
+    except CannotStart as error:
+        return GradingError(
+            f"Python did not start for a student's notebook (sandbox: {protection}), so grading "
+            f"stopped. What was done is kept. If you lowered --memory-mb, raise it.\n{error}"
+        )
 
 
 def _limit_memory(most: int) -> None:
