@@ -2,7 +2,7 @@
 // and `edits`: for each tab that has had a hand in it, the stamp of that tab's last change.
 import { merge } from "./merge.js";
 
-/** Later than all of `stamps`. The fraction keeps apart two tabs that act in the same instant. */
+/** Later than all of `stamps`. The fraction parts two tabs in one millisecond, but 1 time in 4,096. */
 export function stampAfter(...stamps) {
   return Math.floor(Math.max(Date.now(), ...stamps.map((stamp) => stamp + 1))) + Math.random();
 }
