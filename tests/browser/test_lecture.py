@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 
 LECTURE = "notebooks/01_least_squares_line.ipynb"
 HOURS, MARKS = range(1, 9), [7, 6, 8, 9, 15, 13, 14, 18]
+OTHER_MARKS = [4, 3, 8, 7, 13, 12, 15, 18]
 QUESTIONS = tomllib.loads((ROOT / "notebooks/quizzes/least_squares_line.toml").read_text("utf-8"))
 
 
@@ -180,7 +181,7 @@ def test_the_lecture_by_keyboard_alone(lecture):
     expect(widget).to_contain_text("power p = 10")
     keys.slide(widget, "Data point", "End", "Delete")
     expect(widget.locator("tr").nth(1)).to_contain_text(
-        f"{np.polyfit(HOURS[:-1], MARKS[:-1], 1)[0]:.4g}x"
+        f"{np.polyfit(HOURS[:-1], OTHER_MARKS[:-1], 1)[0]:.4g}x"
     )
     leave(widget)
 
