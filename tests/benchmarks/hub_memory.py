@@ -35,7 +35,7 @@ def main():
             for student, page in pages.items():
                 if lecture.name > FIRST_LECTURE:
                     hub.run_lecture(page, student, lecture.name)
-        figures["all four lectures run, none shut down"] = usage(hub)
+        figures["every lesson run, none shut down"] = usage(hub)
 
     print(f"{'':40}{'MB each':>9}{'MB shared':>11}{'GB for 100':>12}{'GB for 1,000':>14}")
     for stage, (each, shared) in figures.items():
