@@ -9,8 +9,8 @@ import pytest
 from scipy import stats
 
 from lsq_widgets import load_dataset
-from lsq_widgets.data.quiz_file import read_quiz
-from lsq_widgets.widgets.clouds import clouds
+from lsq_widgets.widgets.correlation.clouds import clouds
+from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 from tests.test_lessons import NOTEBOOKS, WIDGET, cells
 
 LECTURES = sorted(NOTEBOOKS.glob("0[67]_*.ipynb"))

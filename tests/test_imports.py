@@ -12,8 +12,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from lsq_widgets.course.publishing.contents import CORE, INSTRUCTORS_WINGS
-from lsq_widgets.course.site.builder.kernel.packages import ON_DEMAND
+from lsq_widgets.course.distribution.publishing.contents import CORE, INSTRUCTORS_WINGS
+from lsq_widgets.course.distribution.site.builder.kernel.packages import ON_DEMAND
 from tests.course.scratch import run
 
 ROOT = Path(__file__).parents[1]
@@ -28,7 +28,7 @@ RUN_BY_JUPYTER = {
 }
 RUN_BY_LSQ = {"jupyterlite-core", "nbconvert"}
 TEST_TOOLS = {"hatchling", "import-linter", "mypy", "nbval", "pytest-xdist", "ruff"}
-IN_PYODIDE = ROOT / "lsq_widgets/course/site/builder/kernel/start.py"
+IN_PYODIDE = ROOT / "lsq_widgets/course/distribution/site/builder/kernel/start.py"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 

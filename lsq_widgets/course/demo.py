@@ -3,15 +3,15 @@
 import shlex
 from pathlib import Path
 
-from lsq_widgets.course.edition import (
+from lsq_widgets.course.content.edition import (
     NBGRADER_CONFIG,
     SOURCES,
     edition_root,
     visible_files,
     write_missing,
 )
+from lsq_widgets.course.demo_class import grade_sheet, write_download
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.made_up import grade_sheet, write_download
 from lsq_widgets.course.term import open_homework
 from lsq_widgets.grading.autograde import can_sandbox
 from lsq_widgets.grading.commands.grade import Options, grade_class

@@ -8,11 +8,11 @@ from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
-from lsq_widgets.course.assignment import load_assignment
-from lsq_widgets.course.edition import SOURCES
+from lsq_widgets.course.content.assignment import load_assignment
+from lsq_widgets.course.content.edition import SOURCES
+from lsq_widgets.course.content.material import nbgrader_settings
+from lsq_widgets.course.content.settings import read_settings
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.material import nbgrader_settings
-from lsq_widgets.course.settings import read_settings
 from lsq_widgets.grading.commands.ledger import Homework
 from lsq_widgets.grading.model import LateRule, Policy
 from lsq_widgets.grading.store import Course

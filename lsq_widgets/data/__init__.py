@@ -4,9 +4,9 @@ from .datasets import load_dataset, measure_resistor
 from .errors import AmbiguousComma, DataError, DataWarning
 from .numerals import parse_number
 from .pairs import Pairs
-from .questions import Question
-from .rows import MAX_BYTES, MAX_ROWS
-from .tables import Table, read_pairs, read_table
+from .tables.questions import Question
+from .tables.rows import MAX_BYTES, MAX_ROWS
+from .tables.table import Table, read_pairs, read_table
 
 __all__ = [
     "MAX_BYTES",

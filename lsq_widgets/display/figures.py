@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lsq_widgets.data.tables.labels import split_label
+
 from ..data import DataError
-from ..data.labels import split_label
 from ..data.pairs import Floats
 from ..fitting import FAMILIES, Fit, format_number
 from ..fitting.summary import formula, parameter_rows

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..data.labels import split_label
+from lsq_widgets.data.tables.labels import split_label
+
 from .escaping import as_latex, as_markdown
 from .families import FAMILIES
 from .fit import Fit

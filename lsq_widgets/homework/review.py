@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from .answers import is_blank, listed
-from .reading.cells import MARKER, SavedCell, Unreadable, read_cells
-from .reading.names import names_in
-from .reading.order import (
+from lsq_widgets.notebook.cells import MARKER, SavedCell, Unreadable, read_cells
+from lsq_widgets.notebook.names import names_in
+from lsq_widgets.notebook.order import (
     ROLL_NUMBER,
     ROLL_NUMBER_CELL,
     Code,
@@ -18,6 +17,8 @@ from .reading.order import (
     typed_roll_numbers,
     why_unknown,
 )
+
+from .answers import is_blank, listed
 
 _HEADING = re.compile(r"^#+[ \t]+(Problem \d+)", re.MULTILINE)
 _NOT_WRITING = re.compile(r"<!--.*?-->|YOUR ANSWER HERE|^# answer: [\w-]+$", re.DOTALL | re.M)

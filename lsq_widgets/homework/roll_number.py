@@ -1,17 +1,8 @@
-"""One spelling for each roll number."""
+"""The roll number that a student's personal numbers are drawn from."""
 
-import unicodedata
+from lsq_widgets.notebook.roll_number import normalise_roll_number
 
 from .failure import CheckFailed
-
-
-def normalise_roll_number(value: object) -> str:
-    """Upper case, without spaces, invisible characters or the blank's dots; "" if there is none."""
-    if not isinstance(value, str | int) or isinstance(value, bool):
-        return ""
-    text = unicodedata.normalize("NFKC", str(value)).upper()
-    text = "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
-    return text.strip(".") if any(letter.isalnum() for letter in text) else ""
 
 
 def require_roll_number(value: object) -> str:

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lsq_widgets.data.sources import best_decoding
-from lsq_widgets.data.workbooks import WORKBOOK_SIGNATURES, sheets
+from lsq_widgets.data.tables.sources import best_decoding
+from lsq_widgets.data.tables.workbooks import WORKBOOK_SIGNATURES, sheets
 
 _LARGEST_MB = 20
 _FORMULA = re.compile(r"\s*([=@]|[-+](?![\d\s.,()-]*$))")

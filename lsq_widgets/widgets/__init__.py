@@ -1,1 +1,1 @@
-"""What students touch: each widget is a Python class with a folder in `js/`."""
+"""What students touch: each widget has a folder, with its JavaScript and CSS in `js/`."""

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import psutil
 
-from lsq_widgets.course.assignment import load_assignment
-from lsq_widgets.course.made_up import lms_id, made_up_work, write_download
+from lsq_widgets.course.content.assignment import load_assignment
+from lsq_widgets.course.demo_class import lms_id, made_up_work, write_download
 from tests.course.scratch import put
 from tests.grading.classes import LSQ, POINTS, Classroom
 

@@ -18,7 +18,7 @@ from statistics import median
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import sync_playwright
 
-from lsq_widgets.course.site.builder.jupyterlite import files_in
+from lsq_widgets.course.distribution.site.builder.jupyterlite import files_in
 from tests.benchmarks.dragging import DATA, INTERACT, step_the_slider
 from tests.browser.gestures import centre, settled
 from tests.browser.lab import Notebook, Server, launch_chromium, new_context

@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 from lsq_widgets.course.demo import copy_homework
-from lsq_widgets.course.made_up import canvas_name, made_up_work
+from lsq_widgets.course.demo_class import canvas_name, made_up_work
 from lsq_widgets.course.term import open_homework
 from lsq_widgets.grading.commands.ledger import Ledger
 from lsq_widgets.grading.reports.similarity import find_lookalikes

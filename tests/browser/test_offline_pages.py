@@ -3,9 +3,9 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from lsq_widgets.course.edition import edition_root
-from lsq_widgets.course.handout import hand_out
-from lsq_widgets.course.offline import offline_pages
+from lsq_widgets.course.content.edition import edition_root
+from lsq_widgets.course.content.handout import hand_out
+from lsq_widgets.course.distribution.offline import offline_pages
 from tests.course.scratch import write_notebook
 
 pytestmark = pytest.mark.slow

@@ -9,7 +9,7 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 
-from lsq_widgets.course.edition import edition_root
+from lsq_widgets.course.content.edition import edition_root
 from tests.course.scratch import commit_all, git, put
 
 RECORD = "MADE-UP-" + "STUDENT-RECORD"

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from lsq_widgets.course.edition import edition_root
-from lsq_widgets.course.publishing.publish import publish
+from lsq_widgets.course.content.edition import edition_root
+from lsq_widgets.course.distribution.publishing.publish import publish
 from tests.browser.lab import free_port
 from tests.course.machine import (
     RECORD,

@@ -4,8 +4,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from lsq_widgets.course.check import check_course
-from lsq_widgets.course.edition import edition_root
-from lsq_widgets.course.origin import Version, write_origin
+from lsq_widgets.course.content.edition import edition_root
+from lsq_widgets.course.content.origin import Version, write_origin
 from tests.course.scratch import (
     HIDDEN_TEST,
     SOLUTION,

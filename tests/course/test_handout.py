@@ -3,8 +3,8 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from lsq_widgets.course.handout import files_beside, hand_out
-from lsq_widgets.course.material import blank_homework
+from lsq_widgets.course.content.handout import files_beside, hand_out
+from lsq_widgets.course.content.material import blank_homework
 from tests.course.scratch import edit_notebook, put, write_notebook
 
 HW1 = "assignments/source/hw1"

@@ -1,5 +1,5 @@
-from lsq_widgets.course import origin
-from lsq_widgets.course.edition import edition_root
+from lsq_widgets.course.content import origin
+from lsq_widgets.course.content.edition import edition_root
 from tests.course.scratch import git, lsq, put, snapshot
 
 

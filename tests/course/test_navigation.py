@@ -4,9 +4,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from lsq_widgets.course.handout import hand_out
-from lsq_widgets.course.offline import offline_pages
-from lsq_widgets.course.origin import Version, write_origin
+from lsq_widgets.course.content.handout import hand_out
+from lsq_widgets.course.content.origin import Version, write_origin
+from lsq_widgets.course.distribution.offline import offline_pages
 from lsq_widgets.display.typeset import typeset
 from tests.course.scratch import edit_notebook, put, write_homework, write_notebook
 

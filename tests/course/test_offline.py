@@ -8,10 +8,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from lsq_widgets.course.content.handout import hand_out
+from lsq_widgets.course.content.refresh import refresh_notebooks
+from lsq_widgets.course.distribution.offline import offline_pages
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.handout import hand_out
-from lsq_widgets.course.offline import offline_pages
-from lsq_widgets.course.refresh import refresh_notebooks
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from lsq_widgets.course.content.settings import HomeworkSettings, read_settings
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.settings import HomeworkSettings, read_settings
 from tests.course.scratch import lsq, put, snapshot
 
 DUE = "[homework.hw1]\ndue = 2027-01-15T17:00:00+05:30\n"

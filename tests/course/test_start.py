@@ -5,8 +5,8 @@ import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
 
-from lsq_widgets.course import start
-from lsq_widgets.course.edition import edition_root
+from lsq_widgets.course.content.edition import edition_root
+from lsq_widgets.course.distribution import start
 from tests.course.scratch import SECRETS, edit_notebook, git, lsq, put, run, snapshot
 
 

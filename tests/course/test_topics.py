@@ -10,8 +10,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from lsq_widgets.course import topics
-from lsq_widgets.course.edition import edition_root
+from lsq_widgets.course.content import topics
+from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.homework import CheckFailed, check
 from lsq_widgets.homework.practice import Problem

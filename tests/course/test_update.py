@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from lsq_widgets.course import origin
+from lsq_widgets.course.content import origin
 from tests.course.scratch import (
     edit_notebook,
     lsq,

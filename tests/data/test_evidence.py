@@ -6,7 +6,7 @@ import pytest
 
 from lsq_widgets import DataError, read_pairs
 from lsq_widgets.data import DataWarning, Question
-from lsq_widgets.data.labels import split_label
+from lsq_widgets.data.tables.labels import split_label
 
 pytestmark = pytest.mark.filterwarnings("ignore::lsq_widgets.data.DataWarning")
 

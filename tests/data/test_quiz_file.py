@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from lsq_widgets import DataError, Quiz
-from lsq_widgets.data.quiz_file import read_quiz
+from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 
 QUIZZES = sorted((Path(__file__).parents[2] / "notebooks/quizzes").glob("*.toml"))
 GOOD = r"""

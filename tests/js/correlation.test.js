@@ -5,21 +5,21 @@ import {
   coefficient,
   pearson,
   ranked,
-} from "../../lsq_widgets/widgets/js/correlation/coefficients.js";
+} from "../../lsq_widgets/widgets/correlation/js/coefficients.js";
 import {
   axesHolding,
   bothLines,
   nextStep,
   productsOf,
   shownR,
-} from "../../lsq_widgets/widgets/js/correlation/state.js";
+} from "../../lsq_widgets/widgets/correlation/js/state.js";
 import {
   keptWhole,
   labelsOf,
   nudgedWhole,
   shownFigures,
   tableRows,
-} from "../../lsq_widgets/widgets/js/ranks/state.js";
+} from "../../lsq_widgets/widgets/ranks/js/state.js";
 
 const pairs = (x, y) => x.map((value, i) => [value, y[i]]);
 const EXAMPLE = pairs([1, 2, 3, 4, 5], [2, 4, 5, 4, 5]);

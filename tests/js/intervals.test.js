@@ -7,7 +7,7 @@ import {
   numbersShown,
   repeated,
   restarted,
-} from "../../lsq_widgets/widgets/js/intervals/state.js";
+} from "../../lsq_widgets/widgets/intervals/js/state.js";
 
 const OPTIONS = { mostRepeats: 100, mostDrawn: 40 };
 const HIT = { number: 7, slope: 2.1, low: 1.8, high: 2.4, hit: true };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { merge } from "../../lsq_widgets/widgets/js/shared/merge.js";
+import { merge } from "../../lsq_widgets/widgets/core/js/merge.js";
 
 /** "1,2 3,4" is a table of two rows. */
 const rows = (text) => text.split(" ").map((row) => row.split(","));

@@ -1,5 +1,5 @@
 // Stand-ins for what a `Work` talks to: a browser's storage, and a widget's model with its Python.
-import { Work } from "../../lsq_widgets/widgets/js/shared/work.js";
+import { Work } from "../../lsq_widgets/widgets/core/js/work.js";
 
 export const PLACE = { scope: "course", key: "cell-1", format: 1 };
 

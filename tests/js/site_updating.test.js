@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { bringUpToDate, textOf } from "../../lsq_widgets/course/site/builder/page/updating.js";
+import { bringUpToDate, textOf } from "../../lsq_widgets/course/distribution/site/builder/page/updating.js";
 
 const VIEW = "application/vnd.jupyter.widget-view+json";
 const ANSWER = { nbgrader: { solution: true, grade_id: "p1" } };

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { asCsv } from "../../lsq_widgets/widgets/js/table/csv.js";
-import { reader } from "../../lsq_widgets/widgets/js/table/reading.js";
-import * as state from "../../lsq_widgets/widgets/js/table/state.js";
+import { asCsv } from "../../lsq_widgets/widgets/table/js/csv.js";
+import { reader } from "../../lsq_widgets/widgets/table/js/reading.js";
+import * as state from "../../lsq_widgets/widgets/table/js/state.js";
 import { Kernel, newStorage } from "./pretend.js";
 
 const cells = (text) => text.split(" ").map((row) => row.split(","));

@@ -11,7 +11,7 @@ from scipy import stats
 
 from lsq_widgets import CorrelationExplorer, DataError, Practice, RankExplorer
 from lsq_widgets.homework.practice import Problem, deal_problem
-from lsq_widgets.widgets.assets import JS
+from lsq_widgets.widgets.core.assets import WIDGETS
 from tests.widgets.messages import change
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
@@ -73,7 +73,7 @@ def test_every_figure_is_scipys_and_the_preview_words_it_alike():
         corrected = float(result["shortcuts"][1]["text"].replace("−", "-"))
         assert corrected == pytest.approx(textbook(x, y)[2], abs=0.00501)
     script = f"""
-        import {{ shownFigures }} from "{(JS / "ranks/state.js").as_uri()}";
+        import {{ shownFigures }} from "{(WIDGETS / "ranks/js/state.js").as_uri()}";
         const shown = (points) => shownFigures({{ now: {{ points, ranked: true }} }});
         console.log(JSON.stringify({sets}.map(shown)));"""
     run = ["node", "--input-type=module"]

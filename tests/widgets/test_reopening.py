@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.utils import compute_checksum
 
 from lsq_widgets import DataError, HandIn
-from lsq_widgets.widgets import saved
+from lsq_widgets.widgets.core import saved
 from lsq_widgets.widgets.reopening import (
     KERNEL_FILE,
     KERNEL_PID,

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from lsq_widgets import DataTable, FitExplorer, Practice, Quiz, ResistorBench
-from lsq_widgets.widgets import saved
+from lsq_widgets.widgets.core import saved
 from tests.widgets.messages import change
 
 QUIZ = """

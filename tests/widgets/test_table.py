@@ -12,7 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from lsq_widgets import DataError, DataTable
 from lsq_widgets.data import DataWarning
-from lsq_widgets.widgets.table_shelf import Shelf
+from lsq_widgets.widgets.table.shelf import Shelf
 from tests.widgets.messages import change
 
 

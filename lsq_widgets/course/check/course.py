@@ -17,7 +17,7 @@ from lsq_widgets.course.check.findings import Finding, in_cell
 from lsq_widgets.course.check.homework_runs import run_homework
 from lsq_widgets.course.check.lesson_runs import run_lesson
 from lsq_widgets.course.check.lost_topics import lost_topics
-from lsq_widgets.course.edition import (
+from lsq_widgets.course.content.edition import (
     NBGRADER_CONFIG,
     SOURCES,
     course_path,
@@ -25,16 +25,16 @@ from lsq_widgets.course.edition import (
     shown_path,
     visible_files,
 )
+from lsq_widgets.course.content.handout import Handout, hand_out
+from lsq_widgets.course.content.material import blank_homework, notebook_bytes, read_notebook
+from lsq_widgets.course.content.origin import RECORD
+from lsq_widgets.course.content.settings import SETTINGS, read_settings
+from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
 from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.handout import Handout, hand_out
-from lsq_widgets.course.material import blank_homework, notebook_bytes, read_notebook
-from lsq_widgets.course.origin import RECORD
-from lsq_widgets.course.publishing.leaks import LeakFinder
-from lsq_widgets.course.settings import SETTINGS, read_settings
 from lsq_widgets.data import DataError
-from lsq_widgets.data.quiz_file import read_quiz
-from lsq_widgets.data.saving import write_atomically
 from lsq_widgets.grading.model import GradingError
+from lsq_widgets.notebook.saving import write_atomically
+from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 
 _MOST_KERNELS = 4
 

@@ -11,13 +11,13 @@ from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
 from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.edition import shown_path
-from lsq_widgets.course.handout import Handout
-from lsq_widgets.course.links import Link, links
-from lsq_widgets.course.material import read_notebook
-from lsq_widgets.course.navigation import START_PAGE, entry_link
-from lsq_widgets.course.origin import by_students_names, read_origin
-from lsq_widgets.course.settings import read_settings
+from lsq_widgets.course.content.edition import shown_path
+from lsq_widgets.course.content.handout import Handout
+from lsq_widgets.course.content.links import Link, links
+from lsq_widgets.course.content.material import read_notebook
+from lsq_widgets.course.content.navigation import START_PAGE, entry_link
+from lsq_widgets.course.content.origin import by_students_names, read_origin
+from lsq_widgets.course.content.settings import read_settings
 
 
 def dead_links(course: Path, handout: Handout) -> Iterator[Finding]:

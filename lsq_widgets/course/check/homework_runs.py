@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lsq_widgets.course.assignment import load_assignment
 from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.edition import shown_path
-from lsq_widgets.course.material import blank_homework, notebook_bytes
-from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.course.content.assignment import load_assignment
+from lsq_widgets.course.content.edition import shown_path
+from lsq_widgets.course.content.material import blank_homework, notebook_bytes
 from lsq_widgets.grading.autograde import Autograder, can_sandbox
 from lsq_widgets.grading.model import Assignment, GradingError, Limits, Result, Work, number
+from lsq_widgets.notebook.saving import write_atomically
 
 
 def run_homework(course: Path, name: str) -> Iterator[Finding]:

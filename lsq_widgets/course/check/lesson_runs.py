@@ -11,9 +11,9 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
 from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.edition import Files, write_missing
-from lsq_widgets.course.material import read_notebook
-from lsq_widgets.course.refresh import run_notebook
+from lsq_widgets.course.content.edition import Files, write_missing
+from lsq_widgets.course.content.material import read_notebook
+from lsq_widgets.course.content.refresh import run_notebook
 
 CELL_SECONDS = 120
 _TEXTS = ("text/plain", "text/markdown", "text/latex")

@@ -9,11 +9,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.code_uses import statements
-from lsq_widgets.course.edition import homework_sources, shown_path
-from lsq_widgets.course.handout import Handout
-from lsq_widgets.course.material import read_notebook
-from lsq_widgets.course.topics import lessons
+from lsq_widgets.course.content.code_uses import statements
+from lsq_widgets.course.content.edition import homework_sources, shown_path
+from lsq_widgets.course.content.handout import Handout
+from lsq_widgets.course.content.material import read_notebook
+from lsq_widgets.course.content.topics import lessons
 
 _SECTION = re.compile(r"(.+), section [\d.]+")
 _CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'

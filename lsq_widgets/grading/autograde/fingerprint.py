@@ -13,11 +13,18 @@ from pathlib import Path
 import lsq_widgets
 from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Work, digest
 from lsq_widgets.grading.sandbox import package_folders
-from lsq_widgets.homework.reading.names import parse
+from lsq_widgets.notebook.names import parse
 
 from .trust import source_files
 
-_RUNS_OR_JUDGES = ("data", "fitting", "homework", "grading/autograde", "grading/sandbox")
+_RUNS_OR_JUDGES = (
+    "data",
+    "fitting",
+    "homework",
+    "notebook",
+    "grading/autograde",
+    "grading/sandbox",
+)
 
 
 def is_current(assignment: Assignment, work: Work, limits: Limits, result: Result) -> bool:

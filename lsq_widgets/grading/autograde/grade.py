@@ -14,8 +14,8 @@ from lsq_widgets.grading.sandbox import Launcher, Sandbox, Session
 from lsq_widgets.homework import normalise_roll_number
 from lsq_widgets.homework.expected.draws import draw
 from lsq_widgets.homework.findings import Marker
-from lsq_widgets.homework.reading.cells import SavedCell, Unreadable
-from lsq_widgets.homework.reading.names import names_in
+from lsq_widgets.notebook.cells import SavedCell, Unreadable
+from lsq_widgets.notebook.names import names_in
 
 from .judge import Judge, Outcome
 from .rebuild import Placed, Rebuilt, rebuild, some

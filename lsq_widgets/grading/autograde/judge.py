@@ -15,8 +15,8 @@ from lsq_widgets.grading.model import Cell
 from lsq_widgets.grading.sandbox import CellRun, Session, Stopped, Variables, final_value
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
 from lsq_widgets.homework.findings import Findings, Marker
-from lsq_widgets.homework.reading.names import names_in, parse
-from lsq_widgets.homework.reading.order import ROLL_NUMBER, Code, Needs, follow_names
+from lsq_widgets.notebook.names import names_in, parse
+from lsq_widgets.notebook.order import ROLL_NUMBER, Code, Needs, follow_names
 
 from .rebuild import Placed
 from .trust import Plan, Trusted

@@ -5,14 +5,9 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from lsq_widgets.grading.model import Cell
-from lsq_widgets.homework.reading.cells import SavedCell, marker_in, without_marker
-from lsq_widgets.homework.reading.names import names_in
-from lsq_widgets.homework.reading.order import (
-    ROLL_NUMBER_CELL,
-    Code,
-    as_they_were_run,
-    typed_roll_numbers,
-)
+from lsq_widgets.notebook.cells import SavedCell, marker_in, without_marker
+from lsq_widgets.notebook.names import names_in
+from lsq_widgets.notebook.order import ROLL_NUMBER_CELL, Code, as_they_were_run, typed_roll_numbers
 
 from .released import (
     added_to,

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from lsq_widgets.grading.model import Cell
-from lsq_widgets.homework.reading.cells import SavedCell, marker_in, squeezed, without_marker
+from lsq_widgets.notebook.cells import SavedCell, marker_in, squeezed, without_marker
 
 # A link follows its lesson when that is renamed or dropped.
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\([^()\s]*\)")

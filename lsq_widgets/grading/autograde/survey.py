@@ -6,13 +6,7 @@ from functools import lru_cache
 
 from lsq_widgets.grading.model import Assignment, Cell, Survey, digest
 from lsq_widgets.homework import normalise_roll_number
-from lsq_widgets.homework.reading.cells import (
-    SavedCell,
-    Unreadable,
-    marker_in,
-    read_notebook,
-    squeezed,
-)
+from lsq_widgets.notebook.cells import SavedCell, Unreadable, marker_in, read_notebook, squeezed
 
 from .rebuild import rebuild
 from .released import comparable

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lsq_widgets.grading.model import Assignment, Cell, GradingError
-from lsq_widgets.homework.reading.names import Names, names_in, parse, with_calls
-from lsq_widgets.homework.reading.order import ROLL_NUMBER
+from lsq_widgets.notebook.names import Names, names_in, parse, with_calls
+from lsq_widgets.notebook.order import ROLL_NUMBER
 
 _CHECKS = re.compile(r"lsq_widgets\.homework(\.(check|expected|CheckFailed|\*)(\..*)?)?")
 _CALLS_CHECK = re.compile(r"^[^#\n]*\bcheck\.\w+\(", re.MULTILINE)

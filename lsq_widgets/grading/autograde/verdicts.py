@@ -5,8 +5,8 @@ import re
 from lsq_widgets.grading.model import Cell, Limits, NamedMistake, Verdict, digest
 from lsq_widgets.grading.sandbox import CellRun
 from lsq_widgets.homework import CheckFailed
-from lsq_widgets.homework.reading.cells import squeezed
-from lsq_widgets.homework.reading.order import why_unknown
+from lsq_widgets.notebook.cells import squeezed
+from lsq_widgets.notebook.order import why_unknown
 
 from .judge import Outcome
 from .rebuild import Placed

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import GradingError, Status
 from ..reports.export_feedback import feedback_zip

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
-from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import GradingError, Result, Standing, Student, digest
 from ..reports.class_report import class_report

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import Extension, GradingError, Status
 from ..reports.totals import term_rows, totals_table

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import GradingError, Mark
 

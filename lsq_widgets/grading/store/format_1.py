@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import Assignment, Attempt, Decision, Inbox, Mark, StudentId
 from .files import FORMAT, Copy, Entry, MarkHistory, Published, write_record

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from lsq_widgets.data.saving import write_atomically
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import Assignment, Attempt, GradingError, Inbox, Mark, Marks, Result, Student, digest
 from .course import Course

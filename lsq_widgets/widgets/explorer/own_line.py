@@ -8,7 +8,7 @@ from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.data.pairs import Numbers, as_numbers
 from lsq_widgets.fitting import Fit, format_number
 from lsq_widgets.fitting.notation import written_sum
-from lsq_widgets.widgets.base import Json
+from lsq_widgets.widgets.core.base import Json
 from lsq_widgets.widgets.explorer.part import Part
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import Fit
-from lsq_widgets.widgets import curves
-from lsq_widgets.widgets.base import Json, PairsWidget, in_words
+from lsq_widgets.widgets.core import curves
+from lsq_widgets.widgets.core.base import Json, PairsWidget, in_words
 from lsq_widgets.widgets.explorer.chi_squared import ChiSquared
 from lsq_widgets.widgets.explorer.criteria import Criteria
 from lsq_widgets.widgets.explorer.held_back import HeldBack
@@ -136,7 +136,7 @@ class FitExplorer(PairsWidget):
         return result
 
     def picture(self) -> bytes:
-        from lsq_widgets.widgets import stills
+        from lsq_widgets.widgets.core import stills
 
         work, names = self.current(), self._options["show"]
         guess = self.guess if "guess" in names else None

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
-from lsq_widgets.course.publishing import contents
+from lsq_widgets.course.distribution.publishing import contents
 from tests.course.scratch import (
     HIDDEN_TEST,
     MODEL_ANSWER,

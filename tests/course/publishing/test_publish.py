@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from lsq_widgets.course.edition import edition_root, homework_sources
+from lsq_widgets.course.content.edition import edition_root, homework_sources
 from tests.course.scratch import commit_all, git, lsq, put, run, snapshot, write_homework
 
 LINK = (

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
 import lsq_widgets
-from lsq_widgets.course.edition import edition_root
+from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.homework import own_points
 from tests.browser.gestures import box, drag, numbers, on_screen, paste, press, readout, settled
 from tests.course.scratch import lsq, write_notebook

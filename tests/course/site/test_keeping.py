@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from playwright.sync_api import expect
 
-from lsq_widgets.course.site.builder.runtime import CDN
+from lsq_widgets.course.distribution.site.builder.runtime import CDN
 from tests.browser.gestures import box, readout, settled
 from tests.course.scratch import edit_notebook, put, write_course, write_notebook
 from tests.course.site.visiting import (

@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from lsq_widgets.course.publishing.contents import CORE
-from lsq_widgets.course.site.builder import SiteError, build
-from lsq_widgets.course.site.builder.kernel.packages import ON_DEMAND
-from lsq_widgets.course.site.builder.runtime import AT_START
-from lsq_widgets.course.site.builder.wheels import PACKED
+from lsq_widgets.course.distribution.publishing.contents import CORE
+from lsq_widgets.course.distribution.site.builder import SiteError, build
+from lsq_widgets.course.distribution.site.builder.kernel.packages import ON_DEMAND
+from lsq_widgets.course.distribution.site.builder.runtime import AT_START
+from lsq_widgets.course.distribution.site.builder.wheels import PACKED
 from tests.course.scratch import (
     HIDDEN_TEST,
     SECRETS,

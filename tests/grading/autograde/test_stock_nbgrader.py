@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 
-from lsq_widgets.course.assignment import load_assignment
+from lsq_widgets.course.content.assignment import load_assignment
 from lsq_widgets.grading.autograde import survey
 from tests.course.scratch import put, run
 from tests.grading.autograde.work import (

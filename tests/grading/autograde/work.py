@@ -6,9 +6,9 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from lsq_widgets.course.assignment import load_assignment
+from lsq_widgets.course.content.assignment import load_assignment
+from lsq_widgets.course.content.material import release_homework
 from lsq_widgets.course.demo import copy_homework
-from lsq_widgets.course.material import release_homework
 from lsq_widgets.grading.autograde import Autograder, can_sandbox
 from lsq_widgets.grading.model import Limits, Work, digest
 from tests.grading.classes import as_bytes

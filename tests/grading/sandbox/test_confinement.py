@@ -67,7 +67,7 @@ def probes(course, tcp, udp, unix):
         "solutions": solutions,
         "the project's tests": __file__,
         "another folder": put(course.parent / "home/notes.txt", "made up"),
-        "the grader": PACKAGE / "course/cli.py",
+        "the grader": PACKAGE / "course/cli/__init__.py",
         "the expected values": PACKAGE / "homework/expected/draws.py",
     }
     return {name: f"open({str(path)!r}).read()" for name, path in readable.items()} | {

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from lsq_widgets import lms
-from lsq_widgets.course.assignment import load_assignment
+from lsq_widgets.course.content.assignment import load_assignment
 from lsq_widgets.grading.autograde import survey
 from lsq_widgets.grading.model import Inbox, Survey, digest
 from lsq_widgets.grading.submissions import (

@@ -1,0 +1,1 @@
+"""What a course holds: its lessons, homework, settings and topics."""

@@ -1,0 +1,91 @@
+"""Where a course's files are: the instructor's own folder, or the edition this package ships."""
+
+import os
+from pathlib import Path
+
+from lsq_widgets.course.errors import CourseError
+
+Files = dict[str, bytes]  # contents by relative path, written with "/"
+
+SOURCES = Path("assignments", "source")
+NBGRADER_CONFIG = Path("assignments", "nbgrader_config.py")
+STUDENT_VIEW = Path("binder", "jupyter")
+
+
+def edition_root() -> Path:
+    """The folder holding the shipped `notebooks/`, `assignments/` and `binder/`."""
+    here = Path(__file__).resolve().parents[1]
+    in_wheel = here / "shipped"
+    return in_wheel if in_wheel.is_dir() else here.parents[1]
+
+
+def course_root() -> Path:
+    """The working folder if it is a course, or else the shipped edition."""
+    here = Path.cwd().resolve()
+    return here if (here / "assignments").is_dir() else edition_root()
+
+
+def course_path(course: Path, part: str | Path) -> Path:
+    """The course's own `part`, or the shipped one where the course has none."""
+    return course / part if (course / part).exists() else edition_root() / part
+
+
+def homework_sources(course: Path) -> dict[str, list[Path]]:
+    """The source notebooks of each homework, by the homework's name."""
+    sources: dict[str, list[Path]] = {}
+    for path in sorted((course / SOURCES).glob("[!.]*/[!.]*.ipynb")):
+        sources.setdefault(path.parent.name, []).append(path)
+    return sources
+
+
+def homework_of(name: str) -> str:
+    """The homework that a file of the course belongs to, or "" for any other file."""
+    path = Path(name)
+    return path.parts[len(SOURCES.parts)] if path.parent.is_relative_to(SOURCES) else ""
+
+
+def shown_path(course: Path, path: Path) -> str:
+    """A file's name in messages: from the course's folder, with "/" on every system."""
+    return Path(os.path.relpath(path, course)).as_posix()
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """Every file under `folder` but checkpoints, saved widget entries, caches and the like."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(
+            part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
+        )
+    )
+
+
+def write_missing(folder: Path, files: Files) -> list[str]:
+    """Write the files that `folder` lacks. Returns those that it has in another version."""
+    kept = []
+    for name, content in files.items():
+        path = folder / name
+        if not os.path.lexists(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        elif not path.is_file() or path.read_bytes() != content:
+            kept.append(name)
+    return kept
+
+
+def refuse_overlap(folder: Path, course: Path) -> None:
+    """Stop if students' files in `folder` would sit beside, or inside, an instructor's files."""
+    folder = folder.resolve()
+    for root in (course, edition_root(), folder):
+        if (root / SOURCES).is_dir() and root.is_relative_to(folder):
+            raise CourseError(
+                f"{folder} holds the solutions ({root / SOURCES}), so it cannot be given to "
+                "students. Name a new folder."
+            )
+        for part in ("notebooks", "assignments", "binder", "lsq_widgets"):
+            if folder.is_relative_to(root / part):
+                raise CourseError(
+                    f"{folder} is among the course's own files. "
+                    f"Name a folder outside {root / part}."
+                )

@@ -1,0 +1,42 @@
+"""`lsq refresh`: run notebooks and store them so that they read well with no kernel."""
+
+from pathlib import Path
+from typing import Any
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from lsq_widgets.course.content.material import notebook_bytes, read_notebook
+from lsq_widgets.course.errors import CourseError
+from lsq_widgets.notebook.saving import write_atomically
+from lsq_widgets.widgets.reopening import drop_dead_views
+
+
+def run_notebook(notebook: NotebookNode, folder: Path, **options: Any) -> None:
+    """Replace the notebook's outputs by those of a run in `folder`, on the students' kernel."""
+    NotebookClient(
+        notebook,
+        kernel_name="python3",
+        resources={"metadata": {"path": str(folder)}},
+        store_widget_state=False,
+        record_timing=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+        **options,
+    ).execute()
+    drop_dead_views(notebook)
+    notebook.metadata.pop("widgets", None)
+
+
+def refresh_notebooks(paths: list[Path]) -> None:
+    for path in paths:
+        notebook = read_notebook(path)
+        try:
+            run_notebook(notebook, path.parent)
+        except CellExecutionError as error:
+            raise CourseError(
+                f"{path} was left as it was, because a cell failed. {error.ename}: {error.evalue}"
+            ) from error
+        write_atomically(path, notebook_bytes(notebook))
+        print(f"Stored {path}")

@@ -1,0 +1,64 @@
+"""Which lesson and section teaches each topic, as the course stands today."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from lsq_widgets.course.content.edition import Files
+from lsq_widgets.course.content.material import notebook_title, read_notebook
+from lsq_widgets.course.content.selection import lesson_paths
+from lsq_widgets.course.errors import CourseError
+from lsq_widgets.homework.topics import TOPICS_FILE
+
+_HEADING = re.compile(r"^ {0,3}##[ \t]+(.+?)[ \t#]*$", re.MULTILINE)
+_CODE_BLOCK = re.compile(r"^ {0,3}(```|~~~).*?^ {0,3}\1", re.MULTILINE | re.DOTALL)
+_NUMBERED = re.compile(r"(\d+(?:\.\d+)*)[.):]\s|(\d+(?:\.\d+)+)\s")
+
+
+def lessons(course: Path) -> dict[str, str]:
+    """Each topic's citation, such as "Week 3, section 5", or "" if the course has dropped it."""
+    by_id: dict[str, str] = {}
+    claimed: dict[str, str] = {}
+    for path in lesson_paths(course):
+        for cell, citation in _citations(read_notebook(path), path.stem):
+            by_id.setdefault(cell.get("id", ""), citation)
+            for topic in _claimed_topics(cell, path):
+                claimed.setdefault(topic, citation)
+    shipped = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {topic: by_id.get(cell_id, "") for topic, cell_id in shipped.items()} | claimed
+
+
+def topic_files(course: Path) -> Files:
+    """The file from which students' hints cite the lessons."""
+    return {TOPICS_FILE: f"{json.dumps(lessons(course), ensure_ascii=False, indent=1)}\n".encode()}
+
+
+def _citations(notebook: NotebookNode, file_name: str) -> Iterator[tuple[NotebookNode, str]]:
+    """Each cell, with its lesson's title up to any colon, and the section that it is in."""
+    lesson, section = (notebook_title(notebook) or file_name).partition(": ")[0], ""
+    for cell in notebook.cells:
+        prose = _CODE_BLOCK.sub("", cell.source) if cell.cell_type == "markdown" else ""
+        sections = [_section(heading) for heading in _HEADING.findall(prose)]
+        yield cell, lesson + (sections[0] if sections else section)
+        section = sections[-1] if sections else section
+
+
+def _section(heading: str) -> str:
+    number = _NUMBERED.match(heading)
+    return f", section {number[1] or number[2]}" if number else f", “{heading}”"
+
+
+def _claimed_topics(cell: NotebookNode, path: Path) -> list[str]:
+    about = cell.metadata.get("lsq", {})
+    topics = about.get("topics", []) if isinstance(about, dict) else None
+    topics = [topics] if isinstance(topics, str) else topics
+    if not isinstance(topics, list) or not all(isinstance(topic, str) for topic in topics):
+        raise CourseError(
+            f"{path}, cell {cell.get('id')}: topics must be written as "
+            '"lsq": {"topics": ["normal equations"]}.'
+        )
+    return topics

@@ -1,0 +1,137 @@
+"""The list of what the student edition holds. Whatever is not named here stays behind."""
+
+import json
+import re
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from lsq_widgets.course.content.edition import (
+    STUDENT_VIEW,
+    Files,
+    course_path,
+    edition_root,
+    visible_files,
+)
+from lsq_widgets.course.content.handout import Handout
+from lsq_widgets.course.content.material import notebook_title, read_notebook
+from lsq_widgets.course.distribution.offline import offline_pages
+from lsq_widgets.course.distribution.site import builder
+
+INSTRUCTORS_WINGS = ("course", "grading", "lms")
+# All that the widgets need. SciPy, Matplotlib and Jupyter are the student edition's extra.
+CORE = (
+    "anywidget",
+    "charset-normalizer",
+    "ipython",
+    "ipywidgets",
+    "latex2mathml",
+    "markdown-it-py",
+    "mdit-py-plugins",
+    "numpy",
+    "python-calamine",
+    "python-dateutil",
+    "traitlets",
+    "uncertainties",
+)
+
+_PACKAGE = Path(__file__).resolve().parents[3]
+_TEMPLATES = Path(__file__).with_name("templates")
+_PACKAGE_SUFFIXES = {".py", ".js", ".css", ".json", ".toml", ".typed"}
+_REQUIREMENTS = "binder/requirements.txt"
+_HOSTING_FILES = (_REQUIREMENTS, "binder/runtime.txt", "binder/postBuild", "constraints.txt")
+_IGNORED = b".ipynb_checkpoints/\n.lsq_saved/\n.venv/\n__pycache__/\n"
+_UNTITLED = "Least squares"
+
+
+def launch_link(repo: str) -> str:
+    return f"https://mybinder.org/v2/gh/{repo}/HEAD?urlpath=lab/tree/notebooks/00_start_here.ipynb"
+
+
+def site_link(repo: str) -> str:
+    owner, name = repo.split("/")
+    host = f"{owner.lower()}.github.io"
+    return f"https://{host}/" + ("" if name.lower() == host else f"{name}/")
+
+
+def student_edition(course: Path, handout: Handout, repo: str | None) -> Files:
+    files = handout.files | offline_pages(handout) | _package_files() | _hosting_files(course)
+    outline = _outline(handout)
+    links = {"site_link": site_link(repo), "launch_link": launch_link(repo)} if repo else {}
+    installed = distribution("lsq-widgets")
+    shipped = _requirements((edition_root() / _REQUIREMENTS).read_bytes())
+    return (
+        files
+        | _pages_files()
+        | {
+            ".gitignore": _IGNORED,
+            "LICENSE": (installed.read_text("licenses/LICENSE") or "").encode(),
+            "README.md": _render("README.md", **links, **outline),
+            builder.OUTLINE: json.dumps(
+                outline | {"files": sorted(handout.files)}, indent=1
+            ).encode(),
+            "pyproject.toml": _render(
+                "pyproject.toml",
+                version=installed.version,
+                core=[line for line in shipped if re.split(r"[^\w-]", line)[0] in CORE],
+                course=_requirements(files[_REQUIREMENTS]),
+            ),
+        }
+    )
+
+
+def _outline(handout: Handout) -> dict[str, Any]:
+    """The course's title, and the titles of its notebooks by path."""
+    homework = {
+        name: notebook_title(read_notebook(source)) or source.stem
+        for name, source in handout.sources.items()
+        if name.startswith("homework/") and name.endswith(".ipynb")
+    }
+    return {"title": handout.title or _UNTITLED, "lessons": handout.lessons, "homework": homework}
+
+
+def _package_files() -> Files:
+    return {
+        path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes()
+        for path in visible_files(_PACKAGE)
+        if path.suffix in _PACKAGE_SUFFIXES
+        and path.relative_to(_PACKAGE).parts[0] not in INSTRUCTORS_WINGS
+    }
+
+
+def _pages_files() -> Files:
+    """The workflow, and the builder that it runs. Neither is part of what students install."""
+    folder = Path(builder.__file__).parent
+    return {
+        ".github/workflows/pages.yml": (_TEMPLATES / "pages.yml").read_bytes(),
+        **{
+            f".github/site_builder/{path.relative_to(folder).as_posix()}": path.read_bytes()
+            for path in visible_files(folder)
+        },
+    }
+
+
+def _hosting_files(course: Path) -> Files:
+    paths = {name: course_path(course, name) for name in _HOSTING_FILES}
+    view = course_path(course, STUDENT_VIEW)
+    for path in visible_files(view):
+        paths[(STUDENT_VIEW / path.relative_to(view)).as_posix()] = path
+    # A script that git on Windows has given CRLF line ends would not run on Binder.
+    return {name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in paths.items()}
+
+
+def _requirements(content: bytes) -> list[str]:
+    """The packages in a requirements file, without its comments and its options for pip."""
+    lines = (line.partition("#")[0].strip() for line in content.decode("utf-8-sig").splitlines())
+    return [line for line in lines if line and not line.startswith("-")]
+
+
+def _render(name: str, **values: Any) -> bytes:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return templates.get_template(f"{name}.j2").render(values).encode()

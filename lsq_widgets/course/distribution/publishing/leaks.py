@@ -1,0 +1,162 @@
+"""Recognises solutions, hidden tests, rubrics and students' records, in whatever file."""
+
+import html
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from lsq_widgets.course.content.edition import SOURCES, homework_sources, visible_files
+from lsq_widgets.course.content.links import replace_links
+from lsq_widgets.course.content.material import blank_homework, read_notebook
+from lsq_widgets.course.distribution.publishing.scratch_cells import ANSWER_MARK, scratch_cells
+
+_KINDS = {"solution": "a solution", "hidden": "a hidden test", "mark": "a rubric"}
+# Looser than nbgrader's own, so that a mistyped mark, which nbgrader passes over, is caught.
+_REGION_MARK = re.compile(
+    r"(?:[#=]|<!--|^(?=(?-i:BEGIN)))[ \t]*(?:begin|end)[ _-]*(solution|hidden(?=[ _-]*test)"
+    r"|mark(?=(?:ing)?[ _-]*scheme))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_RECORD_PATH = re.compile(
+    r"(^|/)((submitted|autograded|feedback|grades|records|assignments/terms|\.lsq_saved)/|gradebook\.db)",
+    re.IGNORECASE,
+)
+_RECORD_COLUMN = re.compile(
+    r"\b(roll[ _.]*(number|no)|student([ _]*(id|name|number))?|sis user id|user ?name"
+    r"|e-?mail( address)?|(full|last) name|surname)\b",
+    re.IGNORECASE,
+)
+_TABLES = (".csv", ".tsv", ".xls", "sharedstrings.xml", "sheet1.xml", "content.xml")
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+# In letters and digits. Anything shorter, such as a formula, may fairly stand in a lecture too.
+_SHORTEST_SECRET = 40
+
+
+class LeakFinder:
+    """Knows one course's secrets: its students' records, and all that release should take out."""
+
+    def __init__(self, course: Path) -> None:
+        self._blank_cells: set[str] = set()
+        self._secrets: dict[str, str] = {}
+        self._scratch: dict[tuple[str, str], str] = {}  # by the file's name and the cell's text
+        for paths in homework_sources(course).values():
+            for path in paths:
+                self._learn(course, path)
+        self._records_by_size: dict[int, list[Path]] = {}
+        assignments = course / SOURCES.parent
+        for path in visible_files(assignments):
+            # Someone may hand in a lecture or the blank homework: notebooks go by their answers.
+            name = path.relative_to(assignments).as_posix()
+            if _RECORD_PATH.search(name) and path.suffix != ".ipynb":
+                self._records_by_size.setdefault(path.stat().st_size, []).append(path)
+
+    def leak_in(self, name: str, content: bytes, *, old: bool = False) -> str | None:
+        """Why the file must not be public, if it must not. `old` is for past versions."""
+        if _RECORD_PATH.search(name) or content.startswith(b"SQLite format 3"):
+            return "is a student's record"
+        if self._is_copy_of_record(content):
+            return "is a copy of a file among your students' records"
+        if content.startswith(b"PK\x03\x04"):
+            return self._leak_in_archive(content, old)
+        text = content.decode(errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
+        cells = _cells(text)
+        if cells is not None:
+            for cell in cells:
+                key = PurePosixPath(name).name, _unlinked("".join(cell.get("source", "")))
+                if key in self._scratch:
+                    return self._scratch[key]
+            text = "\n".join(_strings(cells))
+        for reading in (text, html.unescape(_TAG.sub("", text))):
+            if mark := _REGION_MARK.search(reading):
+                return f'holds {_KINDS[mark[1].lower()]}, at "{mark[0].strip()}"'
+            letters = _letters(reading)
+            for secret, origin in self._secrets.items():
+                if secret in letters:
+                    return f"repeats {origin}"
+        # A past blank homework differs from today's, and is no leak.
+        if not old and any(self._is_answered(cell) for cell in cells or []):
+            return "is homework with answers filled in"
+        if name.lower().endswith(_TABLES) and _RECORD_COLUMN.search(_TAG.sub(" ", text)[:2000]):
+            return "looks like a list of students"
+        return None
+
+    def _learn(self, course: Path, path: Path) -> None:
+        blank = blank_homework(course, path)
+        self._blank_cells.update(_unlinked(cell.source) for cell in blank.cells)
+        given = _letters("".join(cell.source for cell in blank.cells))
+        released = {cell.get("id"): cell.source for cell in blank.cells}
+        source = read_notebook(path)
+        for scratch in scratch_cells(source, blank):
+            self._scratch[path.name, _unlinked(scratch.text)] = (
+                f"gives an answer away in cell {scratch.number} of "
+                f"{path.relative_to(course).as_posix()}: {scratch.line}  (Delete that cell. If "
+                "students are meant to have it, mark it for nbgrader as read-only or as an answer.)"
+            )
+        for cell in source.cells:
+            grading = cell.metadata.get("nbgrader", {})
+            if not grading:
+                continue
+            origin = f"what is hidden in {path.name}'s cell {grading.get('grade_id')}"
+            lines = _hidden_lines(cell.source, released.get(cell.get("id"), ""))
+            # One line of a solution's code may be a formula that the lecture teaches.
+            whole_only = cell.cell_type == "code" and grading.get("solution")
+            for secret in map(_letters, ["".join(lines), *([] if whole_only else lines)]):
+                if len(secret) >= _SHORTEST_SECRET and secret not in given:
+                    self._secrets[secret] = origin
+
+    def _is_copy_of_record(self, content: bytes) -> bool:
+        alike = self._records_by_size.get(len(content), []) if content.strip() else []
+        return any(path.read_bytes() == content for path in alike)
+
+    def _is_answered(self, cell: Any) -> bool:
+        source = "".join(cell.get("source", ""))
+        marked = cell.get("metadata", {}).get("nbgrader", {}).get("solution")
+        is_answer = bool(marked or ANSWER_MARK.match(source))
+        return is_answer and _unlinked(source) not in self._blank_cells
+
+    def _leak_in_archive(self, content: bytes, old: bool) -> str | None:
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                for member in archive.namelist():
+                    if leak := self.leak_in(member, archive.read(member), old=old):
+                        return f"{leak} (inside it: {member})"
+        except (zipfile.BadZipFile, RuntimeError):
+            return "is an archive that cannot be opened and checked"
+        return None
+
+
+def _hidden_lines(source: str, released: str) -> list[str]:
+    shown = set(released.splitlines())
+    return [
+        line for line in source.splitlines() if line not in shown and not _REGION_MARK.search(line)
+    ]
+
+
+def _unlinked(text: str) -> str:
+    """A cell's text, whatever has become of its links on the way out."""
+    return replace_links(text, lambda link: link.text)
+
+
+def _letters(text: str) -> str:
+    """What is left alike when text is reflowed, indented anew or turned into a web page."""
+    return re.sub(r"[\W_]+", "", text).lower()
+
+
+def _cells(text: str) -> list[Any] | None:
+    """The cells, if the text is a notebook, whatever its file is called."""
+    try:
+        return [dict(cell) for cell in json.loads(text)["cells"]]
+    except (ValueError, KeyError, TypeError):
+        return None
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)

@@ -1,0 +1,50 @@
+"""`lsq publish`: the student edition as a repository, for GitHub Pages and Binder."""
+
+import re
+from pathlib import Path
+
+from lsq_widgets.course.distribution.publishing.contents import launch_link, site_link
+from lsq_widgets.course.distribution.publishing.release import Release
+from lsq_widgets.course.errors import CourseError
+
+_REPO = re.compile(
+    r"(?:(?:https://)?(?:www\.)?github\.com/|git@github\.com:)?"
+    r"([A-Za-z0-9-]+/[A-Za-z0-9_.-]+?)(?:\.git)?/?"
+)
+
+
+def publish(
+    course: Path, folder: Path, repo: str | None = None, homework: list[str] | None = None
+) -> str:
+    """Says what was done, and what the instructor does next."""
+    repo = None if repo is None else _repository(repo)
+    release = Release("publish", course, folder, repo, homework)
+    release.write(release.edition)
+    (release.folder / "binder/postBuild").chmod(0o755)
+    return "\n".join(release.report("The student edition") + _next_steps(release))
+
+
+def _next_steps(release: Release) -> list[str]:
+    repo = release.repo
+    if not repo:
+        return ["For the site's and Binder's links, publish again with --repo OWNER/NAME."]
+    lines = [
+        "",
+        f"Once only, at https://github.com/{repo}/settings/pages, set Source to GitHub Actions.",
+        "To put the course online, run these in that folder:",
+    ]
+    if not (release.folder / ".git").exists():
+        lines += ["  git init -b main", f"  git remote add origin https://github.com/{repo}.git"]
+    return [
+        *lines,
+        '  git add -A\n  git commit -m "Publish the course"\n  git push -u origin HEAD',
+        f"In a few minutes the site is up. Give your students its link:\n  {site_link(repo)}",
+        f"The same course on Binder:\n  {launch_link(repo)}",
+    ]
+
+
+def _repository(text: str) -> str:
+    match = _REPO.fullmatch(text.strip())
+    if not match:
+        raise CourseError(f"--repo takes a GitHub repository as OWNER/NAME, and {text!r} is not.")
+    return match[1]

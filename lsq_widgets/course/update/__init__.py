@@ -1,0 +1,1 @@
+"""`lsq init` and `lsq update`: give a course this release's files."""

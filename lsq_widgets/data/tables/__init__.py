@@ -1,0 +1,1 @@
+"""Reading a table from text, a file or a paste."""

@@ -1,0 +1,104 @@
+"""Cells from the clipboard, which may be a whole table, one column, one row or only words."""
+
+import re
+from typing import NamedTuple
+
+from lsq_widgets.data.errors import quoted
+from lsq_widgets.data.numerals import is_value
+
+from .blocks import NoNumbers
+from .kinds import SAMPLE_ROWS, is_word
+from .labels import split_label
+from .questions import Answers, Choice, Question
+from .sources import load
+from .splitting import split_numbers
+from .table import Table, read_table
+
+_INNER_GAP = re.compile(r"\d(?:, ?| )\d")
+
+
+class Pasted(NamedTuple):
+    headers: list[str]
+    """Empty if the cells came without any."""
+    rows: list[list[str]]
+    table: Table | None = None
+
+
+def read_paste(clipboard: str, answers: Answers, *, room: int, onto_headings: bool) -> Pasted:
+    """The cells to fill in. `room` is how many columns lie from the chosen cell rightwards."""
+    text = str(load(clipboard))
+    lines = text.removesuffix("\n").split("\n")
+    if len(lines) == 1 and "\t" not in text:
+        return _one_line(lines[0].strip(), answers)
+    some = [line for line in lines[:SAMPLE_ROWS] if line.strip()]
+    known = answers.copy()
+    if "one_column" not in known:
+        known["one_column"] = _is_one_column(some)
+    if all(0 < line.count("\t") < room and not is_word(line.split("\t")[0]) for line in some):
+        known.setdefault("across", False)
+    try:
+        table = read_table(text, **known)
+    except NoNumbers:
+        return _words(text, onto_headings)
+    headers = table.headers if any(table.headers) else []
+    if table.across:
+        return Pasted(headers, table.rows, table)
+    if headers and answers.get("headings") is False:
+        first = [lines[table.heading_line - 1].strip()]
+        return Pasted([], [first, *_with_gaps(table, lines)], table)
+    return Pasted(headers, _with_gaps(table, lines), table)
+
+
+def _one_line(line: str, answers: Answers) -> Pasted:
+    """A list of numbers or points; anything else is one cell."""
+    if not is_value(line) and all(map(is_value, re.findall(r"[^\s,;()\[\]]+", line) or [""])):
+        table = read_table(line, **answers)
+        return Pasted([], table.rows, table)
+    return Pasted([], [[line]])
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether each line is one cell, though it may hold a comma or space, as 1,5 and 1 000 do."""
+    if any("\t" in line for line in lines):
+        return False
+    lines = [line.strip().strip('"') for line in lines]
+    start = next((k for k, line in enumerate(lines) if not is_word(line)), len(lines))
+    headings, values = lines[:start], [line for line in lines[start:] if is_value(line)]
+    if any(_INNER_GAP.search(line) and not is_value(line) for line in lines) or not values:
+        return False
+    if not all(map(_INNER_GAP.search, values)):
+        return not any(re.search(r"[,;|]", line) for line in lines[start:] if is_word(line))
+    gap = "," if "," in values[0] else " "
+    if headings and (gap not in headings[-1] or not split_label(headings[-1]).unit and gap == ","):
+        return gap not in headings[-1]
+    inside = "commas" if gap == "," else "spaces"
+    raise Question(
+        f"{quoted(values[0])} could be one number or two.",
+        Choice("They are two columns", {"one_column": False}),
+        Choice(f"They are one column, with {inside} inside the numbers", {"one_column": True}),
+    )
+
+
+def _with_gaps(table: Table, lines: list[str]) -> list[list[str]]:
+    """The rows with the empty ones among them, or each later value would meet the wrong x."""
+    rows, done = [], table.heading_line
+    for line, row in zip(table.lines, table.rows, strict=True):
+        between = lines[done : line - 1]
+        if len(row) == 1:
+            # Each line is a cell, even "---", unless it ends a quoted cell from the line above.
+            rows += [[cell.strip()] for cell in between if cell.count('"') % 2 == 0]
+        else:
+            rows += [[""] * len(row) for gap in between if not gap.strip("\t ,;")]
+        rows.append(row)
+        done = line
+    return rows
+
+
+def _words(text: str, onto_headings: bool) -> Pasted:
+    """Cells without a number: the columns' names, or a column of names."""
+    cut = {row.line: row.cells for row in split_numbers(text, {"one_column": True})[0]}
+    width = max(map(len, cut.values()), default=1)
+    rows = [(cut.get(n, []) + [""] * width)[:width] for n in range(1, max(cut, default=1) + 1)]
+    if onto_headings or len(rows) == 1:
+        return Pasted(rows[0], rows[1:])
+    return Pasted([], rows)

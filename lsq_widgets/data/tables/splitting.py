@@ -1,0 +1,259 @@
+"""From text to rows of cells: separated values, a textbook's lists, or points in brackets."""
+
+import csv
+import re
+from collections import Counter
+from itertools import islice
+
+from lsq_widgets.data.errors import DataError, quoted
+from lsq_widgets.data.numerals import is_value
+
+from .kinds import is_word
+from .questions import Answers, Choice, CommaQuestion
+from .rows import MAX_LINES, Row, too_many_rows
+
+LISTS, POINTS = "lists", "points"
+_SEPARATORS = "\t;|,"
+_SPACES = " "
+_SAMPLE_LINES = 200
+# "#N/A" is a spreadsheet's missing value, and a "#" on its own is the heading of a column.
+_COMMENT = re.compile(r"\s*(?:#+(?![#,;\t]|N/A|DIV/|VALUE|REF!|NUM!|NAME\?)|//|%(?= [^\W\d]))\s*")
+_RULE = re.compile(r"(?=.*(?:[-=_─]{3}|\|\s*:?--|\|:?-:?\|))[-=_─+|:\s]*")
+# A quoted phrase, or a word with any currency sign before it and any bracketed unit after it.
+_WORD = re.compile(
+    r'"([^"]*)"|((?:[₹$£€] |Rs\.? )?(?:[^ \t(\[]+ ?(?:\([^\d)][^)]*\)|\[[^]]*\])|[^ \t]+))'
+)
+_LIST = re.compile(
+    r"""[\s{"']*([^\W\d][^:=\t]{0,60}?)["']?\s*(?:[:=]|<-)\s*"""
+    r"(?:[\w.]*\()?[\[{]?(.*?)[\]})]*[.,;]?\s*"
+)
+_NEXT_LIST = re.compile(r"""(?<=[\d\])])(?:[;,.]| and)? +(?=["']?[^\W\d]\w*["']? ?(?:[:=]|<-))""")
+_POINT = re.compile(r"(?:\b[A-Z]\d* ?=? ?)?[(\[]([^()\[\]\n,;]*[,;][^()\[\]\n]*)[)\]]")
+_LATEX_ROW = re.compile(r"&[^&\n]*\\\\(?: *\\\w+)? *$", re.MULTILINE)
+_LATEX_MARKUP = re.compile(
+    r"(?<!\\)%.*|\\(?:begin|end|caption|label|c(?:mid)?(?:line|rule))\b.*|\\\\(?:\[.*?\])?"
+    r"|\\(?:hline|\w+rule|centering|text\w*|math\w+|num|si|unit)\b|[${}]|\\(?=%)"
+)
+
+
+def split_numbers(text: str, answers: Answers) -> tuple[list[Row], str]:
+    """Rows cut so that the numbers come out whole, and the separator, or LISTS or POINTS."""
+    lines = _lines(text)
+    if answers.get("one_column"):
+        return _separated(lines, "\t"), "\t"
+    if _LATEX_ROW.search(text[:100_000]):
+        return _separated(list(map(_from_latex, lines)), "\t"), "\t"
+    if rows := _lists(lines):
+        return rows, LISTS
+    if rows := _points(text):
+        return rows, POINTS
+    decimal = answers.get("decimal")
+    comments = {n: match for n, line in enumerate(lines) if (match := _COMMENT.match(line))}
+    separator = _separator(_sample([s for n, s in enumerate(lines) if n not in comments]), decimal)
+    uncommented = ["" if n in comments else line for n, line in enumerate(lines)]
+    rows = _separated(uncommented, separator)
+    for n, match in comments.items():
+        remark = _separated([lines[n][match.end() :]], separator)
+        rows += [Row(n + 1, row.cells, is_comment=True) for row in remark]
+    return sorted(rows), separator
+
+
+def _lines(text: str) -> list[str]:
+    # A spreadsheet may write a million empty rows.
+    end = text.find("\n", len(text.rstrip(",;\t \n")))
+    text = text if end < 0 else text[:end]
+    spaced_out = text.count("\n") > 3 * MAX_LINES
+    if spaced_out or next(islice(re.finditer(r"\w.*", text), MAX_LINES, None), None):
+        raise too_many_rows()
+    lines = text.split("\n")
+    longest = max(lines, key=len)
+    if max(len(longest.split(gap, 3 * MAX_LINES)) for gap in [None, *_SEPARATORS]) > 3 * MAX_LINES:
+        raise too_many_rows()  # laid across
+    return ["" if _RULE.fullmatch(line) else line for line in lines]
+
+
+def _from_latex(line: str) -> str:
+    line = _LATEX_MARKUP.sub("", line).replace("\\times", "×").replace("\\pm", "±")
+    return re.sub(r"\\[,; ]|[~\t]", " ", line).replace("&", "\t")
+
+
+def _sample(lines: list[str]) -> list[str]:
+    filled = [line for line in lines if line.strip()]
+    return [line[:2000] for line in filled[:: len(filled) // _SAMPLE_LINES + 1]]
+
+
+def _separator(sample: list[str], decimal: str | None) -> str:
+    if 2 * sum(" | " in line for line in sample) > len(sample):
+        return "|"  # the spaces round the bars would otherwise cut the numbers out just as well
+    cuts = {separator: _cut_each(sample, separator) for separator in _SEPARATORS + _SPACES}
+    scores = {separator: _score(rows) for separator, rows in cuts.items()}
+    best = max(scores, key=scores.__getitem__)
+    if best == "," and scores[","] == scores[_SPACES] and scores[","][0]:
+        rivals = zip(sample, cuts[","], cuts[_SPACES], strict=True)
+        doubtful = [
+            line
+            for line, one, other in rivals
+            if one != other and all(map(is_value, one)) and re.search(r"\d,\d", line)
+        ]
+        if doubtful and decimal is None:
+            raise CommaQuestion(
+                f"In {quoted(doubtful[0])}, the comma could be a decimal comma or could separate "
+                "the columns.",
+                Choice("The comma is a decimal point", {"decimal": ","}),
+                Choice("The comma separates the columns", {"decimal": "."}),
+            )
+        return _SPACES if doubtful and decimal == "," else ","
+    if best == _SPACES and 2 * scores["\t"][0] > scores[best][0] and _is_pasted(cuts["\t"]):
+        return "\t"
+    return best
+
+
+def _is_pasted(tabbed: list[list[str]]) -> bool:
+    """Whether tabs alone mark the cells, so that the spaces in a title or in 1 000 mean nothing."""
+    data = [cells for cells in tabbed if sum(map(is_value, cells)) > 1]
+    gaps = any("" in cells[:-1] for cells in data)
+    lined_up_by_hand = gaps and len(set(map(len, data))) > 1
+    spaced = [words for cells in tabbed if len(cells) == 1 and len(words := cells[0].split()) > 1]
+    return not lined_up_by_hand and not any(all(map(is_value, words)) for words in spaced)
+
+
+def _score(rows: list[list[str]]) -> tuple[int, int, int]:
+    """Better for more rows with a pair of values, fewer mangled numbers and an even width."""
+    paired = mangled = 0
+    for cells in rows:
+        values = [is_value(cell.partition(" ±")[0]) for cell in cells]
+        # A tab or semicolon left inside a cell shows that the cut was in the wrong place.
+        wrong = [c for c, ok in zip(cells, values, strict=True) if not ok and re.search(r"\d", c)]
+        if len(cells) > 1 and not any(re.search(r"\d\s*[\t;]\s*\S?\d", cell) for cell in wrong):
+            paired += min(sum(values), 2)
+        mangled += len(wrong)
+    return paired, -mangled, _regularity(rows)
+
+
+def _regularity(rows: list[list[str]]) -> int:
+    return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
+
+
+def _cut_each(lines: list[str], separator: str) -> list[list[str]]:
+    return [_cut(line, separator) for line in lines]
+
+
+def _cut(line: str, separator: str) -> list[str]:
+    if separator == _SPACES:
+        return [inside or word for inside, word in _WORD.findall(line.replace("\xa0 ", "  "))]
+    if separator == "|":
+        return [
+            cell.strip(" \t*`")
+            for cell in line.strip().removeprefix("|").removesuffix("|").split("|")
+        ]
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        cells = [cell.strip().strip('"') for cell in line.split(separator)]
+    return [cell.strip() for cell in cells]
+
+
+def _separated(lines: list[str], separator: str) -> list[Row]:
+    rows = _quoted_rows(lines, separator) if separator in "\t;," else None
+    if rows is None:
+        rows = [Row(n, _cut(line, separator)) for n, line in enumerate(lines, 1) if line]
+    if separator == _SPACES:
+        rows = _regrouped(rows, lines)
+    return [_noting_quotes(row, lines[row.line - 1]) for row in rows if any(row.cells)]
+
+
+def _noting_quotes(row: Row, line: str) -> Row:
+    partly = line.startswith('"') and line.count('"') < 2 * len(row.cells)
+    return row._replace(name_is_quoted=True) if partly else row
+
+
+def _quoted_rows(lines: list[str], separator: str) -> list[Row] | None:
+    """Rows in which a quoted cell may span lines; None if a stray quote would swallow data."""
+    ended = (line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
+    rows, done = [], 0
+    try:
+        for cells in reader:
+            if any(
+                re.match(rf"-?[\d.]+{separator}-?\d", s) for s in lines[done + 1 : reader.line_num]
+            ):
+                return None
+            if cells:
+                rows.append(Row(done + 1, [cell.strip() for cell in cells]))
+            done = reader.line_num
+    except csv.Error:
+        return None
+    return rows
+
+
+def _regrouped(rows: list[Row], lines: list[str]) -> list[Row]:
+    """Keep a name of several words in one cell, where wide gaps or the numbers mark its ends."""
+    regrouped: list[Row] = []
+    for row in rows:
+        cells = row.cells
+        if cells and is_word(cells[0]):
+            first = next((i for i, cell in enumerate(cells) if not is_word(cell)), 0)
+            wide = [cell.strip('"') for cell in re.split(r"\s{2,}", lines[row.line - 1].strip())]
+            if len(wide) > 1 and (first == 0 or all(map(is_word, wide))):
+                cells = wide
+            elif first > 1:
+                cells = [" ".join(cells[:first]), *cells[first:]]
+        if regrouped and len(cells) < len(regrouped[-1].cells) and _is_indented(row, lines):
+            cells = ["", *cells]
+        regrouped.append(Row(row.line, cells))
+    return regrouped
+
+
+def _is_indented(row: Row, lines: list[str]) -> bool:
+    """Whether the row is blank under the whole first cell of the line above."""
+    above = re.match(r"\s*\S+", lines[row.line - 2])
+    return above is not None and lines[row.line - 1][: above.end() + 1].isspace()
+
+
+def _items(text: str) -> list[str]:
+    """A typed list, in which "1,000, 2,000" and "1,5; 2,5" each have two items."""
+    text = re.sub(r",? and ", ", ", text.strip())
+    for gap in ("\t", ";", r",\s"):
+        if re.search(gap, text):
+            items = [item.strip() for item in re.split(gap, text)]
+            # In "1,2, 3, 4" a space was forgotten; a list with decimal commas uses semicolons.
+            slip = r"(?<=\d),(?!\d\d,\d{3}|\d{3}\b)" if gap == r",\s" else "$^"
+            return [part for item in items for part in re.split(slip, item)]
+    return _cut(text, _SPACES if re.search(r"\d\s+\S?\d", text) else ",")
+
+
+def _lists(lines: list[str]) -> list[Row]:
+    """ "x: 1, 2, 3" and "y = [2, 4, 5]", on one line or several, and no other data."""
+    rows = []
+    for number, line in enumerate(lines, 1):
+        for part in _NEXT_LIST.split(line):
+            match = _LIST.fullmatch(part)
+            items = _items(match[2]) if match else []
+            if match and len(items) > 1 and 2 * sum(map(is_value, items[:20])) >= len(items[:20]):
+                rows.append(Row(number, [match[1], *items]))
+            elif sum(map(is_value, re.split(r"[\s,;|]+", part[:200]))) > 1 + part.count(" ") // 2:
+                return []
+    return rows if len(rows) > 1 else []
+
+
+def _points(text: str) -> list[Row]:
+    """ "(2, 3), (4, 7)", with no number outside the brackets except in an opening phrase."""
+    found = list(islice(_POINT.finditer(text), MAX_LINES))
+    points = [match for match in found if re.search(r"\d", match[1])]
+    if len(points) < 2:
+        return []
+    opening = text[: points[0].start()]
+    rest = _POINT.sub("", text[points[0].start() :])
+    if len(found) == MAX_LINES:
+        raise too_many_rows()
+    if re.search(r"\d\s*[,;\t]\s*\S?\d|^\s*[(\[]?-?[\d.]+\s*[,;\t]", opening, re.MULTILINE):
+        return []
+    if stray := re.search(r"\S*\d.{0,12}", rest):
+        if len(re.findall(r"\d+", rest)) >= len(points):
+            return []
+        raise DataError(f"Near {quoted(stray[0])}, a point lacks a bracket or its other number.")
+    rows, line, counted = [], 1, 0
+    for match in found:
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        rows.append(Row(line, _items(match[1])))
+    return rows

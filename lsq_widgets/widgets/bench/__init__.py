@@ -1,0 +1,5 @@
+"""The ResistorBench widget."""
+
+from .widget import ResistorBench
+
+__all__ = ["ResistorBench"]

@@ -1,0 +1,143 @@
+"""ResistorBench: a simulated experiment that can be repeated until its spread shows."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from lsq_widgets.data import Pairs, measure_resistor
+from lsq_widgets.data.datasets import RESISTOR_SEED
+from lsq_widgets.fitting import Fit, fit_line, format_number, with_error
+from lsq_widgets.widgets.core import curves
+from lsq_widgets.widgets.core.base import CourseWidget, Json
+
+TRUE_RESISTANCE = 2.0
+MOST_REPEATS = 2000
+
+
+def _measurement(work: Json, repeat: int) -> Pairs:
+    # The bench starts with the readings that the lessons print.
+    seed = RESISTOR_SEED + work["seed"] * MOST_REPEATS + repeat
+    return measure_resistor(
+        seed, readings=work["readings"], noise=work["noise"], resistance=TRUE_RESISTANCE
+    )
+
+
+def _fit(pairs: Pairs) -> Fit:
+    return fit_line(pairs.x, pairs.y, sigma=pairs.sigma, through_origin=True)
+
+
+@lru_cache(maxsize=2 * MOST_REPEATS)
+def _resistance(seed: int, readings: int, noise: float, repeat: int) -> float:
+    return _fit(_measurement({"seed": seed, "readings": readings, "noise": noise}, repeat)).b
+
+
+def _resistances(work: Json) -> np.ndarray:
+    setting = work["seed"], work["readings"], work["noise"]
+    return np.array([_resistance(*setting, repeat) for repeat in range(work["count"])])
+
+
+def _pile(values: np.ndarray, error: float) -> Json:
+    width = error / 3
+    half = max(15, math.ceil(np.abs(values - TRUE_RESISTANCE).max() / width + 0.01))
+    start = TRUE_RESISTANCE - half * width
+    heights, _ = np.histogram(values, bins=2 * half, range=(start, start + 2 * half * width))
+    z = np.linspace(-4.5, 4.5, 91)
+    expected = len(values) * width * np.exp(-(z**2) / 2) / (error * math.sqrt(2 * math.pi))
+    # The axis keeps its width for all but the noisiest settings, so a pile is seen to narrow.
+    reach = max(0.6, 4.5 * error)
+    return {
+        "values": values.tolist(),
+        "start": start,
+        "width": width,
+        "bins": 2 * half,
+        "curve": np.column_stack([TRUE_RESISTANCE + z * error, expected]).tolist(),
+        "range": [TRUE_RESISTANCE - reach, TRUE_RESISTANCE + reach],
+        "top": max(4.0, 1.2 * max(float(heights.max()), float(expected.max()))),
+        "band": [TRUE_RESISTANCE - error, TRUE_RESISTANCE + error],
+        "description": f"Histogram of {len(values)} fitted values of R, from "
+        f"{values.min():.2f} to {values.max():.2f} Ω, under the predicted bell curve.",
+    }
+
+
+def _spread(values: np.ndarray, error: float) -> str:
+    predicted = f"The standard error predicts a spread of {format_number(error, 3)} Ω."
+    if len(values) == 1:
+        return f"One experiment so far. {predicted}"
+    within = np.mean(np.abs(values - TRUE_RESISTANCE) <= error)
+    return (
+        f"{len(values):,} experiments: their R has a standard deviation of "
+        f"{format_number(float(values.std(ddof=1)), 3)} Ω. {predicted} "
+        f"{within:.0%} fell within one standard error of the true {TRUE_RESISTANCE:g} Ω."
+    )
+
+
+class ResistorBench(CourseWidget):
+    """Measure a 2 Ω resistor with a noisy voltmeter, and have friends repeat the experiment.
+
+    `pile=False` leaves out the histogram and the standard error. `.data` and `.fit` are the
+    student's own experiment; `.resistances` holds every fitted R, theirs first.
+    """
+
+    module = "bench.js"
+
+    def __init__(self, *, pile: bool = True) -> None:
+        options = {"pile": bool(pile), "mostRepeats": MOST_REPEATS}
+        initial = {"seed": 0, "noise": 1.0, "readings": 11, "count": 1}
+        super().__init__("Resistor bench", options, initial, identity="bench")
+
+    @property
+    def data(self) -> Pairs:
+        return _measurement(self.current(), 0)
+
+    @property
+    def fit(self) -> Fit:
+        return _fit(self.data)
+
+    @property
+    def resistances(self) -> np.ndarray:
+        return _resistances(self.current())
+
+    def answer(self, work: Json) -> Json:
+        latest = _measurement(work, work["count"] - 1)
+        fits = {("fit", "You"): _fit(_measurement(work, 0))}
+        if work["count"] > 1:
+            fits["guess", f"Friend {work['count'] - 1:,}"] = _fit(latest)
+        span = [-0.3, 5.3]
+        lines = []
+        for (style, name), fit in fits.items():
+            value = with_error(fit.b, fit.stderr[0])
+            value = value if self._options["pile"] else f"{fit.b:.3f}"
+            line = curves.curve(fit, style, name, np.array(span))
+            lines.append({**line, "equation": f"R = {value} Ω"})
+        margin = 3.5 * max(1, work["noise"])
+        result: Json = {
+            "whose": f"The readings of {name.lower()}" if work["count"] > 1 else "Your readings",
+            "axes": [
+                {"range": span, "label": latest.x_label},
+                {"range": [-margin, 5 * TRUE_RESISTANCE + margin], "label": latest.y_label},
+            ],
+            "points": np.column_stack([latest.x, latest.y]).tolist(),
+            "residuals": curves.residual_segments(fit),
+            "curves": lines,
+        }
+        values = _resistances(work)
+        if self._options["pile"]:
+            result["pile"] = _pile(values, fit.stderr[0])
+            result["verdict"] = _spread(values, fit.stderr[0])
+        else:
+            latest_values = ", ".join(f"{value:.3f}" for value in values[-10:])
+            result["verdict"] = (
+                f"Values of R so far: {'…, ' * (len(values) > 10)}{latest_values} Ω."
+            )
+        said = " ".join(f"{line['name']}: {line['equation']}." for line in lines)
+        return {**result, "summary": f"{said} {result['verdict']}"}
+
+    def picture(self) -> bytes:
+        from lsq_widgets.widgets.core import stills
+
+        work = {**self.current(), "count": 1000 if self._options["pile"] else 2}
+        return stills.bench_picture(_measurement(work, work["count"] - 1), self.answer(work))
+
+    def __repr__(self) -> str:
+        return f"ResistorBench. {self.result['summary']}"

@@ -1,0 +1,1 @@
+"""What all widgets share. The browser's side of it is in `js/`."""

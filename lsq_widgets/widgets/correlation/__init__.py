@@ -1,0 +1,5 @@
+"""The CorrelationExplorer widget."""
+
+from .widget import CorrelationExplorer
+
+__all__ = ["CorrelationExplorer"]

@@ -1,0 +1,35 @@
+// r and the ranks, previewed during a drag. Python's figures replace these when it ends.
+import { bestLine } from "../../core/js/line_math.js";
+
+export const swapped = (points) => points.map(([x, y]) => [y, x]);
+
+/** Null when x or y is the same throughout. */
+export function pearson(points) {
+  const [yOnX, xOnY] = [bestLine(points), bestLine(swapped(points))];
+  return yOnX && xOnY && yOnX.b * Math.sqrt(yOnX.sxx / xOnY.sxx);
+}
+
+/** Each point as `[rank of x, rank of y]`. Tied values share the mean of their places. */
+export function ranked(points) {
+  const count = (holds) => points.filter(holds).length;
+  return points.map((point) =>
+    point.map(
+      (value, axis) =>
+        count((other) => other[axis] < value) + (count((other) => other[axis] === value) + 1) / 2,
+    ),
+  );
+}
+
+/** Rounded as by hand, so that 0.625 is 0.63. */
+export function twoPlaces(value) {
+  const hundredths = Math.floor(Math.abs(value) * 100 + 0.5 + 1e-9);
+  return `${value < 0 && hundredths ? "−" : ""}${(hundredths / 100).toFixed(2)}`;
+}
+
+/** As Python's `coefficient` gives it. */
+export function coefficient(name, value) {
+  if (value === null) return { value, text: `${name} is undefined` };
+  const size = Math.abs(value);
+  const sign = twoPlaces(size) === "1.00" && Math.abs(size - 1) > 1e-12 ? "≈" : "=";
+  return { value, text: `${name} ${sign} ${twoPlaces(value)}` };
+}

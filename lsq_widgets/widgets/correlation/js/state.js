@@ -1,0 +1,44 @@
+// What CorrelationExplorer's button does to the work, and what is to be shown. Nothing here draws.
+import { extent } from "../../core/js/axes.js";
+import { bestLine } from "../../core/js/line_math.js";
+import { coefficient, pearson, swapped } from "./coefficients.js";
+
+export const isRevealed = ({ cloud, guesses }, { show }) =>
+  !show.includes("guess") || cloud in guesses;
+
+/** The main button's label, and the changes that it makes: none after the last cloud. */
+export function nextStep(now, options) {
+  if (!isRevealed(now, options)) {
+    return { label: "Show r", changes: { guesses: { ...now.guesses, [now.cloud]: now.slider } } };
+  }
+  const cloud = now.cloud + 1;
+  const points = options.clouds[cloud];
+  const label = options.clouds.length > 1 ? "Next cloud" : "Show r";
+  return { label, changes: points && { cloud, points, slider: 0 } };
+}
+
+export function shownR({ now, options, result, fresh }) {
+  if (!isRevealed(now, options)) return { value: null, text: "r = ?" };
+  return (fresh && result.r) || coefficient("r", pearson(now.points));
+}
+
+/** The starting axes, stretched only where a point has reached their edge. */
+export const axesHolding = (points, axes) =>
+  axes.map((axis, i) => {
+    const [low, high] = extent(points.map((point) => point[i]));
+    const margin = (axis.range[1] - axis.range[0]) / 25;
+    return { ...axis, range: extent([...axis.range, low - margin, high + margin]) };
+  });
+
+/** Each point's rectangle, from the means out to the point, by the sign of its product. */
+export function productsOf(points) {
+  const means = [0, 1].map((i) => points.reduce((sum, point) => sum + point[i], 0) / points.length);
+  const withSign = (sign) => points.filter(([x, y]) => sign * (x - means[0]) * (y - means[1]) > 0);
+  return { means, plus: withSign(1), minus: withSign(-1) };
+}
+
+/** The ends of the line of y on x, and of the line of x on y; none for a line that has no slope. */
+export function bothLines(points, xRange, yRange) {
+  const ends = (line, range) => (line ? range.map((at) => [at, line.at(at)]) : []);
+  return [ends(bestLine(points), xRange), swapped(ends(bestLine(swapped(points)), yRange))];
+}

@@ -1,0 +1,111 @@
+"""CorrelationExplorer: guess r, see it, and then drag a point to break it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from lsq_widgets.data import Pairs
+from lsq_widgets.data.pairs import Numbers
+from lsq_widgets.fitting import fit_line, format_number, pearson
+from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.coefficients import (
+    CoefficientWidget,
+    axes_with_room,
+    chosen_parts,
+    coefficient,
+    rounded,
+    two_places,
+)
+from lsq_widgets.widgets.core.curves import given_pairs
+from lsq_widgets.widgets.correlation.clouds import SIDE, clouds
+
+PARTS = ("guess", "products", "lines")
+
+
+def _products(pairs: Pairs) -> str:
+    products = (pairs.x - pairs.x.mean()) * (pairs.y - pairs.y.mean())
+    plus, minus = products[products > 0].sum(), -products[products < 0].sum()
+    total = 0 if abs(plus - minus) < 1e-12 * plus else plus - minus
+    return "Sum of products = {} − {} = {}".format(*map(format_number, (plus, minus, total)))
+
+
+def _lines(pairs: Pairs) -> list[Json]:
+    turned = fit_line(pairs.y, pairs.x).equation.translate({ord("ŷ"): "x̂", ord("x"): "y"})
+    return [
+        {"style": "fit", "name": "y on x", "equation": fit_line(pairs.x, pairs.y).equation},
+        {"style": "guess", "name": "x on y", "equation": turned},
+    ]
+
+
+class CorrelationExplorer(CoefficientWidget):
+    """Points to drag, with their Pearson's r. With no data, a series of simulated clouds.
+
+    `show` may list "guess" (r stays hidden until it has been guessed), "products" (a rectangle for
+    each point's part in Sxy) and "lines" (both regression lines). The axes reach past the data by
+    `room` times its range. Read `.x` and `.y` in a later cell to get what is on the screen.
+    """
+
+    module = "correlation.js"
+    most_points = 300
+
+    def __init__(
+        self,
+        x: Numbers | Pairs | None = None,
+        y: Numbers | None = None,
+        *,
+        show: Iterable[str] | str = "guess",
+        room: float = 0.25,
+        x_label: str | None = None,
+        y_label: str | None = None,
+    ) -> None:
+        parts = chosen_parts(show, PARTS)
+        if x is None and y is None:
+            series = clouds()
+            axes = [
+                {"range": [0, SIDE], "label": each} for each in (x_label or "x", y_label or "y")
+            ]
+        else:
+            pairs = given_pairs([] if x is None else x, y, None, x_label, y_label)
+            series = [self._starting_points(pairs)]
+            axes = axes_with_room(pairs, room)
+        options = {"show": parts, "clouds": series, "axes": axes, "mostPoints": self.most_points}
+        initial = {"cloud": 0, "points": series[0], "slider": 0, "guesses": {}}
+        super().__init__("Correlation explorer", options, initial, [series[0], parts])
+
+    def answer(self, work: Json) -> Json:
+        parts = self._options["show"]
+        if "guess" in parts and str(work["cloud"]) not in work["guesses"]:
+            return {"summary": "Guess r, then press Show r."}
+        pairs = self._pairs(work)
+        r = coefficient("r", pearson(pairs).r)
+        verdict = self._verdict(work) if "guess" in parts else ""
+        products = _products(pairs) if "products" in parts else ""
+        lines = _lines(pairs) if "lines" in parts else []
+        said = [r["text"], products, *(f"{line['name']}: {line['equation']}" for line in lines)]
+        return {
+            "r": r,
+            "verdict": verdict,
+            "products": products,
+            "lines": lines,
+            "summary": f"{'. '.join(filter(None, said))}. {verdict}".strip(),
+        }
+
+    def _verdict(self, work: Json) -> str:
+        """A guess is judged on the cloud as it was dealt, whatever has been dragged since."""
+        series = self._options["clouds"]
+        dealt = {key: pearson(*np.transpose(series[int(key)])).r for key in work["guesses"]}
+        misses = {key: abs(guess - rounded(dealt[key])) for key, guess in work["guesses"].items()}
+        this = str(work["cloud"])
+        miss = f"was {two_places(misses[this])} away" if misses[this] > 1e-9 else "was spot on"
+        verdict = f"Your guess {miss}."
+        if work["points"] != series[work["cloud"]]:
+            verdict = f"At the start, {coefficient('r', dealt[this])['text']}. {verdict}"
+        if len(misses) > 1:
+            mean = two_places(sum(misses.values()) / len(misses))
+            verdict += f" Your average miss over {len(misses)} clouds is {mean}."
+        return verdict
+
+    def picture(self) -> bytes:
+        from lsq_widgets.widgets.core.correlation_stills import correlation_picture
+
+        return correlation_picture(self._options, self.result)

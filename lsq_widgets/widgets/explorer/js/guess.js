@@ -1,0 +1,110 @@
+// The student's own line: two handles to tilt it, and the line itself to lift it.
+import { niceStep, snap } from "../../core/js/axes.js";
+import { slider } from "../../core/js/controls.js";
+import { html } from "../../core/js/dom.js";
+import { distance, handle } from "../../core/js/dragging.js";
+import { equation, lineThrough, totals } from "../../core/js/line_math.js";
+import { formatNumber } from "../../core/js/numbers.js";
+
+/** The work holds the line as its height at a fixed x near the data, and its slope. */
+export const guessedLine = (work) => lineThrough(work.options.anchor, ...work.now.guess);
+
+/** How badly the line fitted as it started, which sets the scale of what follows. */
+export const startingTotals = ({ initial, options }) =>
+  totals(initial.points, lineThrough(options.anchor, ...initial.guess));
+
+export function guessThrough(work, x, y, b) {
+  return { guess: [y + b * (work.options.anchor - x), b], residualsOf: "guess" };
+}
+
+export function guessHandles(work, plot) {
+  const xs = work.options.handles;
+  const end = (i) => [xs[i], guessedLine(work).at(xs[i])];
+  function tilted(i, y) {
+    const [pivotX, pivotY] = end(1 - i);
+    return guessThrough(work, pivotX, pivotY, (y - pivotY) / (xs[i] - pivotX));
+  }
+  const handles = ["Left", "Right"].map((side, i) =>
+    handle(plot, "lsq-line-handle", `${side} end of your line`, ([right, up]) =>
+      work.commit(tilted(i, plot.nudged(end(i), [0, up + right])[1]), handles[i]),
+    ),
+  );
+
+  function grabEnd(pixels, reach) {
+    const i = [0, 1].find((i) => Math.hypot(...handleOffset(i, pixels)) <= reach);
+    if (i === undefined) return null;
+    const follow = (to) => work.preview(tilted(i, plot.dataAt(to)[1]));
+    follow.start = () => handles[i].element.focus({ preventScroll: true });
+    return follow;
+  }
+  // Measured to the handle as drawn, which stays on the plot when its end of the line leaves it.
+  const handleOffset = (i, [px, py]) => [
+    parseFloat(handles[i].element.style.left) - px,
+    parseFloat(handles[i].element.style.top) - py,
+  ];
+
+  function grabLine(pixels, reach) {
+    const line = guessedLine(work);
+    const x = plot.x.invert(pixels[0]);
+    if (distance(plot, [x, line.at(x)], pixels) > reach) return null;
+    const follow = (to) => work.preview(guessThrough(work, ...plot.dataAt(to), line.b));
+    // With the focus here, the undo key acts here.
+    follow.start = () => handles[0].element.focus({ preventScroll: true });
+    return follow;
+  }
+
+  function draw() {
+    const text = equation(guessedLine(work));
+    handles.forEach((each, i) => each.place(end(i), `height ${formatNumber(end(i)[1])}, ${text}`));
+  }
+  return { grabEnd, grabLine, draw };
+}
+
+export function guessSliders(work) {
+  const control = (letter, label, [low, high], line) => {
+    const step = niceStep((high - low) / 200);
+    return slider(work, label, {
+      min: snap(low, step),
+      max: snap(high, step),
+      step,
+      read: () => guessedLine(work)[letter],
+      write: (value) => guessThrough(work, 0, ...line(value, guessedLine(work))),
+      text: (value) => formatNumber(snap(value, step / 100)),
+    });
+  };
+  const sliders = [
+    control("a", "Intercept a", work.options.aRange, (a, { b }) => [a, b]),
+    control("b", "Slope b", work.options.bRange, (b, { a }) => [a, b]),
+  ];
+  return {
+    element: html(
+      "span",
+      { class: "lsq-row" },
+      sliders.map(({ element }) => element),
+    ),
+    draw: () => sliders.forEach((each) => each.draw()),
+  };
+}
+
+/** Where the line meets x = 0, and what one step to the right does to it. */
+export function interceptAndSlope(plot, line) {
+  const run = niceStep((plot.xAxis.range[1] - plot.xAxis.range[0]) / 15);
+  const x = snap((plot.xAxis.range[0] + plot.xAxis.range[1]) / 2, run);
+  const [from, to] = [line.at(x), line.at(x + run)];
+  const rise = `${run === 1 ? "" : formatNumber(run)}b = ${formatNumber(line.b * run)}`;
+  return [
+    plot.curve("lsq-step", [
+      [x, from],
+      [x + run, from],
+      [x + run, to],
+    ]),
+    plot.label([x + run / 2, from], formatNumber(run), {
+      dx: 0,
+      dy: line.b < 0 ? -7 : 18,
+      anchor: "middle",
+    }),
+    plot.label([x + run, (from + to) / 2], rise, { dx: 7, dy: line.b < 0 ? 0 : 12 }),
+    plot.diamonds("lsq-predicted", [[0, line.a]]),
+    plot.label([0, line.a], `a = ${formatNumber(line.a)}`, { dy: line.b < 0 ? -12 : 24 }),
+  ];
+}

@@ -1,0 +1,5 @@
+"""The HandIn widget."""
+
+from .widget import HandIn
+
+__all__ = ["HandIn"]

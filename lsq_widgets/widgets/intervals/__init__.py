@@ -1,0 +1,5 @@
+"""The IntervalBench widget."""
+
+from .widget import IntervalBench
+
+__all__ = ["IntervalBench"]

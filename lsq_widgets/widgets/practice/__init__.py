@@ -1,0 +1,5 @@
+"""The Practice widget."""
+
+from .widget import Practice
+
+__all__ = ["Practice"]

@@ -1,0 +1,5 @@
+"""The Quiz widget."""
+
+from .widget import Quiz
+
+__all__ = ["Quiz"]

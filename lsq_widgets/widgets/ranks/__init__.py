@@ -1,0 +1,5 @@
+"""The RankExplorer widget."""
+
+from .widget import RankExplorer
+
+__all__ = ["RankExplorer"]

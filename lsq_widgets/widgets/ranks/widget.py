@@ -1,0 +1,96 @@
+"""RankExplorer: values slide into ranks, and r and ρ part as a point is dragged."""
+
+from collections.abc import Iterable
+from string import ascii_uppercase
+
+import numpy as np
+
+from lsq_widgets.data import Pairs
+from lsq_widgets.data.pairs import Floats, Numbers
+from lsq_widgets.fitting import format_number, pearson, ranks, spearman
+from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.coefficients import (
+    CoefficientWidget,
+    axes_with_room,
+    chosen_parts,
+    coefficient,
+    two_places,
+)
+from lsq_widgets.widgets.core.curves import given_pairs
+
+PARTS = ("slide", "table", "shortcuts")
+
+
+def _shortcuts(of_x: Floats, of_y: Floats) -> list[Json]:
+    n, squares = len(of_x), float(np.square(of_x - of_y).sum())
+    sizes = np.concatenate([np.unique(each, return_counts=True)[1] for each in (of_x, of_y)])
+    correction = float((sizes**3 - sizes).sum() / 12)
+    totals = {
+        f"Shortcut, with Σd² = {format_number(squares, 8)}": squares,
+        f"Corrected, with T = {format_number(correction, 8)}": squares + correction,
+    }
+    return [
+        {"name": name, "text": two_places(1 - 6 * total / (n**3 - n))}
+        for name, total in totals.items()
+    ]
+
+
+class RankExplorer(CoefficientWidget):
+    """Points to drag, beside their ranks, with Pearson's r and Spearman's ρ.
+
+    `show` may list "slide" (the ranks and ρ wait for a button), "table" (of values and ranks) and
+    "shortcuts" (ρ from Σd², with and without the correction for ties). The axes reach past the
+    data by `room` times its range. Whole numbers stay whole, so that ties are easy to make. Read
+    `.x` and `.y` in a later cell to get what is on the screen.
+    """
+
+    module = "ranks.js"
+    most_points = len(ascii_uppercase)
+
+    def __init__(
+        self,
+        x: Numbers | Pairs,
+        y: Numbers | None = None,
+        *,
+        show: Iterable[str] | str = ("slide", "table"),
+        room: float = 0.25,
+        x_label: str | None = None,
+        y_label: str | None = None,
+    ) -> None:
+        parts = chosen_parts(show, PARTS)
+        pairs = given_pairs(x, y, None, x_label, y_label)
+        points = self._starting_points(pairs)
+        axes = [
+            {**axis, "whole": bool((values % 1 == 0).all())}
+            for axis, values in zip(axes_with_room(pairs, room), (pairs.x, pairs.y), strict=True)
+        ]
+        options = {
+            "show": parts,
+            "axes": axes,
+            "names": ascii_uppercase,
+            "mostPoints": self.most_points,
+        }
+        initial = {"points": points, "ranked": "slide" not in parts}
+        super().__init__("Rank explorer", options, initial, [points, parts])
+
+    def answer(self, work: Json) -> Json:
+        pairs = self._pairs(work)
+        r = coefficient("r", pearson(pairs).r)
+        if not work["ranked"]:
+            return {"r": r, "summary": f"{r['text']}. Press Slide into ranks."}
+        of_x, of_y = ranks(pairs.x), ranks(pairs.y)
+        rho = coefficient("ρ", spearman(pairs).r)
+        shortcuts = _shortcuts(of_x, of_y) if "shortcuts" in self._options["show"] else []
+        said = [r["text"], rho["text"], *(f"{each['name']}: {each['text']}" for each in shortcuts)]
+        return {
+            "r": r,
+            "rho": rho,
+            "ranks": np.column_stack([of_x, of_y]).tolist(),
+            "shortcuts": shortcuts,
+            "summary": f"{'. '.join(said)}.",
+        }
+
+    def picture(self) -> bytes:
+        from lsq_widgets.widgets.core.correlation_stills import ranks_picture
+
+        return ranks_picture(self._pairs(self.current()), self._options, self.result)

@@ -1,0 +1,5 @@
+"""The DataTable widget."""
+
+from .widget import DataTable
+
+__all__ = ["DataTable"]
