@@ -44,6 +44,7 @@ class Pairs:
         notes: Iterable[str] = (),
     ) -> None:
         xs, ys = as_numbers(x, "x"), as_numbers(y, "y")
+        check_paired(x=x, y=y, sigma=sigma)
         if len(xs) != len(ys):
             raise DataError(
                 f"There are {len(xs)} x values and {len(ys)} y values. Every x needs its own y: "
@@ -60,6 +61,35 @@ class Pairs:
         columns = [(self.x_label, self.x), (self.y_label, self.y), ("σ", self.sigma)]
         lines = [f"{label}: {_listed(values)}" for label, values in columns if values is not None]
         return "\n".join([f"{len(self)} pairs", *lines, *self.notes])
+
+
+def check_paired(**given: Any) -> None:
+    """Refuse the faults that are lost when the values become plain arrays.
+
+    Call it with a function's data as the user gave them, as in `check_paired(x=x, y=y)`.
+    Each may be None, a number, a column, a table, or a list or dict of columns.
+    """
+    first_name, first_index = "", None
+    for name, values in given.items():
+        parts = values.values() if isinstance(values, Mapping) else values
+        for part in parts if isinstance(values, list | tuple | Mapping) else [values]:
+            if np.ma.is_masked(part):
+                raise DataError(
+                    f"{name} has a masked value, which counts as missing. Put in the right "
+                    "value, or remove that row from all of the data."
+                )
+            # Only a pandas Series or DataFrame has both.
+            if not (hasattr(part, "index") and hasattr(part, "iloc")):
+                continue
+            if first_index is None:
+                first_name, first_index = name, part.index
+            elif not part.index.equals(first_index):
+                raise DataError(
+                    f"{first_name} and {name} are pandas columns with different indexes, so "
+                    "their rows do not match. Drop or sort the rows of the whole table first, as "
+                    'in df = df.dropna(subset=["x", "y"]). To pair the values by position, add '
+                    ".to_numpy() to each."
+                )
 
 
 def as_numbers(values: Numbers, name: str) -> Floats:
