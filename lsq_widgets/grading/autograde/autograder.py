@@ -23,7 +23,7 @@ from lsq_widgets.grading.sandbox import (
     scratch_folder,
 )
 
-from .fingerprint import fingerprint
+from .fingerprint import fingerprint, installed_packages, limits_digest
 from .grade import HandedIn
 from .trust import plan_tests
 from .worker import Worker, WorkerLost
@@ -72,6 +72,8 @@ class Autograder:
         waiting = iter(works)
         if (first := next(waiting, None)) is None:
             return
+        if self._assignment.refusal:
+            raise GradingError(self._assignment.refusal)
         waiting = chain([first], waiting)
         threads, workers = self._start()
         solution = threads.submit(self._check_solution, workers) if check_solution else None
@@ -114,10 +116,14 @@ class Autograder:
             why = "the process that tested it was ended"
             if lost.was_slow:
                 why = f"it ran for over {_CELLS_OF_TIME} times the limit of a cell (--cell-timeout)"
-            # With no fingerprint, it is tried again next time.
-            return HandedIn.read(assignment, work).not_run(assignment, limits, why, "Grade again")
-        met = limits if met_a_limit else None
-        return replace(result, fingerprint=fingerprint(assignment, work, met))
+            result = HandedIn.read(assignment, work).not_run(assignment, limits, why, "Grade again")
+            result, met_a_limit = replace(result, was_interrupted=True), True
+        return replace(
+            result,
+            fingerprint=fingerprint(assignment, work),
+            packages=installed_packages(),
+            limits=limits_digest(limits) if met_a_limit else "",
+        )
 
 
 class _Workers:

@@ -1,88 +1,90 @@
-"""Tell whether grading some work again could give another result."""
+"""Tell whether a stored result still stands, and whether another run could improve on it."""
 
 import ast
-import json
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import astuple, replace
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, lru_cache
 
-import lsq_widgets
 from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Work, digest
 from lsq_widgets.grading.sandbox import package_folders
 from lsq_widgets.notebook.names import parse
 
-from .trust import source_files
+from .trust import OUTSIDE_TAG, source_files
 
-_RUNS_OR_JUDGES = (
-    "data",
-    "fitting",
-    "homework",
-    "notebook",
-    "grading/autograde",
-    "grading/sandbox",
-)
+
+def is_valid(assignment: Assignment, work: Work, result: Result) -> bool:
+    """A result stands until the work, the homework or its files change. Upgrades do not count."""
+    has_same_roster = result.listed_roll_number in (None, work.listed_roll_number)
+    return has_same_roster and result.fingerprint == fingerprint(assignment, work)
 
 
 def is_current(assignment: Assignment, work: Work, limits: Limits, result: Result) -> bool:
-    return any(result.fingerprint == fingerprint(assignment, work, met) for met in (None, limits))
+    return is_valid(assignment, work, result) and result.limits in ("", limits_digest(limits))
 
 
-def fingerprint(assignment: Assignment, work: Work, limits: Limits | None) -> str:
-    """Limits count only for work that met one, so that raising them reruns no one else."""
-    files = [
-        sorted((name, path.name) for name, path in paths.items())
-        for paths in (work.notebooks, work.enclosures)
-    ]
-    met = astuple(replace(limits, notebook_mb=0, zip_mb=0, zip_entries=0)) if limits else ()
-    theirs = json.dumps([files, work.true_roll_number, [float(limit) for limit in met]])
-    return digest(_of_homework(assignment), theirs)
+def is_worth_rerunning(result: Result, limits: Limits) -> bool:
+    """Whether a limit that it met has changed, or what it was held for may have gone."""
+    if result.limits not in ("", limits_digest(limits)):
+        return True
+    return bool(result.hold) and (result.was_interrupted or has_other_packages(result))
+
+
+def has_other_packages(result: Result) -> bool:
+    """Whether Python, lsq or any package has been installed or upgraded since."""
+    return result.packages != installed_packages()
+
+
+def fingerprint(assignment: Assignment, work: Work) -> str:
+    """Results are stored with this value, so it must stay the same from release to release."""
+    # Each copy of a handed-in file is named after its content.
+    files = [*sorted(work.notebooks.items()), *sorted(work.enclosures.items())]
+    names = (f"{name}/{path.name}" for name, path in files)
+    return digest(_of_homework(assignment), work.true_roll_number, *names)
+
+
+def limits_digest(limits: Limits) -> str:
+    """Of those limits that apply while a notebook runs."""
+    running = replace(limits, notebook_mb=0, zip_mb=0, zip_entries=0)
+    return digest(*(f"{limit:g}" for limit in astuple(running)))
+
+
+@cache
+def installed_packages() -> str:
+    """A digest of the versions of Python and of every package."""
+    found = (path.name for folder in package_folders() for path in folder.glob("*.dist-info"))
+    return digest(sys.version, *sorted(found))
+
+
+def meaning(code: str) -> str:
+    """Code without its comments and layout, which cannot change a mark."""
+    tree = parse(code)
+    return _outline(tree) if tree else code
+
+
+def _outline(node: object) -> str:
+    """Like `ast.dump`, but without empty fields, which differ between versions of Python."""
+    if isinstance(node, list):
+        return f"[{','.join(map(_outline, node))}]"
+    if not isinstance(node, ast.AST):
+        return ascii(node)
+    filled = [(name, value) for name, value in ast.iter_fields(node) if value not in (None, [])]
+    return f"{type(node).__name__}({','.join(name + _outline(value) for name, value in filled)})"
 
 
 @lru_cache(maxsize=4)
 def _of_homework(assignment: Assignment) -> str:
-    package = Path(lsq_widgets.__file__).parent
     files = {name: path.read_bytes() for name, path in source_files(assignment).items()}
     return digest(
-        json.dumps([assignment.follow_through, sorted(assignment.files)]),
+        str([assignment.follow_through, sorted(assignment.files)]),
         *map(_of_cell, assignment.cells),
         *(
-            digest(
-                name,
-                _meaning(content.decode(errors="replace")) if name.endswith(".py") else content,
-            )
-            for name, content in sorted({**files, **assignment.files}.items())
+            digest(name, meaning(data.decode(errors="replace")) if name.endswith(".py") else data)
+            for name, data in sorted({**files, **assignment.files}.items())
         ),
-        *(
-            p.read_bytes()
-            for part in _RUNS_OR_JUDGES
-            for p in sorted((package / part).rglob("*.py"))
-        ),
-        sys.version,
-        *sorted(_installed()),
     )
 
 
 def _of_cell(cell: Cell) -> str:
-    """Neither prose nor comments can change a mark."""
-    code = map(_meaning, (cell.text, cell.complete, cell.solution)) if cell.is_run else ()
-    role = (cell.is_answer, cell.is_graded, cell.is_locked, cell.is_run, cell.points)
+    code = map(meaning, (cell.text, cell.complete, cell.solution)) if cell.is_run else ()
+    role = (cell.is_answer, cell.is_graded, cell.is_locked, cell.points, OUTSIDE_TAG in cell.tags)
     return digest(cell.notebook, cell.name, cell.type, str(role), *code)
-
-
-def _meaning(code: str) -> str:
-    return ast.dump(tree) if (tree := parse(code)) else code
-
-
-def _installed() -> Iterator[str]:
-    """Each package with its version, and when any module at the top was last changed."""
-    for folder in filter(Path.is_dir, package_folders()):
-        for name in os.listdir(folder):  # noqa: PTH208
-            if name.endswith(".dist-info"):
-                yield name
-            with suppress(OSError):
-                module = folder / name if name.endswith(".py") else folder / name / "__init__.py"
-                yield f"{name} {module.stat().st_mtime_ns}"

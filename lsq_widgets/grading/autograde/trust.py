@@ -14,6 +14,7 @@ from lsq_widgets.grading.model import Assignment, Cell, GradingError
 from lsq_widgets.notebook.names import Names, names_in, parse, with_calls
 from lsq_widgets.notebook.order import ROLL_NUMBER
 
+OUTSIDE_TAG = "outside-sandbox"
 _CHECKS = re.compile(r"lsq_widgets\.homework(\.(check|expected|CheckFailed|\*)(\..*)?)?")
 _CALLS_CHECK = re.compile(r"^[^#\n]*\bcheck\.\w+\(", re.MULTILINE)
 # With these, a test means to change or watch the interpreter that the student's code runs in.

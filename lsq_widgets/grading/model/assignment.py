@@ -13,6 +13,7 @@ class Cell:
 
     `text` is what students saw, `complete` keeps the hidden tests or the rubric, and `solution`
     is the source's own text. `name` is the grade id, after "NOTEBOOK/" if there are several.
+    The text of a cell that `is_secret` may give an answer away, so feedback leaves it out.
     """
 
     notebook: str
@@ -24,6 +25,7 @@ class Cell:
     solution: str
     metadata: Mapping[str, Any]
     attachments: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    is_secret: bool = False
 
     @property
     def nbgrader(self) -> Mapping[str, Any]:
@@ -57,7 +59,11 @@ class Cell:
 
     @property
     def is_run(self) -> bool:
-        return self.type == "code" and "skip-execution" not in self.metadata.get("tags", [])
+        return self.type == "code" and "skip-execution" not in self.tags
+
+    @property
+    def tags(self) -> list[str]:
+        return self.metadata.get("tags", [])
 
     @property
     def points(self) -> float:
@@ -82,7 +88,8 @@ class Assignment:
 
     `notebooks` has each notebook's metadata by its name, without ".ipynb". `files` is what students
     got beside the notebooks. `others` has the cells of the course's other homeworks, by name.
-    `lessons` says where the course teaches each topic.
+    `lessons` says where the course teaches each topic. `refusal` says what must be mended in the
+    source before any work is run.
     """
 
     name: str
@@ -94,6 +101,7 @@ class Assignment:
     others: Mapping[str, tuple[Cell, ...]]
     lessons: Mapping[str, str]
     follow_through: bool
+    refusal: str = ""
 
     @cached_property
     def parts(self) -> dict[str, Cell]:

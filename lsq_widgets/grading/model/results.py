@@ -28,13 +28,15 @@ class Survey:
 class Work:
     """One student's files. A notebook that they did not hand in is absent from `notebooks`.
 
-    `enclosures` are their other files by name: photographs, documents, data or modules.
-    `true_roll_number` is set where the instructor has corrected the typed one.
+    `enclosures` are their other files, by their path from the notebook's folder: photographs,
+    documents, data or modules. `true_roll_number` is set where the instructor has corrected the
+    typed one. `listed_roll_number` is the roster's, for a notebook in which none can be read.
     """
 
     notebooks: Mapping[str, Path]
     enclosures: Mapping[str, Path] = field(default_factory=dict)
     true_roll_number: str = ""
+    listed_roll_number: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,10 +92,14 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Result:
-    """One student's graded work. `fingerprint` covers all that could change it.
+    """One student's graded work. `fingerprint` covers the work, the homework and its files.
 
     `hold` says why the score cannot be trusted, such as a package that the grader lacks, and
-    `remedy` what would mend that.
+    `remedy` what would mend that. `listed_roll_number` is None if the roster's was not needed.
+
+    The rest tell whether another run could differ. `packages` is a digest of what was installed.
+    `limits` is a digest of the limits, if one was met. Work that `was_interrupted` ran out of
+    time or crashed, which a busy computer can cause.
     """
 
     fingerprint: str
@@ -103,3 +109,7 @@ class Result:
     notes: tuple[str, ...] = ()
     hold: str = ""
     remedy: str = ""
+    listed_roll_number: str | None = None
+    packages: str = ""
+    limits: str = ""
+    was_interrupted: bool = False
