@@ -76,6 +76,9 @@ def grade(
     dropped: Annotated[
         list[str] | None, Option(metavar="ID", help="Stop counting your marks for a removed part.")
     ] = None,
+    rerun: Annotated[
+        bool, Option("--rerun", help="Run every notebook again, even if nothing has changed.")
+    ] = False,
     no_sandbox: NoSandbox = False,
     jobs: Annotated[
         int | None, Option(min=1, help="Notebooks to run at once.", show_default="one a core")
@@ -100,7 +103,7 @@ def grade(
     if due and due.tzinfo is None:
         due = due.astimezone()
     options = Options(roster, due, limits, changes)
-    grade_class(_homework(name), source, options, sandbox=not no_sandbox, jobs=jobs)
+    grade_class(_homework(name), source, options, sandbox=not no_sandbox, jobs=jobs, rerun=rerun)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """A student's files in, a Result out: rebuild each notebook, run it, and judge it."""
 
 from .autograder import Autograder, can_sandbox
-from .fingerprint import has_other_packages, is_current, is_valid, is_worth_rerunning
+from .fingerprint import has_other_packages, is_valid, is_worth_rerunning
 from .old_results import upgrade_result
 from .survey import survey
 
@@ -9,7 +9,6 @@ __all__ = [
     "Autograder",
     "can_sandbox",
     "has_other_packages",
-    "is_current",
     "is_valid",
     "is_worth_rerunning",
     "survey",

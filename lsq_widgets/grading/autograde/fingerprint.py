@@ -18,10 +18,6 @@ def is_valid(assignment: Assignment, work: Work, result: Result) -> bool:
     return has_same_roster and result.fingerprint == fingerprint(assignment, work)
 
 
-def is_current(assignment: Assignment, work: Work, limits: Limits, result: Result) -> bool:
-    return is_valid(assignment, work, result) and result.limits in ("", limits_digest(limits))
-
-
 def is_worth_rerunning(result: Result, limits: Limits) -> bool:
     """Whether a limit that it met has changed, or what it was held for may have gone."""
     if result.limits not in ("", limits_digest(limits)):

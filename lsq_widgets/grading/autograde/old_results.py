@@ -14,18 +14,18 @@ from lsq_widgets.notebook.cells import Unreadable, read_notebook
 from .fingerprint import fingerprint, meaning
 from .trust import source_files
 
-# Copying a course gives all its files new times, which lie within this of each other.
-_COPYING_SECONDS = 60
+# Copying a course gives all its files new times, close to each other.
+_COPYING_SECONDS = 2
 
 
 def upgrade_result(
     assignment: Assignment, work: Work, result: Result, stored: Path, copies: Path
 ) -> Result | None:
-    """An old result with today's fingerprint. None if it is not old, or the homework has changed.
+    """An old result with today's fingerprint. None if the homework has changed since.
 
     `stored` is the result's file, and `copies` the student's folder in autograded/.
     """
-    if result.packages or not result.fingerprint or not _shows_same_homework(assignment, result):
+    if not result.fingerprint or not _shows_same_homework(assignment, result):
         return None
     unrecorded = list(source_files(assignment).values())
     names = [f"{notebook}.ipynb" for notebook in assignment.notebooks]

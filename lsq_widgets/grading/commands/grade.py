@@ -1,14 +1,14 @@
 """`lsq grade` and `lsq settle`: take in what is new, run what has changed, and write it all up."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from lsq_widgets import lms
 
-from ..autograde import Autograder
-from ..model import Attempt, GradingError, Inbox
+from ..autograde import Autograder, has_other_packages, is_worth_rerunning
+from ..model import Attempt, GradingError, Inbox, Result, Student
 from ..reports.tables import grades_table
 from ..submissions import Settlement, receive, refuse_other_homework, settle
 from .ledger import Homework, Ledger
@@ -33,13 +33,19 @@ def grade_class(
     options: Options,
     sandbox: bool,
     jobs: int | None = None,
+    rerun: bool = False,
 ) -> None:
     with homework.course.locked(), plain_sheet_errors():
         ledger = Ledger(homework)
         before = totals_so_far(ledger)
         inbox = _with_options(homework, ledger.records.inbox, options)
         ledger.save(_with_download(ledger, inbox, source))
-        _grade(ledger, before, sandbox, jobs, private=[source] if source else [])
+
+        def is_run_again(student: Student, result: Result) -> bool:
+            could_help = is_worth_rerunning(result, ledger.limits)
+            return rerun or (could_help and not student.result_accepted)
+
+        _grade(ledger, before, sandbox, jobs, [source] if source else [], is_run_again)
 
 
 def settle_work(homework: Homework, who: str, wish: Settlement, sandbox: bool) -> None:
@@ -108,12 +114,23 @@ def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
 
 
 def _grade(
-    ledger: Ledger, before: dict[str, float], sandbox: bool, jobs: int | None, private: list[Path]
+    ledger: Ledger,
+    before: dict[str, float],
+    sandbox: bool,
+    jobs: int | None,
+    private: list[Path],
+    is_run_again: Callable[[Student, Result], bool] = lambda *_: False,
 ) -> None:
     course, assignment = ledger.course, ledger.assignment
     refuse_lost_marks(ledger)
     gradable = {student.result_key: student for student in ledger.students if student.is_gradable}
-    works = {key: ledger.work(s) for key, s in gradable.items() if not ledger.current_result(s)}
+    works, from_other_packages = {}, 0
+    for key, student in gradable.items():
+        stored = ledger.current_result(student)
+        if stored is None or is_run_again(student, stored):
+            works[key] = ledger.work(student)
+        elif has_other_packages(stored):
+            from_other_packages += 1
     keys = {id(work): key for key, work in works.items()}
     private = [course.root.parent, *(path.resolve() for path in private)]
     with Autograder(
@@ -123,6 +140,11 @@ def _grade(
         unchanged = len(gradable) - len(works)
         same = f"; {unchanged} unchanged since the last run" * bool(unchanged)
         say(f"Running {counted(len(works), 'notebook')}{same}.")
+        if from_other_packages:
+            say(
+                f"Python, lsq or a package has changed since {from_other_packages} of them ran. "
+                f"Their marks stand. To run them again: lsq grade {assignment.name} --rerun"
+            )
         if works:
             with progress_bar() as progress:
                 for work, result in progress.track(grader.grade_all(works.values()), len(works)):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..autograde import is_current, survey
+from ..autograde import is_valid, survey, upgrade_result
 from ..model import (
     Assignment,
     Attempt,
@@ -101,6 +101,7 @@ class Ledger:
             {notebook: self.file(attempt) for notebook, attempt in student.counted.items()},
             {attempt.original_name: self.file(attempt) for attempt in student.enclosures},
             student.true_roll_number,
+            student.roll_number,
         )
 
     def result(self, student: Student) -> Result:
@@ -112,11 +113,18 @@ class Ledger:
 
     def current_result(self, student: Student) -> Result | None:
         result = self.last_result(student)
-        is_fresh = result and is_current(self.assignment, self.work(student), self.limits, result)
-        return result if is_fresh else None
+        return result if result and is_valid(self.assignment, self.work(student), result) else None
 
     def last_result(self, student: Student) -> Result | None:
-        return self.records.result(student.result_key) if student.is_gradable else None
+        result = self.records.result(student.result_key) if student.is_gradable else None
+        if result and not result.packages:  # It was stored by lsq 0.2.
+            name, key = self.assignment.name, student.result_key
+            stored = self.course.records(name) / "results" / f"{key}.json"
+            copies = self.course.autograded(name, student.key)
+            if kept := upgrade_result(self.assignment, self.work(student), result, stored, copies):
+                self.records.save_result(key, kept)
+                return kept
+        return result
 
     def standings(self) -> list[Standing]:
         self.refresh()
