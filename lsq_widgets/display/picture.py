@@ -20,6 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter
 from PIL import Image
 
+from ..data import DataError
 from ..fitting import format_number
 
 FONT_SIZE = 12
@@ -30,6 +31,7 @@ class Picture(Figure):
     """A Matplotlib figure that a notebook shows as one small PNG with a description."""
 
     description = "A plot"
+    lacks_letters = False  # known once it has been drawn: its font has no Hindi, for example
 
     def __repr__(self) -> str:
         return f"<{self.description}>"
@@ -43,16 +45,32 @@ class Picture(Figure):
         """For a report: a "png" of 300 dots to the inch, or an "svg"."""
         saved = io.BytesIO()
         # An SVG keeps its words as text, so that every script shows and they can be edited.
-        with _any_script(), rc_context({"svg.fonttype": "none"}):
+        with self.noting_letters(), rc_context({"svg.fonttype": "none"}):
             self.savefig(saved, format=kind, dpi=300)
+        if self.lacks_letters and kind != "svg":
+            raise DataError(
+                f"A {kind.upper()} would show boxes in place of some letters in the headings, "
+                "because its font lacks them. Save the figure as SVG, which keeps every letter, "
+                "or write the headings in Latin letters."
+            )
         return saved.getvalue()
 
     def _ipython_display_(self) -> None:
         # Once pyplot has been used, IPython prefers its own, larger PNG to _repr_png_.
         from IPython.display import display
 
-        bundle = {"image/png": b64encode(to_png(self)).decode(), "text/plain": repr(self)}
-        display(bundle, raw=True, metadata={"image/png": {"alt": self.description}})
+        kind, image = "image/png", b64encode(to_png(self))
+        if self.lacks_letters:  # the browser draws an SVG's letters with its own fonts
+            kind, image = "image/svg+xml", self.file("svg")
+        bundle = {kind: image.decode(), "text/plain": repr(self)}
+        display(bundle, raw=True, metadata={kind: {"alt": self.description}})
+
+    @contextmanager
+    def noting_letters(self) -> Iterator[None]:
+        """While it is drawn, turn Matplotlib's warnings into `lacks_letters`."""
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield
+        self.lacks_letters = any("Glyph" in str(each.message) for each in caught)
 
 
 class _FullTicks(Formatter):
@@ -123,17 +141,10 @@ def draw_legend(ax: Axes, bands: Sequence[Artist] = ()) -> None:
         legend.set_alignment("left")
 
 
-@contextmanager
-def _any_script() -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        yield
-
-
-def to_png(figure: Figure) -> bytes:
+def to_png(figure: Picture) -> bytes:
     """The figure as a PNG of 64 colours, a third of the usual size."""
     canvas = FigureCanvasAgg(figure)
-    with _any_script():
+    with figure.noting_letters():
         canvas.draw()
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     png = io.BytesIO()

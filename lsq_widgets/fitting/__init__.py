@@ -2,7 +2,8 @@
 
 from .comparison import Comparison, compare_fits
 from .correlation import Correlation, pearson, ranks, spearman
-from .families import FAMILIES, MENU, Family, family_named, fit_curve
+from .families import FAMILIES, MENU, family_named, fit_curve
+from .family import Family
 from .fit import Fit
 from .line import fit_line, line_from_sums
 from .model import fit_model

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data import DataError
-from .families import FAMILIES
 from .fit import Fit
 from .notation import counted, format_number, p_text
 from .spread import length
@@ -102,9 +101,8 @@ def _contains(fuller: Fit, simple: Fit) -> bool:
     """Whether every curve of the simple model is also one of the fuller model's."""
     if fuller.model == "model" or fuller.sigma_x is not None:
         return True  # only its author knows; and with errors in x, both are lines
-    family = FAMILIES.get(fuller.model)
-    if family and family.log_y:
-        constant = np.ptp(simple.fitted) == 0
-        return constant or simple.model == "model" or (family.log_x and simple.model == "origin")
-    inner, outer = simple._spread.points(), fuller._spread.points()
+    if fuller.family.log_y:
+        proportional = fuller.family.log_x and simple.model == "origin"
+        return proportional or simple.model == "model" or np.ptp(simple.fitted) == 0
+    inner, outer = simple._basis, fuller._basis
     return length(inner - outer @ (outer.T @ inner)) < 1e-5

@@ -1,6 +1,8 @@
 """Pearson's r and Spearman's ρ."""
 
 import math
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +16,10 @@ from .notation import in_full, short_of_one
 from .polynomial import given_pairs
 from .spread import coverage_factor
 
-MOST_COUNTED = 10  # pairs, up to which Spearman's p is exact
+# Spearman's p is exact if x or y has at most this many different values, and counting takes at
+# most this many steps. Ten pairs never take so many.
+MOST_COUNTED = 10
+_MOST_STEPS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,23 +38,23 @@ class Correlation:
     @property
     def exact(self) -> bool:
         """Whether `p_value` comes from counting every order, and not from Student's t."""
-        return self.ranked and self.n <= MOST_COUNTED
+        return self._counted_p is not None
 
     @cached_property
     def p_value(self) -> float:
         """The chance of a coefficient this far from 0, either way, if x and y are unrelated."""
-        if self.exact:
-            return _share_of_orders(self._pairs.x, self._pairs.y)
+        if self._counted_p:
+            return self._counted_p
         if self.n == 2:
             return 1.0
-        from scipy.special import stdtr
+        from scipy.special import betainc
 
-        t = (
-            abs(self.r) * math.sqrt((self.n - 2) / self._unexplained)
-            if self._unexplained
-            else math.inf
-        )
-        return 2 * float(stdtr(self.n - 2, -t))
+        by_t = float(betainc(self.n / 2 - 1, 0.5, self._unexplained))  # Student's t, in terms of r
+        if not self.ranked:
+            return by_t
+        # The orders that only swap tied values give this very ρ, so p is at least their share.
+        swaps = max(sum(math.lgamma(size + 1) for size in ties) for ties in self._ties)
+        return max(by_t, math.exp(swaps - math.lgamma(self.n + 1)), math.ulp(0))
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         """By Fisher's z; for ranks, with the variance of Bonett and Wright (2000)."""
@@ -57,10 +62,32 @@ class Correlation:
             raise DataError(
                 f"An interval for a correlation needs at least 4 pairs, and there are {self.n}."
             )
+        if abs(self.r) == 1:
+            raise DataError(
+                f"There is no interval for {self}: its formula would claim that the true "
+                "correlation is certainly perfect, which no sample can show. Add more pairs."
+            )
+        if self.ranked and max(map(max, self._ties)) > self.n / 2:
+            raise DataError(
+                "More than half of the x values, or of the y values, are the same. With so many "
+                "ties, the interval for ρ would be too narrow. Use its p_value."
+            )
         variance = (1 + self.ranked * self.r**2 / 2) / (self.n - 3)
-        reach = coverage_factor(level, None) * math.sqrt(variance)
-        z = math.atanh(self.r) if abs(self.r) < 1 else self.r * math.inf
+        z, reach = math.atanh(self.r), coverage_factor(level, None) * math.sqrt(variance)
         return math.tanh(z - reach), math.tanh(z + reach)
+
+    @property
+    def _ties(self) -> list[Collection[int]]:
+        """For x and for y, how often each different value occurs."""
+        return [Counter(values).values() for values in (self._pairs.x, self._pairs.y)]
+
+    @cached_property
+    def _counted_p(self) -> float | None:
+        in_x, in_y = map(len, self._ties)
+        if not self.ranked or min(in_x, in_y) > MOST_COUNTED:
+            return None
+        x, y = self._pairs.x, self._pairs.y
+        return _share_of_orders(x, y) if in_y < in_x else _share_of_orders(y, x)
 
     def __repr__(self) -> str:
         return f"{'ρ' if self.ranked else 'r'} = {short_of_one(self.r)}"
@@ -104,20 +131,27 @@ def _correlation(pairs: Pairs, ranked: bool) -> Correlation:
     return Correlation(r, ranked, pairs, to_float(1 - squared))
 
 
-def _share_of_orders(x_ranks: Floats, y_ranks: Floats) -> float:
-    """The share of all n! pairings of these ranks whose ρ is at least as far from 0.
+def _share_of_orders(x_ranks: Floats, y_ranks: Floats) -> float | None:
+    """The share of all orders of y whose ρ is at least as far from 0, or None if too slow to count.
 
-    Pairings that have used up the same y ranks are counted together, by their Σxy so far.
+    Each x takes a y in turn. Orders that leave the same y ranks unused are counted together, by
+    their Σxy so far.
     """
-    n = len(x_ranks)
-    x, y = ((2 * each - (n + 1)).astype(int) for each in (x_ranks, y_ranks))
-    reach = int(max(x @ x, y @ y))  # no part of Σxy can be larger
-    totals = np.arange(-reach, reach + 1)
-    ways = np.zeros((1 << n, len(totals)), dtype=np.int64)
-    ways[0, reach] = 1
-    used = np.arange(1 << n)
-    for step in range(n):
-        for k in range(n):
-            before = used[(np.bitwise_count(used) == step) & (used >> k & 1 == 0)]
-            ways[before | 1 << k] += np.roll(ways[before], x[step] * y[k], axis=1)
-    return int(ways[-1, np.abs(totals) >= abs(x @ y)].sum()) / math.factorial(n)
+    x, y = ((2 * each - (len(each) + 1)).astype(int) for each in (x_ranks, y_ranks))
+    values, counts = np.unique(y, return_counts=True)
+    ways, steps = {tuple(counts.tolist()): Counter({0: 1})}, 0
+    # While tied x values go first, the unused ranks settle Σxy, so there are few sums to hold.
+    for rank, repeats in Counter(x.tolist()).most_common():
+        for _ in range(repeats):
+            before, ways = ways, defaultdict(Counter)
+            for unused, totals in before.items():
+                for k in np.flatnonzero(unused):
+                    after = ways[*unused[:k], unused[k] - 1, *unused[k + 1 :]]
+                    product = rank * int(values[k])
+                    after.update({total + product: count for total, count in totals.items()})
+                    steps += len(totals) + 20
+                if steps > _MOST_STEPS:
+                    return None
+    (totals,) = ways.values()
+    observed = abs(int(x @ y))
+    return sum(count for total, count in totals.items() if abs(total) >= observed) / totals.total()

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data import Pairs
 from ..data.pairs import Floats
 from .exact import Integers, Polynomial, scaled
 from .polynomial import Solution
+from .spread import relative_weights
 
 _MINIMAX_POWER = 1e12  # beyond this p, floats cannot tell Σ|e|ᵖ from the largest |e|
 
@@ -35,17 +35,18 @@ class _Tangent(NamedTuple):
     height: Fraction
 
 
-def best_line(pairs: Pairs, squares: Solution, p: float) -> tuple[Polynomial, bool]:
+def best_line(squares: Solution, p: float) -> tuple[Polynomial, bool]:
     """The line with the least Σ|e/σ|ᵖ, and whether it is the only one."""
     has_intercept = 0 in squares.powers
-    weights = squares.weights
+    sigma = squares.pairs.sigma
+    weights = relative_weights(sigma, len(squares.pairs))
     if p == 1:
         whole = scaled(weights).integers
         return _cornered_line(squares, lambda r: _least_absolute(r, whole, has_intercept))
     if p > _MINIMAX_POWER:
-        bars = scaled(weights if pairs.sigma is None else pairs.sigma).integers
+        bars = scaled(weights if sigma is None else sigma).integers
         return _cornered_line(squares, lambda r: _least_largest(r, bars, has_intercept))
-    return _smooth_line(pairs, squares, weights, p), True
+    return _smooth_line(squares, weights, p), True
 
 
 def _cornered_line(squares: Solution, best: Callable[[Integers], _Best]) -> tuple[Polynomial, bool]:
@@ -119,17 +120,17 @@ def _least_largest(r: Integers, bars: Integers, has_intercept: bool) -> _Best:
         factor = needed
 
 
-def _smooth_line(pairs: Pairs, squares: Solution, weights: Floats, p: float) -> Polynomial:
+def _smooth_line(squares: Solution, weights: Floats, p: float) -> Polynomial:
     """Find the small correction to the least squares line, so that offsets cost no figures."""
     from scipy.optimize import brentq
 
-    residuals = -squares.polynomial.offsets(squares.x, squares.y)
+    residuals = squares.residuals
     height = np.abs(residuals).max()
     if height == 0:
         return squares.polynomial
     has_intercept = 0 in squares.powers
     origin = squares.x.fraction(0) if has_intercept else Fraction()
-    offsets = Polynomial([-origin, Fraction(1)]).offsets(squares.x)
+    offsets = squares.x.less(origin)
     width = np.abs(offsets).max()
     u, v = offsets / width, residuals / height
 

@@ -27,11 +27,12 @@ class Scaled:
     integers: Integers
     scale: int
 
-    def __getitem__(self, rows: slice) -> "Scaled":
-        return Scaled(self.integers[rows], self.scale)
-
     def fraction(self, row: int) -> Fraction:
         return Fraction(self.integers[row], self.scale)
+
+    def less(self, origin: Fraction) -> Floats:
+        """Each number minus `origin`, so that a large offset costs no figures."""
+        return Polynomial([-origin, Fraction(1)]).values(self)
 
 
 def is_typed(value: float) -> bool:
@@ -71,31 +72,18 @@ def square_root(value: Fraction) -> Fraction:
     return Fraction(_WIDE.divide(value.numerator, value.denominator).sqrt(_WIDE))
 
 
-def invert(matrix: list[list[int]]) -> tuple[list[list[int]], int, list[tuple[list[int], int]]]:
-    """The adjugate, the determinant and the `orthogonal_rows` of a positive definite matrix."""
-    rows = _beside_identity(matrix)
-    orthogonal = list(_eliminate(rows))
-    return [row[len(matrix) :] for row in rows], rows[0][0], orthogonal
+def eliminate(rows: list[list[int]]) -> Iterator[tuple[list[int], int]]:
+    """Bareiss's elimination, in place, of the sums of products of some columns.
 
-
-def orthogonal_rows(matrix: list[list[int]]) -> Iterator[tuple[list[int], int]]:
-    """Gram–Schmidt, given the columns' sums of products: each mixture and its squared length.
-
-    It cannot go on past a length of zero.
+    The square part of `rows` ends as its determinant times the identity. Each step gives one of
+    Gram–Schmidt's orthogonal mixtures of the columns, and its squared length. It cannot go on
+    past a length of zero.
     """
-    return _eliminate(_beside_identity(matrix))
-
-
-def _beside_identity(matrix: list[list[int]]) -> list[list[int]]:
-    return [[*row, *(int(i == j) for j in range(len(matrix)))] for i, row in enumerate(matrix)]
-
-
-def _eliminate(rows: list[list[int]]) -> Iterator[tuple[list[int], int]]:
-    """Bareiss's elimination, in place."""
-    previous = 1
-    for step in range(len(rows)):
+    size, previous = len(rows), 1
+    rows[:] = [[*row, *(int(i == j) for j in range(size))] for i, row in enumerate(rows)]
+    for step in range(size):
         pivot = rows[step]
-        yield pivot[len(rows) :], previous * pivot[step]
+        yield pivot[-size:], previous * pivot[step]
         rows[:] = [
             row
             if row is pivot
@@ -123,9 +111,12 @@ class Polynomial:
     coefficients: Sequence[Fraction]
 
     def __call__(self, x: Floats) -> Floats:
-        return self.offsets(scaled(x))
+        return self.values(scaled(x))
 
-    def offsets(self, x: Scaled, y: Scaled | None = None) -> Floats:
+    def residuals(self, x: Scaled, y: Scaled) -> Floats:
+        return 0.0 - self.values(x, y)
+
+    def values(self, x: Scaled, y: Scaled | None = None) -> Floats:
         """ŷ at each x, less y if that is given."""
         terms = [c / x.scale**power for power, c in enumerate(self.coefficients)]
         below = math.lcm(y.scale if y else 1, *(term.denominator for term in terms))

@@ -1,136 +1,80 @@
-"""The families of curves. Menus, summaries and worked solutions all read this one table."""
+"""The families of curves. Fits, menus, summaries and worked solutions all read this one table.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+To add a curve that a substitution makes straight, add one `Curve` to it.
+"""
 
 import numpy as np
 
 from ..data import DataError, Pairs
 from ..data.errors import quoted
-from ..data.pairs import Floats, Numbers
-from .curves import fit_exponential, fit_logarithmic, fit_power
+from ..data.pairs import Numbers
+from .curves import Curve
+from .family import LOGARITHM, Parameter, Substitution
 from .fit import Fit
-from .line import fit_line
-from .polynomial import fit_polynomial, given_pairs
+from .polynomial import LINE, ORIGIN, PolynomialFamily, given_pairs, of_degree
 
-
-@dataclass(frozen=True)
-class Family:
-    """All that is known of one family. Its `name` is also the `model` of its fits."""
-
-    name: str
-    title: str
-    formula: str
-    latex: str
-    menu: str | None  # its line in a menu, if it has one
-    _fit: Callable[[Pairs, int, bool], Fit]
-    # For each parameter, its meaning and the powers of y's and x's units in its own unit.
-    parameters: tuple[tuple[str, int, int], ...] = ()
-    powers: range | None = None  # of x, where those are fixed
-    log_x: bool = False  # it is straight against ln x, so every x must be positive
-    log_y: bool = False  # ln y is straight, so a fit by logarithms differs from the direct one
-    has_degree: bool = False
-    sketch: Callable[[Floats], Floats] | None = None  # its typical shape, for x from 0 to 4
-
-    @property
-    def straight(self) -> bool:
-        return self.powers is not None and self.powers[-1] == 1
-
-    def fit(self, pairs: Pairs, degree: int = 2, linearize: bool = False) -> Fit:
-        """The fit to `pairs`, with their error bars and their labels."""
-        return self._fit(pairs, degree, linearize).labelled(pairs.x_label, pairs.y_label)
-
-    def worked_as(self, degree: int = 2) -> str | None:
-        """The model that `show_working` takes for it, or None if it is not worked by hand."""
-        return {1: "line", 2: "parabola"}.get(degree) if self.has_degree else self.name
-
-
-FAMILIES = {
-    family.name: family
-    for family in [
-        Family(
-            "line",
-            "straight line",
-            "a + bx",
-            "a + bx",
-            "line, a + bx",
-            lambda pairs, *_: fit_line(pairs),
-            (("intercept", 1, 0), ("slope", 1, -1)),
-            powers=range(2),
-            sketch=lambda x: x,
+_RECORDS: list[PolynomialFamily | Curve] = [
+    LINE,
+    ORIGIN,
+    of_degree(2),
+    PolynomialFamily(
+        "polynomial", "polynomial", "a + bx + cx² + …", menu="polynomial", has_degree=True
+    ),
+    Curve(
+        "exponential",
+        "exponential curve",
+        "abˣ",
+        [Parameter("a", "value at x = 0"), Parameter("b", "factor for each unit of x", y_power=0)],
+        menu="exponential, abˣ",
+        log_y=True,
+        log_b=True,
+        write=lambda a, b, term: f"{a} × {b}ˣ" if term == "x" else f"{a} × {b}^{term}",
+    ),
+    Curve(
+        "power",
+        "power curve",
+        "axᵇ",
+        [Parameter("a", "value at x = 1"), Parameter("b", "exponent", y_power=0)],
+        menu="power, axᵇ",
+        x_substitution=LOGARITHM,
+        log_y=True,
+        write=lambda a, b, term: (
+            f"{a} × {term.removeprefix(' ln').strip()}^" + (f"({b})" if {"−", "×"} & set(b) else b)
         ),
-        Family(
-            "origin",
-            "line through the origin",
-            "bx",
-            "bx",
-            "through the origin, bx",
-            lambda pairs, *_: fit_line(pairs, through_origin=True),
-            (("slope", 1, -1),),
-            powers=range(1, 2),
+    ),
+    Curve(
+        "logarithmic",
+        "logarithmic curve",
+        "a + b ln x",
+        [Parameter("a", "value at x = 1"), Parameter("b", "slope against ln x")],
+        menu="logarithmic, a + b ln x",
+        x_substitution=LOGARITHM,
+    ),
+    Curve(
+        "reciprocal",
+        "reciprocal curve",
+        "a + b/x",
+        [Parameter("a", "value for very large x"), Parameter("b", "slope against 1/x", x_power=1)],
+        menu="reciprocal, a + b/x",
+        poles=[0],
+        x_substitution=Substitution(
+            "1/x",
+            "/x",
+            function=np.reciprocal,
+            inverse=np.reciprocal,
+            limit="nothing can be divided by 0",
+            exact_difference=lambda x, origin: (origin - x) / x / origin,
         ),
-        Family(
-            "parabola",
-            "parabola",
-            "a + bx + cx²",
-            "a + bx + cx^2",
-            None,
-            lambda pairs, *_: fit_polynomial(pairs, degree=2),
-            powers=range(3),
-            sketch=lambda x: x * (5 - x),
-        ),
-        Family(
-            "polynomial",
-            "polynomial",
-            "a + bx + cx² + …",
-            r"a + bx + cx^2 + \dots",
-            "polynomial",
-            lambda pairs, degree, _: fit_polynomial(pairs, degree=degree),
-            has_degree=True,
-        ),
-        Family(
-            "exponential",
-            "exponential curve",
-            "abˣ",
-            "ab^x",
-            "exponential, abˣ",
-            lambda pairs, _, linearize: fit_exponential(pairs, linearize),
-            (("value at x = 0", 1, 0), ("factor for each unit of x", 0, 0)),
-            log_y=True,
-            sketch=lambda x: 3**x,
-        ),
-        Family(
-            "power",
-            "power curve",
-            "axᵇ",
-            "ax^b",
-            "power, axᵇ",
-            lambda pairs, _, linearize: fit_power(pairs, linearize),
-            (("value at x = 1", 1, 0), ("exponent", 0, 0)),
-            log_x=True,
-            log_y=True,
-            sketch=lambda x: x**1.8,
-        ),
-        Family(
-            "logarithmic",
-            "logarithmic curve",
-            "a + b ln x",
-            r"a + b \ln x",
-            "logarithmic, a + b ln x",
-            lambda pairs, *_: fit_logarithmic(pairs),
-            (("value at x = 1", 1, 0), ("slope against ln x", 1, 0)),
-            log_x=True,
-            sketch=np.log,
-        ),
-    ]
-}
+    ),
+]
+FAMILIES = {family.name: family for family in _RECORDS}
 MENU = {name: family.menu for name, family in FAMILIES.items() if family.menu}
 
 
-def family_named(name: str) -> Family:
-    if str(name).strip().lower() not in FAMILIES:
-        raise DataError(f"There is no family {quoted(name)}. Choose from {', '.join(MENU)}.")
-    return FAMILIES[str(name).strip().lower()]
+def family_named(name: str) -> PolynomialFamily | Curve:
+    if family := FAMILIES.get(str(name).strip().lower()):
+        return family
+    raise DataError(f"There is no family {quoted(name)}. Choose from {', '.join(MENU)}.")
 
 
 def fit_curve(
@@ -141,17 +85,17 @@ def fit_curve(
     sigma: Numbers | float | None = None,
     linearize: bool = False,
 ) -> Fit:
-    """Fit an "exponential" abˣ, a "power" axᵇ or a "logarithmic" a + b ln x.
+    """Fit "exponential" abˣ, "power" axᵇ, "logarithmic" a + b ln x or "reciprocal" a + b/x.
 
-    The fit makes Σ(y − ŷ)² smallest. With `linearize=True` it is the textbook's straight line
-    through ln y instead, which makes Σ(ln y − ln ŷ)² smallest and gives a different curve.
+    The fit makes Σ(y − ŷ)² smallest. With `linearize=True`, the first two are the textbook's
+    straight line through ln y instead, which makes Σ(ln y − ln ŷ)² smallest and is another curve.
     """
     pairs = given_pairs(x, y, sigma)
-    curves = {name: each for name, each in FAMILIES.items() if each.log_x or each.log_y}
-    if (name := str(family).strip().lower()) not in curves:
-        *others, last = (f'"{each}"' for each in curves)
+    curve = FAMILIES.get(str(family).strip().lower())
+    if not isinstance(curve, Curve):
+        *others, last = (f'"{name}"' for name, each in FAMILIES.items() if isinstance(each, Curve))
         raise DataError(
             f"The family must be {', '.join(others)} or {last}, but it is {quoted(family)}. "
             "For others, use fit_polynomial or fit_model."
         )
-    return curves[name].fit(pairs, linearize=linearize)
+    return curve.fit(pairs, linearize=linearize)

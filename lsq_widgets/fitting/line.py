@@ -7,13 +7,13 @@ from typing import NoReturn
 
 from ..data import DataError, Pairs
 from ..data.errors import quoted
-from ..data.pairs import Numbers
-from .both_errors import fit_with_x_errors, x_error_bars
+from ..data.pairs import Numbers, check_paired
+from .both_errors import york_line
 from .criteria import best_line
 from .exact import to_float
-from .fit import Fit
+from .fit import Fit, x_error_bars
 from .notation import format_number
-from .polynomial import given_pairs, least_squares_fit, polynomial_fit, require_distinct_x, solve
+from .polynomial import LINE, ORIGIN, Solution, given_pairs
 
 _POWERS = {"squares": 2.0, "absolute": 1.0, "minimax": math.inf}
 
@@ -22,7 +22,7 @@ class _LineFromSums(tuple[float, float]):
     """A plain (a, b), which says why it has none of a Fit's errors when it is asked for them."""
 
     def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("_") or name not in {*dir(Fit), *Fit.__annotations__}:
+        if name.startswith("_") or name not in {*dir(Fit), *Fit.__dataclass_fields__}:
             raise AttributeError(f"'tuple' object has no attribute {name!r}")
         raise DataError(
             f"A line from sums is only the pair (a, b), and has no {name}: the five sums do not "
@@ -46,30 +46,26 @@ def fit_line(
     `sigma_x` gives the error bars of x, if it has them too.
     """
     p = _power(criterion)
-    pairs = given_pairs(x, y, sigma)
-    if not through_origin or len(pairs) < 2:
-        require_distinct_x(pairs, 2, "A line")
-    elif not pairs.x.any():
-        raise DataError(
-            "All the x values are 0, where every line through the origin predicts the same. "
-            "Add a point at a different x."
-        )
-    squares = solve(pairs, range(1 if through_origin else 0, 2))
-    if sigma_x is not None and (x_bars := x_error_bars(sigma_x, pairs)).any():
-        if p != 2:
-            raise DataError("Errors in x can be allowed for only by least squares.")
-        return fit_with_x_errors(pairs, squares, x_bars)
+    family = ORIGIN if through_origin else LINE
+    assert family.powers
+    squares = Solution(given_pairs(x, y, sigma), family.powers)
+    if sigma_x is not None:
+        check_paired(x=x, y=y, sigma=sigma, sigma_x=sigma_x)
+        if squares.pairs.sigma is None:
+            raise DataError(
+                "sigma_x needs sigma too: the line depends on how the errors in x compare with "
+                "those in y. If only x has errors, swap x and y."
+            )
+        if (x_bars := x_error_bars(sigma_x, len(squares.pairs))).any():
+            if p != 2:
+                raise DataError("Errors in x can be allowed for only by least squares.")
+            line, spread = york_line(squares, x_bars, squares.pairs.sigma)
+            return squares.fit(family, line, sigma_x=x_bars, _spread=spread)
     if p == 2:
-        return least_squares_fit(pairs, squares)
-    line, unique = best_line(pairs, squares, p)
-    return polynomial_fit(
-        pairs,
-        squares,
-        line,
-        stderr=(math.nan,) * len(squares.powers),  # the usual formulas hold for squares alone
-        criterion=next((name for name, power in _POWERS.items() if power == p), p),
-        unique=unique,
-    )
+        return squares.least_squares_fit(family)
+    line, unique = best_line(squares, p)
+    name = next((name for name, power in _POWERS.items() if power == p), p)
+    return squares.fit(family, line, criterion=name, unique=unique)
 
 
 def line_from_sums(

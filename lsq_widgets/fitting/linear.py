@@ -1,103 +1,84 @@
 """The normal equations of any model that is linear in its parameters, solved exactly."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..data import DataError
 from ..data.pairs import Floats
-from .exact import Scaled, invert, scaled, square_root, to_float
-from .spread import relative_weights
+from .exact import Scaled, eliminate, scaled, square_root, to_float
+from .spread import Spread, relative_weights
 
 
 class NormalEquations:
     """Solves for the multiples of some columns. Nothing but a square root is ever rounded.
 
-    `matrix` and `right` hold the weighted sums of products of the columns' and y's integers,
-    and `scales` the number that each column's integers are divided by.
+    Each of `rows` holds one column's weighted sums of products with every column, and then with
+    y. They are sums of integers, and `scales` holds the number that each column's are divided by.
     """
 
     def __init__(
-        self,
-        matrix: list[list[int]],
-        right: list[int],
-        scales: Sequence[int],
-        y: Scaled,
-        weights: "Weights",
+        self, rows: list[list[int]], scales: Sequence[int], y: Scaled, weights: Scaled
     ) -> None:
-        w, self._scales, self._weight_scale = weights.squared, scales, weights.squared.scale
-        self._adjugate, self._determinant, self._orthogonal = invert(matrix)
-        solved = [
-            Fraction(np.array(row, object) @ np.array(right, object), self._determinant)
-            for row in self._adjugate
+        right = [row[-1] for row in rows]
+        # Mixtures of the columns whose errors are independent, and all of one size.
+        self._orthonormal = [
+            square_root(Fraction(weights.scale, squared_length))
+            * np.array(mixture, object)
+            * np.array(scales, object)
+            for mixture, squared_length in eliminate(rows)
         ]
+        solved = [Fraction(row[len(rows)], rows[0][0]) for row in rows]
         self.coefficients = [c * scale / y.scale for c, scale in zip(solved, scales, strict=True)]
-        weighted_y = w.integers * y.integers
+        weighted_y = weights.integers * y.integers
         y_squares = weighted_y @ y.integers
         unexplained = y_squares - sum(c * total for c, total in zip(solved, right, strict=True))
-        variation = y_squares - Fraction(weighted_y.sum() ** 2, w.integers.sum())
-        self.weighted_sse = Fraction(unexplained, w.scale * y.scale**2)
+        variation = y_squares - Fraction(weighted_y.sum() ** 2, weights.integers.sum())
+        self.weighted_sse = Fraction(unexplained, weights.scale * y.scale**2)
         self.r_squared = to_float(1 - unexplained / variation) if variation else math.nan
-        dof = len(y.integers) - len(right)
-        self._variance = self.weighted_sse / dof if dof else None
-        if weights.sigma is not None:
-            self._variance = Fraction(weights.sigma.min()) ** 2
 
-    @property
-    def unit(self) -> float:
-        """The error of a point of weight 1."""
-        return math.nan if self._variance is None else to_float(square_root(self._variance))
+    def details(
+        self,
+        evaluate: Callable[[Sequence[Fraction], Floats], Floats],
+        residuals: Floats,
+        sigma: Floats | None,
+    ) -> dict[str, Any]:
+        """What a Fit takes from the exact solution.
 
-    @property
-    def stderr(self) -> tuple[float, ...]:
-        if self._variance is None:
-            return (math.nan,) * len(self._scales)
-        factor = self._variance * self._weight_scale / self._determinant
-        return tuple(
-            to_float(square_root(factor * (self._adjugate[k][k] * scale**2)))
-            for k, scale in enumerate(self._scales)
-        )
-
-    @cached_property
-    def orthonormal(self) -> list[list[Fraction]]:
-        """Mixtures of the columns whose errors are independent, and each of size `unit`."""
-        mixtures = []
-        for row, squared_length in self._orthogonal:
-            size = square_root(Fraction(self._weight_scale, squared_length))
-            mixtures.append([size * (v * s) for v, s in zip(row, self._scales, strict=True)])
-        return mixtures
-
-    @property
-    def parameter_shares(self) -> Floats:
-        return np.array([list(map(to_float, mixture)) for mixture in self.orthonormal]).T
+        `evaluate` gives the model's values at some x, for any multiples of the columns.
+        """
+        mixtures, dof = self._orthonormal, len(residuals) - len(self.coefficients)
+        rows = np.transpose(mixtures)
+        variance = self.weighted_sse / (dof or 1) if sigma is None else Fraction(sigma.min()) ** 2
+        stderr = tuple(to_float(square_root(variance * (row @ row))) for row in rows)
+        return {
+            "_spread": Spread(
+                np.vectorize(to_float)(rows),
+                lambda x: np.column_stack([evaluate(mixture, x) for mixture in mixtures]),
+                residuals,
+                sigma,
+            ),
+            "_exact_stderr": stderr if dof else None,
+            "_exact_sse": to_float(self.weighted_sse) if sigma is None else None,
+            "_exact_r_squared": self.r_squared,
+        }
 
 
-@dataclass(frozen=True)
-class Weights:
-    sigma: Floats | None
-    relative: Floats
-    squared: Scaled
-
-
-def weights_of(sigma: Floats | None, count: int) -> Weights:
-    relative = relative_weights(sigma, count)
-    if not (relative**2).all():
+def squared_weights(sigma: Floats | None, count: int) -> Scaled:
+    squares = relative_weights(sigma, count) ** 2
+    if not squares.all():
         raise DataError("The error bars differ too much in size to compare. Check their units.")
-    return Weights(sigma, relative, scaled(relative**2))
+    return scaled(squares)
 
 
 def as_parameters(exact: Sequence[Fraction]) -> tuple[float, ...]:
-    rounded = tuple(map(to_float, exact))
     limits = np.finfo(float)
-    if any(
-        c and not limits.tiny <= abs(r) <= limits.max for c, r in zip(exact, rounded, strict=True)
-    ):
+    if any(c and not limits.tiny <= abs(to_float(c)) <= limits.max for c in exact):
         raise DataError(
             "A coefficient is too large or too small for the computer to hold. "
             "Measure x and y in units that bring their values nearer to 1."
         )
-    return rounded
+    return tuple(map(to_float, exact))

@@ -9,12 +9,13 @@ import numpy as np
 
 from ..data import DataError, Pairs
 from ..data.pairs import Floats, Numbers, as_numbers, is_single
-from .calibration import crossing
+from .family import Family, Parameter
 from .fit import Fit
 from .iteration import Search
-from .notation import Form
+from .notation import Form, counted
 from .predictors import Predictors, is_table, read_predictors
-from .spread import Spread, error_unit, relative_weights
+from .roots import crossing
+from .spread import Spread, relative_weights
 
 Model = Callable[[Floats, Floats], Floats]
 
@@ -49,9 +50,6 @@ def fit_model(
         fitted = model(params, at)
     residuals = pairs.y - fitted
 
-    def shares(new: Floats) -> Floats:
-        return found.shares(lambda trial: model(trial, new))
-
     def read_back(y: float) -> tuple[float, float]:
         root = crossing(lambda new: model(params, new) - y, at, y)
         # A step that is small beside the spacing of the data, yet not lost in rounding.
@@ -60,13 +58,6 @@ def fit_model(
         ends = root + np.array([-1, 1]) * spacing * blur ** (1 / 3)
         return root, float(np.diff(model(params, ends))[0] / np.diff(ends)[0])
 
-    spread = Spread(
-        found.steps,
-        shares,
-        lambda: np.linalg.qr(weights[:, None] * shares(at))[0],
-        weights * residuals,
-        error_unit(weights * residuals, pairs.sigma, len(names)),
-    )
     title = f.__name__ if getattr(f, "__name__", "").isidentifier() else "f"
 
     def write(values: list[str]) -> str:
@@ -74,17 +65,25 @@ def fit_model(
         return f"{title}(x) with {', '.join(settings)}"
 
     return Fit(
-        model="model",
-        names=names,
+        family=Family(
+            "model",
+            "model",
+            f"{title}(x; {', '.join(names)})",
+            [Parameter(name, y_power=0) for name in names],
+        ),
         params=tuple(params.tolist()),
-        stderr=tuple(map(spread.error, found.steps)),
         x=at,
         y=pairs.y,
         sigma=pairs.sigma,
         fitted=fitted,
         residuals=residuals,
         _predictors=layout,
-        _find_spread=lambda: spread,
+        _spread=Spread(
+            found.steps,
+            lambda new: found.shares(lambda trial: model(trial, new)),
+            residuals,
+            pairs.sigma,
+        ),
         _read_back=read_back,
         _curve=lambda new: model(params, new),
         _forms=[Form(params.tolist(), write, model)],
@@ -103,9 +102,8 @@ def _parameter_names(f: Callable[..., Any], count: int) -> tuple[str, ...]:
         arguments = signature.bind(*range(count + 1)).arguments
     except TypeError:
         raise DataError(
-            f"The model takes {signature}, but start holds {count} "
-            f"value{'s' * (count > 1)}. Write the model with x first, and give one starting "
-            "value for each parameter after x."
+            f"The model takes {signature}, but start holds {counted(count, 'value')}. Write "
+            "the model with x first, and give one starting value for each parameter after x."
         ) from None
     if len(arguments) == count + 1 and not any(isinstance(v, tuple) for v in arguments.values()):
         return tuple(arguments)[1:]
@@ -120,9 +118,7 @@ def _predictors(
     if not is_table(x) or 1 in np.shape(x):
         pairs = Pairs(x, y, sigma)
         return pairs.x, pairs, None
-    ys = as_numbers(y, "y")
-    rows, layout = read_predictors(x, len(ys))
-    return rows, Pairs(rows[:, 0], ys, sigma), layout
+    return read_predictors(x, y, sigma)
 
 
 def _taking_rows(f: Callable[..., Any], x: Any, layout: Predictors | None) -> Callable[..., Any]:
@@ -159,7 +155,7 @@ def _checked_model(f: Callable[..., Any], x: Floats, start: Floats) -> tuple[Mod
     def model(params: Floats, at: Floats) -> Floats:
         nonlocal epsilon
         try:
-            values = np.asarray(call(at.copy(), *params))
+            values = np.ma.filled(call(at.copy(), *params), np.nan)
         except (ArithmeticError, ValueError):
             values = np.array(np.nan)
         if values.dtype.kind in "fc":

@@ -46,7 +46,7 @@ def subscript(index: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def with_error(value: float, error: float) -> str:
@@ -87,7 +87,7 @@ def written_sum(terms: Iterable[tuple[str, str]]) -> str:
         size = coefficient.removeprefix("−")
         if size == "0":
             continue
-        if size == "1" and symbol:
+        if size == "1" and symbol and symbol[0] != "/":
             term = symbol.lstrip()
         else:
             term = f"{size} {symbol.lstrip()}" if "×" in size and symbol else size + symbol
@@ -96,11 +96,11 @@ def written_sum(terms: Iterable[tuple[str, str]]) -> str:
     return text or "0"
 
 
-def shifted_x(origin: float) -> str:
+def shifted_x(origin: float, x: str = "x") -> str:
     """x, or (x − 2011)."""
-    if origin == 0:
-        return "x"
-    return f"(x {'−' if origin > 0 else '+'} {in_full(abs(origin))})"
+    if origin == 0 and x == "x":
+        return x
+    return f"({x} {'−' if origin >= 0 else '+'} {in_full(abs(origin))})"
 
 
 def in_full(number: float) -> str:

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..data import DataError, Pairs
+from ..data import DataError
 from ..data.errors import quoted
-from ..data.pairs import Floats, Numbers, as_numbers
-from .exact import Scaled, combination, orthogonal_rows, scaled, square_root, to_float
+from ..data.pairs import Floats, Numbers
+from .exact import Scaled, combination, eliminate, scaled, square_root
+from .family import Family, Parameter
 from .fit import Fit
-from .linear import NormalEquations, as_parameters, weights_of
+from .linear import NormalEquations, as_parameters, squared_weights
 from .notation import Form, in_full, subscript, written_sum
 from .predictors import read_predictors
-from .spread import Spread
 
 MAX_PREDICTORS = 20
 _ROUNDING = Fraction(1, 10**14)  # of a computed value, or of one that a spreadsheet has saved
@@ -25,58 +25,44 @@ def fit_plane(x: Any, y: Numbers, *, sigma: Numbers | float | None = None) -> Fi
 
     `x` is a DataFrame, a dict of columns, a list of columns, or a row for each point.
     """
-    ys = as_numbers(y, "y")
-    rows, layout = read_predictors(x, len(ys))
-    pairs = Pairs(rows[:, 0], ys, sigma)
-    if len(ys) <= layout.count:
+    rows, pairs, layout = read_predictors(x, y, sigma)
+    if len(pairs) <= layout.count:
         raise DataError(
             f"{layout.count} predictors and an intercept need at least {layout.count + 1} points, "
-            f"and there are {len(ys)}. Add more points, or leave a predictor out."
+            f"and there are {len(pairs)}. Add more points, or leave a predictor out."
         )
     if layout.count > MAX_PREDICTORS:
         raise DataError(f"{layout.count} predictors are above the limit of {MAX_PREDICTORS}.")
-    columns, exact_y, weights = _columns(rows), scaled(ys), weights_of(pairs.sigma, len(ys))
-    weighted = [weights.squared.integers * column.integers for column in columns]
-    matrix = [[left @ right.integers for right in columns] for left in weighted]
-    _refuse_twins(matrix, rows, layout.names)
-    right = [column @ exact_y.integers for column in weighted]
-    solved = NormalEquations(matrix, right, [c.scale for c in columns], exact_y, weights)
+    columns, exact_y = _columns(rows), scaled(pairs.y)
+    weights = squared_weights(pairs.sigma, len(pairs))
+    weighted = (weights.integers * column.integers for column in columns)
+    sums = [[left @ right.integers for right in [*columns, exact_y]] for left in weighted]
+    _refuse_twins(sums, rows, layout.names)
+    solved = NormalEquations(sums, [column.scale for column in columns], exact_y, weights)
     params = as_parameters(solved.coefficients)
     residuals = combination([1, *(-c for c in solved.coefficients)], [exact_y, *columns])
+    parameters, symbols = [Parameter("a", "intercept")], [""]
+    for k, name in enumerate(layout.names, 1):
+        parameters.append(Parameter(f"b{subscript(k)}", f"slope for {name}", 1, -1, name))
+        symbols.append(f"x{subscript(k)}")
 
-    def shares(at: Floats) -> Floats:
-        exact = _columns(at)
-        return np.column_stack([combination(mixture, exact) for mixture in solved.orthonormal])
+    def write(coefficients: list[str]) -> str:
+        return written_sum(zip(coefficients, symbols, strict=True))
 
-    symbols = ["", *(f"x{subscript(k)}" for k in range(1, len(params)))]
     return Fit(
-        model="plane",
-        names=("a", *(f"b{k}" for k in range(1, len(params)))),
+        family=Family("plane", "plane", write([each.symbol for each in parameters]), parameters),
         params=params,
-        stderr=solved.stderr,
         x=rows,
-        y=ys,
+        y=pairs.y,
         sigma=pairs.sigma,
         fitted=combination(solved.coefficients, columns),
         residuals=residuals,
         _predictors=layout,
         _curve=lambda at: combination(solved.coefficients, _columns(at)),
-        _forms=[
-            Form(
-                params,
-                lambda written: written_sum(zip(written, symbols, strict=True)),
-                lambda constants, at: constants[0] + at @ constants[1:],
-            )
-        ],
-        _find_spread=lambda: Spread(
-            solved.parameter_shares,
-            shares,
-            lambda: weights.relative[:, None] * shares(rows),
-            weights.relative * residuals,
-            solved.unit,
+        _forms=[Form(params, write, lambda constants, at: constants[0] + at @ constants[1:])],
+        **solved.details(
+            lambda multiples, at: combination(multiples, _columns(at)), residuals, pairs.sigma
         ),
-        _exact_sse=to_float(solved.weighted_sse) if sigma is None else None,
-        _exact_r_squared=solved.r_squared,
     )
 
 
@@ -97,7 +83,7 @@ def _refuse_twins(matrix: list[list[int]], rows: Floats, names: Sequence[str]) -
     spreads = [
         square_root(row[k] - Fraction(row[0] ** 2, matrix[0][0])) for k, row in enumerate(matrix)
     ]
-    for last, (mixture, squared_length) in enumerate(orthogonal_rows(matrix)):
+    for last, (mixture, squared_length) in enumerate(eliminate(matrix.copy())):
         blur = sum(abs(m) * size for m, size, r in zip(mixture, sizes, rounded, strict=True) if r)
         if squared_length <= (blur * _ROUNDING) ** 2:
             parts = [abs(m) * spread for m, spread in zip(mixture, spreads, strict=True)]

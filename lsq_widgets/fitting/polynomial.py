@@ -1,6 +1,6 @@
 """Lines and polynomials by least squares."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from fractions import Fraction
 from numbers import Real
 from string import ascii_lowercase
@@ -11,26 +11,54 @@ import numpy as np
 from ..data import DataError, Pairs
 from ..data.errors import quoted
 from ..data.pairs import Floats, Numbers
-from .calibration import crossing
-from .exact import Polynomial, Scaled, scaled, to_float
+from .exact import Polynomial, scaled, to_float
+from .family import Family, Parameter
 from .fit import Fit
-from .linear import NormalEquations, as_parameters, weights_of
-from .notation import Form, in_full, shifted_x, superscript, written_sum
-from .spread import Spread, row_lengths
+from .linear import NormalEquations, as_parameters, squared_weights
+from .notation import Form, counted, in_full, shifted_x, superscript, written_sum
+from .roots import crossing
 
 MAX_DEGREE = 20
 
 
-@dataclass(frozen=True)
-class Solution:
-    """The least squares coefficients of some powers of x. Nothing in it is rounded."""
+class PolynomialFamily(Family):
+    def fit(self, pairs: Pairs, degree: int = 2, linearize: bool = False) -> Fit:
+        """The fit to `pairs`, with their error bars and their labels."""
+        if self.powers is None:
+            return fit_polynomial(pairs, degree=degree)
+        return Solution(pairs, self.powers).least_squares_fit(self)
 
-    x: Scaled
-    y: Scaled
-    powers: range
-    polynomial: Polynomial
-    equations: NormalEquations
-    weights: Floats
+
+_SLOPE = Parameter("b", "slope", x_power=-1)
+LINE = PolynomialFamily(
+    "line",
+    "straight line",
+    "a + bx",
+    [Parameter("a", "intercept"), _SLOPE],
+    menu="line, a + bx",
+    powers=range(2),
+)
+ORIGIN = PolynomialFamily(
+    "origin",
+    "line through the origin",
+    "bx",
+    [_SLOPE],
+    menu="through the origin, bx",
+    powers=range(1, 2),
+)
+
+
+def of_degree(degree: int) -> PolynomialFamily:
+    if degree == 1:
+        return LINE
+    terms = dict(zip(ascii_lowercase, _powers_of("x", degree), strict=False))
+    name = "parabola" if degree == 2 else "polynomial"
+    parameters = [
+        Parameter(letter, f"coefficient of {term}" if term else "constant", x_power=-power)
+        for power, (letter, term) in enumerate(terms.items())
+    ]
+    formula = written_sum(terms.items())
+    return PolynomialFamily(name, name, formula, parameters, powers=range(degree + 1))
 
 
 def fit_polynomial(
@@ -47,14 +75,12 @@ def fit_polynomial(
             "The degree must be a whole number, such as 1 for a line or 2 for a parabola, "
             f"but it is {quoted(degree)}."
         )
-    degree = int(degree)
-    require_distinct_x(pairs, degree + 1, "A line" if degree == 1 else f"Degree {degree}")
     if degree > MAX_DEGREE:
         raise DataError(
             f"Degree {degree} is above the limit of {MAX_DEGREE}. A curve with so many bends "
             "follows the noise: try a much lower degree."
         )
-    return least_squares_fit(pairs, solve(pairs, range(degree + 1)))
+    return of_degree(int(degree)).fit(pairs)
 
 
 def given_pairs(x: Numbers | Pairs, y: Numbers | None, sigma: Numbers | float | None) -> Pairs:
@@ -78,10 +104,8 @@ def require_distinct_x(pairs: Pairs, needed: int, subject: str) -> None:
         return
     if len(pairs) < 2:
         found = "is only one" if len(pairs) else "are none"
-        raise DataError(
-            f"{subject} needs at least {'two' if needed == 2 else needed} "
-            f"point{'s' * (needed > 1)}, and there {found}. Add more data."
-        )
+        points = "two points" if needed == 2 else counted(needed, "point")
+        raise DataError(f"{subject} needs at least {points}, and there {found}. Add more data.")
     if distinct == 1:
         raise DataError(
             f"All the x values are equal (every one is {in_full(pairs.x[0])}), so the data cannot "
@@ -93,69 +117,70 @@ def require_distinct_x(pairs: Pairs, needed: int, subject: str) -> None:
     )
 
 
-def solve(pairs: Pairs, powers: range) -> Solution:
-    """Form and solve the normal equations. The caller has checked that there are enough x."""
-    x, y = scaled(pairs.x), scaled(pairs.y)
-    weights = weights_of(pairs.sigma, len(pairs))
-    w = weights.squared
-    xy_sums: list[Any]
-    x_sums, xy_sums, column = [w.integers.sum()], [w.integers @ y.integers], w.integers
-    for power in range(1, 2 * powers[-1] + 1):
-        column = column * x.integers
-        x_sums.append(column.sum())
-        if power <= powers[-1]:
-            xy_sums.append(column @ y.integers)
-    matrix = [[x_sums[j + k] for k in powers] for j in powers]
-    scales = [x.scale**power for power in powers]
-    equations = NormalEquations(matrix, xy_sums[powers[0] :], scales, y, weights)
-    polynomial = Polynomial([Fraction()] * powers[0] + equations.coefficients)
-    return Solution(x, y, powers, polynomial, equations, weights.relative)
+class Solution(NormalEquations):
+    """The least squares coefficients of some powers of x. Nothing in it is rounded."""
 
+    def __init__(self, pairs: Pairs, powers: range) -> None:
+        degree = powers[-1]
+        if 0 in powers or len(pairs) < 2:
+            require_distinct_x(pairs, degree + 1, "A line" if degree == 1 else f"Degree {degree}")
+        elif not pairs.x.any():
+            raise DataError(
+                "All the x values are 0, where every line through the origin predicts the same. "
+                "Add a point at a different x."
+            )
+        self.pairs, self.powers = pairs, powers
+        self.x, self.y = x, y = scaled(pairs.x), scaled(pairs.y)
+        weights = squared_weights(pairs.sigma, len(pairs))
+        xy_sums: list[Any]
+        x_sums, xy_sums, column = [], [], weights.integers
+        for power in range(2 * degree + 1):
+            column = column * x.integers if power else column
+            x_sums.append(column.sum())
+            if power <= degree:
+                xy_sums.append(column @ y.integers)
+        rows = [[*(x_sums[j + k] for k in powers), xy_sums[j]] for j in powers]
+        super().__init__(rows, [x.scale**power for power in powers], y, weights)
+        self.polynomial = self._polynomial(self.coefficients)
 
-def least_squares_fit(pairs: Pairs, solution: Solution) -> Fit:
-    equations = solution.equations
-    fit: Fit = polynomial_fit(
-        pairs,
-        solution,
-        solution.polynomial,
-        stderr=equations.stderr,
-        _find_spread=lambda: _spread(solution, fit),
-        _exact_sse=to_float(equations.weighted_sse) if pairs.sigma is None else None,
-        _exact_r_squared=equations.r_squared,
-    )
-    return fit
+    @property
+    def residuals(self) -> Floats:
+        return self.polynomial.residuals(self.x, self.y)
 
+    def least_squares_fit(self, family: Family) -> Fit:
+        residuals = self.residuals
+        details = self.details(
+            lambda multiples, x: self._polynomial(multiples)(x), residuals, self.pairs.sigma
+        )
+        return self.fit(family, self.polynomial, residuals, **details)
 
-def _spread(solution: Solution, fit: Fit) -> Spread:
-    equations, origin = solution.equations, solution.x.fraction(0)
-    exact = [Polynomial([Fraction()] * solution.powers[0] + row) for row in equations.orthonormal]
-    width = float(np.ptp(fit.x)) or 1.0
-    local = np.array(
-        [
-            [to_float(c * Fraction(width) ** k) for k, c in enumerate(q.about(origin).coefficients)]
-            for q in exact
-        ]
-    )
+    def fit(
+        self, family: Family, curve: Polynomial, residuals: Floats | None = None, **details: Any
+    ) -> Fit:
+        """The Fit of any `curve` with these powers to these data."""
+        pairs = self.pairs
+        middle = int(np.abs(pairs.x - np.median(pairs.x)).argmin())
+        return Fit(
+            family=family,
+            params=as_parameters(curve.coefficients[self.powers[0] :]),
+            x=pairs.x,
+            y=pairs.y,
+            sigma=pairs.sigma,
+            fitted=curve.values(self.x),
+            residuals=curve.residuals(self.x, self.y) if residuals is None else residuals,
+            x_label=pairs.x_label,
+            y_label=pairs.y_label,
+            _curve=curve,
+            _read_back=lambda y: _read_back(curve, pairs.x, y),
+            _forms=[
+                _form(curve, 0, most_digits=15),
+                _form(curve.about(self.x.fraction(middle)), pairs.x[middle], most_digits=17),
+            ],
+            **details,
+        )
 
-    def shares(x: Floats) -> Floats:
-        """In floats for speed, but exactly at any x where their terms cancel."""
-        with np.errstate(all="ignore"):
-            powers = np.vander((x - fit.x[0]) / width, local.shape[1], increasing=True)
-            rows = powers @ local.T
-            unsure = ~(np.abs(powers) @ np.abs(local).sum(axis=0) < 1e4 * row_lengths(rows))
-        if unsure.any():
-            at = scaled(x[unsure])
-            rows[unsure] = np.column_stack([q.offsets(at) for q in exact])
-        return rows
-
-    weights = solution.weights
-    return Spread(
-        equations.parameter_shares,
-        shares,
-        lambda: weights[:, None] * shares(fit.x),
-        weights * fit.residuals,
-        equations.unit,
-    )
+    def _polynomial(self, coefficients: Sequence[Fraction]) -> Polynomial:
+        return Polynomial([*[Fraction()] * self.powers[0], *coefficients])
 
 
 def _read_back(curve: Polynomial, x: Floats, y: float) -> tuple[float, float]:
@@ -167,37 +192,15 @@ def _read_back(curve: Polynomial, x: Floats, y: float) -> tuple[float, float]:
     return root, to_float(curve.about(Fraction(root)).coefficients[1])
 
 
-def polynomial_fit(pairs: Pairs, solution: Solution, curve: Polynomial, **details: Any) -> Fit:
-    """The Fit of `curve`, which has the powers and the data of `solution`."""
-    powers = solution.powers
-    start = int(np.abs(pairs.x - np.median(pairs.x)).argmin())
-    return Fit(
-        model="origin" if powers[0] else {1: "line", 2: "parabola"}.get(powers[-1], "polynomial"),
-        names=tuple(ascii_lowercase[power] for power in powers),
-        params=as_parameters(curve.coefficients[powers[0] :]),
-        x=pairs.x,
-        y=pairs.y,
-        sigma=pairs.sigma,
-        fitted=curve.offsets(solution.x),
-        residuals=0.0 - curve.offsets(solution.x, solution.y),
-        x_label=pairs.x_label,
-        y_label=pairs.y_label,
-        _curve=curve,
-        _read_back=lambda y: _read_back(curve, pairs.x, y),
-        _forms=[
-            _form(curve, 0, most_digits=15),
-            _form(curve.about(solution.x.fraction(start)), pairs.x[start], most_digits=17),
-        ],
-        **details,
-    )
+def _powers_of(x: str, degree: int) -> list[str]:
+    return ["", x, *(x + superscript(k) for k in range(2, degree + 1))][: degree + 1]
 
 
 def _form(curve: Polynomial, origin: float, most_digits: int) -> Form:
-    x = shifted_x(origin)
-    symbols = ["", x, *(x + superscript(k) for k in range(2, len(curve.coefficients)))]
+    symbols = _powers_of(shifted_x(origin), len(curve.coefficients) - 1)
     return Form(
-        [to_float(coefficient) for coefficient in curve.coefficients],
-        lambda written: written_sum(zip(written, symbols, strict=False)),
+        list(map(to_float, curve.coefficients)),
+        lambda written: written_sum(zip(written, symbols, strict=True)),
         lambda constants, at: np.polyval(constants[::-1], at - origin).astype(float),
         most_digits,
     )

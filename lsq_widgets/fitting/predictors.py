@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..data import DataError
+from ..data import DataError, Pairs
 from ..data.errors import quoted
-from ..data.pairs import Floats, as_numbers, is_single, read_only
+from ..data.pairs import Floats, Numbers, as_numbers, check_paired, is_single, read_only
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Predictors:
 
     def rows(self, x: Any) -> tuple[Floats, bool]:
         """A row for each new point, and whether just one point was given."""
+        check_paired(x=x)
         if self.headings and _headings(x):
             for heading in self.headings:
                 if heading not in _headings(x):
@@ -56,9 +57,16 @@ def is_table(x: Any) -> bool:
     return isinstance(x, Mapping) or _cells(x).ndim == 2
 
 
-def read_predictors(x: Any, points: int) -> tuple[Floats, Predictors]:
-    """A row for each point, from a DataFrame, a dict of columns, or a list of rows or columns."""
-    cells, headings = _cells(x), _headings(x)
+def read_predictors(
+    x: Any, y: Numbers, sigma: Numbers | float | None
+) -> tuple[Floats, Pairs, Predictors]:
+    """A row for each point; the checked y and sigma; and the layout of the table `x`.
+
+    It is a DataFrame, a dict of columns, or a list of rows or of columns.
+    """
+    check_paired(x=x, y=y, sigma=sigma)
+    ys = as_numbers(y, "y")
+    cells, headings, points = _cells(x), _headings(x), len(ys)
     if cells.ndim == 1 and all(map(is_single, cells)):
         cells = cells[:, None]
     if cells.ndim != 2 or not cells.size:
@@ -74,7 +82,8 @@ def read_predictors(x: Any, points: int) -> tuple[Floats, Predictors]:
             "Every y needs its own value of each predictor."
         )
     layout = Predictors(cells.shape[1], headings or None, by_column)
-    return layout._numbers(cells), layout
+    rows = layout._numbers(cells)
+    return rows, Pairs(rows[:, 0], ys, sigma), layout
 
 
 def _headings(x: Any) -> tuple[Any, ...]:

@@ -26,12 +26,22 @@ if TYPE_CHECKING:
 class Spread:
     """The rows of shares, for noise of size 1 in a point of weight 1."""
 
-    parameters: Floats  # a row for each parameter
+    rows: Floats  # one for each parameter
     curve: Callable[[Floats], Floats]  # a row for ŷ at each x
-    points: Callable[[], Floats]  # a row for each weighted fitted value: orthonormal columns
-    misses: Floats  # the weighted residuals, whose squares the fit made smallest
-    unit: float  # the real size of that noise, or NaN when nothing tells it
-    rate: tuple[float, Floats] | None = None  # k in a·eᵏˣ, and its row
+    misses: Floats  # whose weighted squares the fit made smallest: in y, or else in ln y
+    sigma: Floats | None  # the error bars of the misses
+
+    @property
+    def weights(self) -> Floats:
+        return relative_weights(self.sigma, len(self.misses))
+
+    @cached_property
+    def unit(self) -> float:
+        """The real size of that noise: as given, or judged from the scatter, or else NaN."""
+        if self.sigma is not None:
+            return float(self.sigma.min())
+        dof = len(self.misses) - len(self.rows)
+        return length(self.misses) / math.sqrt(dof) if dof else math.nan
 
     def error(self, row: Floats) -> float:
         return self.unit * length(row)
@@ -50,24 +60,26 @@ class Spread:
     def _noises(self) -> list["UFloat"]:
         from uncertainties import ufloat
 
-        return [ufloat(0, 1) for _ in self.parameters]
+        return [ufloat(0, 1) for _ in self.rows]
 
 
-def line_shares(t: Floats, weights: Floats, intercept: bool = True) -> Callable[[Floats], Floats]:
-    """The rows for a weighted line in t: one noise lifts it, and one turns it about its middle."""
-    if not intercept:
+def line_shares(
+    t: Floats, weights: Floats, intercept_at: float | None
+) -> tuple[Callable[[Floats], Floats], Floats]:
+    """For a weighted line in t, the rows for its height at any t, and those for its parameters.
+
+    One noise lifts the line, and one turns it about its middle. A line with no intercept has
+    only a slope, and turns about t = 0.
+    """
+    if intercept_at is None:
         reach = length(weights * t)
-        return lambda at: at[:, None] / reach
+        return lambda at: at[:, None] / reach, np.array([[1 / reach]])
     middle = np.average(t, weights=(weights / weights.max()) ** 2)
-    lift, turn = 1 / length(weights), length(weights * (t - middle))
-    return lambda at: np.column_stack([np.full(len(at), lift), (at - middle) / turn])
-
-
-def slope_shares(t: Floats, shares: Callable[[Floats], Floats]) -> Floats:
-    """The row for the slope of such a line."""
-    reach = np.abs(t).max()
-    behind, ahead = shares(np.array([-reach, reach]))
-    return (ahead - behind) / (2 * reach)
+    lift, turn = 1 / length(weights), 1 / length(weights * (t - middle))
+    return (
+        lambda at: np.column_stack([np.full(len(at), lift), (at - middle) * turn]),
+        np.array([[lift, (intercept_at - middle) * turn], [0, turn]]),
+    )
 
 
 def relative_weights(sigma: Floats | None, count: int) -> Floats:
@@ -81,18 +93,6 @@ def length(vector: Floats) -> float:
     if not 0 < largest < math.inf:
         return largest
     return largest * math.sqrt(np.square(vector / largest).sum())
-
-
-def row_lengths(rows: Floats) -> Floats:
-    return np.hypot.reduce(np.abs(rows), axis=1)
-
-
-def error_unit(weighted_residuals: Floats, sigma: Floats | None, parameters: int) -> float:
-    """The error of a point of relative weight 1: as given, or else judged from the scatter."""
-    if sigma is not None:
-        return float(sigma.min())
-    dof = len(weighted_residuals) - parameters
-    return length(weighted_residuals) / math.sqrt(dof) if dof else math.nan
 
 
 def coverage_factor(level: float, dof: int | None) -> float:

@@ -1,7 +1,7 @@
 import io
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -14,6 +14,7 @@ from lsq_widgets import (
     fit_curve,
     fit_line,
     fit_polynomial,
+    load_dataset,
     plot_families,
     plot_fit,
     plot_side_by_side,
@@ -89,9 +90,34 @@ def test_long_titles_do_not_run_into_each_other(count):
     fit = fit_polynomial(X, [2.1, 4.3, 5.9, 4.2, 5.7], 3)
     figure = plot_side_by_side([fit] * count)
     figure._repr_png_()
-    boxes = [ax.title.get_window_extent() for ax in figure.axes[:count]]
-    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
-    assert boxes[-1].x1 <= figure.bbox.x1
+    boxes = [ax.title.get_window_extent() for ax in figure.axes if ax.get_title()]
+    assert len(boxes) == count and len(figure.axes) == 2 * count
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert max(box.x1 for box in boxes) <= figure.bbox.x1
+
+
+def test_four_panels_are_two_by_two_so_that_a_phone_can_show_them():
+    fits = [fit_line(load_dataset(f"anscombe{k}")) for k in range(1, 5)]
+    figure = plot_side_by_side(fits, residuals=False)
+    figure._repr_png_()
+    for ax, fit in zip(figure.axes, fits, strict=True):
+        assert drawn(ax, palette.POINTS)[:, 1].tolist() == fit.y.tolist()
+        assert ax.get_position().width > 0.4
+
+
+def test_letters_that_the_font_lacks_are_never_saved_or_shown_as_boxes(monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda bundle, **_: shown.append(bundle))
+    for heading in ["समय (s)", "時間", "நேரம்"]:
+        figure = plot_fit(FIT, x_label=heading)
+        with pytest.raises(DataError, match="Save the figure as SVG"):
+            figure.file("png")
+        assert f">{heading}</text>" in figure.file("svg").decode()
+        figure._ipython_display_()
+        assert heading in shown[-1]["image/svg+xml"] and "image/png" not in shown[-1]
+    figure = plot_fit(FIT, x_label="Время Δt (µs), ₹")
+    figure._ipython_display_()
+    assert figure.file("png").startswith(b"\x89PNG") and "image/png" in shown[-1]
 
 
 def test_a_figure_for_a_report():

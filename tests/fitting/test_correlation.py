@@ -25,7 +25,7 @@ def test_example_1():
 @pytest.mark.parametrize("seed", range(10))
 def test_scipy_agrees(seed):
     chance = np.random.default_rng(seed)
-    x = chance.normal(size=11 + 9 * seed).round(1)
+    x = chance.normal(size=30 + 9 * seed).round(1)
     y = chance.normal((-1) ** seed * x).round(seed % 3)
     for ours, theirs in (
         (pearson(x, y), stats.pearsonr(x, y)),
@@ -50,6 +50,38 @@ def test_ten_pairs_in_perfect_order():
     assert spearman(range(10), range(10)).p_value == 2 / math.factorial(10)
 
 
+@pytest.mark.parametrize(
+    ("x", "y", "p"),
+    [
+        ([0] * 10 + [1], [0] * 10 + [1], 1 / 11),
+        ([0] * 999 + [1], [5] * 999 + [2], 1 / 1000),
+        ([0] * 10 + [1, 2], [0] * 10 + [2, 1], 2 / (12 * 11)),
+        ([0] * 29 + [1], range(30), 2 / 30),
+        (range(30), [0] * 29 + [1], 2 / 30),
+        (range(10), [0, 0, *range(1, 9)], 4 / math.factorial(10)),
+    ],
+)
+def test_with_ties_p_is_counted(x, y, p):
+    found = spearman(x, y)
+    assert found.exact and found.p_value == approx(p, rel=1e-12)
+
+
+def test_two_groups_give_the_mann_whitney_test():
+    y = np.random.default_rng(0).normal(np.arange(24) >= 9)
+    expected = stats.mannwhitneyu(y[:9], y[9:], method="exact").pvalue
+    assert spearman(np.arange(24) >= 9, y).p_value == approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("values", [range(11), range(500), [0] * 30 + [*range(1, 13)]])
+def test_spearmans_p_is_never_zero(values):
+    assert 0 < spearman(values, values).p_value < 1e-7
+
+
+def test_no_interval_for_ranks_that_are_mostly_tied():
+    with pytest.raises(DataError, match="More than half"):
+        spearman([0] * 10 + [1, 2], [0] * 10 + [2, 1]).interval()
+
+
 def test_the_interval_for_ranks_is_bonett_and_wrights():
     reach = stats.norm.ppf(0.975) * math.sqrt(1.32 / 2)  # ρ = 0.8 and n = 5
     assert spearman(X, [2, 1, 4, 3, 5]).interval() == approx(np.tanh(np.log(3) + [-reach, reach]))
@@ -61,7 +93,7 @@ def test_offsets_and_scales_cost_nothing():
 
 def test_only_a_perfect_correlation_is_written_as_1():
     perfect = pearson(X, [-0.1, -0.2, -0.3, -0.4, -0.5])
-    assert (repr(perfect), perfect.p_value, perfect.interval()) == ("r = −1", 0, (-1, -1))
+    assert (repr(perfect), perfect.p_value) == ("r = −1", 0)
     assert repr(pearson(X, [1, 2, 3.01, 4, 5])) == "r = 0.999996"
 
 
@@ -73,6 +105,8 @@ def test_only_a_perfect_correlation_is_written_as_1():
         ([0.1] * 5, Y, "x values are equal"),
         ([1], [2], "at least two"),
         (X[:3], Y[:3], "at least 4 pairs"),
+        (X[:4], X[:4], "no interval for . = 1"),
+        (range(50), range(50, 0, -1), "no interval for . = −1"),
         (X, Y[:4], "5 x values and 4 y values"),
     ],
 )

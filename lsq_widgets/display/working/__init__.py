@@ -6,20 +6,19 @@ from functools import cached_property
 from ...data import DataError, Pairs
 from ...data.errors import quoted
 from ...data.pairs import Numbers
-from ...fitting import FAMILIES, Correlation, Family, Fit, pearson, spearman
+from ...fitting import FAMILIES, Correlation, Fit, pearson, spearman
 from ...fitting.polynomial import given_pairs
 from .correlation import pearson_steps, spearman_steps
 from .equations import normal_equations, solved
-from .logarithms import steps_by_logarithms
-from .markup import Step, answer
+from .markup import Step, answer, in_math
 from .residuals import checks, residuals
 from .sheet import Sheet
+from .substitution import steps_by_substitution
 
 _CORRELATIONS = {
     "pearson": ("**Finding Pearson's correlation** $r$", pearson, pearson_steps),
     "spearman": (r"**Finding Spearman's rank correlation** $\rho$", spearman, spearman_steps),
 }
-_MODELS = [*(name for name, family in FAMILIES.items() if not family.has_degree), *_CORRELATIONS]
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,13 +47,14 @@ class Working:
 def show_working(x: Numbers | Pairs, y: Numbers | None = None, model: str = "line") -> Working:
     """The table, normal equations, solution, residuals and checks of a least squares fit.
 
-    `model` is "line", "origin", "parabola", "exponential", "power" or "logarithmic".
-    The last three are worked by logarithms. "pearson" and "spearman" work a correlation.
+    `model` is "line", "origin", "parabola", or a family of `fit_curve`, which is worked as a
+    straight line by a substitution. "pearson" and "spearman" work a correlation.
     """
     model = str(model).strip().lower()
-    if model not in _MODELS:
+    models = [*(name for name, family in FAMILIES.items() if not family.has_degree), *_CORRELATIONS]
+    if model not in models:
         raise DataError(
-            f"There is no working for {quoted(model)}. Choose from: {', '.join(_MODELS)}."
+            f"There is no working for {quoted(model)}. Choose from: {', '.join(models)}."
         )
     given = given_pairs(x, y, None)
     if given.sigma is not None:
@@ -69,18 +69,19 @@ def show_working(x: Numbers | Pairs, y: Numbers | None = None, model: str = "lin
         steps = work(given, fit)
     else:
         family = FAMILIES[model]
-        title = rf"**Fitting the {family.title}** $\hat{{y}} = {family.latex}$ **by least squares**"
-        fit, steps = _worked(given, family)
+        formula = in_math(f"ŷ = {family.formula}")
+        title = f"**Fitting the {family.title}** ${formula}$ **by least squares**"
+        fit = family.fit(given, linearize=True)
+        steps = _fit_steps(given, fit)
     parts = [title]
     for number, (heading, opening, paragraphs) in enumerate(steps, 1):
         parts += [f"**Step {number}. {heading}.** {opening}".strip(), *paragraphs]
     return Working("\n\n".join(parts) + "\n", fit)
 
 
-def _worked(pairs: Pairs, family: Family) -> tuple[Fit, list[Step]]:
-    fit = family.fit(pairs, linearize=True)
-    if family.powers is None:
-        return fit, steps_by_logarithms(fit)
-    sheet = Sheet(pairs, family.powers, "xyabc")
+def _fit_steps(pairs: Pairs, fit: Fit) -> list[Step]:
+    if fit.family.powers is None:
+        return steps_by_substitution(fit)
+    sheet = Sheet(pairs, fit.family.powers, "xyabc")
     solution = [sheet.table(), normal_equations(sheet), solved(sheet), answer(fit)]
-    return fit, [*solution, residuals(sheet, fit), checks(sheet)]
+    return [*solution, residuals(sheet, fit), checks(sheet)]

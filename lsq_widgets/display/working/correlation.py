@@ -60,8 +60,10 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     opening = (
         f"There are $n = {n}$ pairs. Rank 1 is the smallest in both lists, and $d = R_x - R_y$."
     )
-    opening += " Tied values share the mean of their ranks." * bool(ties)
-    opening += " Only some rows are shown, but the sums include them all." * (n > MOST_ROWS)
+    if ties:
+        opening += " Tied values share the mean of their ranks."
+    if n > MOST_ROWS:
+        opening += " Only some rows are shown, but the sums include them all."
     totals = ["", "", *[str(n * (n + 1) // 2)] * 2, "0", _RANKS.text(d_squares)]
     steps = [
         Step(

@@ -17,7 +17,7 @@ def normal_equations(sheet: Sheet) -> Step:
         sums = [sheet.total(j + k, 0) for k in sheet.powers]
         tag = number if len(sheet.powers) == 3 else None
         particular.append(_equation(sheet, sheet.total(j, 1), sums, sheet.unknowns, tag))
-    heading = "Write the normal equation" + "s" * (len(general) > 1)
+    heading = "Write the normal equations" if len(general) > 1 else "Write the normal equation"
     bridge = "With the sums from the table:"
     return Step(heading, "", [*displayed(*general), bridge, *displayed(*particular)])
 

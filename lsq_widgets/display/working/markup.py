@@ -8,7 +8,8 @@ from ...fitting import Fit
 from .narrow import narrowed
 
 MOST_ROWS = 15
-_FROM_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ", "0123456789-x")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣᵇ"
+_LOWERED = str.maketrans(_RAISED, "0123456789-xb")
 
 
 class Step(NamedTuple):
@@ -46,7 +47,7 @@ def answer(fit: Fit) -> Step:
 
 def in_math(formula: str) -> str:
     latex = re.sub(r"\^(\([^)]*\)|\S+)", r"^{\1}", formula)
-    latex = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣ]+", lambda m: f"^{{{m[0].translate(_FROM_SUPERSCRIPTS)}}}", latex)
+    latex = re.sub(f"[{_RAISED}]+", lambda m: f"^{{{m[0].translate(_LOWERED)}}}", latex)
     commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times "}
     for plain, command in (commands | {"ln": r"\ln", "exp": r"\exp"}).items():
         latex = latex.replace(plain, command)

@@ -16,7 +16,7 @@ _BRIEF = Writer(4, 6)
 def residuals(sheet: Sheet, fit: Fit) -> Step:
     digits = _digits_to_tell_apart(fit)
     long = Writer(digits, digits + 2)
-    sse = sheet.solution.equations.weighted_sse
+    sse = sheet.solution.weighted_sse
     perfect = sse <= sheet.n * sheet.dust**2
     sse *= not perfect
 

@@ -7,10 +7,9 @@ from functools import cache
 import numpy as np
 
 from ...data import Pairs
-from ...data.pairs import Floats
-from ...fitting import format_number
+from ...fitting import Fit, format_number
 from ...fitting.exact import is_typed
-from ...fitting.polynomial import solve
+from ...fitting.polynomial import Solution
 from .markup import MOST_ROWS, Step, table
 from .writer import Writer
 
@@ -28,7 +27,7 @@ class Sheet:
         self.columns = columns or (_PARABOLA_COLUMNS if len(powers) == 3 else _LINE_COLUMNS)
         self.n, self.powers = len(pairs), powers
         self.x, self.y, self.unknowns = letters[0], letters[1], letters[2:][powers[0] : powers.stop]
-        self.solution = solve(pairs, powers)
+        self.solution = Solution(pairs, powers)
         self.total = cache(self._total)
         self.typed = all(map(is_typed, [*pairs.x.tolist(), *pairs.y.tolist()]))
         # Logarithms are rounded, which would leave 10⁻¹⁷ where a perfect curve has 0.
@@ -62,19 +61,18 @@ class Sheet:
     def sum_name(self, x_power: int, y_power: int) -> str:
         return rf"\Sigma {self.term(x_power, y_power)}" if x_power or y_power else "n"
 
-    def table(self, original: Mapping[str, Floats] | None = None) -> Step:
-        """The table of sums, with the `original` column of any letter that is a logarithm."""
-        original = original or {}
+    def table(self, meanings: Mapping[str, str] = {}, original: Fit | None = None) -> Step:
+        """The table of sums. Where X or Y has one of `meanings`, the `original` column is added."""
         summed = {self.term(*column): column for column in self.columns}
         names = ["x", "y", *(name for name in summed if name not in ("x", "y"))]
 
         def cell(name: str, index: int) -> str:
-            if name in original:
-                return format_number(original[name][index], 15)
+            if name not in summed:
+                return format_number(getattr(original, name)[index], 15)
             (x, y), (j, k) = self.point(index), summed[name]
             return self.sums.text(x**j * y**k)
 
-        headers = [rf"{n} = \ln {n.lower()}" if n in ("X", "Y") else n for n in names]
+        headers = [f"{n} = {meanings[n]}" if n in meanings else n for n in names]
         totals = [self.sums.text(self.total(*summed[n])) if n in summed else "" for n in names]
         remark = f"There are $n = {self.n}$ points."
         if self.n > MOST_ROWS:

@@ -95,4 +95,4 @@ class Writer:
 
 
 def _ratio(value: Fraction) -> str:
-    return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    return rf"{'-' if value < 0 else ''}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"

@@ -1,0 +1,111 @@
+"""What is known of a kind of curve before it is fitted. The records are in `families`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data import DataError
+from ..data.pairs import Floats
+from .notation import in_full, shifted_x
+
+
+class Parameter(NamedTuple):
+    """Its unit is the unit of y to `y_power` (0 or 1), times the unit of x to `x_power`."""
+
+    symbol: str
+    meaning: str = ""
+    y_power: int = 1
+    x_power: int = 0
+    predictor: str | None = None  # the heading of its x, where there are several
+
+
+@dataclass(frozen=True)
+class Substitution:
+    """X = function(x), which makes a curve straight."""
+
+    text: str  # such as "1/x"
+    term: str  # as it is written after a coefficient, such as "/x"
+    function: Callable[[Floats], Floats]
+    inverse: Callable[[Floats], Floats]
+    limit: str = "it has no value there"  # why some x are refused
+    # Optional, for x such as timestamps that are close together for their size: X(x) − X(origin)
+    # with no figures lost, and the way to write that.
+    exact_difference: Callable[[Floats, float], Floats] | None = None
+    write_difference: Callable[[float], str] | None = None
+
+    def at(self, x: float) -> float:
+        return float(self.function(np.array(x)))
+
+    def difference(self, x: Floats, origin: float) -> Floats:
+        if self.exact_difference:
+            return self.exact_difference(x, origin)
+        return self.function(x) - self.at(origin)
+
+    def written_difference(self, origin: float) -> str:
+        if self.write_difference:
+            return self.write_difference(origin)
+        return shifted_x(self.at(origin), self.text)
+
+    def require_values(self, values: Floats, name: str, subject: str, advice: str) -> None:
+        for index in np.flatnonzero(~np.isfinite(self.function(values)))[:1]:
+            raise DataError(
+                f"{subject} needs {self.text.replace('x', name)} for every {name}, but {name} in "
+                f"row {index + 1} is {in_full(values[index])}, and {self.limit}. {advice}"
+            )
+
+
+@dataclass(frozen=True)
+class Family:
+    """A kind of curve. Every fit has one, and takes its wording and its working from it."""
+
+    name: str  # also the `model` of its fits
+    title: str
+    formula: str
+    parameters: Sequence[Parameter] = ()
+    menu: str | None = None  # its line in the widgets' menus
+    poles: Sequence[float] = ()  # the x at which it jumps through infinity
+
+    # A polynomial is worked from the sums of these powers of x.
+    powers: range | None = None
+    has_degree: bool = False  # the user chooses the highest power
+
+    # A curve is worked as the line Y = A + BX. Each capital is its small letter, except that:
+    x_substitution: Substitution | None = None  # X is this function of x
+    log_y: bool = False  # Y = ln y and A = ln a
+    log_b: bool = False  # B = ln b
+
+    @property
+    def straight(self) -> bool:
+        return self.powers is not None and self.powers[-1] == 1
+
+    @property
+    def log_x(self) -> bool:
+        return self.x_substitution is LOGARITHM
+
+    def worked_as(self, degree: int = 2) -> str | None:
+        """The model that `show_working` takes for it, or None if it is not worked by hand."""
+        return {1: "line", 2: "parabola"}.get(degree) if self.has_degree else self.name
+
+
+def _log_ratio(x: Floats, origin: float) -> Floats:
+    near = np.abs(x - origin) < origin / 2
+    return np.where(near, np.log1p((x - origin) / origin), np.log(x) - np.log(origin))
+
+
+def _written_log_ratio(origin: float) -> str:
+    divisor = in_full(origin)
+    return f" ln(x/({divisor}))" if "×" in divisor else f" ln(x/{divisor})"
+
+
+UNCHANGED = Substitution("x", "x", np.positive, np.positive)
+LOGARITHM = Substitution(
+    "ln x",
+    " ln x",
+    np.log,
+    np.exp,
+    "only positive numbers have logarithms",
+    _log_ratio,
+    _written_log_ratio,
+)
