@@ -3,7 +3,7 @@
 # Matplotlib is a large download in the browser, so it loads only when something is drawn.
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, cycle
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -273,7 +273,7 @@ def _x_range(fits: Sequence[Fit]) -> tuple[float, float]:
 
 
 def _set_scales(
-    panel: Sequence[Axes], fits: Sequence[Fit], log_x: bool, log_y: bool, room: float
+    panel: Iterable[Axes], fits: Sequence[Fit], log_x: bool, log_y: bool, room: float
 ) -> None:
     """Put the residuals under the plot, with as many x ticks as fit in `room` characters."""
     main, *below = panel

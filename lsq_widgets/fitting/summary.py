@@ -115,7 +115,7 @@ def _unit(parameter: Parameter, fit: Result) -> str:
     of_x = (of_x if re.fullmatch(one_word, of_x) else f"({of_x})") + raised
     if not of_y:
         return f"per {of_x}"
-    return (f"({of_y})" if "/" in of_y else of_y) + ("/" if power < 0 else "·") + of_x
+    return (f"({of_y})" if re.search("[/ ]", of_y) else of_y) + ("/" if power < 0 else "·") + of_x
 
 
 def _title(fit: Result) -> str:
