@@ -40,8 +40,8 @@ test("a coefficient is rounded as by hand, and only a perfect one equals 1", () 
 });
 
 test("each cloud is guessed before its r is shown, and the last has no next", () => {
-  const options = { show: ["guess"], clouds: [EXAMPLE, FALLING] };
-  let now = { cloud: 0, points: EXAMPLE, slider: 0.5, guesses: {} };
+  const options = { show: ["guess"] };
+  let now = { clouds: [EXAMPLE, FALLING], cloud: 0, points: EXAMPLE, slider: 0.5, guesses: {} };
   const seen = [];
   for (let step = nextStep(now, options); step.changes; step = nextStep(now, options)) {
     now = { ...now, ...step.changes };

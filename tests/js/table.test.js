@@ -3,7 +3,6 @@ import { test } from "node:test";
 import { asCsv } from "../../lsq_widgets/widgets/table/js/csv.js";
 import { reader } from "../../lsq_widgets/widgets/table/js/reading.js";
 import * as state from "../../lsq_widgets/widgets/table/js/state.js";
-import { Kernel, newStorage } from "./pretend.js";
 
 const cells = (text) => text.split(" ").map((row) => row.split(","));
 const table = (text, more = {}) => {
@@ -61,18 +60,6 @@ test("removing a column leaves the others their parts", () => {
   assert.deepEqual(parts(state.withoutColumn(before, 0)), [0, 2, 1]);
   assert.deepEqual(parts(state.withoutColumn(before, 2)), [1, 2, null]);
   assert.deepEqual(state.withoutColumn(before, 2).rows, cells("a,1,3"));
-});
-
-test("a column added in one tab and a row typed in another are both kept, and can be edited", async () => {
-  const kernel = new Kernel(table("t,v 1,2"));
-  const [one, other] = [kernel.open(newStorage()), kernel.open(newStorage())];
-  one.commit(state.withErrorBars(one.now));
-  one.commit(state.typed(one.now, 0, 2, "0.1"));
-  other.commit(state.filledIn(other.now, block("3,4"), 1, 0));
-  await kernel.deliver();
-  other.commit(state.typed(other.now, 1, 2, "0.2"));
-  await kernel.deliver();
-  assert.deepEqual(kernel.work.rows, cells("1,2,0.1 3,4,0.2"));
 });
 
 test("a download names the parts and the curve, and no text in it is a formula", () => {

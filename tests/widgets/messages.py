@@ -1,8 +1,11 @@
-"""Speak to a widget as its JavaScript does."""
+"""Change a widget's work as its JavaScript does. The tests in tests/js/ use the real sender."""
 
 
 def change(widget, splice=None, **changes):
-    stamp = widget.work["stamp"]
-    settings = {**changes, "stamp": stamp + 1}
-    widget.receive({"kind": "change", "base": stamp, "set": settings, "splice": splice or {}})
+    work, splice, fingerprints = widget.work, splice or {}, widget.setup["fingerprints"]
+    touched = {fingerprints[key] for key in (*changes, *splice)}
+    edited = {key: mark for key, mark in fingerprints.items() if mark in touched} | work["edited"]
+    stamp = f"{int(work['stamp'].partition('-')[0]) + 1:013}-test"
+    settings = {**changes, "edited": edited, "stamp": stamp}
+    widget.receive({"kind": "change", "base": work["stamp"], "set": settings, "splice": splice})
     return widget.result

@@ -45,7 +45,7 @@ def test_nothing_gives_r_or_rho_away_before_it_is_asked_for():
 
 def test_a_guess_is_judged_on_the_cloud_as_dealt():
     widget = CorrelationExplorer()
-    second = widget.options["clouds"][1]
+    second = widget.initial["clouds"][1]
     assert change(widget, guesses={"0": 0.7})["verdict"] == "Your guess was spot on."
     result = change(widget, cloud=1, points=[*second, [100, 100]], guesses={"0": 0.7, "1": -0.6})
     assert result["r"]["value"] == pytest.approx(stats.pearsonr(widget.x, widget.y).statistic)
@@ -53,7 +53,7 @@ def test_a_guess_is_judged_on_the_cloud_as_dealt():
         "At the start, r = −0.90. Your guess was 0.30 away. "
         "Your average miss over 2 clouds is 0.15."
     )
-    assert 0 < np.min(widget.options["clouds"]) < np.max(widget.options["clouds"]) < 100
+    assert 0 < np.min(widget.initial["clouds"]) < np.max(widget.initial["clouds"]) < 100
 
 
 def test_the_products_and_both_lines():

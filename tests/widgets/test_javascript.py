@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,5 +16,8 @@ def test_under_node(file):
     if not shutil.which("node"):
         stop = pytest.fail if os.environ.get("LSQ_REQUIRE_BROWSER") else pytest.skip
         stop("Node.js 20 or later is not on PATH")
-    done = subprocess.run(["node", "--test", file], capture_output=True, encoding="utf-8")
+    environment = {**os.environ, "LSQ_PYTHON": sys.executable}
+    done = subprocess.run(
+        ["node", "--test", file], capture_output=True, encoding="utf-8", env=environment
+    )
     assert done.returncode == 0, done.stdout + done.stderr

@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.utils import compute_checksum
 
 from lsq_widgets import DataError, HandIn
-from lsq_widgets.widgets.core import saved
+from lsq_widgets.widgets.core import saved_work
 from lsq_widgets.widgets.reopening import (
     KERNEL_FILE,
     KERNEL_PID,
@@ -108,7 +108,7 @@ def test_in_vs_code_hand_in_checks_the_file_or_says_what_to_do(put, monkeypatch)
     with pytest.raises(DataError, match="hand in the saved .ipynb"):
         HandIn().reply("review", {})
     names = {"__vsc_ipynb_file__": str(put("hw1.ipynb", HOMEWORK))}
-    monkeypatch.setattr(saved, "get_ipython", lambda: SimpleNamespace(user_ns=names))
+    monkeypatch.setattr(saved_work, "get_ipython", lambda: SimpleNamespace(user_ns=names))
     report = HandIn().reply("review", {})
     assert "hw1.ipynb" in report["headline"]
     assert "roll number is missing" in " ".join(report["items"])

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from lsq_widgets import DataTable, FitExplorer, Practice, Quiz, ResistorBench
-from lsq_widgets.widgets.core import saved
+from lsq_widgets.widgets.core import saved_work
 from tests.widgets.messages import change
 
 QUIZ = """
@@ -27,22 +27,31 @@ def run_cell(tmp_path, monkeypatch):
     def run(make, cell_id="cell"):
         request = {"metadata": {"cellId": cell_id}, "header": {"msg_id": object()}}
         kernel = SimpleNamespace(get_parent=lambda: request)
-        monkeypatch.setattr(saved, "get_ipython", lambda: SimpleNamespace(kernel=kernel))
+        monkeypatch.setattr(saved_work, "get_ipython", lambda: SimpleNamespace(kernel=kernel))
         return make()
 
     return run
 
 
-def test_work_returns_to_the_same_cell_with_the_same_data_only(run_cell):
+def test_work_returns_to_the_same_cell_whatever_its_code_and_not_to_a_copy(run_cell):
     change(run_cell(lambda: DataTable([1, 2], [3, 4])), rows=[["7", "8"]])
     assert run_cell(lambda: DataTable([1, 2], [3, 4], y_label="Mass")).x.tolist() == [7]
     assert run_cell(lambda: DataTable([1, 2], [3, 4]), "another").x.tolist() == [1, 2]
-    assert run_cell(lambda: DataTable([1, 5], [3, 4])).x.tolist() == [1, 5]
+    assert run_cell(lambda: DataTable([1, 5], [3, 4])).x.tolist() == [7]
 
 
 def test_two_like_tables_in_one_cell_keep_their_own_work(run_cell):
     change(run_cell(lambda: [DataTable(), DataTable()])[1], rows=[["7", "8"]])
     assert [len(table.x) for table in run_cell(lambda: [DataTable(), DataTable()])] == [0, 1]
+
+
+@pytest.mark.parametrize("order", [[5], [5, 3], [3, 5, 9], [3, 6]])
+def test_work_stays_with_its_table_when_the_cells_tables_are_moved_or_edited(run_cell, order):
+    def tables(starts):
+        return run_cell(lambda: [DataTable([start], [0]) for start in starts])
+
+    change(tables([3, 5])[1], rows=[["7", "8"]])
+    assert [table.x[0] for table in tables(order)] == [7 if x in (5, 6) else x for x in order]
 
 
 def test_format_1_opens(run_cell, tmp_path):
@@ -63,7 +72,9 @@ def test_format_1_opens(run_cell, tmp_path):
     explorer = run_cell(lambda: FitExplorer([1, 3], [3, 4]))
     assert (explorer.y.tolist(), explorer.guess) == ([5, 9], (-1, 2))
     assert run_cell(lambda: Quiz(tmp_path / "quiz.toml")).score == 1
-    assert run_cell(Practice).result["checks"]["sum_x"]["right"]
+    practice = run_cell(Practice)
+    assert repr(practice).endswith("x = 1, 5, 6, 7, 8, 9; y = 2, 9, 8, 11, 12, 12.")
+    assert practice.result["checks"]["sum_x"]["right"]
     assert len(run_cell(ResistorBench).resistances) == 3
 
 
@@ -99,14 +110,14 @@ def test_a_cells_output_never_holds_the_students_work(run_cell):
         return data["text/plain"], data["image/png"], about["image/png"]
 
     assert output_after(9) == output_after(77)
-    assert "ŷ = 2 + x" in output_after(4)[0]
+    assert (
+        "ŷ = 2 + x"
+        in run_cell(lambda: FitExplorer([1, 2], [3, 4], show="edit"), "new")._repr_mimebundle_()[0][
+            "text/plain"
+        ]
+    )
 
 
 def test_each_static_site_keeps_its_own_work(run_cell, monkeypatch):
     monkeypatch.setenv("LSQ_SITE", "/stats/")
-    assert run_cell(Practice).place["scope"] == "/stats/"
-
-
-def test_a_practice_problem_saved_in_format_1_keeps_its_points(run_cell):
-    change(run_cell(Practice), seed=1)
-    assert repr(run_cell(Practice)).endswith("x = 1, 5, 6, 7, 8, 9; y = 2, 9, 8, 11, 12, 12.")
+    assert run_cell(Practice).setup["place"]["scope"] == "/stats/"

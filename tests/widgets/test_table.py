@@ -179,7 +179,7 @@ def test_work_saved_by_the_first_release_opens_whole(monkeypatch, tmp_path):
     finally:
         InteractiveShell.clear_instance()
     old = json.loads(saved.read_text(encoding="utf-8"))["work"]
-    assert {key: table.work[key] for key in old} == old
+    assert {key: table.work[key] for key in old if key != "stamp"}.items() <= old.items()
     assert (table.x.tolist(), table.y.tolist()) == (X, Y)
     assert table.result["report"]["rows"][1][2] == "3.985 ± 0.060"
 

@@ -9,7 +9,7 @@ from lsq_widgets.data import Pairs, measure_resistor
 from lsq_widgets.data.datasets import RESISTOR_SEED
 from lsq_widgets.fitting import Fit, fit_line, format_number, with_error
 from lsq_widgets.widgets.core import curves
-from lsq_widgets.widgets.core.base import CourseWidget, Json
+from lsq_widgets.widgets.core.widget import CourseWidget, Json
 
 TRUE_RESISTANCE = 2.0
 MOST_REPEATS = 2000
@@ -79,12 +79,12 @@ class ResistorBench(CourseWidget):
     student's own experiment; `.resistances` holds every fitted R, theirs first.
     """
 
-    module = "bench.js"
+    folder = "bench"
 
     def __init__(self, *, pile: bool = True) -> None:
         options = {"pile": bool(pile), "mostRepeats": MOST_REPEATS}
         initial = {"seed": 0, "noise": 1.0, "readings": 11, "count": 1}
-        super().__init__("Resistor bench", options, initial, identity="bench")
+        super().__init__("Resistor bench", options, initial, content="bench")
 
     @property
     def data(self) -> Pairs:
@@ -107,7 +107,7 @@ class ResistorBench(CourseWidget):
         lines = []
         for (style, name), fit in fits.items():
             value = with_error(fit.b, fit.stderr[0])
-            value = value if self._options["pile"] else f"{fit.b:.3f}"
+            value = value if self.options["pile"] else f"{fit.b:.3f}"
             line = curves.curve(fit, style, name, np.array(span))
             lines.append({**line, "equation": f"R = {value} Ω"})
         margin = 3.5 * max(1, work["noise"])
@@ -122,7 +122,7 @@ class ResistorBench(CourseWidget):
             "curves": lines,
         }
         values = _resistances(work)
-        if self._options["pile"]:
+        if self.options["pile"]:
             result["pile"] = _pile(values, fit.stderr[0])
             result["verdict"] = _spread(values, fit.stderr[0])
         else:
@@ -134,10 +134,10 @@ class ResistorBench(CourseWidget):
         return {**result, "summary": f"{said} {result['verdict']}"}
 
     def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import stills
+        from lsq_widgets.widgets.core import still_picture
 
-        work = {**self.current(), "count": 1000 if self._options["pile"] else 2}
-        return stills.bench_picture(_measurement(work, work["count"] - 1), self.answer(work))
+        work = {**self.current(), "count": 1000 if self.options["pile"] else 2}
+        return still_picture.bench_picture(_measurement(work, work["count"] - 1), self.answer(work))
 
     def __repr__(self) -> str:
         return f"ResistorBench. {self.result['summary']}"

@@ -10,7 +10,7 @@ from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.data.errors import quoted
 from lsq_widgets.data.pairs import Floats
 from lsq_widgets.fitting import pearson
-from lsq_widgets.widgets.core.base import Json, PairsWidget
+from lsq_widgets.widgets.core.widget import Json, PairsWidget
 
 MOST_ROOM = 10
 
@@ -68,7 +68,7 @@ class CoefficientWidget(PairsWidget):
 
     def _pairs(self, work: Json) -> Pairs:
         x, y = zip(*work["points"], strict=True)
-        return Pairs(x, y, None, *(axis["label"] for axis in self._options["axes"]))
+        return Pairs(x, y, None, *(axis["label"] for axis in self.options["axes"]))
 
     def __repr__(self) -> str:
         count = len(self.work["points"])

@@ -7,8 +7,8 @@ from lsq_widgets.data import Pairs
 from lsq_widgets.display import palette
 from lsq_widgets.display.picture import draw_legend, label_axes, new_figure
 from lsq_widgets.fitting import fit_line
-from lsq_widgets.widgets.core.base import Json
-from lsq_widgets.widgets.core.stills import STYLES, finished, panels
+from lsq_widgets.widgets.core.still_picture import STYLES, finished, panels
+from lsq_widgets.widgets.core.widget import Json
 
 MOST_CLOUDS = 4
 

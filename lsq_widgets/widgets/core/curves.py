@@ -8,7 +8,7 @@ import numpy as np
 from lsq_widgets.data import DataError, Pairs, parse_number
 from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import FAMILIES, MENU, Fit, family_named, format_number, with_error
-from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.widget import Json
 
 LARGEST_DEGREE = 9
 PICKER_OPTIONS = {

@@ -17,22 +17,21 @@ function moduleUrl(assets, path) {
 }
 
 /** Jupyter's own model, of which anywidget passes only a part, and then the modules named. */
-async function load(model, ...paths) {
-  const manager = model.widget_manager;
-  const { assetsId, ownId } = model.get("wiring");
-  const assets = await manager.get_model(assetsId);
+async function load({ widget_manager: manager }, setup, ...paths) {
+  const assets = await manager.get_model(setup.assetsId);
   const modules = paths.map((path) => import(moduleUrl(assets, path)));
-  return Promise.all([manager.get_model(ownId), ...modules]);
+  return Promise.all([manager.get_model(setup.ownId), ...modules]);
 }
 
 function initialize({ model }) {
-  load(model, "core/js/slow_page.js").then(([own, page]) => page.showIfOverlooked(own));
+  const setup = JSON.parse(model.get("setup"));
+  load(model, setup, "core/js/slow_loading.js").then(([own, page]) => page.showIfOverlooked(own));
 }
 
 async function render({ model, el }) {
-  const { module } = model.get("wiring");
-  const entry = `${module.replace(".js", "")}/js/${module}`;
-  const [own, { mount }, { default: build }] = await load(model, "core/js/frame.js", entry);
+  const setup = JSON.parse(model.get("setup"));
+  const entry = `${setup.folder}/js/${setup.folder}.js`;
+  const [own, { mount }, { default: build }] = await load(model, setup, "core/js/frame.js", entry);
   return mount(el, own, build);
 }
 

@@ -7,7 +7,6 @@ import numpy as np
 from lsq_widgets.data import Pairs
 from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import fit_line, format_number, pearson
-from lsq_widgets.widgets.core.base import Json
 from lsq_widgets.widgets.core.coefficients import (
     CoefficientWidget,
     axes_with_room,
@@ -17,6 +16,7 @@ from lsq_widgets.widgets.core.coefficients import (
     two_places,
 )
 from lsq_widgets.widgets.core.curves import given_pairs
+from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.correlation.clouds import SIDE, clouds
 
 PARTS = ("guess", "products", "lines")
@@ -45,7 +45,8 @@ class CorrelationExplorer(CoefficientWidget):
     `room` times its range. Read `.x` and `.y` in a later cell to get what is on the screen.
     """
 
-    module = "correlation.js"
+    folder = "correlation"
+    linked = ("clouds", "cloud", "points", "slider", "guesses")
     most_points = 300
 
     def __init__(
@@ -68,12 +69,12 @@ class CorrelationExplorer(CoefficientWidget):
             pairs = given_pairs([] if x is None else x, y, None, x_label, y_label)
             series = [self._starting_points(pairs)]
             axes = axes_with_room(pairs, room)
-        options = {"show": parts, "clouds": series, "axes": axes, "mostPoints": self.most_points}
-        initial = {"cloud": 0, "points": series[0], "slider": 0, "guesses": {}}
+        options = {"show": parts, "axes": axes, "mostPoints": self.most_points}
+        initial = {"clouds": series, "cloud": 0, "points": series[0], "slider": 0, "guesses": {}}
         super().__init__("Correlation explorer", options, initial, [series[0], parts])
 
     def answer(self, work: Json) -> Json:
-        parts = self._options["show"]
+        parts = self.options["show"]
         if "guess" in parts and str(work["cloud"]) not in work["guesses"]:
             return {"summary": "Guess r, then press Show r."}
         pairs = self._pairs(work)
@@ -92,7 +93,7 @@ class CorrelationExplorer(CoefficientWidget):
 
     def _verdict(self, work: Json) -> str:
         """A guess is judged on the cloud as it was dealt, whatever has been dragged since."""
-        series = self._options["clouds"]
+        series = work["clouds"]
         dealt = {key: pearson(*np.transpose(series[int(key)])).r for key in work["guesses"]}
         misses = {key: abs(guess - rounded(dealt[key])) for key, guess in work["guesses"].items()}
         this = str(work["cloud"])
@@ -108,4 +109,4 @@ class CorrelationExplorer(CoefficientWidget):
     def picture(self) -> bytes:
         from lsq_widgets.widgets.core.correlation_stills import correlation_picture
 
-        return correlation_picture(self._options, self.result)
+        return correlation_picture(self.options | self.initial, self.result)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lsq_widgets.data import Pairs
 from lsq_widgets.fitting import Fit, chi_squared_verdict, format_number, p_text
-from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.explorer.part import Part
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from lsq_widgets.data import Pairs
 from lsq_widgets.fitting import Fit, fit_line, format_number
-from lsq_widgets.widgets.core.base import Json, in_words
 from lsq_widgets.widgets.core.curves import curve, grid_around
+from lsq_widgets.widgets.core.widget import Json, in_words
 from lsq_widgets.widgets.explorer.part import Part
 
 

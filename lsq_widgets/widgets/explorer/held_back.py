@@ -6,8 +6,8 @@ import numpy as np
 
 from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.fitting import FAMILIES, Fit, fit_polynomial, format_number
-from lsq_widgets.widgets.core.base import Json
 from lsq_widgets.widgets.core.curves import LARGEST_DEGREE
+from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.explorer.part import Part
 
 

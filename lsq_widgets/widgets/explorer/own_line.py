@@ -8,7 +8,7 @@ from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.data.pairs import Numbers, as_numbers
 from lsq_widgets.fitting import Fit, format_number
 from lsq_widgets.fitting.notation import written_sum
-from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.explorer.part import Part
 
 
@@ -46,7 +46,7 @@ class OwnLine(Part):
         """What the browser is told once."""
         low, width = self._low, self._width
         # The handles stand just outside the data, where they can hide no point.
-        options = {"anchor": self._anchor, "handles": [low - width / 10, low + 11 * width / 10]}
+        options = {"handles": [low - width / 10, low + 11 * width / 10]}
         if "sliders" not in self._names:
             return options
         bottom, top = min(0.0, float(self._pairs.y.min())), max(0.0, float(self._pairs.y.max()))
@@ -60,16 +60,16 @@ class OwnLine(Part):
 
     def initial(self) -> Json:
         a, b = self._start
-        return {"guess": [a + b * self._anchor, b], "residualsOf": "guess"}
+        return {"guess": [a + b * self._anchor, b], "anchor": self._anchor, "residualsOf": "guess"}
 
     def intercept_and_slope(self, work: Json) -> tuple[float, float]:
         height, slope = work["guess"]
-        a = height - slope * self._anchor
+        a = height - slope * work["anchor"]
         return float(a if abs(a) > 1e-14 * abs(height) else 0), float(slope)
 
     def _residuals(self, pairs: Pairs, work: Json) -> np.ndarray:
         height, slope = work["guess"]
-        residuals = pairs.y - (height + slope * (pairs.x - self._anchor))
+        residuals = pairs.y - (height + slope * (pairs.x - work["anchor"]))
         # A line that is dragged exactly onto a point must not show 4×10⁻¹⁶.
         return np.where(np.abs(residuals) < 4 * np.spacing(np.abs(pairs.y).max()), 0.0, residuals)
 

@@ -2,7 +2,7 @@
 
 from lsq_widgets.data import Pairs
 from lsq_widgets.fitting import Fit
-from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.widget import Json
 
 
 class Part:

@@ -6,7 +6,7 @@ from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import Fit
 from lsq_widgets.widgets.core import curves
-from lsq_widgets.widgets.core.base import Json, PairsWidget, in_words
+from lsq_widgets.widgets.core.widget import Json, PairsWidget, in_words
 from lsq_widgets.widgets.explorer.chi_squared import ChiSquared
 from lsq_widgets.widgets.explorer.criteria import Criteria
 from lsq_widgets.widgets.explorer.held_back import HeldBack
@@ -30,7 +30,9 @@ class FitExplorer(PairsWidget):
     `.guess` in a later cell to get what is on the screen.
     """
 
-    module = "explorer.js"
+    folder = "explorer"
+    linked = ("guess", "anchor")
+    view_keys = ("squares", "means", "logX", "logY", "residualsOf")
 
     def __init__(
         self,
@@ -73,7 +75,7 @@ class FitExplorer(PairsWidget):
         self._shown = [part for name, part in parts.items() if name in names]
         options: Json = {
             "show": names,
-            "previewable": pairs.sigma is None and all(part.previewable for part in self._shown),
+            "previewable": all(part.previewable for part in self._shown),
             "mostPoints": MOST_POINTS,
             "xLabel": pairs.x_label,
             "yLabel": pairs.y_label,
@@ -91,13 +93,13 @@ class FitExplorer(PairsWidget):
         }
         for part in parts.values():
             initial |= part.initial()
-        identity = [points, sorted(names), initial["guess"], family, degree]
+        content = [points, sorted(names), initial["guess"], family, degree]
         title = f"Fit explorer: {pairs.y_label} against {pairs.x_label}"
-        super().__init__(title, options, initial, identity)
+        super().__init__(title, options, initial, content)
 
     def _pairs(self, work: Json) -> Pairs:
         x, y, *sigma = zip(*work["points"], strict=True)
-        labels = self._options["xLabel"], self._options["yLabel"]
+        labels = self.options["xLabel"], self.options["yLabel"]
         return Pairs(x, y, sigma[0] if sigma else None, *labels)
 
     def _fit(self, pairs: Pairs, work: Json) -> Fit:
@@ -136,11 +138,11 @@ class FitExplorer(PairsWidget):
         return result
 
     def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import stills
+        from lsq_widgets.widgets.core import still_picture
 
-        work, names = self.current(), self._options["show"]
+        work, names = self.current(), self.options["show"]
         guess = self.guess if "guess" in names else None
-        return stills.fit_picture(self._pairs(work), self.result, names, guess)
+        return still_picture.fit_picture(self._pairs(work), self.result, names, guess)
 
     def __repr__(self) -> str:
         lines = self.result.get("criteria", {}).get("lines", [])[1:]

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from lsq_widgets.data import DataError
 from lsq_widgets.homework import review_notebook
-from lsq_widgets.widgets.core.base import CourseWidget, Json
-from lsq_widgets.widgets.core.saved import notebook_path
+from lsq_widgets.widgets.core.saved_work import notebook_path
+from lsq_widgets.widgets.core.widget import CourseWidget, Json
 
 
 def _saved_notebook() -> tuple[str, Json]:
@@ -22,7 +22,7 @@ def _saved_notebook() -> tuple[str, Json]:
 class HandIn(CourseWidget):
     """Checks the notebook for gaps, and downloads it in one click."""
 
-    module = "hand_in.js"
+    folder = "hand_in"
 
     def __init__(self) -> None:
         super().__init__("Hand in", {}, {})
@@ -48,10 +48,12 @@ class HandIn(CourseWidget):
         return {"headline": headline, "items": items, "ready": not items}
 
     def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import stills
+        from lsq_widgets.widgets.core import still_picture
 
         caption = "A still picture. Run this cell to use it."
-        return stills.card("Hand in", ["Check your homework for gaps, and download it."], caption)
+        return still_picture.card(
+            "Hand in", ["Check your homework for gaps, and download it."], caption
+        )
 
     def __repr__(self) -> str:
         return "Hand in: run this cell to check and download your homework."

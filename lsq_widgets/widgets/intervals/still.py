@@ -5,8 +5,8 @@ It gives no tally, since the lesson asks the reader to predict that.
 
 from lsq_widgets.display import palette
 from lsq_widgets.display.picture import label_axes
-from lsq_widgets.widgets.core.base import Json
-from lsq_widgets.widgets.core.stills import finished, panels
+from lsq_widgets.widgets.core.still_picture import finished, panels
+from lsq_widgets.widgets.core.widget import Json
 
 
 def intervals_picture(scores: list[Json], options: Json) -> bytes:

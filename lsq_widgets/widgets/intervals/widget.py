@@ -10,7 +10,7 @@ from lsq_widgets.data.pairs import Floats
 from lsq_widgets.fitting import Fit, fit_line, with_error
 from lsq_widgets.fitting.spread import coverage_factor
 from lsq_widgets.widgets.core import curves
-from lsq_widgets.widgets.core.base import CourseWidget, Json, in_words
+from lsq_widgets.widgets.core.widget import CourseWidget, Json, in_words
 
 TRUE_LENGTH, TRUE_SLOPE, NOISE = 10.0, 2.0, 0.6
 READINGS = range(3, 31)
@@ -101,7 +101,7 @@ class IntervalBench(CourseWidget):
     latest experiment's line, and `.hit_rate` the share of hits under the rule on the screen.
     """
 
-    module = "intervals.js"
+    folder = "intervals"
 
     def __init__(self, readings: int = 5) -> None:
         if readings not in READINGS:
@@ -120,7 +120,7 @@ class IntervalBench(CourseWidget):
             "slopeAxis": {"range": [TRUE_SLOPE - 1.5, TRUE_SLOPE + 1.5], "label": SLOPE_LABEL},
         }
         initial = {"seed": FIRST_SEED, "readings": int(readings), "count": 1, "rule": "two"}
-        super().__init__("Interval bench", options, initial, identity=int(readings))
+        super().__init__("Interval bench", options, initial, content=int(readings))
 
     @property
     def fit(self) -> Fit:

@@ -1,21 +1,17 @@
 """Practice: an endless supply of small problems, worked as in an examination."""
 
+from secrets import randbits
+
 from lsq_widgets.data import DataError
 from lsq_widgets.display.typeset import typeset
 from lsq_widgets.display.working import show_working
 from lsq_widgets.homework.practice import Problem, deal_problem, first_release_problem
-from lsq_widgets.widgets.core.base import CourseWidget, Json
+from lsq_widgets.widgets.core.widget import CourseWidget, Json
 
 
-def _sheet(problem: Problem) -> Json:
-    return {
-        "task": problem.task,
-        "columns": [column._asdict() for column in problem.columns],
-        "results": [
-            {"field": result.field, "formula": typeset(result.formula)}
-            for result in problem.results
-        ],
-    }
+def _unanswered(problem: Problem) -> Json:
+    given = {"subject": problem.subject, "x": list(problem.x), "y": list(problem.y)}
+    return {"problem": given, "entries": {}, "revealed": False}
 
 
 class Practice(CourseWidget):
@@ -24,25 +20,32 @@ class Practice(CourseWidget):
     The `subject` is "line", "pearson", "spearman", or "ties" for Spearman's ρ with tied ranks.
     """
 
-    module = "practice.js"
+    folder = "practice"
+    linked = ("problem", "entries", "revealed")
 
     def __init__(self, subject: str = "line") -> None:
         self._subject = subject
-        initial = {"seed": -1, "entries": {}, "revealed": False}
         try:
-            first = self._problem(initial)
+            first = deal_problem(1, subject)
         except ValueError as error:
             raise DataError(str(error)) from None
-        identity = "practice" if subject == "line" else ["practice", subject]
-        super().__init__(first.title, _sheet(first), initial, identity)
+        content = "practice" if subject == "line" else ["practice", subject]
+        super().__init__(first.title, {}, _unanswered(first), content)
 
-    def _problem(self, work: Json) -> Problem:
-        # Seeds are negative, apart from those saved by 0.1.0, which dealt other points for them.
+    def upgrade(self, work: Json) -> Json:
+        # Format 1 kept only a seed. Those of 0.1.0 are positive, and stand for other points.
         seed = work["seed"]
-        return deal_problem(-seed, self._subject) if seed < 0 else first_release_problem(seed)
+        problem = deal_problem(-seed, self._subject) if seed < 0 else first_release_problem(seed)
+        return _unanswered(problem) | work
+
+    def reply(self, name: str, details: Json) -> Json:
+        if name == "deal":
+            return {"changes": _unanswered(deal_problem(randbits(31), self._subject))}
+        return super().reply(name, details)
 
     def answer(self, work: Json) -> Json:
-        problem = self._problem(work)
+        given = work["problem"]
+        problem = Problem(tuple(given["x"]), tuple(given["y"]), given["subject"])
         checks = {}
         for field in problem.fields:
             if (text := work["entries"].get(field, "")).strip():
@@ -53,9 +56,10 @@ class Practice(CourseWidget):
         finished = "All right! Compare your working with the one below, then try a new problem."
         shown = done or work["revealed"]
         return {
-            "seed": work["seed"],
-            "x": list(problem.x),
-            "y": list(problem.y),
+            **given,
+            "task": problem.task,
+            "columns": [column._asdict() for column in problem.columns],
+            "results": [(field, typeset(formula)) for field, formula in problem.results],
             "checks": checks,
             "done": done,
             "verdict": finished if done else f"{right} of {boxes} boxes are right.",
@@ -66,9 +70,9 @@ class Practice(CourseWidget):
         return [f"{axis} = {', '.join(map(str, self.result[axis]))}" for axis in "xy"]
 
     def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import stills
+        from lsq_widgets.widgets.core import still_picture
 
-        return stills.card(self.title, [*self._lines(), self._options["task"]])
+        return still_picture.card(self.title, [*self._lines(), self.result["task"]])
 
     def __repr__(self) -> str:
         return f"Practice problem: {'; '.join(self._lines())}."

@@ -14,7 +14,7 @@ QUIZ_FILE = "lsq_quiz_file"
 _QUOTING = "Mathematics needs single quotes around it, as in '$\\bar{x}$'."
 
 
-def _digest(text: str) -> str:
+def short_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
@@ -24,19 +24,12 @@ class Option:
     reason: str
     right: bool
 
-    @property
-    def id(self) -> str:
-        return _digest(self.text)
-
 
 @dataclass(frozen=True)
 class Question:
+    id: str  # its text, if the file gives no id
     text: str
     options: tuple[Option, ...]
-
-    @property
-    def id(self) -> str:
-        return _digest(self.text)
 
     @property
     def right(self) -> Option:
@@ -85,7 +78,7 @@ def _option(table: Any, where: str) -> Option:
 
 
 def _question(table: Any, where: str) -> Question:
-    entry = _entry(table, ("text", "option"), where)
+    entry = _entry(table, ("id", "text", "option"), where)
     tables = _tables(entry, "option", 2, where, "[[question.option]]")
     options = [_option(each, f"{where}, option {n}") for n, each in enumerate(tables, 1)]
     right = sum(option.right for option in options)
@@ -93,17 +86,19 @@ def _question(table: Any, where: str) -> Question:
         raise DataError(f"{where} has {right} options marked right = true. It needs exactly one.")
     if len({option.text for option in options}) < len(options):
         raise DataError(f"{where} has the same option twice.")
-    return Question(_text(entry, "text", where), tuple(options))
+    text = _text(entry, "text", where)
+    return Question(str(entry.get("id", text)), text, tuple(options))
 
 
 def _shuffled(question: Question, number: int, salt: str) -> Question:
     """In each run of questions, the right option takes every place once, in no fixed order."""
     count = len(question.options)
     run, turn = divmod(number, count)
-    place = sorted(range(count), key=lambda place: _digest(f"{salt} {run} {place}"))[turn]
-    options = sorted((each for each in question.options if not each.right), key=lambda o: o.id)
+    place = sorted(range(count), key=lambda place: short_digest(f"{salt} {run} {place}"))[turn]
+    options = [each for each in question.options if not each.right]
+    options.sort(key=lambda option: short_digest(option.text))
     options.insert(place, question.right)
-    return Question(question.text, tuple(options))
+    return Question(question.id, question.text, tuple(options))
 
 
 def read_quiz(path: Path) -> QuizFile:
@@ -123,6 +118,8 @@ def read_quiz(path: Path) -> QuizFile:
     questions = [_question(each, f"{path.name}, question {n}") for n, each in enumerate(tables, 1)]
     if len({question.text for question in questions}) < len(questions):
         raise DataError(f"{path.name} asks the same question twice.")
+    if len({question.id for question in questions}) < len(questions):
+        raise DataError(f"{path.name} has two questions with the same id. Give each its own.")
     title = _text({"title": "Quiz", **entry}, "title", path.name)
     salt = questions[0].text
     return QuizFile(title, tuple(_shuffled(each, n, salt) for n, each in enumerate(questions)))

@@ -4,51 +4,55 @@ from pathlib import Path
 from typing import Any
 
 from lsq_widgets.display.typeset import typeset
-from lsq_widgets.widgets.core.base import CourseWidget, Json
+from lsq_widgets.widgets.core.widget import CourseWidget, Json
+from lsq_widgets.widgets.quiz.answers import carried_over, from_format_1, wording
 from lsq_widgets.widgets.quiz.quiz_file import QUIZ_FILE, Question, read_quiz
 
 
 def _for_browser(question: Question) -> Json:
     options = [
-        {
-            "id": each.id,
-            "text": typeset(each.text),
-            "reason": typeset(each.reason),
-            "right": each.right,
-        }
+        {"source": each.text, "text": typeset(each.text), "reason": typeset(each.reason)}
         for each in question.options
     ]
-    return {"id": question.id, "text": typeset(question.text), "options": options}
+    text = typeset(question.text)
+    return {"id": question.id, "text": text, "wording": wording(question), "options": options}
 
 
 class Quiz(CourseWidget):
     """The questions in a TOML file, one at a time. `.score` counts those right first time."""
 
-    module = "quiz.js"
+    folder = "quiz"
+    view_keys = ("at",)
 
     def __init__(self, path: str | Path) -> None:
         self._path = Path(path)
         self._quiz = read_quiz(self._path)
         questions = [_for_browser(question) for question in self._quiz.questions]
-        options = {"title": self._quiz.title, "questions": questions}
-        initial = {"at": 0, "round": 0, "tries": {}}
-        super().__init__(self._quiz.title, options, initial, identity=self._path.name)
+        initial = {"at": 0, "round": 0, "answers": {}}
+        super().__init__(
+            self._quiz.title, {"questions": questions}, initial, content=self._path.name
+        )
 
     @property
     def score(self) -> int:
-        tries = self.current()["tries"]
-        return sum(
-            tries.get(question.id, [])[:1] == [question.right.id]
-            for question in self._quiz.questions
-        )
+        answers = carried_over(self.current()["answers"], self._quiz.questions)
+        return sum(answer["tries"][:1] == answer["wording"][:1] for answer in answers.values())
+
+    def answer(self, work: Json) -> Json:
+        return {"answers": carried_over(work["answers"], self._quiz.questions)}
+
+    def upgrade(self, work: Json) -> Json:
+        return {**work, "answers": from_format_1(work["tries"], self._quiz.questions)}
 
     def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import stills
+        from lsq_widgets.widgets.core import still_picture
 
         first = self._quiz.questions[0]
         heading = f"{self._quiz.title}: question 1 of {len(self._quiz.questions)}"
         options = [f"○  {option.text}" for option in first.options]
-        return stills.card(heading, [text.replace("$", "") for text in [first.text, *options]])
+        return still_picture.card(
+            heading, [text.replace("$", "") for text in [first.text, *options]]
+        )
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
         data, metadata = super()._repr_mimebundle_(**kwargs)

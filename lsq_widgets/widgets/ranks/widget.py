@@ -8,7 +8,6 @@ import numpy as np
 from lsq_widgets.data import Pairs
 from lsq_widgets.data.pairs import Floats, Numbers
 from lsq_widgets.fitting import format_number, pearson, ranks, spearman
-from lsq_widgets.widgets.core.base import Json
 from lsq_widgets.widgets.core.coefficients import (
     CoefficientWidget,
     axes_with_room,
@@ -17,6 +16,7 @@ from lsq_widgets.widgets.core.coefficients import (
     two_places,
 )
 from lsq_widgets.widgets.core.curves import given_pairs
+from lsq_widgets.widgets.core.widget import Json
 
 PARTS = ("slide", "table", "shortcuts")
 
@@ -44,7 +44,7 @@ class RankExplorer(CoefficientWidget):
     `.x` and `.y` in a later cell to get what is on the screen.
     """
 
-    module = "ranks.js"
+    folder = "ranks"
     most_points = len(ascii_uppercase)
 
     def __init__(
@@ -80,7 +80,7 @@ class RankExplorer(CoefficientWidget):
             return {"r": r, "summary": f"{r['text']}. Press Slide into ranks."}
         of_x, of_y = ranks(pairs.x), ranks(pairs.y)
         rho = coefficient("ρ", spearman(pairs).r)
-        shortcuts = _shortcuts(of_x, of_y) if "shortcuts" in self._options["show"] else []
+        shortcuts = _shortcuts(of_x, of_y) if "shortcuts" in self.options["show"] else []
         said = [r["text"], rho["text"], *(f"{each['name']}: {each['text']}" for each in shortcuts)]
         return {
             "r": r,
@@ -93,4 +93,4 @@ class RankExplorer(CoefficientWidget):
     def picture(self) -> bytes:
         from lsq_widgets.widgets.core.correlation_stills import ranks_picture
 
-        return ranks_picture(self._pairs(self.current()), self._options, self.result)
+        return ranks_picture(self._pairs(self.current()), self.options, self.result)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lsq_widgets.data import Pairs
 from lsq_widgets.data.tables.columns import Column, read_columns
 from lsq_widgets.data.tables.questions import checked
-from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.widget import Json
 
 PARTS = {"x": "xColumn", "y": "yColumn", "σ": "sigmaColumn"}
 

@@ -7,7 +7,7 @@ from lsq_widgets.data import Question, Table, read_table
 from lsq_widgets.data.errors import quoted
 from lsq_widgets.data.tables.pastes import read_paste
 from lsq_widgets.data.tables.questions import Answers, checked
-from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.table.cells import PARTS
 
 # The last line of a download whose curve is not the straight line.

@@ -6,7 +6,7 @@ from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.display.typeset import typeset
 from lsq_widgets.display.working import show_working
 from lsq_widgets.fitting import FAMILIES, Fit
-from lsq_widgets.widgets.core.base import Json, in_words
+from lsq_widgets.widgets.core.widget import Json, in_words
 
 
 def report(fit: Fit) -> Json:

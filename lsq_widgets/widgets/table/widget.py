@@ -11,7 +11,6 @@ from lsq_widgets.data import MAX_BYTES, MAX_ROWS, DataError, DataWarning, Pairs,
 from lsq_widgets.data.errors import listed
 from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import MENU, Fit, format_number
-from lsq_widgets.widgets.core.base import Json, PairsWidget
 from lsq_widgets.widgets.core.curves import (
     PICKER_OPTIONS,
     as_rows,
@@ -22,6 +21,7 @@ from lsq_widgets.widgets.core.curves import (
     spoken,
     starting_choice,
 )
+from lsq_widgets.widgets.core.widget import Json, PairsWidget
 from lsq_widgets.widgets.table.cells import Cells, read_cells
 from lsq_widgets.widgets.table.reading import asked, pasted, uploaded
 from lsq_widgets.widgets.table.report import figure_file, report, summary_file, working
@@ -53,7 +53,9 @@ class DataTable(PairsWidget):
     a `DataError`. Rows with a missing value are left out, with a warning.
     """
 
-    module = "table.js"
+    folder = "table"
+    linked = ("headers", "rows", "xColumn", "yColumn", "sigmaColumn", "sigmaForAll", "answers")
+    view_keys = ("working", "report", "band", "logX", "logY")
     _shelf: Shelf["DataTable"] = Shelf()
 
     def __init__(
@@ -100,8 +102,7 @@ class DataTable(PairsWidget):
             "report": curves,
             "band": False,
         }
-        # Only the data tell tables apart: changing an option must not hide what was typed.
-        super().__init__("Data table", options, initial, identity=rows)
+        super().__init__("Data table", options, initial, content=rows)
 
     @classmethod
     def shown(cls, position: int | None = None) -> "DataTable":
@@ -203,7 +204,7 @@ class DataTable(PairsWidget):
             if name == "paste":
                 return pasted(details, work)
             if name == "upload":
-                return uploaded(details, list(MENU) if self._options["curves"] else [])
+                return uploaded(details, list(MENU) if self.options["curves"] else [])
         except Question as question:
             return {"question": asked(question)}
         if name == "figure":
@@ -218,12 +219,12 @@ class DataTable(PairsWidget):
             return chosen_fit(self._pairs(work), work)
 
     def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import stills
+        from lsq_widgets.widgets.core import still_picture
 
         pairs = Pairs([], [])
         with suppress(Question):
             pairs = read_cells(self.current()).pairs
-        return stills.fit_picture(pairs, self.result, ["residual_plot"])
+        return still_picture.fit_picture(pairs, self.result, ["residual_plot"])
 
     def __repr__(self) -> str:
         return f"DataTable with {len(self.work['rows'])} rows. {self.result.get('summary', '')}"

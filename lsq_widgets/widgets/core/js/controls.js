@@ -33,14 +33,14 @@ export function keySlider(work, key, label, options) {
   });
 }
 
-export function predictionBox(work) {
-  const oninput = () => work.commit({ predictAt: input.value }, input);
+export function predictionBox(work, key = "predictAt", label = "Predict at x =") {
+  const oninput = () => work.commit({ [key]: input.value }, input);
   const input = textInput({ size: 7, oninput });
   const answer = html("span", { class: "lsq-prediction", role: "status" });
   return {
-    element: html("div", { class: "lsq-row" }, html("label", {}, "Predict at x =", input), answer),
+    element: html("div", { class: "lsq-row" }, html("label", {}, label, input), answer),
     draw(prediction) {
-      setValue(input, work.now.predictAt);
+      setValue(input, work.now[key]);
       setText(answer, prediction?.text ?? "");
       answer.dataset.kind = prediction?.kind ?? "";
     },

@@ -1,6 +1,6 @@
 // What every widget has: a border, a voice, undo keys, and word of a lost kernel.
-import { html, setText } from "./dom.js";
-import { hearEveryMessage } from "./slow_page.js";
+import { button, html, setText } from "./dom.js";
+import { hearEveryMessage } from "./slow_loading.js";
 import { ERASED, startAfresh } from "./start_afresh.js";
 import { Work } from "./work.js";
 
@@ -13,13 +13,26 @@ const NOTICES = {
     "keep this notebook, then open the course again.",
   busy: "Waiting for Python. It may be running a cell, or fetching something that it needs.",
   unstored: "The browser has no room to keep these entries. Download them before you leave.",
+  unsaved:
+    "This editor does not say which cell is running, so these entries cannot be saved. They will " +
+    "be lost when the cell is run again.",
 };
+const NEW_START =
+  "The starting data or settings in this cell have changed since you made your entries. " +
+  "Your own entries are shown.";
+const REPLACED =
+  "These entries were also changed in another tab or browser. The newer version is shown.";
 
-function noticeFor({ python, browser, result }) {
+function noticeFor({ python, browser, result, hasEntries }) {
   if (python.state !== "ready") return NOTICES[python.state];
   if (python.late) return NOTICES.busy;
+  if (hasEntries && !browser) return result.failure ?? NOTICES.unsaved;
   return result.failure ?? (browser?.kept === false ? NOTICES.unstored : "");
 }
+
+/** A message that stays until the student presses one of its buttons. */
+const choice = (text, ...buttons) =>
+  html("div", { class: "lsq-notice lsq-row", role: "alert" }, text, buttons);
 
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
 function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
@@ -35,6 +48,16 @@ export function mount(el, model, build) {
   const { work } = model;
   const voice = html("div", { class: "lsq-voice", role: "status" });
   const notice = html("div", { class: "lsq-notice", role: "alert" });
+  const newStart = choice(
+    NEW_START,
+    button("Keep my entries", () => work.acceptStart()),
+    button("Use the new starting data", () => work.reset()),
+  );
+  const replaced = choice(
+    REPLACED,
+    button("Bring back the other version", () => work.settleConflict(work.replaced)),
+    button("Keep this one", () => work.settleConflict(work.now)),
+  );
   const say = (text) => setText(voice, text);
   const { element, draw, undoable = true } = build(work, say);
 
@@ -59,9 +82,9 @@ export function mount(el, model, build) {
   const root = html(
     "div",
     {
-      class: `lsq lsq-${model.get("wiring").module.replace(".js", "")}`,
+      class: `lsq lsq-${work.folder}`,
       role: "group",
-      "aria-label": model.get("title"),
+      "aria-label": work.title,
       "data-lm-suppress-shortcuts": "true",
       "data-jp-suppress-context-menu": "true",
       // The next cell to run may read this widget from Python.
@@ -70,16 +93,20 @@ export function mount(el, model, build) {
       onbeforeinput,
     },
     notice,
+    newStart,
+    replaced,
     element,
     work.browser && startAfresh(work, say),
     voice,
   );
 
   let announced = work.now;
-  let late = work.late;
+  let late = work.python.late;
   function redraw() {
-    late = work.late;
+    late = work.python.late;
     root.dataset.fresh = work.fresh;
+    newStart.hidden = !work.startChanged;
+    replaced.hidden = !work.replaced;
     draw();
     if (work.fresh && work.now === work.settled && work.now !== announced) {
       announced = work.now;
@@ -88,7 +115,7 @@ export function mount(el, model, build) {
   }
   function watchKernel() {
     work.python.watch();
-    if (late !== work.late) redraw();
+    if (late !== work.python.late) redraw();
     setText(notice, noticeFor(work));
   }
 

@@ -1,46 +1,73 @@
 // What a student has done in one widget: its undo history, its saved copy, and Python's answer.
-// `now` is never changed in place, so comparing by identity finds what an edit touched.
-import { merge } from "./merge.js";
-import { Python } from "./python.js";
-import { BrowserCopy } from "./storage.js";
-import { includes, joined, stampAfter } from "./versions.js";
+//
+// A version of the work is never changed in place. Beside the widget's own keys it has:
+// - `stamp`: "TIME-TAB", when and where it was made. Each tab's times always rise, so no two
+//   versions have the same stamp, and the later stamp is the newer version.
+// - `edited`: the keys that the student has changed, each with Python's fingerprint of the value
+//   that it started from. Every other key comes from the cell's code.
+import { BrowserCopy } from "./browser_copy.js";
+import { Connection } from "./connection.js";
 
 const UNDO_STEPS = 100;
 
-const adding = (list, item) => [...list.slice(1 - UNDO_STEPS), item];
+const timeOf = ({ stamp }) => parseInt(stamp, 10);
+const tabOf = ({ stamp }) => stamp.split("-")[1];
+const hasEntries = ({ edited }) => Object.keys(edited).length > 0;
+const pick = (version, keys) => Object.fromEntries(keys.map((key) => [key, version[key]]));
+
+/** Rows that an edit did not touch are the very same arrays, so a large table is quick too. */
+function same(one, other) {
+  if (one === other) return true;
+  if (!Array.isArray(one)) return JSON.stringify(one) === JSON.stringify(other);
+  return one.length === other?.length && one.every((item, i) => same(item, other[i]));
+}
 
 export class Work {
   listeners = new Set();
   gesture = null;
-  #tab = Math.random().toString(36).slice(2, 10);
-  #done = [];
-  #undone = [];
-  #versions = [];
+  #tab = Math.random().toString(36).slice(2);
   #erasedAt = 0;
 
-  constructor(model, storage) {
-    this.model = model;
-    this.options = JSON.parse(model.get("options"));
-    this.initial = JSON.parse(model.get("initial"));
-    const place = model.get("place");
-    this.browser = place ? new BrowserCopy(place, storage) : null;
-    this.python = new Python(model, {
+  /** `page` is the browser's window. */
+  constructor(model, page = window) {
+    // These are `title`, `options`, `initial` and the rest of `setup` in widget.py.
+    Object.assign(this, JSON.parse(model.get("setup")), { model });
+    this.initial.edited = {};
+    this.python = new Connection(model, {
       onResult: () => this.#redraw(),
       onWork: (theirs) => {
         this.#meet(theirs);
-        this.python.tell(this.now, { preview: this.now !== this.settled });
+        this.python.tell(this.now, this.now !== this.settled);
       },
     });
-    this.now = this.settled = this.python.sent;
-    this.#versions = [this.now];
+
+    // When a cell is run again, its new widget carries on from the old one, Undo included.
+    page.lsqWorks ??= {};
+    const name = this.place && this.place.scope + this.place.key;
+    const earlier = name && page.lsqWorks[name];
+    if (name) page.lsqWorks[name] = this;
+    this.done = [...(earlier?.done ?? [])];
+    this.undone = [...(earlier?.undone ?? [])];
+    /** The latest stamp that this tab has seen from each tab. */
+    this.seen = { ...earlier?.seen };
+    /** A version that lost to a newer one, until the student has chosen between them. */
+    this.replaced = earlier?.replaced;
+    /** `now` differs from `settled` only during a drag. */
+    this.now = this.settled = this.#opened(earlier?.settled ?? { stamp: "0-", edited: {} });
+
+    this.browser = this.place && new BrowserCopy(this.place, page);
+    this.#noticeErasure();
+    this.#meet(this.python.sent);
     this.readBrowser();
+    this.python.tell(this.now);
     if (this.browser?.erasure.pending) this.#erasePythonsFiles(this.#erasedAt);
+    this.#migrate();
   }
 
   /** Python's latest answer. One that is out of date and has no successor coming is withheld. */
   get result() {
-    const { result } = this.python;
-    return (this.late && !this.fresh) || this.#wasErased(result) ? {} : result;
+    const { result, late } = this.python;
+    return (late && !this.fresh) || this.#wasErased(result) ? {} : result;
   }
 
   /** Whether `result` is Python's answer to the work as it now stands. */
@@ -48,40 +75,59 @@ export class Work {
     return this.python.result.stamp === this.now.stamp;
   }
 
-  get late() {
-    return this.python.late;
+  get canUndo() {
+    return this.done.length > 0;
   }
 
-  get canUndo() {
-    return this.#done.length > 0;
+  get hasEntries() {
+    return hasEntries(this.now);
+  }
+
+  /** Whether the cell's code has changed something that the student had also changed. */
+  get startChanged() {
+    return Object.entries(this.now.edited).some(([key, mark]) => mark !== this.fingerprints[key]);
   }
 
   /** One step of a drag. Python hears of it only if the picture cannot be drawn without it. */
   preview(changes, askPython = false) {
-    this.now = this.#edited(changes);
-    if (askPython) this.python.tell(this.now, { preview: true });
+    this.now = this.#changed(changes);
+    if (askPython) this.python.tell(this.now, true);
     this.#redraw();
   }
 
   /** Successive commits with the same `gesture` are one step to undo. */
-  commit(changes = {}, gesture = null) {
-    const before = gesture && gesture === this.gesture ? this.#done.pop().before : this.settled;
-    const after = this.#edited(changes);
-    this.#done = adding(this.#done, { before, after });
-    this.#undone = [];
-    this.#settle(after, gesture);
+  commit(changes, gesture = null) {
+    const version = this.#changed(changes);
+    const isStep = (key) => !this.viewKeys.includes(key) && !same(this.settled[key], version[key]);
+    if (Object.keys(this.fingerprints).some(isStep)) {
+      if (!gesture || gesture !== this.gesture) this.#remember(this.settled);
+      this.gesture = gesture;
+    }
+    this.#save(version);
   }
 
   undo() {
-    this.#takeBack(this.#done, this.#undone);
+    this.#travel(this.done, this.undone);
   }
 
   redo() {
-    this.#takeBack(this.#undone, this.#done);
+    this.#travel(this.undone, this.done);
   }
 
   reset() {
     this.commit(this.initial);
+  }
+
+  /** Keep the student's entries, and count them as made from the cell's present starting data. */
+  acceptStart() {
+    this.commit({ edited: {} });
+  }
+
+  /** Go on with `replaced`, or with `now`. */
+  settleConflict(chosen) {
+    this.replaced = null;
+    if (chosen === this.now) this.#redraw();
+    else this.commit(this.#opened(chosen));
   }
 
   /** Send Python the latest change now, without waiting for its answer to the one before. */
@@ -96,19 +142,19 @@ export class Work {
 
   /** Take up whatever another widget or tab has done to the browser's copy. */
   readBrowser() {
-    if (!this.browser) return;
-    const { at } = this.browser.erasure;
-    if (at > this.#erasedAt) this.#forget(at);
-    const theirs = this.browser.news();
-    if (theirs) this.#meet(theirs);
+    this.#noticeErasure();
+    const theirs = this.browser?.readIfChanged();
+    if (!theirs) return;
+    this.#meet(theirs);
+    // Two tabs can write at the same moment, and the older version may be the one that stays.
+    if (tabOf(this.settled) === this.#tab) this.browser.write(this.settled);
   }
 
   /** Erase the work of every widget kept with this one. False if Python's files remain for now. */
   eraseAll() {
-    const at = stampAfter(this.now.stamp);
-    this.browser.eraseAll(at);
+    const at = this.browser.eraseAll(this.#nextTime());
     const erased = this.#erasePythonsFiles(null);
-    this.#forget(at);
+    this.#noticeErasure(at);
     return erased;
   }
 
@@ -118,64 +164,87 @@ export class Work {
     return !error;
   }
 
-  #wasErased({ stamp }) {
-    return stamp > 0 && stamp <= this.#erasedAt;
-  }
-
-  /** It counts as coming after `version`, so that no copy of that can bring the work back. */
-  #blank(version) {
-    return { ...this.initial, edits: version.edits ?? {}, stamp: this.#erasedAt + 1 };
-  }
-
-  #forget(at) {
+  #noticeErasure(at = this.browser?.erasure.at) {
+    if (!(at > this.#erasedAt)) return;
     this.#erasedAt = at;
     if (!this.#wasErased(this.now)) return;
-    [this.#done, this.#undone, this.#versions] = [[], [], []];
-    this.#adopt(this.#blank(this.now));
+    [this.done, this.undone, this.replaced, this.gesture] = [[], [], null, null];
+    this.#show(this.#opened(this.now));
   }
 
-  #edited(changes) {
-    const stamp = stampAfter(this.now.stamp, this.#erasedAt + 1);
-    return { ...this.now, ...changes, stamp, edits: { ...this.now.edits, [this.#tab]: stamp } };
+  #wasErased(version) {
+    return timeOf(version) > 0 && timeOf(version) <= this.#erasedAt;
   }
 
-  /** Only this tab's own step is taken back: what other tabs have done since stays. */
-  #takeBack(from, to) {
+  /** Python reads format 1, from the browser's copy as from its own. */
+  async #migrate() {
+    const old = this.browser?.readFormat1();
+    const { work } = old ? await this.request("from_format_1", old) : {};
+    if (!work) return;
+    this.readBrowser();
+    this.#meet(work);
+    this.browser.replaceFormat1(this.settled);
+  }
+
+  /** A saved version, on top of the starting data that the cell now has. As in widget.py. */
+  #opened(version) {
+    // The blank is newer than all that was erased, so that no other copy can bring that back.
+    if (this.#wasErased(version)) return { ...this.initial, stamp: `${this.#erasedAt + 1}-` };
+    return { ...this.initial, ...pick(version, ["stamp", "edited", ...Object.keys(version.edited)]) };
+  }
+
+  #nextTime() {
+    return Math.max(Date.now(), timeOf(this.now) + 1, this.#erasedAt + 2);
+  }
+
+  #changed(changes) {
+    const version = { ...this.now, ...changes, stamp: `${this.#nextTime()}-${this.#tab}` };
+    const marks = Object.entries(this.fingerprints);
+    const differing = marks.filter(([key]) => !same(version[key], this.initial[key]));
+    // Keys that are linked have one fingerprint, so a change to one of them keeps them all.
+    const kept = marks.filter(([, mark]) => differing.some(([, other]) => mark === other));
+    version.edited = Object.fromEntries(kept.map(([key, mark]) => [key, version.edited[key] ?? mark]));
+    return version;
+  }
+
+  #remember(version) {
+    this.done = [...this.done.slice(1 - UNDO_STEPS), version];
+    [this.undone, this.gesture] = [[], null];
+  }
+
+  #travel(from, to) {
     if (!from.length) return;
-    const { before, after } = from.pop();
-    const step = { before: this.now, after: this.#edited(merge(after, this.now, before)) };
-    to.push(step);
-    this.#settle(step.after);
+    to.push(this.settled);
+    this.replaced = this.gesture = null;
+    this.#save(this.#changed({ ...this.#opened(from.pop()), ...pick(this.now, this.viewKeys) }));
   }
 
-  #settle(work, gesture = null) {
-    this.#adopt(work, gesture);
-    // A tab that was asleep has heard nothing, and must not write over newer work.
+  #save(version) {
+    this.#show(version);
+    // A tab that was asleep has heard nothing, and must not write over other work unawares.
     this.readBrowser();
     this.browser?.write(this.now);
   }
 
-  #adopt(work, gesture = null) {
-    this.now = this.settled = work;
-    this.gesture = gesture;
-    this.#versions = adding(this.#versions, work);
-    this.python.tell(work);
+  #show(version) {
+    this.now = this.settled = version;
+    if (tabOf(version) === this.#tab) this.seen[this.#tab] = version.stamp;
+    this.python.tell(version);
     this.#redraw();
   }
 
-  /** Take in a version from the browser's copy or from Python's. */
+  /** Take in a version from the browser's copy or from Python's. The newer one is shown, whole. */
   #meet(version) {
-    if (includes(this.now, version)) return;
+    const theirs = this.#opened(version);
+    if (theirs.stamp <= this.seen[tabOf(theirs)]) return;
+    this.seen[tabOf(theirs)] = theirs.stamp;
     if (this.now !== this.settled) this.commit();
-    const theirs = {
-      ...this.initial,
-      ...(this.#wasErased(version) ? this.#blank(version) : version),
-    };
-    if (includes(theirs, this.now)) return this.#adopt(theirs);
-    const known = [this.initial, this.python.agreed, ...this.#versions];
-    const shared = known.filter((each) => includes(theirs, each) && includes(this.now, each));
-    const base = shared.reduce((one, other) => (other.stamp > one.stamp ? other : one));
-    this.#settle(joined(base, this.now, theirs));
+    const [older, newer] = theirs.stamp < this.now.stamp ? [theirs, this.now] : [this.now, theirs];
+    if (tabOf(older) !== tabOf(newer) && hasEntries(older)) {
+      this.replaced = older;
+      this.#remember(older);
+    }
+    this.#show(newer);
   }
 
   #redraw() {

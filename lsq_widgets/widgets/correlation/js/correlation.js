@@ -41,7 +41,6 @@ export default function build(work) {
   const { options } = work;
   const shown = (name) => options.show.includes(name);
   const revealed = () => isRevealed(work.now, options);
-  const several = options.clouds.length > 1;
   const plot = new Plot("data");
   const editor = editablePoints(work, plot, {
     askPython: shown("products") || shown("lines"),
@@ -61,7 +60,7 @@ export default function build(work) {
     { class: "lsq-panel" },
     shown("guess") && [slider.element, guess.element],
     r.element,
-    (shown("guess") || several) && step,
+    step,
     products,
     lines,
     verdict,
@@ -79,9 +78,11 @@ export default function build(work) {
     const { now } = work;
     const result = revealed() ? work.result : {};
     const { label, changes } = nextStep(now, options);
+    const several = now.clouds.length > 1;
+    step.hidden = !(shown("guess") || several);
     setText(step, label);
     enable(step, Boolean(changes));
-    setText(plot.title, several ? `Cloud ${now.cloud + 1} of ${options.clouds.length}` : "");
+    setText(plot.title, several ? `Cloud ${now.cloud + 1} of ${now.clouds.length}` : "");
     editor.frame();
     editor.draw(
       revealed() && shown("products") && productMarks(plot, now.points),

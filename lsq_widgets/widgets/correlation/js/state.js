@@ -12,8 +12,8 @@ export function nextStep(now, options) {
     return { label: "Show r", changes: { guesses: { ...now.guesses, [now.cloud]: now.slider } } };
   }
   const cloud = now.cloud + 1;
-  const points = options.clouds[cloud];
-  const label = options.clouds.length > 1 ? "Next cloud" : "Show r";
+  const points = now.clouds[cloud];
+  const label = now.clouds.length > 1 ? "Next cloud" : "Show r";
   return { label, changes: points && { cloud, points, slider: 0 } };
 }
 

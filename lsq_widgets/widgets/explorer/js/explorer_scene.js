@@ -1,11 +1,12 @@
 // What FitExplorer shows at this instant: Python's figures, or a preview while they are due.
+import { hasBars } from "./point_editor.js";
 import { guessedLine } from "./guess.js";
 import { bestLine, equation, totals } from "../../core/js/line_math.js";
 import { formatNumber } from "../../core/js/numbers.js";
 
 /** Only the plain straight line is previewed; any other picture waits for Python. */
 export const previewable = ({ now, options }) =>
-  options.previewable && now.family === "line" && !now.logX && !now.logY;
+  options.previewable && !hasBars(now) && now.family === "line" && !now.logX && !now.logY;
 
 function straight(line, points, xRange) {
   return {

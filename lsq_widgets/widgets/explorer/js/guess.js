@@ -7,14 +7,14 @@ import { equation, lineThrough, totals } from "../../core/js/line_math.js";
 import { formatNumber } from "../../core/js/numbers.js";
 
 /** The work holds the line as its height at a fixed x near the data, and its slope. */
-export const guessedLine = (work) => lineThrough(work.options.anchor, ...work.now.guess);
+export const guessedLine = (work) => lineThrough(work.now.anchor, ...work.now.guess);
 
 /** How badly the line fitted as it started, which sets the scale of what follows. */
-export const startingTotals = ({ initial, options }) =>
-  totals(initial.points, lineThrough(options.anchor, ...initial.guess));
+export const startingTotals = ({ initial }) =>
+  totals(initial.points, lineThrough(initial.anchor, ...initial.guess));
 
 export function guessThrough(work, x, y, b) {
-  return { guess: [y + b * (work.options.anchor - x), b], residualsOf: "guess" };
+  return { guess: [y + b * (work.now.anchor - x), b], residualsOf: "guess" };
 }
 
 export function guessHandles(work, plot) {

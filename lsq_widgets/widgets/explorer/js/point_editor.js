@@ -5,6 +5,9 @@ import { distance, handle } from "../../core/js/dragging.js";
 import { pointText } from "../../core/js/fit_chart.js";
 import { formatNumber } from "../../core/js/numbers.js";
 
+/** Points that a student saved need not have the error bars that the cell's code now gives. */
+export const hasBars = ({ points }) => points[0].length > 2;
+
 export function pointEditor(work, plot, { movable, bars, askPython }) {
   let chosen = 0;
   const points = () => work.now.points;
@@ -99,6 +102,7 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     );
   const grabBar = (pixels, reach) =>
     bars &&
+    hasBars(work.now) &&
     dragOf(
       nearest(pixels, reach, ([x, y, s]) => [
         [x, y + s],
@@ -131,12 +135,13 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
 
   const scaleBars = (factor) => () =>
     work.commit({ points: points().map(([x, y, sigma]) => [x, y, sigma * factor]) });
+  const barButtons = [button("Halve all bars", scaleBars(0.5)), button("Double all bars", scaleBars(2))];
   const removeButton = button("Remove point", remove, "lsq-remove");
   const element = html(
     "span",
     { class: "lsq-row" },
     movable && [button("Add point", addInWidestGap), removeButton],
-    bars && [button("Halve all bars", scaleBars(0.5)), button("Double all bars", scaleBars(2))],
+    bars && barButtons,
   );
 
   function draw() {
@@ -145,6 +150,7 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     const name = `Point ${chosen + 1} of ${points().length}, at ${pointText([x, y])}`;
     if (movable) pointHandle.place([x, y], name);
     if (bars) barHandle.place([x, y + sigma], `${name}, σ = ${formatNumber(sigma)}`);
+    if (bars) for (const each of [barHandle.element, ...barButtons]) each.hidden = !hasBars(work.now);
     enable(removeButton, points().length > 1);
   }
   return { element, grabPoint, grabBar, draw };

@@ -41,7 +41,7 @@ export function surfacePlot(work) {
     const centre = [best.a, best.b];
     const first = totals(
       work.now.points,
-      lineThrough(work.options.anchor, ...work.initial.guess),
+      lineThrough(work.initial.anchor, ...work.initial.guess),
     ).squares;
     const needed = place.map((value, i) => Math.abs(value - centre[i]) / spread[i]);
     radius = Math.max(1.5 * Math.sqrt(first), ...needed) || 1;

@@ -18,7 +18,10 @@ const RESULTS = {
   rho: "Spearman's ρ",
 };
 
+const nameOf = ({ subject, x, y }) => `${subject} ${x} ${y}`;
+
 export default function build(work, say) {
+  const task = html("p");
   const sheet = html("div");
   const hints = html("ul", { class: "lsq-hints" });
   const verdict = html("p", { class: "lsq-verdict" });
@@ -53,7 +56,8 @@ export default function build(work, say) {
 
   function lay(given) {
     boxes = [];
-    const { columns, results } = work.options;
+    const { columns, results } = given;
+    setText(task, `${given.task} Each box is checked as you leave it. Fractions such as 3/5 are welcome.`);
     const td = (content) => html("td", {}, content);
     const cell = ({ field, heading }, i) =>
       ["x", "y"].includes(field)
@@ -73,7 +77,7 @@ export default function build(work, say) {
     const headings = columns.map(({ heading }) => html("th", { scope: "col" }, heading));
     const head = html("tr", {}, td(""), headings);
     const total = html("tr", { class: "lsq-total" }, html("th", { scope: "row" }, "Σ"), sums);
-    const steps = results.map(({ field, formula }) =>
+    const steps = results.map(([field, formula]) =>
       html(
         "div",
         { class: "lsq-row" },
@@ -92,8 +96,7 @@ export default function build(work, say) {
     );
   }
 
-  const deal = () =>
-    work.commit({ seed: -1 - Math.floor(Math.random() * 2 ** 31), entries: {}, revealed: false });
+  const deal = async () => work.commit((await work.request("deal")).changes);
   const reveal = button("Show the working", () => work.commit({ revealed: true }));
   const element = html(
     "div",
@@ -104,11 +107,7 @@ export default function build(work, say) {
       button("New problem", deal, "lsq-primary"),
       reveal,
     ),
-    html(
-      "p",
-      {},
-      `${work.options.task} Each box is checked as you leave it. Fractions such as 3/5 are welcome.`,
-    ),
+    task,
     sheet,
     verdict,
     working,
@@ -119,10 +118,12 @@ export default function build(work, say) {
   let markup = null;
   function draw() {
     const { result, now } = work;
-    const current = result.seed === now.seed;
-    if (current && laid !== now.seed) lay(result);
-    if (current) laid = now.seed;
-    sheet.hidden = laid !== now.seed;
+    const current = nameOf(result) === nameOf(now.problem);
+    if (current && laid !== nameOf(result)) {
+      lay(result);
+      laid = nameOf(result);
+    }
+    sheet.hidden = laid !== nameOf(now.problem);
     const wrong = [];
     for (const each of boxes) {
       const { field, label, input, mark } = each;

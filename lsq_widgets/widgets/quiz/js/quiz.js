@@ -1,90 +1,80 @@
 // Quiz: one question at a time, large enough for a projector. It needs no kernel to answer.
 import { button, enable, html, setText, show, typeset, uniqueId } from "../../core/js/dom.js";
+import { answerTo, editNotice, withTry } from "./state.js";
 
 export default function build(work, say) {
-  const { title, questions } = work.options;
+  const { questions } = work.options;
   const heading = html("div", { class: "lsq-heading", tabindex: -1 });
   const body = html("div");
   const score = html("span", { class: "lsq-score lsq-end" });
+  const notice = html("p", { class: "lsq-notice" });
   const element = html(
     "div",
     {},
+    notice,
     html("div", { class: "lsq-row lsq-toolbar" }, heading, score),
     body,
   );
 
-  // Tries are kept by id, so they stay with their question when the file is reordered.
-  const triesAt = (question) =>
-    (work.now.tries[question.id] ?? [])
-      .map((id) => question.options.find((option) => option.id === id))
-      .filter(Boolean);
-  const rightFirstTime = (question) => Boolean(triesAt(question)[0]?.right);
-  const scoreText = () =>
-    `${questions.filter(rightFirstTime).length} of ${questions.length} right first time`;
+  const rightFirstTime = (question) => answerTo(work, question).tries[0] === question.wording[0];
 
-  function goTo(at, changes = {}) {
+  function goTo(at, changes) {
     work.commit({ at, ...changes });
     heading.focus();
   }
-  // Another round moves every option, so that remembering a place is no help.
-  const inOrder = (options) =>
-    options.map((_, i) => options[(i + work.now.round) % options.length]);
 
   function questionPage(question, at) {
-    const tries = triesAt(question);
-    const solved = tries.some((option) => option.right);
+    const { tries, note } = answerTo(work, question);
+    const [rightText] = question.wording;
+    const solved = tries.includes(rightText);
     const name = uniqueId();
     let picked = null;
     function check() {
-      work.commit({
-        tries: { ...work.now.tries, [question.id]: [...tries, picked].map(({ id }) => id) },
-      });
-      const option = body.querySelector(`[data-option="${picked.id}"]`);
-      say(option.querySelector(".lsq-reason").textContent);
+      work.commit(withTry(work, question, shown[picked].source));
+      const option = body.querySelectorAll(".lsq-option")[picked];
+      say(option.lastChild.textContent);
       // On a small screen the next control may be far below the verdict, which must stay in sight.
-      const next = body.querySelector(picked.right ? ".lsq-primary" : "input:enabled");
-      next.focus({ preventScroll: true });
+      body.querySelector("input:enabled, .lsq-primary").focus({ preventScroll: true });
       option.scrollIntoView({ block: "nearest" });
     }
     const checkButton = button("Check", check, "lsq-primary");
     enable(checkButton, false);
 
-    const options = inOrder(question.options).map((option) => {
-      const tried = tries.includes(option);
-      function onchange() {
-        picked = option;
-        enable(checkButton, true);
-      }
-      const onkeydown = (event) =>
-        event.key === "Enter" && (event.preventDefault(), checkButton.click());
+    // Another round moves every option, so that remembering a place is no help.
+    const shown = question.options.map((_, i, all) => all[(i + work.now.round) % all.length]);
+    const options = shown.map(({ source, text, reason }, i) => {
+      const [tried, right] = [tries.includes(source), source === rightText];
       const radio = html("input", {
         type: "radio",
         name,
         disabled: tried || solved,
-        checked: tried && option.right,
-        onchange,
-        onkeydown,
+        checked: tried && right,
+        onchange() {
+          picked = i;
+          enable(checkButton, true);
+        },
+        onkeydown(event) {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          checkButton.click();
+        },
       });
-      const lead = option.right ? "✓ Right. " : tried ? "✗ Not this one. " : "Why not: ";
+      const lead = right ? "✓ Right. " : tried ? "✗ Not this one. " : "Why not: ";
       return html(
         "div",
-        {
-          class: "lsq-option",
-          "data-option": option.id,
-          "data-state": tried && (option.right ? "right" : "wrong"),
-        },
-        html("label", {}, radio, typeset("span", option.text)),
+        { class: "lsq-option", "data-state": tried && (right ? "right" : "wrong") },
+        html("label", {}, radio, typeset("span", text)),
         (tried || solved) &&
-          html("div", { class: "lsq-reason" }, html("b", {}, lead), typeset("span", option.reason)),
+          html("div", { class: "lsq-reason" }, html("b", {}, lead), typeset("span", reason)),
       );
     });
-    const last = at === questions.length - 1;
     const onward = button(
-      last ? "See your score" : solved ? "Next question" : "Skip",
+      at === questions.length - 1 ? "See your score" : solved ? "Next question" : "Skip",
       () => goTo(at + 1),
-      solved ? "lsq-primary" : "",
+      solved && "lsq-primary",
     );
     return [
+      html("p", { class: "lsq-notice" }, note),
       html("fieldset", {}, typeset("legend", question.text), options),
       html(
         "div",
@@ -98,35 +88,33 @@ export default function build(work, say) {
 
   function scorePage() {
     const lines = questions.map((question, at) => {
-      const outcome = rightFirstTime(question)
-        ? "✓ Right"
-        : triesAt(question).length
-          ? "✗ Look again"
-          : "– Skipped";
+      const missed = answerTo(work, question).tries.length ? "✗ Look again" : "– Skipped";
+      const outcome = rightFirstTime(question) ? "✓ Right" : missed;
       const open = button(`Question ${at + 1}`, () => goTo(at), "lsq-link");
       return html("li", {}, open, html("b", {}, ` ${outcome}: `), typeset("span", question.text));
     });
     const again = button(
       "Try the quiz again",
-      () => goTo(0, { tries: {}, round: work.now.round + 1 }),
+      () => goTo(0, { answers: {}, round: work.now.round + 1 }),
       "lsq-primary",
     );
-    return [html("ul", { class: "lsq-outcomes" }, lines), again];
+    return [html("ul", { class: "lsq-list" }, lines), again];
   }
 
   let drawn = null;
   function draw() {
-    if (drawn === work.now) return;
-    drawn = work.now;
-    const { at } = work.now;
+    const { at, round } = work.now;
     const question = questions[at];
-    setText(
-      heading,
-      question
-        ? `${title}: question ${at + 1} of ${questions.length}`
-        : `Your score: ${scoreText()}`,
-    );
-    setText(score, question ? `Score: ${scoreText()}` : "");
+    // Until Python has seen answers that came from the browser's copy, edited ones look removed.
+    if (work.fresh) setText(notice, editNotice(work));
+    // A page that is drawn again loses the option that has been picked but not yet checked.
+    const state = JSON.stringify([at, round, questions.map((each) => answerTo(work, each))]);
+    if (drawn === state) return;
+    drawn = state;
+    const total = `${questions.filter(rightFirstTime).length} of ${questions.length} right first time`;
+    const place = `${work.title}: question ${at + 1} of ${questions.length}`;
+    setText(heading, question ? place : `Your score: ${total}`);
+    setText(score, question ? `Score: ${total}` : "");
     show(body, question ? questionPage(question, at) : scorePage());
   }
   // Undo would turn a second try into a first.

@@ -1,11 +1,25 @@
-// Keeping Python's copy of the work level with the page's, and hearing its answers.
-import { kernelState, send } from "./kernel.js";
+// The connection to Python: keeping its copy of the work the same as the page's, hearing its
+// answers, and noticing when it has gone. All that crosses is JSON text, which every kind of kernel
+// carries unchanged.
 
+// The Jupyter server closes the connection on a message of over 10 MB.
+const PART_LENGTH = 1 << 20;
 const PATIENCE_MS = 4000;
 const LOST = {
   lost: true,
   error: "Python did not answer. Run the set-up cell at the top, then this cell, and try again.",
 };
+
+/** "ready", "gone" (this widget's Python has ended) or "unreachable" (it may come back). */
+function kernelState(model) {
+  const kernel = model.widget_manager.kernel;
+  if (kernel === undefined) return "ready"; // An editor that does not say.
+  if (!kernel || !model.comm_live || model.comm?.kernel?.isDisposed) return "gone";
+  if (["dead", "restarting", "autorestarting"].includes(kernel.status)) return "gone";
+  return kernel.connectionStatus === "connected" ? "ready" : "unreachable";
+}
+
+const escaped = (half) => `\\u${half.charCodeAt(0).toString(16)}`;
 
 /** The one splice that turns `old` into `list`, so that an edit never sends a whole table. */
 function splice(old, list) {
@@ -27,7 +41,7 @@ function changeFrom(old, work) {
   return message;
 }
 
-export class Python {
+export class Connection {
   /** As `kernelState` gives it, when last watched. */
   state = "ready";
   /** Whether an answer is overdue, or cannot come. */
@@ -42,15 +56,13 @@ export class Python {
     Object.assign(this, { model, onResult, onWork });
     /** The work as Python will have it once every message has arrived. */
     this.sent = JSON.parse(model.get("work"));
-    /** The latest work that Python is known to have had. */
-    this.agreed = this.sent;
     this.result = JSON.parse(model.get("result"));
     model.on("change:result", () => this.#answered());
     model.on("msg:custom", (text) => this.#receive(JSON.parse(text)));
   }
 
   /** One change is in flight at a time, so that a slow link never builds a queue. */
-  tell(work, { preview = false } = {}) {
+  tell(work, preview = false) {
     this.#due = { work, preview };
     if (this.#waitingSince === null) this.flush();
   }
@@ -90,7 +102,18 @@ export class Python {
 
   #send(message) {
     this.#lastAsked = Date.now();
-    send(this.model, message);
+    if (!this.model.comm_live) return;
+    // Otherwise a part could end between the two halves of an emoji.
+    const text = JSON.stringify(message).replace(/[\ud800-\udfff]/g, escaped);
+    try {
+      for (let start = 0; start < text.length; start += PART_LENGTH) {
+        const end = start + PART_LENGTH;
+        const part = { first: start === 0, last: end >= text.length, text: text.slice(start, end) };
+        this.model.send(part);
+      }
+    } catch (error) {
+      if (kernelState(this.model) === "ready") throw error;
+    }
   }
 
   async #catchUp() {
@@ -98,7 +121,7 @@ export class Python {
     if (!work) return;
     this.result = result;
     this.late = false;
-    this.sent = this.agreed = work;
+    this.sent = work;
     this.#waitingSince = this.#due = null;
     this.onWork(work);
     this.onResult();
@@ -107,7 +130,6 @@ export class Python {
   #answered() {
     this.result = JSON.parse(this.model.get("result"));
     if (this.result.stamp === this.sent.stamp) {
-      this.agreed = this.sent;
       this.#waitingSince = null;
       this.late = false;
       this.flush();

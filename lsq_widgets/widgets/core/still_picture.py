@@ -9,7 +9,7 @@ from lsq_widgets.data import Pairs
 from lsq_widgets.display import palette
 from lsq_widgets.display.picture import Picture, draw_legend, label_axes, new_figure, to_png
 from lsq_widgets.fitting import fit_line
-from lsq_widgets.widgets.core.base import Json
+from lsq_widgets.widgets.core.widget import Json
 
 CAPTION = "A still picture. Run the set-up cell, then this one, to use it."
 STYLES = {

@@ -13,10 +13,9 @@ import traitlets
 
 from lsq_widgets.data import DataError, Pairs
 from lsq_widgets.widgets.core.assets import LOADER, assets_id
-from lsq_widgets.widgets.core.saved import place_for
+from lsq_widgets.widgets.core.saved_work import Json as Json
+from lsq_widgets.widgets.core.saved_work import SavedWork, digest, running_cell
 from lsq_widgets.widgets.reopening import this_kernel
-
-Json = dict[str, Any]
 
 KEPT_ELSEWHERE = "Your entries are kept outside the notebook. Run this cell to bring them back."
 
@@ -37,42 +36,52 @@ def in_words(error: DataError | ModuleNotFoundError) -> str:
 
 
 class CourseWidget(anywidget.AnyWidget):
-    """A subclass gives `answer`, `picture`, `__repr__` and `module`: "x.js" for x/js/x.js.
+    """A subclass gives `folder`, `answer`, `picture` and `__repr__`.
 
-    `work` changes only by messages from `js/python.js`, which carry just what changed.
-    Its `stamp` is the browser's clock at the last change, and comes back in `result`.
+    `work` changes only by messages from `js/connection.js`, which carry just what changed. Beside
+    the keys of `initial` it has a `stamp`, which names this version and comes back in `result`,
+    and `edited`, which says what the student has changed. `js/work.js` describes both.
     """
 
-    module: str
+    # The widget's JavaScript starts in FOLDER/js/FOLDER.js.
+    folder: str
+    # Keys of the work that only make sense together. If the student changes one, all are kept.
+    linked: tuple[str, ...] = ()
+    # Keys that only say how the work is shown. Undo leaves them alone.
+    view_keys: tuple[str, ...] = ()
     _esm = LOADER
 
-    wiring = traitlets.Dict().tag(sync=True)
-    title = traitlets.Unicode().tag(sync=True)
-    place = traitlets.Dict(default_value=None, allow_none=True).tag(sync=True)
-    options = traitlets.Dict().tag(sync=True, to_json=_as_text)
-    initial = traitlets.Dict().tag(sync=True, to_json=_as_text)
+    setup = traitlets.Dict().tag(sync=True, to_json=_as_text)
     work = traitlets.Dict().tag(sync=True, to_json=_as_text)
     result = traitlets.Dict().tag(sync=True, to_json=_as_text)
 
-    def __init__(self, title: str, options: Json, initial: Json, identity: object = None) -> None:
-        """Work is kept under `identity`; a widget with none has nothing worth keeping."""
-        self._place = None if identity is None else place_for([self.module, identity])
+    def __init__(self, title: str, options: Json, initial: Json, content: object = None) -> None:
+        """`content` is for `SavedWork`. Keep it the same in later releases."""
+        self.title, self.options, self.initial = title, options, initial
+        self._saved = SavedWork(self.folder, content) if initial and running_cell()[0] else None
         self._parts: list[str] = []
         # Jupyter may deliver the browser's messages on another thread than runs the cells.
         self._changing = threading.RLock()
-        self._options = options
-        work = {**initial, "stamp": 0, **(self._place.news() if self._place else {})}
+        # With other parts on show, a setting may have lost the control that would change it back.
+        linked = digest([options.get("show"), *(initial[key] for key in self.linked)])
+        self._fingerprints = {
+            key: linked if key in self.linked else digest([options.get("show"), key, value])
+            for key, value in initial.items()
+        }
+        work = self._opened(self._read_saved() or {"stamp": "0-", "edited": {}})
         own_id = uuid.uuid4().hex
-        super().__init__(
-            model_id=own_id,
-            wiring={"assetsId": assets_id(), "ownId": own_id, "module": self.module},
-            title=title,
-            options=options,
-            initial={**initial, "stamp": 0},
-            place=self._place and self._place.in_browser(),
-            work=work,
-            result=self._stamped_answer(work),
-        )
+        setup = {
+            "assetsId": assets_id(),
+            "ownId": own_id,
+            "folder": self.folder,
+            "title": title,
+            "options": options,
+            "initial": initial,
+            "fingerprints": self._fingerprints,
+            "viewKeys": self.view_keys,
+            "place": self._saved and self._saved.in_browser(),
+        }
+        super().__init__(model_id=own_id, setup=setup, work=work, result=self._stamped_answer(work))
         self.on_msg(self._receive_part)
 
     def answer(self, work: Json) -> Json:
@@ -86,12 +95,18 @@ class CourseWidget(anywidget.AnyWidget):
         """
         raise NotImplementedError
 
+    def upgrade(self, work: Json) -> Json:
+        """Work that was saved in format 1, with the keys that this widget has today."""
+        return work
+
     def reply(self, name: str, details: Json) -> Json:
         """Answer a request that changes no work."""
         if name == "work":
             return {"work": self.current(), "result": self.result}
-        if name == "erase_saved" and self._place:
-            self._place.erase_all(details.get("until"))
+        if name == "from_format_1":
+            return {"work": self._from_format_1(details)}
+        if name == "erase_saved" and self._saved:
+            self._saved.erase_all(details["until"])
         return {}
 
     def current(self) -> Json:
@@ -100,6 +115,31 @@ class CourseWidget(anywidget.AnyWidget):
 
     def send(self, content: Json, buffers: None = None) -> None:
         super().send(_as_text(content))
+
+    def _read_saved(self) -> Json | None:
+        if not self._saved:
+            return None
+        work = self._saved.read_if_changed()
+        if not work and (old := self._saved.read_format_1()):
+            work = self._from_format_1(old)
+            self._saved.write(work)
+        return work
+
+    def _from_format_1(self, old: Json) -> Json:
+        """Its stamp was a time with a random fraction, which here stands for the tab."""
+        work = {**self.initial, **self.upgrade(old)}
+        changed = {
+            mark for key, mark in self._fingerprints.items() if work[key] != self.initial[key]
+        }
+        edited = {key: mark for key, mark in self._fingerprints.items() if mark in changed}
+        return {**work, "edited": edited, "stamp": f"{int(old['stamp']):013}-{old['stamp']}"}
+
+    def _opened(self, saved: Json) -> Json:
+        """What the student has not changed comes from the cell's code, as that now stands."""
+        return {
+            **self.initial,
+            **{key: saved[key] for key in ("stamp", "edited", *saved["edited"])},
+        }
 
     def _stamped_answer(self, work: Json) -> Json:
         try:
@@ -121,11 +161,11 @@ class CourseWidget(anywidget.AnyWidget):
         if message["kind"] == "request":
             return self._reply_to(message)
         # The cell may also be running for another browser, whose work must not be written over.
-        saved = self._place.news() if self._place else {}
+        saved = self._saved and self._saved.read_if_changed()
         if saved and saved["stamp"] != self.work["stamp"]:
-            self._adopt({**self.initial, "edits": {}, **saved}, save=False)
+            self._adopt(self._opened(saved), save=False)
         if message["base"] != self.work["stamp"]:
-            # A splice would land in the wrong rows. The browser asks for our work, and joins them.
+            # A splice would land in the wrong rows. The browser asks for our work, and compares.
             return self.send({"kind": "resend"})
         changes = dict(message["set"])
         for key, (start, stop, items) in message["splice"].items():
@@ -136,8 +176,8 @@ class CourseWidget(anywidget.AnyWidget):
         with self._changing:
             # In place, so that the browser is not sent what it has just said.
             self.work.update(changes)
-        if self._place and save:
-            self._place.write(self.work)
+        if self._saved and save:
+            self._saved.write(self.work)
         try:
             self.result = self._stamped_answer(self.work)
         except Exception as error:
@@ -157,16 +197,15 @@ class CourseWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         # Outputs are saved in the notebook, where Start afresh could not reach a student's work.
-        work = self.current()
-        worked_on = any(work[key] != self.initial[key] for key in self.initial.keys() - {"stamp"})
+        worked_on = self.work["edited"]
         if worked_on:
             data["text/plain"] = KEPT_ELSEWHERE
         if sys.platform == "emscripten":
             # In a browser, Matplotlib is a large download that no live widget should wait for.
             return data, metadata
-        from lsq_widgets.widgets.core import stills
+        from lsq_widgets.widgets.core import still_picture
 
-        picture = stills.card(self.title, [KEPT_ELSEWHERE]) if worked_on else self.picture()
+        picture = still_picture.card(self.title, [KEPT_ELSEWHERE]) if worked_on else self.picture()
         data["image/png"] = base64.b64encode(picture).decode()
         return data, {**metadata, **this_kernel(), "image/png": {"alt": data["text/plain"]}}
 
