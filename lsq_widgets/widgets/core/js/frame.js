@@ -32,7 +32,7 @@ function noticeFor({ python, browser, result, hasEntries }) {
 
 /** A message that stays until the student presses one of its buttons. */
 const choice = (text, ...buttons) =>
-  html("div", { class: "lsq-notice lsq-row", role: "alert" }, text, buttons);
+  html("div", { class: "lsq-news lsq-row", role: "alert" }, text, buttons);
 
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
 function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {

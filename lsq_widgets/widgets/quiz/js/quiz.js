@@ -7,7 +7,7 @@ export default function build(work, say) {
   const heading = html("div", { class: "lsq-heading", tabindex: -1 });
   const body = html("div");
   const score = html("span", { class: "lsq-score lsq-end" });
-  const notice = html("p", { class: "lsq-notice" });
+  const notice = html("p", { class: "lsq-news" });
   const element = html(
     "div",
     {},
@@ -74,7 +74,7 @@ export default function build(work, say) {
       solved && "lsq-primary",
     );
     return [
-      html("p", { class: "lsq-notice" }, note),
+      html("p", { class: "lsq-news" }, note),
       html("fieldset", {}, typeset("legend", question.text), options),
       html(
         "div",
