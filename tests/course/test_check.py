@@ -3,7 +3,7 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from lsq_widgets.course.check import check_course
+from lsq_widgets.course.check.course import check_course
 from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.course.content.origin import Version, write_origin
 from tests.course.scratch import (
@@ -42,10 +42,10 @@ def assert_found(found, *expected):
     assert len(found) == len(expected), found
 
 
-def test_a_sound_course_passes_and_hears_what_is_left_out(course):
+def test_a_sound_course_passes(course):
     result = lsq("check", "--no-run")
     assert result.exit_code == 0, result.output
-    assert "notebooks/to-do.txt" in result.output and "No faults" in result.output
+    assert "No faults" in result.output
 
 
 @pytest.mark.parametrize(
@@ -86,6 +86,7 @@ def test_a_dropped_lesson_needs_no_edit_of_the_start_pages_list(course):
     write_notebook(course / "notebooks/00_start_here.ipynb", start)
     write_notebook(course / MINE, new_markdown_cell("Next: [lines](01_line.ipynb)"))
     (course / lesson).unlink()
+    (course / "notebooks/data/ramp.csv").unlink()
     assert_found(faults(course), ("00_start_here", "5_mine"), (f"{MINE}, cell 1", "01_line"))
 
 
@@ -101,6 +102,7 @@ def test_files_that_cannot_be_read_hide_no_other_fault(course):
 
     put(course / "course.toml", 'titel = "x"\nhomework.hw1.due = 2027-01-15T17:00:00')
     put(course / "notebooks/02_cut.ipynb", "{")
+    put(course / "notebooks/to-do.txt", "")
     put(course / HW2, (course / HW2).read_text().replace("### END SOLUTION", ""))
     put(course / "notebooks/quizzes/mine.toml", "[[question]]\ntext = 'Why?'")
     edit_notebook(course / HW1, cite)
@@ -115,8 +117,9 @@ def test_files_that_cannot_be_read_hide_no_other_fault(course):
         faults(course),
         ("course.toml", "titel"),
         ("course.toml", "homework.hw1.due"),
+        ("notebooks/to-do.txt", "exclude = "),
         ("notebooks/02_cut.ipynb", "not a readable"),
-        (HW2, "no end solution"),
+        (HW2, "END SOLUTION"),
         ("notebooks/quizzes/mine.toml, question 1", "options"),
         (f"{MINE}, cell 1", "gone.ipynb"),
         (f"{MINE}, cell 2", "repeats what is hidden"),

@@ -54,6 +54,7 @@ def test_a_renamed_retitled_and_reordered_lesson_is_followed(lessons):
 
 def test_a_dropped_lesson_loses_its_row_and_an_added_one_gains_one(lessons):
     (lessons / "01_line.ipynb").unlink()
+    (lessons / "data/ramp.csv").unlink()
     write_notebook(lessons / "01_mine.ipynb", new_markdown_cell("# Pendulums\n*25 minutes*"))
     assert given(lessons) == HEAD + "| [Pendulums](01_mine.ipynb) |  | 25 |\n" + CURVES + HOMEWORK
     assert "Recall lines, not" in given(lessons, "notebooks/02_curves.ipynb")

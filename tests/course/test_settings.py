@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from lsq_widgets.course.content.settings import HomeworkSettings, read_settings
+from lsq_widgets.course.content.settings import HomeworkSettings, LateRule, read_settings
 from lsq_widgets.course.errors import CourseError
 from tests.course.scratch import lsq, put, snapshot
 
@@ -17,7 +17,8 @@ def settings(course, text):
 def test_a_course_needs_no_file(tiny_course):
     found = read_settings(tiny_course)
     assert found.title is None
-    assert found.homework("hw1") == HomeworkSettings(None, 0, 0, True)
+    assert found.homework("hw1") == HomeworkSettings(None, LateRule(0, 0))
+    assert found.follows_through("hw1")
 
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
@@ -26,7 +27,7 @@ def test_a_deadline_and_its_late_rule(tiny_course, saved):
     found = settings(tiny_course, saved(text))
     assert found.title == "सांख्यिकी"
     assert found.homework("hw1") == HomeworkSettings(
-        datetime(2027, 1, 15, 11, 30, tzinfo=UTC), 10, 15
+        datetime(2027, 1, 15, 11, 30, tzinfo=UTC), LateRule(10, 15)
     )
     assert found.homework("hw2") == HomeworkSettings()
 
@@ -41,7 +42,7 @@ def test_a_deadline_and_its_late_rule(tiny_course, saved):
 )
 def test_follow_through_is_turned_off_for_all_or_for_one(tiny_course, text, expected):
     found = settings(tiny_course, text)
-    assert [found.homework(name).follow_through for name in ("hw1", "hw2")] == expected
+    assert [found.follows_through(name) for name in ("hw1", "hw2")] == expected
 
 
 @pytest.mark.parametrize(

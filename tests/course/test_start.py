@@ -92,7 +92,7 @@ def test_pasted_pictures_and_widget_state_of_a_solution_stay_behind(tiny_course)
     ("damage", "message"),
     [
         (lambda text: text[:200], "is not a readable notebook"),
-        (lambda text: text.replace("### END SOLUTION", ""), "no end solution statement"),
+        (lambda text: text.replace("### END SOLUTION", ""), '"END SOLUTION" is missing'),
         (lambda text: text.replace('"why"', '"total"'), "hw2.ipynb"),
     ],
 )

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -17,8 +16,8 @@ from lsq_widgets.course.check.findings import Finding, in_cell
 from lsq_widgets.course.check.homework_runs import run_homework
 from lsq_widgets.course.check.lesson_runs import run_lesson
 from lsq_widgets.course.check.lost_topics import lost_topics
+from lsq_widgets.course.content.blanks import blank_homework
 from lsq_widgets.course.content.edition import (
-    NBGRADER_CONFIG,
     SOURCES,
     course_path,
     homework_sources,
@@ -26,9 +25,9 @@ from lsq_widgets.course.content.edition import (
     visible_files,
 )
 from lsq_widgets.course.content.handout import Handout, hand_out
-from lsq_widgets.course.content.material import blank_homework, notebook_bytes, read_notebook
+from lsq_widgets.course.content.notebooks import notebook_bytes, read_notebook
 from lsq_widgets.course.content.origin import RECORD
-from lsq_widgets.course.content.settings import SETTINGS, read_settings
+from lsq_widgets.course.content.settings import SETTINGS, course_material, read_settings
 from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.data import DataError
@@ -88,12 +87,9 @@ def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
 
 def _copy_without(course: Path, unreadable: Iterable[Path], copy: Path) -> Path:
     """A copy of the course in which what cannot be read is empty, so the rest can be checked."""
-    for part in ("notebooks", SOURCES):
-        if course_path(course, part).is_dir():
-            shutil.copytree(course_path(course, part), copy / part, ignore_dangling_symlinks=True)
-    for name in (NBGRADER_CONFIG, SETTINGS, RECORD):
-        if (course / name).exists():
-            shutil.copyfile(course / name, copy / name)
+    for path in filter(Path.exists, [course / RECORD, *course_material(course)]):
+        for file in visible_files(path) if path.is_dir() else [path]:
+            write_atomically(copy / file.relative_to(course), file.read_bytes())
     for path in unreadable:
         empty = notebook_bytes(new_notebook()) if path.suffix == ".ipynb" else b""
         write_atomically(copy / path.relative_to(course), empty)
@@ -102,9 +98,8 @@ def _copy_without(course: Path, unreadable: Iterable[Path], copy: Path) -> Path:
 
 def _check(course: Path, run: bool) -> Iterator[Finding]:
     homework = homework_sources(course)
-    handout = hand_out(course, homework)
-    yield from map(Finding, handout.barred)
-    yield from (Finding(line, is_fault=False) for line in handout.notes()[len(handout.barred) :])
+    handout = hand_out(course, homework, checking=True)
+    yield from map(Finding, handout.faults)
     for check in (dead_links, _quizzes, _leaks, lost_topics):
         yield from _attempt(partial(check, course, handout))
     if not run:
@@ -138,25 +133,10 @@ def _leaks(course: Path, handout: Handout) -> Iterator[Finding]:
     finder = LeakFinder(course)
     for name, content in handout.files.items():
         if leak := finder.leak_in(name, content):
-            path = handout.sources.get(name)
-            yield from _leaking_cells(finder, name, content, path, course) or [
-                Finding(f"{shown_path(course, path) if path else name} {leak}")
-            ]
-
-
-def _leaking_cells(
-    finder: LeakFinder, name: str, content: bytes, path: Path | None, course: Path
-) -> list[Finding]:
-    if not path or path.suffix != ".ipynb":
-        return []
-    places = {c.id: index for index, c in enumerate(read_notebook(path).cells) if "id" in c}
-    return [
-        in_cell(
-            shown_path(course, path),
-            places.get(cell.get("id"), index),
-            "".join(cell["source"]),
-            f"it {leak}",
-        )
-        for index, cell in enumerate(json.loads(content)["cells"])
-        if (leak := finder.leak_in(name, json.dumps({"cells": [cell]}).encode()))
-    ]
+            file = shown_path(course, handout.sources.get(name, course / name))
+            cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
+            yield from [
+                in_cell(file, index, "".join(cell["source"]), f"it {in_it}")
+                for index, cell in enumerate(cells)
+                if (in_it := finder.leak_in(name, json.dumps({"cells": [cell]}).encode()))
+            ] or [Finding(f"{file} {leak}")]

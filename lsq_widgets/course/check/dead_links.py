@@ -14,14 +14,17 @@ from lsq_widgets.course.check.findings import Finding, in_cell
 from lsq_widgets.course.content.edition import shown_path
 from lsq_widgets.course.content.handout import Handout
 from lsq_widgets.course.content.links import Link, links
-from lsq_widgets.course.content.material import read_notebook
 from lsq_widgets.course.content.navigation import START_PAGE, entry_link
+from lsq_widgets.course.content.notebooks import read_notebook
 from lsq_widgets.course.content.origin import by_students_names, read_origin
-from lsq_widgets.course.content.settings import read_settings
+from lsq_widgets.course.content.settings import matching_files, read_settings
 
 
 def dead_links(course: Path, handout: Handout) -> Iterator[Finding]:
-    excluded = {shown_path(course, path) for path in read_settings(course).exclude}
+    excluded = {
+        shown_path(course, path)
+        for path in matching_files(course, read_settings(course).files.exclude)
+    }
     shipped = by_students_names(read_origin(course))
     for name, path in handout.sources.items():
         if path.suffix != ".ipynb":

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lsq_widgets.course.content.notebooks import about_cell
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -12,7 +14,4 @@ class Finding:
 
 
 def in_cell(file: str, index: int, source: str, problem: str, is_fault: bool = True) -> Finding:
-    """Jupyter shows no cell numbers, so the cell's first words are given too."""
-    words = " ".join(source.split())
-    start = words if len(words) <= 40 else f"{words[:39]}…"
-    return Finding(f"{file}, cell {index + 1} ({start}): {problem}", is_fault)
+    return Finding(about_cell(file, index, source, problem), is_fault)

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from lsq_widgets.course.check.findings import Finding, in_cell
 from lsq_widgets.course.content.edition import Files, write_missing
-from lsq_widgets.course.content.material import read_notebook
+from lsq_widgets.course.content.notebooks import read_notebook
 from lsq_widgets.course.content.refresh import run_notebook
 
 CELL_SECONDS = 120

@@ -9,11 +9,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.content.code_uses import statements
 from lsq_widgets.course.content.edition import homework_sources, shown_path
 from lsq_widgets.course.content.handout import Handout
-from lsq_widgets.course.content.material import read_notebook
+from lsq_widgets.course.content.notebooks import read_notebook
 from lsq_widgets.course.content.topics import lessons
+from lsq_widgets.notebook.names import parse
 
 _SECTION = re.compile(r"(.+), section [\d.]+")
 _CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'
@@ -35,15 +35,12 @@ def lost_topics(course: Path, handout: Handout) -> Iterator[Finding]:
 def _topics(cell: NotebookNode) -> Iterator[str]:
     if topic := cell.metadata.get("lsq", {}).get("lesson"):
         yield str(topic)
-    for statement in statements(cell.source) if cell.cell_type == "code" else []:
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Mistake"):
-                for value in (
-                    *node.args[1:2],
-                    *(k.value for k in node.keywords if k.arg == "topic"),
-                ):
-                    if isinstance(value, ast.Constant) and value.value:
-                        yield str(value.value)
+    tree = parse(cell.source) if cell.cell_type == "code" else None
+    for node in ast.walk(tree) if tree else []:
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Mistake"):
+            for value in node.args[1:2] + [k.value for k in node.keywords if k.arg == "topic"]:
+                if isinstance(value, ast.Constant) and value.value:
+                    yield str(value.value)
 
 
 def _is_reference(topic: str) -> bool:

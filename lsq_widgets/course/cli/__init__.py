@@ -1,15 +1,17 @@
 """The `lsq` command. Each command imports what it needs, so that `lsq --help` is quick."""
 
+import errno
 import gc
+import sys
+import traceback
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from lsq_widgets.course.cli import grading as grading
-from lsq_widgets.course.cli import publishing as publishing
-from lsq_widgets.course.content.edition import course_root, homework_sources, refuse_overlap
+from lsq_widgets.course.cli import grading
+from lsq_widgets.course.content.edition import course_root
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.grading.model import GradingError
 
@@ -21,6 +23,13 @@ _HELP = {
     "Settle one student's case": ("attempts", "settle", "extend"),
     "End the term": ("totals", "new-term"),
 }
+# Libraries wrap these errors in their own, so they are known by their words.
+_DISK_FULL = (
+    f"[Errno {errno.ENOSPC}]",
+    f"[Errno {errno.EDQUOT}]",
+    "[WinError 112]",
+    "database or disk is full",  # SQLite
+)
 
 
 class _Commands(TyperGroup):
@@ -33,12 +42,18 @@ class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
-        except (CourseError, GradingError) as error:
-            message = str(error)
-        except OSError as error:
-            if error.filename is None:
+        except Exception as error:
+            story = "".join(traceback.format_exception(error))
+            if any(words in story for words in _DISK_FULL):
+                message = (
+                    "The disk is full, or your quota is used up. Free some space and try again."
+                )
+            elif isinstance(error, CourseError | GradingError):
+                message = str(error)
+            elif isinstance(error, OSError) and error.filename:
+                message = f"Cannot use {error.filename}: {error.strerror}."
+            else:
                 raise
-            message = f"Cannot use {error.filename}: {error.strerror}."
         typer.echo(message, err=True)
         raise typer.Exit(1)
 
@@ -63,14 +78,11 @@ def start(
     ] = None,
 ) -> None:
     """Open the course in JupyterLab as a student sees it. Never overwrites a file."""
-    from lsq_widgets.course.content.handout import hand_out
     from lsq_widgets.course.distribution.start import lay_out, open_lab
 
     course = course_root()
-    refuse_overlap(folder, course)
-    handout = hand_out(course, homework_sources(course))
-    kept = lay_out(handout.files, folder)
-    typer.echo("\n".join([f"Your copy of the course is in {folder.resolve()}.", *handout.notes()]))
+    kept = lay_out(course, folder)
+    typer.echo(f"Your copy of the course is in {folder.resolve()}.")
     if kept:
         typer.echo(
             f"Kept your own version of {', '.join(kept)}. "
@@ -95,7 +107,7 @@ def check(
     run: Annotated[bool, typer.Option(help="Also run every lesson and homework.")] = True,
 ) -> None:
     """Find dead links, missing files, stale outputs, wrong marks and leaks before students do."""
-    from lsq_widgets.course.check import check_course
+    from lsq_widgets.course.check.course import check_course
 
     report = check_course(Path.cwd(), run=run)
     typer.echo(report.summary())
@@ -112,8 +124,7 @@ def update(
     """Bring in this release's lessons. Your edits, renames and deletions stay."""
     from lsq_widgets.course.update.update import update_course
 
-    names = ",".join(homework or []).replace(",", " ").split()
-    typer.echo("\n".join(update_course(Path.cwd(), names)))
+    typer.echo("\n".join(update_course(Path.cwd(), _names(homework) or [])))
 
 
 @app.command()
@@ -125,14 +136,63 @@ def refresh(
 ) -> None:
     """Run lessons again and store their outputs, after you have edited them."""
     from lsq_widgets.course.content.refresh import refresh_notebooks
-    from lsq_widgets.course.content.selection import lesson_paths
+    from lsq_widgets.course.content.student_files import lesson_paths
 
     if not notebooks and not Path("notebooks").is_dir():
         raise CourseError("There are no lessons here. Run this in the folder holding notebooks/.")
     refresh_notebooks(notebooks or lesson_paths(Path.cwd()))
 
 
-app.add_typer(publishing.app)
+Homework = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAMES",
+        help="The homework that is out, such as hw1 or hw1,hw2 or none.",
+        show_default="as last time; at first, all",
+    ),
+]
+
+
+@app.command()
+def site(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you will serve.")],
+    pyodide: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Carry this copy of Pyodide, so that the site needs no internet.",
+            show_default="Pyodide's own CDN",
+        ),
+    ] = None,
+    homework: Homework = None,
+) -> None:
+    """Write the student edition as a static site, which runs in each student's browser."""
+    from lsq_widgets.course.distribution.publishing.site import write_site
+
+    write_site(Path.cwd(), folder, pyodide, _names(homework))
+
+
+@app.command()
+def publish(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you will push.")],
+    repo: Annotated[
+        str | None,
+        typer.Option(metavar="OWNER/NAME", help="Its GitHub repository, for the students' links."),
+    ] = None,
+    homework: Homework = None,
+) -> None:
+    """Write the student edition, with no solutions in it. One push gives the site and Binder."""
+    from lsq_widgets.course.distribution.publishing import publish as publishing
+
+    typer.echo(publishing.publish(Path.cwd(), folder, repo, _names(homework)))
+
+
+def _names(homework: list[str] | None) -> list[str] | None:
+    if not homework:
+        return None
+    return sorted({name.strip() for name in ",".join(homework).split(",")} - {"", "none"})
+
+
 app.add_typer(grading.app)
 
 
@@ -140,6 +200,9 @@ def main() -> None:
     # Nearly all that a command makes lives until it ends. Searching it for garbage, as it grows
     # and again on the way out, would take a third of the time that grading a class does.
     gc.set_threshold(50_000)
+    # nbformat imports jsonschema, which would spend a second on a grammar for web addresses
+    # in other scripts. No notebook is checked against it, and jsonschema does without it.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         app()
     finally:

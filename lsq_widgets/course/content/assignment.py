@@ -1,52 +1,69 @@
 """Read a homework's source into the record that the grader works from."""
 
-import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from msgspec import to_builtins
 from nbformat import NotebookNode
 
 from lsq_widgets.course.content import topics
-from lsq_widgets.course.content.edition import SOURCES, homework_sources
-from lsq_widgets.course.content.handout import files_beside
-from lsq_widgets.course.content.material import notebook_title, read_notebook, release_homework
-from lsq_widgets.course.content.settings import read_settings
+from lsq_widgets.course.content.blanks import marker_faults, release_homework
+from lsq_widgets.course.content.edition import SOURCES, homework_sources, shown_path, sources_of
+from lsq_widgets.course.content.markers import marker_fault, visible_secret
+from lsq_widgets.course.content.notebooks import (
+    grading_of,
+    is_homework,
+    notebook_title,
+    read_notebook,
+)
+from lsq_widgets.course.content.settings import nbgrader_settings, read_settings
+from lsq_widgets.course.content.student_files import about_undeclared, homework_files
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.grading.model import Assignment, Cell
 
 
 def load_assignment(course: Path, name: str) -> Assignment:
-    sources = homework_sources(course)
-    if name not in sources:
-        raise CourseError(
-            f"There is no homework called {name!r} in {course / SOURCES}. "
-            f"There is: {', '.join(sources) or 'none'}."
-        )
-    paths = sources.pop(name)
+    """An undeclared file or a damaged marker stops only the running of work.
+
+    So marks that were given earlier can still be opened, changed and exported.
+    """
+    folder, paths = course / SOURCES / name, sources_of(course, name)
     releases = {path: release_homework(course, path) for path in paths}
-    blanks = {path: released for path, (released, _) in releases.items()}
+    blanks = {path: blank for path, (blank, _) in releases.items()}
+    given, undeclared = homework_files(course, name, blanks)
+    # The rest are the instructor's own notebooks, which `exclude` keeps back.
+    kept = [path for path in paths if is_homework(blanks[path]) or path in given + undeclared]
+    refusals = [fault for path in kept for fault in marker_faults(course, path)]
     return Assignment(
         name=name,
         title=next(filter(None, map(notebook_title, blanks.values())), name)[:80],
-        folder=course / SOURCES / name,
-        notebooks={path.stem: _plain(blank.metadata) for path, blank in blanks.items()},
+        folder=folder,
+        notebooks={path.stem: to_builtins(blanks[path].metadata) for path in kept},
         cells=tuple(
-            cell for path in paths for cell in _cells(path, *releases[path], qualify=len(paths) > 1)
+            cell for path in kept for cell in _cells(course, path, *releases[path], len(paths) > 1)
         ),
-        files=files_beside(course, name, blanks),
-        others={other: tuple(_unreleased(theirs)) for other, theirs in sources.items()},
+        files={shown_path(folder, path): path.read_bytes() for path in given if path not in blanks},
+        others={
+            other: tuple(_unreleased(course, theirs))
+            for other, theirs in homework_sources(course).items()
+            if other != name
+        },
         lessons=topics.lessons(course),
-        follow_through=read_settings(course).homework(name).follow_through,
+        follow_through=read_settings(course).follows_through(name),
+        refusal="\n".join(refusals + about_undeclared(course, undeclared)),
     )
 
 
 def _cells(
-    path: Path, released: NotebookNode, complete: NotebookNode, qualify: bool = False
+    course: Path, path: Path, blank: NotebookNode, complete: NotebookNode, qualify: bool = False
 ) -> Iterator[Cell]:
+    """They hold none of nbformat's classes, which the grader's workers would have to import."""
+    config = nbgrader_settings(course)
     solutions = {_grade_id(cell): cell.source for cell in read_notebook(path).cells}
-    for cell, whole in zip(released.cells, complete.cells, strict=True):
+    for cell, whole in zip(blank.cells, complete.cells, strict=True):
         grade_id = _grade_id(cell)
+        solution = solutions.get(grade_id, whole.source) if grade_id else whole.source
         yield Cell(
             notebook=path.stem,
             name=f"{path.stem}/{grade_id}" if qualify and grade_id else grade_id,
@@ -54,26 +71,20 @@ def _cells(
             type="code" if cell.cell_type == "code" else "markdown",
             text=cell.source,
             complete=whole.source,
-            solution=solutions[grade_id] if grade_id in solutions and grade_id else whole.source,
-            metadata=_plain(cell.metadata),
-            attachments=_plain(whole.get("attachments", {})),
+            solution=solution,
+            metadata=to_builtins(cell.metadata),
+            attachments=to_builtins(whole.get("attachments", {})),
+            is_secret=bool(marker_fault(solution, config) or visible_secret(cell, whole.source)),
         )
 
 
-def _unreleased(paths: list[Path]) -> Iterator[Cell]:
+def _unreleased(course: Path, paths: list[Path]) -> Iterator[Cell]:
     """Enough to recognise another homework by. A broken one must not stop this one."""
     for path in paths:
-        try:
+        with suppress(CourseError):
             notebook = read_notebook(path)
-        except CourseError:
-            continue
-        yield from _cells(path, notebook, notebook)
+            yield from _cells(course, path, notebook, notebook)
 
 
 def _grade_id(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
-def _plain(node: NotebookNode) -> dict[str, Any]:
-    """Without nbformat's classes, which the grader's workers would have to import."""
-    return json.loads(json.dumps(node))
+    return grading_of(cell).get("grade_id", "")

@@ -1,6 +1,8 @@
 """Where a course's files are: the instructor's own folder, or the edition this package ships."""
 
+import hashlib
 import os
+import re
 from pathlib import Path
 
 from lsq_widgets.course.errors import CourseError
@@ -9,7 +11,11 @@ Files = dict[str, bytes]  # contents by relative path, written with "/"
 
 SOURCES = Path("assignments", "source")
 NBGRADER_CONFIG = Path("assignments", "nbgrader_config.py")
-STUDENT_VIEW = Path("binder", "jupyter")
+STUDENT_VIEW = "binder/jupyter"
+# What Jupyter, Python, editors and file browsers leave in a folder.
+_JUNK = re.compile(
+    r"(^|/)(\.|~\$|__pycache__/|__MACOSX/|(Thumbs\.db|desktop\.ini|Icon\r)$)|(~|\.pyc)$", re.I
+)
 
 
 def edition_root() -> Path:
@@ -38,6 +44,17 @@ def homework_sources(course: Path) -> dict[str, list[Path]]:
     return sources
 
 
+def sources_of(course: Path, name: str) -> list[Path]:
+    """The source notebooks of one homework."""
+    sources = homework_sources(course)
+    if name not in sources:
+        raise CourseError(
+            f"There is no homework called {name!r} in {course / SOURCES}. "
+            f"There is: {', '.join(sources) or 'none'}."
+        )
+    return sources[name]
+
+
 def homework_of(name: str) -> str:
     """The homework that a file of the course belongs to, or "" for any other file."""
     path = Path(name)
@@ -51,14 +68,18 @@ def shown_path(course: Path, path: Path) -> str:
 
 def visible_files(folder: Path) -> list[Path]:
     """Every file under `folder` but checkpoints, saved widget entries, caches and the like."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(
-            part.startswith(".") or part == "__pycache__" for part in path.relative_to(folder).parts
-        )
-    )
+    paths = filter(Path.is_file, folder.rglob("*"))
+    return sorted(path for path in paths if not _JUNK.search(shown_path(folder, path)))
+
+
+def read_files(folder: Path, prefix: str = "") -> Files:
+    """The visible files under `folder`, each by `prefix` and its path from there."""
+    return {prefix + shown_path(folder, path): path.read_bytes() for path in visible_files(folder)}
+
+
+def digest(content: bytes) -> str:
+    """The same whichever line ends git checked the file out with."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def write_missing(folder: Path, files: Files) -> list[str]:

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from lsq_widgets.course.content.links import Link, address, links, replace_links
-from lsq_widgets.course.content.material import notebook_title
+from lsq_widgets.course.content.notebooks import notebook_title
 from lsq_widgets.course.content.origin import Origin
 
 START_PAGE = "notebooks/00_start_here.ipynb"

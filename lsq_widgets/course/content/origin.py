@@ -1,23 +1,22 @@
 """What a course was given by `lsq init` or `lsq update`, and what has become of each file."""
 
-import hashlib
 import json
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import nbformat
 from nbformat import NotebookNode
 
 from lsq_widgets.course.content.edition import (
     NBGRADER_CONFIG,
-    SOURCES,
     Files,
+    digest,
     edition_root,
     homework_of,
-    visible_files,
+    read_files,
 )
-from lsq_widgets.course.content.material import notebook_title
+from lsq_widgets.course.content.notebooks import grading_of, notebook_title
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.notebook.saving import write_atomically
 
@@ -35,6 +34,7 @@ __pycache__/
 /assignments/*
 !/assignments/source/
 !/assignments/nbgrader_config.py
+!/assignments/autotests.yml
 *.db
 /lsq-demo/
 /*.csv
@@ -46,8 +46,7 @@ __pycache__/
 """
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(msgspec.Struct, frozen=True):
     """`writing` is a digest of what a person wrote in a file, and `whole` of all of it.
 
     A notebook is known by the ids of its `cells`, whatever it is called.
@@ -56,11 +55,11 @@ class Version:
     writing: str
     whole: str
     title: str = ""
-    cells: list[str] = field(default_factory=list)
+    cells: list[str] = []
 
     @classmethod
     def of(cls, name: str, content: bytes) -> "Version":
-        whole = _digest(content.replace(b"\r\n", b"\n"))
+        whole = digest(content)[:20]
         if not name.endswith(".ipynb"):
             return cls(whole, whole)
         try:
@@ -73,7 +72,7 @@ class Version:
         except (ValueError, AttributeError, TypeError):
             return cls(whole, whole)
         ids = [cell.id for cell in cells if "id" in cell]
-        return cls(_digest(writing.encode()), whole, notebook_title(notebook), ids)
+        return cls(digest(writing.encode())[:20], whole, notebook_title(notebook), ids)
 
 
 Origin = dict[str, Version]  # by the name that the file was shipped under
@@ -82,10 +81,9 @@ Origin = dict[str, Version]  # by the name that the file was shipped under
 def shipped_files() -> Files:
     """The instructor's edition of this release."""
     root = edition_root()
-    paths = [root / NBGRADER_CONFIG]
-    for part in ("notebooks", SOURCES, "binder"):
-        paths += visible_files(root / part)
-    files = {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+    files = {NBGRADER_CONFIG.as_posix(): (root / NBGRADER_CONFIG).read_bytes()}
+    for part in ("notebooks/", "assignments/source/", "binder/"):
+        files |= read_files(root / part, part)
     return files | {".gitignore": _IGNORED.encode()}
 
 
@@ -108,20 +106,25 @@ def by_students_names(origin: Origin) -> Origin:
 
 
 def write_origin(course: Path, origin: Origin) -> None:
-    lines = (f" {json.dumps(name)}: {json.dumps(asdict(origin[name]))}" for name in sorted(origin))
-    write_atomically(course / RECORD, "{\n" + ",\n".join(lines) + "\n}\n")
+    stored = msgspec.json.encode(origin, order="sorted")
+    write_atomically(course / RECORD, msgspec.json.format(stored, indent=1))
 
 
-def renamed_lessons(origin: Origin, lessons: Origin) -> dict[str, str]:
-    """The present name of each shipped lesson that is among `lessons` under another."""
+def present_version(course: Path, name: str) -> Version | None:
+    path = course / name
+    return Version.of(name, path.read_bytes()) if path.is_file() else None
+
+
+def renamed_lessons(origin: Origin, files: Files) -> dict[str, str]:
+    """The present name of each shipped lesson that is among `files` under another."""
+    added = {name: Version.of(name, files[name]).cells for name in files.keys() - origin.keys()}
     renamed = {}
-    for name in sorted(origin.keys() - lessons.keys()):
+    for name in sorted(origin.keys() - files.keys()):
         ids = set(origin[name].cells)
         shared = {
             other: count
-            for other, lesson in lessons.items()
-            if 2 * (count := len(ids & set(lesson.cells))) > min(len(ids), len(lesson.cells))
-            and other not in origin
+            for other, cells in added.items()
+            if 2 * (count := len(ids.intersection(cells))) > min(len(ids), len(cells))
         }
         best = [other for other, count in shared.items() if count == max(shared.values())]
         if len(best) == 1 and name.startswith("notebooks/"):
@@ -131,8 +134,8 @@ def renamed_lessons(origin: Origin, lessons: Origin) -> dict[str, str]:
 
 def _read(path: Path) -> Origin:
     try:
-        return {name: Version(**entry) for name, entry in json.loads(path.read_bytes()).items()}
-    except (ValueError, TypeError, AttributeError) as error:
+        return msgspec.json.decode(path.read_bytes(), type=Origin)
+    except msgspec.DecodeError as error:
         raise CourseError(
             f"{path}, the list of the files that the course began with, is damaged. "
             "Restore it with git, or delete it."
@@ -141,7 +144,7 @@ def _read(path: Path) -> Origin:
 
 def _writing(cell: NotebookNode) -> list[Any]:
     """A cell, without all that running or saving it can change."""
-    about, grading = cell.metadata, cell.metadata.get("nbgrader", {})
+    about, grading = cell.metadata, grading_of(cell)
     choices = [
         *(grading.get(key) for key in _GRADING),
         float(grading.get("points") or 0),
@@ -152,7 +155,3 @@ def _writing(cell: NotebookNode) -> list[Any]:
         cell.get("attachments"),
     ]
     return [cell.cell_type, cell.source.rstrip(), *(choice or None for choice in choices)]
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:20]

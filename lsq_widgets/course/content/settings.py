@@ -1,44 +1,83 @@
-"""`course.toml`: the course's title, its deadlines, and the instructor's word on files."""
+"""The course's settings: our `course.toml`, and nbgrader's `nbgrader_config.py`."""
 
 import re
 import tomllib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Annotated, Any
 
-from lsq_widgets.course.content.edition import SOURCES, homework_sources, visible_files
+import msgspec
+from msgspec import Meta, Struct
+from traitlets.config import Config, PyFileConfigLoader
+
+from lsq_widgets.course.content.edition import (
+    NBGRADER_CONFIG,
+    SOURCES,
+    homework_sources,
+    visible_files,
+)
 from lsq_widgets.course.errors import CourseError
 
 SETTINGS = "course.toml"
 _DUE = "a date and time with its zone and no quotes, such as 2027-01-15T17:00:00+05:30"
-_LATE = "{ percent_per_day = 10, grace_minutes = 15 }"
-_MINUTES_A_YEAR = 365 * 24 * 60
+_PATHS = 'a list of paths in notebooks/ or assignments/source/, such as ["notebooks/data/*.csv"]'
+# For each key, the words that follow "Expected" in a message.
+_EXPECTED = {
+    "title": "some words in quotes",
+    "follow_through": "true or false, with no quotes",
+    "files": "a table of include and exclude",
+    "include": _PATHS,
+    "exclude": _PATHS,
+    "due": _DUE,
+    "late": "a rule such as { percent_per_day = 10, grace_minutes = 15 }",
+    "percent_per_day": "a number from 0 to 100, with no quotes",
+    "grace_minutes": "a number from 0 to 525600, with no quotes",
+}
 
 
-@dataclass(frozen=True)
-class HomeworkSettings:
-    """`due` always has a zone. The penalty is a share of the marks earned, for each day begun."""
+class LateRule(Struct):
+    """The penalty is a share of the marks earned, for each day begun."""
 
-    due: datetime | None = None
-    percent_per_day: float = 0.0
-    grace_minutes: float = 0.0
+    percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0.0
+    grace_minutes: Annotated[float, Meta(ge=0, le=525_600)] = 0.0
+
+
+class HomeworkSettings(Struct):
+    """`follow_through` is None where the course's own setting holds."""
+
+    due: Annotated[datetime, Meta(tz=True)] | None = None
+    late: LateRule = msgspec.field(default_factory=LateRule)
+    follow_through: bool | None = None
+
+    @property
+    def percent_per_day(self) -> float:
+        return self.late.percent_per_day
+
+    @property
+    def grace_minutes(self) -> float:
+        return self.late.grace_minutes
+
+
+class FileSettings(Struct):
+    """The files, folders or patterns that students get, and those that they do not."""
+
+    include: list[str] = []
+    exclude: list[str] = []
+
+
+class Settings(Struct):
+    title: Annotated[str, Meta(pattern=r"\S")] | None = None
     follow_through: bool = True
-
-
-@dataclass(frozen=True)
-class Settings:
-    """`include` and `exclude` are the files that students get, or do not, whatever cells say."""
-
-    title: str | None = None
-    follow_through: bool = True
-    include: frozenset[Path] = frozenset()
-    exclude: frozenset[Path] = frozenset()
-    homeworks: Mapping[str, HomeworkSettings] = field(default_factory=dict)
+    files: FileSettings = msgspec.field(default_factory=FileSettings)
+    homeworks: dict[str, HomeworkSettings] = msgspec.field(default={}, name="homework")
 
     def homework(self, name: str) -> HomeworkSettings:
-        return self.homeworks.get(name, HomeworkSettings(follow_through=self.follow_through))
+        return self.homeworks.get(name, HomeworkSettings())
+
+    def follows_through(self, name: str) -> bool:
+        own = self.homework(name).follow_through
+        return self.follow_through if own is None else own
 
 
 def read_settings(course: Path) -> Settings:
@@ -46,125 +85,76 @@ def read_settings(course: Path) -> Settings:
     if not (course / SETTINGS).exists():
         return Settings()
     try:
-        content = tomllib.loads((course / SETTINGS).read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise CourseError(f"{SETTINGS} is not in UTF-8. Save it again in that encoding.") from None
-    except tomllib.TOMLDecodeError as error:
+        table = tomllib.loads((course / SETTINGS).read_text(encoding="utf-8-sig"))
+    except ValueError as error:
         raise CourseError(
-            f"{SETTINGS} is not valid TOML: {error}. Words go in quotes, and a deadline is {_DUE}."
+            f"{SETTINGS} is not valid TOML in UTF-8: {error}. "
+            f"Words go in quotes, and a deadline is {_DUE}."
         ) from None
-    mistakes: list[str] = []
-    top = _Table(content, "", mistakes, ("title", "follow_through", "files", "homework"))
-    follow_through = top.flag("follow_through", True)
-    files = top.table("files", ("include", "exclude"))
-    homework = top.table("homework", homework_sources(course))
-    settings = Settings(
-        title=top.words("title"),
-        follow_through=follow_through,
-        include=files.paths("include", course),
-        exclude=files.paths("exclude", course),
-        homeworks={name: _homework(homework, name, follow_through) for name in homework.values},
-    )
-    if mistakes:
+    if mistakes := [f"{SETTINGS}: {mistake}" for mistake in _mistakes(course, table, Settings)]:
         raise CourseError("\n".join(mistakes))
-    return settings
+    return msgspec.convert(table, Settings)
 
 
-def _homework(parent: "_Table", name: str, follow_through: bool) -> HomeworkSettings:
-    table = parent.table(name, ("due", "late", "follow_through"))
-    late = table.table("late", ("percent_per_day", "grace_minutes"))
-    if "late" in table.values and "due" not in table.values:
-        table.refuse("due", f"{_DUE}, since `late` is set")
-    if table.values.get("late") == {}:
-        table.refuse("late", f"a rule such as {_LATE}")
-    return HomeworkSettings(
-        due=table.moment("due"),
-        percent_per_day=late.number("percent_per_day", 100),
-        grace_minutes=late.number("grace_minutes", _MINUTES_A_YEAR),
-        follow_through=table.flag("follow_through", follow_through),
-    )
+def matching_files(course: Path, patterns: Iterable[str]) -> set[Path]:
+    """The files that paths, folders or patterns stand for."""
+    found: list[Path] = []
+    for pattern in patterns:
+        name = PurePosixPath(re.sub(r"\*+", "*", pattern.replace("\\", "/")))
+        if ".." not in name.parts and re.match(r"(notebooks|assignments/source)(/|$)", str(name)):
+            found += [course / name] if (course / name).exists() else course.glob(str(name))
+    return {file for path in found for file in ([path] if path.is_file() else visible_files(path))}
 
 
-class _Table:
-    """One table of the file. A wrong value is noted in `mistakes`, and reading goes on."""
-
-    def __init__(
-        self, values: dict[str, Any], prefix: str, mistakes: list[str], known: Collection[str]
-    ) -> None:
-        self.values, self._prefix, self._mistakes = values, prefix, mistakes
-        kind = f"a homework in {SOURCES.as_posix()}" if prefix == "homework." else "a setting"
-        mistakes.extend(
-            f"{SETTINGS}: {prefix}{key} is not {kind}. Expected one of: {', '.join(known)}."
-            for key in values
-            if key not in known
-        )
-
-    def refuse(self, key: str, expected: str) -> None:
-        found = _as_typed(self.values[key]) if key in self.values else "missing"
-        self._mistakes.append(f"{SETTINGS}: {self._prefix}{key} is {found}. Expected {expected}.")
-
-    def table(self, key: str, known: Collection[str]) -> "_Table":
-        values = self.values.get(key, {})
-        if not isinstance(values, dict):
-            self.refuse(key, f"a table of {', '.join(known)}")
-            values = {}
-        return _Table(values, f"{self._prefix}{key}.", self._mistakes, known)
-
-    def flag(self, key: str, default: bool) -> bool:
-        value = self.values.get(key, default)
-        if not isinstance(value, bool):
-            self.refuse(key, "true or false, with no quotes")
-        return bool(value)
-
-    def words(self, key: str) -> str | None:
-        value = self.values.get(key)
-        if isinstance(value, str) and value.strip():
-            return " ".join(value.split())
-        if value is not None:
-            self.refuse(key, "some words in quotes")
-        return None
-
-    def number(self, key: str, most: float) -> float:
-        value = self.values.get(key, 0)
-        if type(value) in (int, float) and 0 <= value <= most:
-            return float(value)
-        self.refuse(key, f"a number from 0 to {most}, with no quotes")
-        return 0.0
-
-    def moment(self, key: str) -> datetime | None:
-        value = self.values.get(key)
-        if isinstance(value, datetime) and value.tzinfo:
-            return value
-        if value is not None:
-            self.refuse(key, _DUE)
-        return None
-
-    def paths(self, key: str, course: Path) -> frozenset[Path]:
-        value = self.values.get(key, [])
-        if not (isinstance(value, list) and all(isinstance(each, str) for each in value)):
-            self.refuse(key, 'a list of paths, such as ["notebooks/data"]')
-            return frozenset()
-        found = {pattern: _matches(course, pattern) for pattern in value}
-        self._mistakes.extend(
-            f"{SETTINGS}: {self._prefix}{key} has {pattern!r}, which matches no file. Expected a "
-            'path in notebooks/ or assignments/source/, such as "notebooks/data/*.csv".'
-            for pattern, paths in found.items()
-            if not paths
-        )
-        return frozenset(path for paths in found.values() for path in paths)
+def nbgrader_settings(course: Path) -> Config:
+    """The course's nbgrader_config.py, with the course's folder filled in."""
+    settings = course / NBGRADER_CONFIG
+    config = PyFileConfigLoader(str(settings)).load_config() if settings.exists() else Config()
+    config.CourseDirectory.root = str(settings.parent)
+    return config
 
 
-def _matches(course: Path, pattern: str) -> list[Path]:
-    """The files that a path, a folder or a pattern stands for."""
-    name = PurePosixPath(re.sub(r"\*+", "*", pattern.replace("\\", "/")))
-    if ".." in name.parts or not any(map(name.is_relative_to, ["notebooks", SOURCES.as_posix()])):
-        return []
-    found = [course / name] if (course / name).exists() else course.glob(str(name))
-    found = [path for path in found if not path.name.startswith(".")]
-    return [file for path in found for file in ([path] if path.is_file() else visible_files(path))]
+def release_folder(course: Path) -> Path:
+    """Where `nbgrader generate_assignment` puts each homework's folder."""
+    name = nbgrader_settings(course).CourseDirectory.get("release_directory", "release")
+    return course / SOURCES.parent / name
 
 
-def _as_typed(value: Any) -> str:
-    if isinstance(value, date | time):
-        return value.isoformat()
-    return str(value).lower() if isinstance(value, bool) else repr(value)
+def course_material(course: Path) -> list[Path]:
+    """The files and folders that say what the lessons and homework are. None is a record."""
+    parts = [course / SETTINGS, course / "notebooks", course / SOURCES, release_folder(course)]
+    for pattern in ("*.py", "*.yml", "*.ipynb"):  # nbgrader's settings, templates and header
+        parts += (course / SOURCES.parent).glob(pattern)
+    return [path for path in parts if path.exists() and path.is_relative_to(course)]
+
+
+def _mistakes(course: Path, table: dict[str, Any], kind: Any, prefix: str = "") -> Iterator[str]:
+    """msgspec stops at the first mistake, so it is given one value at a time."""
+    if prefix == "homework.":
+        what, known = "homework", dict.fromkeys(homework_sources(course), HomeworkSettings)
+    else:
+        what, known = "setting", {f.encode_name: f.type for f in msgspec.structs.fields(kind)}
+    if "late" in table and "due" in known and "due" not in table:
+        yield f"{prefix}due is missing. Expected {_DUE}, since `late` is set."
+    for key, value in table.items():
+        if key not in known:
+            yield f"{prefix}{key} is not a {what}. Expected one of: {', '.join(known)}."
+        elif isinstance(value, dict) and value and _fits({}, known[key]):
+            yield from _mistakes(course, value, known[key], f"{prefix}{key}.")
+        elif not _fits(value, known[key]) or (key, value) == ("late", {}):
+            expected = _EXPECTED.get(key, "a table, such as [homework.hw1]")
+            found = repr(value) if isinstance(value, str) else msgspec.to_builtins(value)
+            yield f"{prefix}{key} is {found}. Expected {expected}."
+        elif kind is FileSettings:
+            for pattern in value:
+                if not matching_files(course, [pattern]):
+                    yield f"files.{key} has {pattern!r}, which matches no file. Expected {_PATHS}."
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    try:
+        # TOML has dates of its own, so one in quotes is a mistake.
+        msgspec.convert(value, kind, builtin_types=[datetime])
+    except msgspec.ValidationError:
+        return False
+    return True

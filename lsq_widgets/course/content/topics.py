@@ -6,11 +6,12 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
 from nbformat import NotebookNode
 
 from lsq_widgets.course.content.edition import Files
-from lsq_widgets.course.content.material import notebook_title, read_notebook
-from lsq_widgets.course.content.selection import lesson_paths
+from lsq_widgets.course.content.notebooks import notebook_title, read_notebook
+from lsq_widgets.course.content.student_files import lesson_paths
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.homework.topics import TOPICS_FILE
 
@@ -53,12 +54,11 @@ def _section(heading: str) -> str:
 
 
 def _claimed_topics(cell: NotebookNode, path: Path) -> list[str]:
-    about = cell.metadata.get("lsq", {})
-    topics = about.get("topics", []) if isinstance(about, dict) else None
-    topics = [topics] if isinstance(topics, str) else topics
-    if not isinstance(topics, list) or not all(isinstance(topic, str) for topic in topics):
+    try:
+        topics = msgspec.convert(cell.metadata.get("lsq", {}).get("topics", []), str | list[str])
+    except (msgspec.ValidationError, AttributeError):
         raise CourseError(
             f"{path}, cell {cell.get('id')}: topics must be written as "
             '"lsq": {"topics": ["normal equations"]}.'
-        )
-    return topics
+        ) from None
+    return [topics] if isinstance(topics, str) else topics

@@ -9,14 +9,27 @@ from lsq_widgets.course.content.edition import (
     STUDENT_VIEW,
     Files,
     course_path,
-    visible_files,
+    homework_sources,
+    read_files,
+    refuse_overlap,
     write_missing,
 )
-from lsq_widgets.course.content.material import read_notebook
+from lsq_widgets.course.content.handout import hand_out
+from lsq_widgets.course.content.notebooks import read_notebook
+from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
 
 
-def lay_out(files: Files, folder: Path) -> list[str]:
+def students_files(course: Path) -> Files:
+    """The lessons and all the homework. Stops where publishing them would."""
+    files = hand_out(course, homework_sources(course)).files
+    LeakFinder(course).refuse(files.items())
+    return files
+
+
+def lay_out(course: Path, folder: Path) -> list[str]:
     """Write the files that `folder` lacks. Returns those that it has in another version."""
+    refuse_overlap(folder, course)
+    files = students_files(course)
     if not folder.exists():
         files = files | {".gitignore": b"# A student's own work.\n*\n"}
     kept = write_missing(folder, files)
@@ -32,8 +45,7 @@ def open_lab(course: Path, folder: Path, *, browser: bool, port: int | None) -> 
     """Serve `folder` in the student's view until the server is stopped."""
     folder, view = folder.resolve(), course_path(course, STUDENT_VIEW)
     # The first layout has the side panels shut: on a phone they would cover the page.
-    layouts = visible_files(view / "lab")
-    write_missing(folder / ".jupyter", {str(p.relative_to(view)): p.read_bytes() for p in layouts})
+    write_missing(folder / ".jupyter/lab", read_files(view / "lab"))
     os.environ.update(
         # Layout and preferences stay with this copy, apart from the user's own Jupyter.
         JUPYTER_CONFIG_DIR=str(folder / ".jupyter"),

@@ -8,7 +8,13 @@ from lsq_widgets.course.content.edition import (
     homework_sources,
     write_missing,
 )
-from lsq_widgets.course.content.origin import Version, read_origin, shipped_files, write_origin
+from lsq_widgets.course.content.origin import (
+    Version,
+    present_version,
+    read_origin,
+    shipped_files,
+    write_origin,
+)
 from lsq_widgets.course.errors import CourseError
 
 
@@ -41,8 +47,7 @@ def copy_edition(folder: Path) -> list[str]:
     kept = [
         name
         for name, given in origin.items()
-        if (folder / name).is_file()
-        and Version.of(name, (folder / name).read_bytes()).writing != given.writing
+        if (present := present_version(folder, name)) and present.writing != given.writing
     ]
     if kept:
         lines.append(f"Kept your own version of {', '.join(kept)}.")

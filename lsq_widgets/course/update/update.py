@@ -1,20 +1,24 @@
 """`lsq update`: bring this release's files into a course, around the instructor's own changes."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import count
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from lsq_widgets.course.content.edition import (
     edition_root,
     homework_of,
     homework_sources,
-    visible_files,
+    read_files,
+    shown_path,
 )
 from lsq_widgets.course.content.origin import (
     Origin,
     Version,
+    present_version,
     read_origin,
     renamed_lessons,
     shipped_files,
@@ -40,8 +44,7 @@ class Action(Enum):
     WAIT = "Homework that may be out or graded stays as it is. Compare it with the new one:"
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct):
     """`name` is the file's name in the release, and `place` its name in the course."""
 
     action: Action
@@ -83,20 +86,11 @@ def update_course(course: Path, homework: Collection[str] = ()) -> list[str]:
 
 
 def _plan(course: Path, origin: Origin, shipped: Origin) -> list[Change]:
-    names = {*origin, *shipped}
-    names.update(
-        p.relative_to(course).as_posix()
-        for p in visible_files(course / "notebooks")
-        if p.suffix == ".ipynb"
-    )
-    present = {n: Version.of(n, (course / n).read_bytes()) for n in names if (course / n).is_file()}
-    renamed = renamed_lessons(
-        origin, {n: v for n, v in present.items() if n.startswith("notebooks/")}
-    )
+    renamed = renamed_lessons(origin, read_files(course / "notebooks", "notebooks/"))
     changes = []
     for name in sorted({*origin, *shipped}):
         place = renamed.get(name, name)
-        action = _action(name, origin.get(name), shipped.get(name), present.get(place))
+        action = _action(name, origin.get(name), shipped.get(name), present_version(course, place))
         changes.append(Change(action, name, place))
     return changes
 
@@ -159,7 +153,7 @@ def _set_aside(course: Path, name: str, content: bytes) -> str:
         path = first.with_stem(f"{first.stem}-{next(numbers)}")
     if not path.exists():
         write_atomically(path, content)
-    return path.relative_to(course).as_posix()
+    return shown_path(course, path)
 
 
 def _advanced(origin: Origin, shipped: Origin, changes: list[Change]) -> Origin:
@@ -169,7 +163,7 @@ def _advanced(origin: Origin, shipped: Origin, changes: list[Change]) -> Origin:
         old, new = origin.get(change.name), shipped.get(change.name)
         version = old if change.action is Action.WAIT else new
         if version and old:  # a lesson that was kept is still known by its earlier cells
-            version = replace(version, cells=list(dict.fromkeys([*old.cells, *version.cells])))
+            version = replace(version, cells=list(dict.fromkeys(old.cells + version.cells)))
         if version:
             advanced[change.name] = version
     return advanced

@@ -80,17 +80,17 @@ def test_a_source_notebook_among_the_lectures(tiny_course):
 
 
 @pytest.mark.parametrize(
-    ("right", "mistyped", "kind"),
+    ("right", "mistyped"),
     [
-        ("HIDDEN TESTS", "HIDDEN TEST", "a hidden test"),
-        ("HIDDEN TESTS", "hidden tests", "a hidden test"),
-        ("MARK SCHEME", "MARKING SCHEME", "a rubric"),
+        ("HIDDEN TESTS", "HIDDEN TEST"),
+        ("HIDDEN TESTS", "hidden tests"),
+        ("MARK SCHEME", "MARKING SCHEME"),
     ],
 )
-def test_a_mistyped_mark_that_nbgrader_would_release(tiny_course, right, mistyped, kind):
+def test_a_mistyped_mark_that_nbgrader_would_release(tiny_course, right, mistyped):
     source = tiny_course / SOURCE
     source.write_text(source.read_text().replace(right, mistyped))
-    assert_refused(tiny_course, f"homework/hw1.ipynb holds {kind}")
+    assert_refused(tiny_course, f'Write "BEGIN {right}"')
 
 
 def test_an_answer_cell_that_nbgrader_does_not_know(tiny_course):
@@ -176,7 +176,7 @@ def test_innocent_files_and_earlier_blanks_pass(tiny_course):
 )
 def test_a_scratch_cell_stops_its_homework_and_is_named(homework_with_a_choice, cell):
     edit_notebook(homework_with_a_choice / SOURCE, lambda notebook: notebook.cells.insert(2, cell))
-    assert_refused(homework_with_a_choice, f"gives an answer away in cell 3 of {SOURCE}")
+    assert_refused(homework_with_a_choice, f"{SOURCE}, cell 3 (")
 
 
 def test_unmarked_cells_that_give_nothing_away_go_out(homework_with_a_choice):

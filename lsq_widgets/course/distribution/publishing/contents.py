@@ -13,10 +13,9 @@ from lsq_widgets.course.content.edition import (
     Files,
     course_path,
     edition_root,
-    visible_files,
+    read_files,
 )
 from lsq_widgets.course.content.handout import Handout
-from lsq_widgets.course.content.material import notebook_title, read_notebook
 from lsq_widgets.course.distribution.offline import offline_pages
 from lsq_widgets.course.distribution.site import builder
 
@@ -39,11 +38,10 @@ CORE = (
 
 _PACKAGE = Path(__file__).resolve().parents[3]
 _TEMPLATES = Path(__file__).with_name("templates")
-_PACKAGE_SUFFIXES = {".py", ".js", ".css", ".json", ".toml", ".typed"}
+_PACKAGE_SUFFIXES = (".py", ".js", ".css", ".json", ".toml", ".typed")
 _REQUIREMENTS = "binder/requirements.txt"
 _HOSTING_FILES = (_REQUIREMENTS, "binder/runtime.txt", "binder/postBuild", "constraints.txt")
 _IGNORED = b".ipynb_checkpoints/\n.lsq_saved/\n.venv/\n__pycache__/\n"
-_UNTITLED = "Least squares"
 
 
 def launch_link(repo: str) -> str:
@@ -58,14 +56,17 @@ def site_link(repo: str) -> str:
 
 def student_edition(course: Path, handout: Handout, repo: str | None) -> Files:
     files = handout.files | offline_pages(handout) | _package_files() | _hosting_files(course)
-    outline = _outline(handout)
+    title = handout.title or "Least squares"
+    outline = {"title": title, "lessons": handout.lessons, "homework": handout.homework}
     links = {"site_link": site_link(repo), "launch_link": launch_link(repo)} if repo else {}
     installed = distribution("lsq-widgets")
     shipped = _requirements((edition_root() / _REQUIREMENTS).read_bytes())
     return (
         files
-        | _pages_files()
+        # The workflow, and the builder that it runs. Neither is part of what students install.
+        | read_files(Path(builder.__file__).parent, ".github/site_builder/")
         | {
+            ".github/workflows/pages.yml": (_TEMPLATES / "pages.yml").read_bytes(),
             ".gitignore": _IGNORED,
             "LICENSE": (installed.read_text("licenses/LICENSE") or "").encode(),
             "README.md": _render("README.md", **links, **outline),
@@ -82,44 +83,19 @@ def student_edition(course: Path, handout: Handout, repo: str | None) -> Files:
     )
 
 
-def _outline(handout: Handout) -> dict[str, Any]:
-    """The course's title, and the titles of its notebooks by path."""
-    homework = {
-        name: notebook_title(read_notebook(source)) or source.stem
-        for name, source in handout.sources.items()
-        if name.startswith("homework/") and name.endswith(".ipynb")
-    }
-    return {"title": handout.title or _UNTITLED, "lessons": handout.lessons, "homework": homework}
-
-
 def _package_files() -> Files:
     return {
-        path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes()
-        for path in visible_files(_PACKAGE)
-        if path.suffix in _PACKAGE_SUFFIXES
-        and path.relative_to(_PACKAGE).parts[0] not in INSTRUCTORS_WINGS
-    }
-
-
-def _pages_files() -> Files:
-    """The workflow, and the builder that it runs. Neither is part of what students install."""
-    folder = Path(builder.__file__).parent
-    return {
-        ".github/workflows/pages.yml": (_TEMPLATES / "pages.yml").read_bytes(),
-        **{
-            f".github/site_builder/{path.relative_to(folder).as_posix()}": path.read_bytes()
-            for path in visible_files(folder)
-        },
+        name: content
+        for name, content in read_files(_PACKAGE, "lsq_widgets/").items()
+        if name.endswith(_PACKAGE_SUFFIXES) and name.split("/")[1] not in INSTRUCTORS_WINGS
     }
 
 
 def _hosting_files(course: Path) -> Files:
-    paths = {name: course_path(course, name) for name in _HOSTING_FILES}
-    view = course_path(course, STUDENT_VIEW)
-    for path in visible_files(view):
-        paths[(STUDENT_VIEW / path.relative_to(view)).as_posix()] = path
+    files = {name: course_path(course, name).read_bytes() for name in _HOSTING_FILES}
+    files |= read_files(course_path(course, STUDENT_VIEW), f"{STUDENT_VIEW}/")
     # A script that git on Windows has given CRLF line ends would not run on Binder.
-    return {name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in paths.items()}
+    return {name: content.replace(b"\r\n", b"\n") for name, content in files.items()}
 
 
 def _requirements(content: bytes) -> list[str]:
@@ -129,9 +105,7 @@ def _requirements(content: bytes) -> list[str]:
 
 
 def _render(name: str, **values: Any) -> bytes:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        trim_blocks=True,
-        keep_trailing_newline=True,
+    text = (_TEMPLATES / f"{name}.j2").read_text(encoding="utf-8")
+    return (
+        jinja2.Template(text, trim_blocks=True, keep_trailing_newline=True).render(values).encode()
     )
-    return templates.get_template(f"{name}.j2").render(values).encode()

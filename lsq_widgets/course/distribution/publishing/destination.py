@@ -1,15 +1,15 @@
 """The published folder, and the record that tells our files from everyone else's."""
 
-import hashlib
-import json
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from lsq_widgets.course.content.edition import Files
+import msgspec
+from msgspec import Struct
+
+from lsq_widgets.course.content.edition import Files, digest, shown_path
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.notebook.saving import write_atomically
 
@@ -17,41 +17,30 @@ RECORD = ".lsq-published.json"
 _DRAFTS = ".lsq-drafts"
 
 
-def digest(content: bytes) -> str:
-    """The same whichever line ends git checked the file out with."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-@dataclass
-class Record:
-    """What the last publication chose and wrote."""
+class Record(Struct):
+    """What a publication chose and wrote."""
 
     repo: str | None = None
     homework: list[str] | None = None
-    files: dict[str, str] = field(default_factory=dict)  # digests by path
+    files: dict[str, str] = {}  # digests by path
     command: str = "publish"
 
     @classmethod
     def read(cls, folder: Path) -> "Record":
         path = folder / RECORD
-        if not path.exists():
-            return cls()
         try:
-            stored = json.loads(path.read_bytes())
-            homework, files = list(stored["homework"]), dict(stored["files"])
-            return cls(stored["repo"], homework, files, stored.get("command", cls.command))
-        except (ValueError, KeyError, TypeError) as error:
+            return msgspec.json.decode(path.read_bytes(), type=cls) if path.exists() else cls()
+        except msgspec.DecodeError as error:
             raise CourseError(
                 f"{path}, the list of what was published before, is damaged. "
                 "Restore it with git, or publish into a new folder."
             ) from error
 
 
-@dataclass
-class Changes:
-    write: list[str] = field(default_factory=list)
-    remove: list[str] = field(default_factory=list)
-    edited: list[str] = field(default_factory=list)  # changed in the folder, and left that way
+class Changes(Struct):
+    write: list[str] = []
+    remove: list[str] = []
+    edited: list[str] = []  # changed in the folder, and left that way
 
 
 def plan(folder: Path, before: Record, files: Files) -> Changes:
@@ -72,7 +61,7 @@ def plan(folder: Path, before: Record, files: Files) -> Changes:
             in_the_way.append(name)
     if in_the_way:
         raise CourseError(
-            f"Nothing was published. It would replace or remove files in {folder} that were made "
+            f"It would replace or remove files in {folder} that were made "
             "or changed there:\n"
             + "".join(f"  {name}\n" for name in in_the_way)
             + "Make the changes that you want in your course, move these files away, "
@@ -92,10 +81,10 @@ def other_files(folder: Path, files: Files, changes: Changes) -> Iterator[tuple[
             and not Path(parent, name, "pyvenv.cfg").exists()
         )
         for path in (Path(parent, name) for name in sorted([*subfolders, *names])):
-            name = path.relative_to(folder).as_posix()
+            name = shown_path(folder, path)
             if path.is_symlink():
                 # git would push only the link, but a zip or a copy would take what it points to.
-                raise CourseError(f"Nothing was published. {path} is a link: remove it first.")
+                raise CourseError(f"{path} is a link: remove it first.")
             if path.is_file() and name not in ours:
                 yield name, path.read_bytes()
 
@@ -119,16 +108,17 @@ def apply(folder: Path, files: Files, changes: Changes, record: Record) -> None:
         (folder / name).unlink()
         with suppress(OSError):  # stops at the first folder that still holds something
             os.removedirs((folder / name).parent)
-    write_atomically(folder / RECORD, json.dumps(asdict(record), indent=1) + "\n")
+    record.files = {name: digest(files[name]) for name in sorted(files)}
+    write_atomically(folder / RECORD, msgspec.json.format(msgspec.json.encode(record), indent=1))
 
 
 def _inside(folder: Path, name: str) -> Path:
     path = folder / name
     if path.resolve() != path or not path.is_relative_to(folder) or ".git" in Path(name).parts:
         raise CourseError(
-            f"Nothing was published. {path} leads out of the published files, through a link or "
+            f"{path} leads out of the published files, through a link or "
             f"an entry in {RECORD}. Remove that, or publish into a new folder."
         )
     if blocker := next((parent for parent in path.parents if parent.is_file()), None):
-        raise CourseError(f"Nothing was published. {blocker} is a file where a folder must go.")
+        raise CourseError(f"{blocker} is a file where a folder must go.")
     return path

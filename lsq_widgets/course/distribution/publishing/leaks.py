@@ -5,14 +5,17 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
+from lsq_widgets.course.content.blanks import blank_homework
 from lsq_widgets.course.content.edition import SOURCES, homework_sources, visible_files
 from lsq_widgets.course.content.links import replace_links
-from lsq_widgets.course.content.material import blank_homework, read_notebook
-from lsq_widgets.course.distribution.publishing.scratch_cells import ANSWER_MARK, scratch_cells
+from lsq_widgets.course.content.markers import letters
+from lsq_widgets.course.content.notebooks import grading_of, notebook_text, read_notebook
+from lsq_widgets.course.content.scratch_cells import ANSWER_MARK
+from lsq_widgets.course.errors import CourseError
 
 _KINDS = {"solution": "a solution", "hidden": "a hidden test", "mark": "a rubric"}
 # Looser than nbgrader's own, so that a mistyped mark, which nbgrader passes over, is caught.
@@ -34,6 +37,7 @@ _TABLES = (".csv", ".tsv", ".xls", "sharedstrings.xml", "sheet1.xml", "content.x
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 # In letters and digits. Anything shorter, such as a formula, may fairly stand in a lecture too.
 _SHORTEST_SECRET = 40
+_MOST_LISTED = 10
 
 
 class LeakFinder:
@@ -42,7 +46,6 @@ class LeakFinder:
     def __init__(self, course: Path) -> None:
         self._blank_cells: set[str] = set()
         self._secrets: dict[str, str] = {}
-        self._scratch: dict[tuple[str, str], str] = {}  # by the file's name and the cell's text
         for paths in homework_sources(course).values():
             for path in paths:
                 self._learn(course, path)
@@ -54,6 +57,22 @@ class LeakFinder:
             if _RECORD_PATH.search(name) and path.suffix != ".ipynb":
                 self._records_by_size.setdefault(path.stat().st_size, []).append(path)
 
+    def refuse(
+        self,
+        files: Iterable[tuple[str, bytes]],
+        heading: str = "These files of the student edition would give something away:",
+        advice: str = "Take that out of your course's lecture, quiz or homework, and try again.",
+        *,
+        old: bool = False,
+    ) -> None:
+        """Stop if any of the files must not be public."""
+        findings = ((name, self.leak_in(name, content, old=old)) for name, content in files)
+        leaks = list(dict.fromkeys(f"  {name} {leak}" for name, leak in findings if leak))
+        if len(leaks) > _MOST_LISTED:
+            leaks[_MOST_LISTED:] = [f"  and {len(leaks) - _MOST_LISTED} more"]
+        if leaks:
+            raise CourseError("\n".join([heading, *leaks, advice]))
+
     def leak_in(self, name: str, content: bytes, *, old: bool = False) -> str | None:
         """Why the file must not be public, if it must not. `old` is for past versions."""
         if _RECORD_PATH.search(name) or content.startswith(b"SQLite format 3"):
@@ -64,21 +83,16 @@ class LeakFinder:
             return self._leak_in_archive(content, old)
         text = content.decode(errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
         cells = _cells(text)
-        if cells is not None:
-            for cell in cells:
-                key = PurePosixPath(name).name, _unlinked("".join(cell.get("source", "")))
-                if key in self._scratch:
-                    return self._scratch[key]
-            text = "\n".join(_strings(cells))
+        text = "\n".join(_strings(cells)) or text
         for reading in (text, html.unescape(_TAG.sub("", text))):
             if mark := _REGION_MARK.search(reading):
                 return f'holds {_KINDS[mark[1].lower()]}, at "{mark[0].strip()}"'
-            letters = _letters(reading)
+            plain = letters(reading)
             for secret, origin in self._secrets.items():
-                if secret in letters:
+                if secret in plain:
                     return f"repeats {origin}"
         # A past blank homework differs from today's, and is no leak.
-        if not old and any(self._is_answered(cell) for cell in cells or []):
+        if not old and any(self._is_answered(cell) for cell in cells):
             return "is homework with answers filled in"
         if name.lower().endswith(_TABLES) and _RECORD_COLUMN.search(_TAG.sub(" ", text)[:2000]):
             return "looks like a list of students"
@@ -87,24 +101,15 @@ class LeakFinder:
     def _learn(self, course: Path, path: Path) -> None:
         blank = blank_homework(course, path)
         self._blank_cells.update(_unlinked(cell.source) for cell in blank.cells)
-        given = _letters("".join(cell.source for cell in blank.cells))
+        given = letters(notebook_text(blank))
         released = {cell.get("id"): cell.source for cell in blank.cells}
-        source = read_notebook(path)
-        for scratch in scratch_cells(source, blank):
-            self._scratch[path.name, _unlinked(scratch.text)] = (
-                f"gives an answer away in cell {scratch.number} of "
-                f"{path.relative_to(course).as_posix()}: {scratch.line}  (Delete that cell. If "
-                "students are meant to have it, mark it for nbgrader as read-only or as an answer.)"
-            )
-        for cell in source.cells:
-            grading = cell.metadata.get("nbgrader", {})
-            if not grading:
-                continue
+        for cell in filter(grading_of, read_notebook(path).cells):
+            grading = grading_of(cell)
             origin = f"what is hidden in {path.name}'s cell {grading.get('grade_id')}"
             lines = _hidden_lines(cell.source, released.get(cell.get("id"), ""))
             # One line of a solution's code may be a formula that the lecture teaches.
             whole_only = cell.cell_type == "code" and grading.get("solution")
-            for secret in map(_letters, ["".join(lines), *([] if whole_only else lines)]):
+            for secret in map(letters, ["".join(lines), *([] if whole_only else lines)]):
                 if len(secret) >= _SHORTEST_SECRET and secret not in given:
                     self._secrets[secret] = origin
 
@@ -141,17 +146,12 @@ def _unlinked(text: str) -> str:
     return replace_links(text, lambda link: link.text)
 
 
-def _letters(text: str) -> str:
-    """What is left alike when text is reflowed, indented anew or turned into a web page."""
-    return re.sub(r"[\W_]+", "", text).lower()
-
-
-def _cells(text: str) -> list[Any] | None:
+def _cells(text: str) -> list[Any]:
     """The cells, if the text is a notebook, whatever its file is called."""
     try:
         return [dict(cell) for cell in json.loads(text)["cells"]]
     except (ValueError, KeyError, TypeError):
-        return None
+        return []
 
 
 def _strings(value: Any) -> Iterator[str]:

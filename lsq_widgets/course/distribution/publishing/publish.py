@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from lsq_widgets.course.distribution.publishing.contents import launch_link, site_link
-from lsq_widgets.course.distribution.publishing.release import Release
+from lsq_widgets.course.distribution.publishing.destination import Record
+from lsq_widgets.course.distribution.publishing.publication import write_edition
 from lsq_widgets.course.errors import CourseError
 
 _REPO = re.compile(
@@ -17,15 +18,13 @@ def publish(
     course: Path, folder: Path, repo: str | None = None, homework: list[str] | None = None
 ) -> str:
     """Says what was done, and what the instructor does next."""
-    repo = None if repo is None else _repository(repo)
-    release = Release("publish", course, folder, repo, homework)
-    release.write(release.edition)
-    (release.folder / "binder/postBuild").chmod(0o755)
-    return "\n".join(release.report("The student edition") + _next_steps(release))
+    record = Record(None if repo is None else _repository(repo), homework)
+    lines = write_edition(course, folder, record)
+    (folder / "binder/postBuild").chmod(0o755)
+    return "\n".join(lines + _next_steps(folder, record.repo))
 
 
-def _next_steps(release: Release) -> list[str]:
-    repo = release.repo
+def _next_steps(folder: Path, repo: str | None) -> list[str]:
     if not repo:
         return ["For the site's and Binder's links, publish again with --repo OWNER/NAME."]
     lines = [
@@ -33,7 +32,7 @@ def _next_steps(release: Release) -> list[str]:
         f"Once only, at https://github.com/{repo}/settings/pages, set Source to GitHub Actions.",
         "To put the course online, run these in that folder:",
     ]
-    if not (release.folder / ".git").exists():
+    if not (folder / ".git").exists():
         lines += ["  git init -b main", f"  git remote add origin https://github.com/{repo}.git"]
     return [
         *lines,

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
@@ -17,7 +16,7 @@ from .wheels import course_wheels
 _HERE = Path(__file__).parent
 
 
-def build_site(edition: Files, pyodide: Path | None, say: Callable[[str], None]) -> Files:
+def build_site(edition: Files, pyodide: Path | None) -> Files:
     """With `pyodide`, a folder that holds its distribution, the site makes no outside request."""
     outline = json.loads(edition[OUTLINE])
     material = {
@@ -26,12 +25,12 @@ def build_site(edition: Files, pyodide: Path | None, say: Callable[[str], None])
     }
     runtime: Files = {}
     if pyodide:
-        say(f"Copying Python from {pyodide}...")
-        runtime = carried_runtime(pyodide, material, say)
-    say("Packing the widgets...")
+        print(f"Copying Python from {pyodide}...")
+        runtime = carried_runtime(pyodide, material)
+    print("Packing the widgets...")
     wheels = course_wheels(edition, files_in(_HERE / "kernel", "lsq_site/"))
     assets = files_in(_HERE / "page") | wheels
-    say("Building JupyterLite...")
+    print("Building JupyterLite...")
     app = build_app(outline["title"], assets.pop("entry.js"))
 
     # A folder is named after what it holds, so that no browser mixes an old file with new ones.

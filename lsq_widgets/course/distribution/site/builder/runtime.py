@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zi
 _WANTED = f"Unpack the full distribution of Pyodide {PYODIDE_VERSION}, and name its folder."
 
 
-def carried_runtime(folder: Path, material: Files, say: Callable[[str], None]) -> Files:
+def carried_runtime(folder: Path, material: Files) -> Files:
     """Pyodide's core, the widgets' packages, and those that the course's own code imports."""
     try:
         lock = json.loads((folder / PYODIDE_LOCK).read_bytes())
@@ -52,7 +51,7 @@ def carried_runtime(folder: Path, material: Files, say: Callable[[str], None]) -
         if hashlib.sha256(content).hexdigest() != entry["sha256"]:
             raise SiteError(f"{folder / entry['file_name']} is damaged. {_WANTED}")
     if absent:
-        say(f"That Pyodide lacks {', '.join(absent)}. A cell that needs one will say so.")
+        print(f"That Pyodide lacks {', '.join(absent)}. A cell that needs one will say so.")
     return files | {PYODIDE_LOCK: json.dumps(lock | {"packages": kept}).encode()}
 
 

@@ -2,7 +2,7 @@
 import { Bar } from "./bar.js";
 import { addCellButtons } from "./cell_buttons.js";
 import { Drive } from "./drive.js";
-import { keepSaved, Tabs } from "./keeping.js";
+import { keepSaved, Tabs } from "./autosave.js";
 import { followLinks, pageOf, showPictures } from "./links.js";
 import { Opening } from "./opening.js";
 import { PythonLink } from "./python_link.js";

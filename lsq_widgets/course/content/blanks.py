@@ -1,0 +1,67 @@
+"""Takes the solutions out of a homework, with nbgrader's own steps and the course's settings.
+
+A blank may still hold a secret. handout.py looks for that before students get it.
+"""
+
+import logging
+from contextlib import chdir
+from copy import deepcopy
+from pathlib import Path
+from urllib.parse import quote
+
+from nbformat import NotebookNode
+
+from lsq_widgets.course.content.edition import SOURCES, shown_path
+from lsq_widgets.course.content.markers import marker_fault
+from lsq_widgets.course.content.notebooks import about_cell, read_notebook
+from lsq_widgets.course.content.settings import nbgrader_settings
+from lsq_widgets.course.errors import CourseError
+
+# nbgrader logs the offending cell and then raises; the error alone is reported.
+_QUIET = logging.Logger("lsq release", logging.CRITICAL)
+
+
+def blank_homework(course: Path, source: Path) -> NotebookNode:
+    """`source` as `nbgrader generate_assignment` releases it, with nothing written anywhere."""
+    return release_homework(course, source)[0]
+
+
+def marker_faults(course: Path, source: Path) -> list[str]:
+    """A message for each cell whose markers are damaged."""
+    config = nbgrader_settings(course)
+    return [
+        about_cell(shown_path(course, source), index, cell.source, fault)
+        for index, cell in enumerate(read_notebook(source).cells)
+        if (fault := marker_fault(cell.source, config))
+    ]
+
+
+def release_homework(course: Path, source: Path) -> tuple[NotebookNode, NotebookNode]:
+    """The blank notebook, and the same with its hidden tests and rubrics still in."""
+    # Importing nbgrader takes over a second, which only a release has to spend.
+    from nbgrader.converters import GenerateAssignment
+    from nbgrader.coursedir import CourseDirectory
+    from nbgrader.preprocessors import SaveCells
+
+    config = nbgrader_settings(course)
+    release = GenerateAssignment(CourseDirectory(config=config), config=config, log=_QUIET)
+    notebook = complete = read_notebook(source)
+    resources = {"metadata": {"path": str(source.parent.resolve())}}
+    try:
+        # nbgrader looks for autotests.yml, a header and a footer in the folder where it is run.
+        with chdir(course / SOURCES.parent):
+            for step in release.preprocessors:
+                if step is SaveCells:
+                    complete = deepcopy(notebook)
+                else:
+                    notebook, resources = step(parent=release, log=_QUIET)(notebook, resources)
+    except Exception as error:  # nbgrader's steps raise many kinds, and Exception itself.
+        reason = f"nbgrader cannot take the solutions out of {source}: {error}"
+        raise CourseError("\n".join(marker_faults(course, source)) or reason) from error
+    # nbgrader leaves saved widget state and pasted pictures, and either may show a solution.
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for name in list(cell.get("attachments", {})):
+            if not any(f"attachment:{spelling}" in cell.source for spelling in (name, quote(name))):
+                del cell.attachments[name]
+    return notebook, complete

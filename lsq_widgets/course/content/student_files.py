@@ -1,0 +1,174 @@
+"""Decides which files students get. Where nobody has said, it asks and never guesses.
+
+A file goes out if `include` names it, if nbgrader released it, or if the text that students get
+names it or its folder. It stays if `exclude` names it. Any other file is undeclared.
+"""
+
+import json
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+
+from lsq_widgets.course.content.edition import SOURCES, course_path, shown_path, visible_files
+from lsq_widgets.course.content.notebooks import (
+    grading_of,
+    is_homework,
+    notebook_text,
+    read_notebook,
+)
+from lsq_widgets.course.content.settings import (
+    SETTINGS,
+    matching_files,
+    read_settings,
+    release_folder,
+)
+
+# Files that go out as text, and so can name more files.
+_TEXTS = (".ipynb", ".py", ".md", ".html", ".htm", ".toml")
+# "Save your work as solution.py" does not mean the instructor's own, and nbgrader releases every
+# file, so a file with such a name goes out only by `include`.
+_NAMED_LIKE_A_KEY = re.compile(
+    r"(?<![a-z])(keys?|answers?|solutions?|solved|rubrics?|hidden|secret|expected)(?![a-z])|answerkey",
+    re.IGNORECASE,
+)
+# Where a path begins: turkey.csv and data/key.csv do not name key.csv.
+_START = r"(?<![\w./-])(\./)?"
+_FILE = rf"{_START}NAME(?![\w/-]|\.\w)"
+# A folder is named as a path, since `data` or "test" alone may be a variable or a word.
+_FOLDER = (
+    rf"{_START}NAME/([\w-]*[*?{{]|(?!\w))"  # data/ or data/run*.csv
+    rf"|{_START}NAME\W* (sub-?)?(folder|directory)\b|\b(folder|directory) \W*NAME\b(?![/.-]\w)"
+    r"""|((Path|join|listdir|scandir|walk)\(|sys\.path\.\w+\((0, )?|/ ?)["'](\./)?NAME["']"""
+)
+_IMPORT = (
+    r"(^|[\n`;])[ \t]*"
+    r"(from NAME(\.[\w.]+)? import|(import ([\w. ]+, *)*|%run |%load |%aimport )NAME\b(?!\.ipynb))"
+)
+
+
+def lesson_files(course: Path) -> tuple[list[Path], list[Path]]:
+    """The files in notebooks/ that students get, and those that are undeclared."""
+    folder = course_path(course, "notebooks")
+    lessons = {*folder.glob("*.ipynb"), *folder.glob("quizzes/*.toml")}
+    return _choose(course, visible_files(folder), lessons, {})
+
+
+def lesson_paths(course: Path) -> list[Path]:
+    """The lessons that students get, in order."""
+    return [path for path in lesson_files(course)[0] if path.suffix == ".ipynb"]
+
+
+def homework_files(
+    course: Path, name: str, blanks: Mapping[Path, NotebookNode]
+) -> tuple[list[Path], list[Path]]:
+    """The files of a homework's folder that students get, and those that are undeclared.
+
+    `blanks` are given by their source's path. One with no cell for nbgrader is like any other
+    file, since it may be the instructor's own working.
+    """
+    folder, release = course / SOURCES / name, release_folder(course) / name
+    # The templates for AUTOTEST lines are nbgrader's own setting.
+    files = [path for path in visible_files(folder) if path.name != "autotests.yml"]
+    stated = {path for path, blank in blanks.items() if is_homework(blank)}
+    for path in files:
+        copy = release / path.relative_to(folder)
+        # A copy that differs may be one from which the instructor cut something by hand.
+        if (
+            copy.is_file()
+            and not _NAMED_LIKE_A_KEY.search(shown_path(folder, path))
+            and (path in blanks or copy.read_bytes() == path.read_bytes())
+        ):
+            stated.add(path)
+    shown = notebook_text(*blanks.values())
+    tests_and_rubrics = "\n".join(
+        line
+        for path in blanks
+        for cell in read_notebook(path).cells
+        for line in cell.source.splitlines()
+        if line not in shown and not grading_of(cell).get("solution")
+    )
+    return _choose(course, files, stated, blanks, tests_and_rubrics)
+
+
+def about_undeclared(course: Path, paths: Collection[Path]) -> list[str]:
+    """The message that stops a command, with two lines to paste. None if there are no `paths`."""
+    names, said = [shown_path(course, path) for path in paths], read_settings(course).files
+    lines = [
+        "Nothing says whether students should get these files:",
+        *(f"  {name}" for name in names),
+        f"To give them, put the include line in {SETTINGS}, under [files]. To keep them back, "
+        "put the exclude line there. Each replaces the line that you may have already.",
+        "[files]",
+        f"include = {json.dumps(said.include + names, ensure_ascii=False)}",
+        f"exclude = {json.dumps(said.exclude + names, ensure_ascii=False)}",
+    ]
+    return ["\n".join(lines)] if paths else []
+
+
+def _choose(
+    course: Path,
+    files: list[Path],
+    stated: set[Path],
+    blanks: Mapping[Path, NotebookNode],
+    hidden: str = "",
+) -> tuple[list[Path], list[Path]]:
+    """`stated` go out unless they are excluded, and so does all that their text leads to.
+
+    A file that the `hidden` text names does not go out with its folder.
+    """
+    said = read_settings(course).files
+    undeclared = set(files) - matching_files(course, said.exclude)
+    given = sorted(undeclared & (stated | matching_files(course, said.include)))
+    undeclared.difference_update(given)
+    for path in given:  # The list grows as it is read.
+        if not undeclared or path.suffix not in _TEXTS:
+            continue
+        if path.suffix == ".ipynb":
+            text = notebook_text(blanks.get(path) or read_notebook(path))
+        else:
+            text = path.read_text(encoding="utf-8", errors="replace")
+        by_name = {shown_path(path.parent, file): file for file in files}
+        for name in _named_in(text, by_name, hidden):
+            file = by_name[name]
+            # A notebook in a homework's sub-folder would go out with its solutions in it.
+            is_raw = blanks and file.suffix == ".ipynb" and file not in blanks
+            if file in undeclared and not (is_raw or _NAMED_LIKE_A_KEY.search(name)):
+                given.append(file)
+                undeclared.remove(file)
+    return sorted(given), sorted(undeclared)
+
+
+def _named_in(text: str, names: Collection[str], hidden: str) -> Iterator[str]:
+    """The paths among `names` that the text speaks of: each by itself, or by its folder."""
+
+    def is_in_text(pattern: str, name: str) -> bool:
+        return name in text and bool(re.search(pattern.replace("NAME", re.escape(name)), text))
+
+    text = re.sub(r"\\+(?=[\w*{])", "/", unquote(unescape(text)))
+    folders = {
+        folder
+        for folder in set(map(posixpath.dirname, names))
+        if folder.strip("./") and is_in_text(f"{_FOLDER}|{_IMPORT}", folder)
+    }
+    whole_folders = set(folders)
+    # Each match is cut from the text, longest first, so "my data.csv" does not name data.csv too.
+    for name in sorted(names, key=len, reverse=True):
+        folder, file = posixpath.split(name)
+        for spelling in (name, file) if folder in folders else (name,):
+            # A name with no dot or slash in it, such as `notes`, may be just a word.
+            if re.search("[./]", spelling) and is_in_text(_FILE, spelling):
+                text = re.sub(_FILE.replace("NAME", re.escape(spelling)), "", text)
+                yield name
+                if spelling != name:  # Path("data") / "a.csv" names one file, not the folder.
+                    whole_folders.discard(folder)
+    for name in names:
+        folder, file = posixpath.split(name.removesuffix(".py"))
+        if is_in_text(_IMPORT, name.removesuffix(".py")) or (
+            folder in whole_folders and file not in hidden and not file.endswith(".ipynb")
+        ):
+            yield name

@@ -1,0 +1,23 @@
+"""`lsq site`: checks the student edition, builds its site, and only then touches the folder."""
+
+from pathlib import Path
+
+from lsq_widgets.course.distribution.publishing.destination import Record
+from lsq_widgets.course.distribution.publishing.publication import write_edition
+from lsq_widgets.course.distribution.site.builder.build import build_site
+
+
+def write_site(
+    course: Path, folder: Path, pyodide: Path | None = None, homework: list[str] | None = None
+) -> None:
+    print("Checking the student edition...")
+    record = Record(homework=homework, command="site")
+    lines = write_edition(course, folder, record, lambda edition: build_site(edition, pyodide))
+    source = "the site itself" if pyodide else "Pyodide's CDN, so students need the internet"
+    print(
+        *lines,
+        f"Python comes from {source}.",
+        "Copy the folder to any web host. To try it here, run this and open http://localhost:8000",
+        f'  python -m http.server --bind 127.0.0.1 --directory "{folder.resolve()}"',
+        sep="\n",
+    )
