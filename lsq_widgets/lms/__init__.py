@@ -1,23 +1,35 @@
 """What each learning management system calls its files and its students: one file for each."""
 
-from .class_list import FOLDER, LIST, ROLL, ClassList, Column, Match, Member, Person, unpadded
+from .class_list import (
+    DRAFT,
+    FOLDER,
+    LIST,
+    ROLL,
+    STUDENT_NUMBER,
+    ClassList,
+    Column,
+    Match,
+    Member,
+    Person,
+    unpadded,
+)
 from .headings import plain_title
-from .interface import Download, Glimpse, Origin
+from .interface import Download
 from .names import names_agree, names_differ
-from .sheets import Sheet, SheetError, read_sheets
+from .sheets import Sheet, SheetError
 from .systems import class_list_in, origins, read_class_list, system
 
 __all__ = [
+    "DRAFT",
     "FOLDER",
     "LIST",
     "ROLL",
+    "STUDENT_NUMBER",
     "ClassList",
     "Column",
     "Download",
-    "Glimpse",
     "Match",
     "Member",
-    "Origin",
     "Person",
     "Sheet",
     "SheetError",
@@ -27,7 +39,6 @@ __all__ = [
     "origins",
     "plain_title",
     "read_class_list",
-    "read_sheets",
     "system",
     "unpadded",
 ]

@@ -2,18 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from lsq_widgets.homework import normalise_roll_number
 
 from .class_list import FOLDER, ClassList, Member
-from .headings import Table, tidy
-from .interface import Download, Lms, Origin
+from .headings import find_table, tidy
+from .interface import Download, Lms, Origin, Origins
 from .sheets import Sheet
 
-_COLUMN = re.compile(
-    r"(?P<title>.+?)\s*(?:(?:\(|/|\(?out of)\s*(?P<maximum>\d{1,3}(?:[.,]\d+)?)\s*[a-z]*\)?)?",
-    re.IGNORECASE,
+_COLUMN = (
+    r"(?i)(?P<title>.+?)\s*(?:(?:\(|/|\(?out of)\s*(?P<maximum>\d{1,3}(?:[.,]\d+)?)\s*[a-z]*\)?)?"
 )
 
 
@@ -21,32 +21,28 @@ class Folders(Lms):
     system = FOLDER
     is_unmistakable = False
 
-    def origins(self, download: Download) -> dict[PurePosixPath, Origin | None]:
-        roll_numbers = {path: file.roll_number for path, file in download.files.items()}
-        return _in_folder(roll_numbers, 0, download.names[0])
+    def origins(self, download: Download) -> Origins:
+        return _in_folder(download.files, 0, download.names[0])
 
     def class_list(self, sheet: Sheet) -> ClassList | None:
-        if table := Table.find(sheet):
-            return ClassList(
-                sheet, table.top, table.members(), table.columns(_COLUMN), is_plain=True
-            )
-        rows = {n: row for n, row in enumerate(sheet.rows) if any(map(str.strip, row))}
-        if not all(re.search(r"\d", row[0]) and not "".join(row[1:]) for row in rows.values()):
+        if table := find_table(sheet):
+            columns = table.columns(_COLUMN)
+            return ClassList(sheet, table.headings, table.members(), columns, is_plain=True)
+        # One column of roll numbers needs no heading.
+        rows = [row for row in sheet.rows if any(map(str.strip, row))]
+        if not all(re.search(r"\d", row[0]) and not "".join(row[1:]) for row in rows):
             return None
-        members = [Member(n, "", normalise_roll_number(tidy(row[0]))) for n, row in rows.items()]
-        return ClassList(sheet, -1, members, is_plain=True)
+        members = [Member(0, "", normalise_roll_number(tidy(row[0])), {}, (), {}) for row in rows]
+        return ClassList(sheet, [], members)
 
 
-def _in_folder(
-    roll_numbers: dict[PurePosixPath, str], depth: int, homework: str
-) -> dict[PurePosixPath, Origin | None]:
+def _in_folder(roll_numbers: Mapping[PurePosixPath, str], depth: int, homework: str) -> Origins:
     """A sub-folder is one student's, unless it wraps the whole class or a section of it."""
-    loose = {path: roll for path, roll in roll_numbers.items() if len(path.parts) == depth + 1}
-    found: dict[PurePosixPath, Origin | None] = dict.fromkeys(loose, Origin())
     folders: dict[str, dict[PurePosixPath, str]] = defaultdict(dict)
     for path, roll_number in roll_numbers.items():
-        if path not in loose:
-            folders[path.parts[depth]][path] = roll_number
+        folders["".join(path.parent.parts[depth : depth + 1])][path] = roll_number
+    loose = folders.pop("", {})
+    found: Origins = dict.fromkeys(loose, Origin())
     for name, files in folders.items():
         students = len(set(files.values()) - {""})
         has_own_files = any(len(path.parts) == depth + 2 for path in files)

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
 from lsq_widgets.homework import normalise_roll_number
 
@@ -11,89 +9,97 @@ from .class_list import Column, Member
 from .sheets import Sheet
 
 _NUMBER = r"(no|num|number|nr|id|s|numbers)?"
-_ROLL = re.compile(rf"(student|university|class|exam)?roll{_NUMBER}")
-_LIKE_ROLL = re.compile(rf"(reg|regd|register|registration|enroll?ment|admission){_NUMBER}|usn|prn")
+_ROLL = rf"(student|university|class|exam)?roll{_NUMBER}"
+_REGISTRATION = rf"(reg|regd|register|registration|enroll?ment|admission){_NUMBER}|usn|prn"
 _SYSTEMS = {
-    **{"canvasid": "canvas", "moodleid": "moodle"},
-    **dict.fromkeys(("username", "user", "login"), "username"),
-    **dict.fromkeys(("email", "emailaddress", "emailid"), "email"),
+    "canvas": "canvasid",
+    "moodle": "moodleid",
+    "username": "user(name)?|login",
+    "email": "email(address|id)?",
 }
+# The first of these that a list has gives its students their names in our tables.
 _OTHER_IDS = (
     *("id", "identifier", "userid", "studentid", "student", "sisuserid", "sisloginid"),
     *("idnumber", "studentnumber", "studentno", "lmsid", "orgdefinedid"),
 )
-_NAME = re.compile(r"(full|student|students|candidate)?name(of(the)?(student|candidate))?|student")
-_NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
+_NAME = r"(full|student|students|candidate)?name(of(the)?(student|candidate))?|student"
+_NAME_PARTS = ("(first|given)name", "(last|sur|family)name")
+_ANY_ID = re.compile("|".join([_ROLL, _REGISTRATION, *_SYSTEMS.values(), *_OTHER_IDS]))
+KNOWN_HEADING = re.compile("|".join([_ANY_ID.pattern, _NAME, *_NAME_PARTS]))
 _NO_STUDENT = re.compile(r"total\b.*|#\s.*", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
 class Table:
-    """A sheet, and the row of its headings."""
+    """A sheet whose headings are in the row `top`. `keys` are those headings, simplified."""
 
-    sheet: Sheet
-    top: int
+    def __init__(self, sheet: Sheet, top: int) -> None:
+        self.sheet, self.top, self.headings = sheet, top, sheet.rows[top]
+        self.keys = list(map(key_of, self.headings))
 
-    @classmethod
-    def find(cls, sheet: Sheet) -> "Table | None":
-        rows = [list(map(plain, row)) for row in sheet.rows[:30]]
-        counts = [sum(map(is_known, row)) * any(map(_is_id, row)) for row in rows]
-        return cls(sheet, counts.index(max(counts))) if any(counts) else None
-
-    @property
-    def headings(self) -> list[str]:
-        return self.sheet.rows[self.top]
-
-    @cached_property
-    def keys(self) -> list[str]:
-        return list(map(plain, self.headings))
-
-    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row under the headings, by their keys. Of two with one key, the first counts."""
-        for index, row in enumerate(self.sheet.rows[self.top + 1 :], self.top + 1):
-            is_heading = list(map(plain, row)) == self.keys
-            if row and not is_heading and not _NO_STUDENT.fullmatch(row[0].strip()):
-                yield index, dict(reversed(list(zip(self.keys, map(tidy, row), strict=False))))
-
-    def member(self, index: int, cells: dict[str, str]) -> Member:
-        rolls = [*filter(_ROLL.fullmatch, self.keys), *filter(_LIKE_ROLL.fullmatch, self.keys)]
-        whole = next((cells.get(key, "") for key in self.keys if _NAME.fullmatch(key)), "")
-        # Beside an id, "Student" holds the name.
-        others = [key for key in _OTHER_IDS if key != "student" or "id" not in self.keys]
-        others = [key for key in (*others, *rolls[1:]) if key not in self._counters]
-        return Member(
-            index,
-            whole or " ".join(filter(None, map(cells.get, _NAME_PARTS))),
-            normalise_roll_number(cells.get(rolls[0], "")) if rolls else "",
-            {system: cells[key] for key, system in _SYSTEMS.items() if cells.get(key)},
-            tuple(filter(None, map(cells.get, others))),
-        )
+    def rename(self, old: str, new: str) -> None:
+        self.keys[self.keys.index(old)] = new
 
     def members(self) -> list[Member]:
-        members = (self.member(index, cells) for index, cells in self.rows())
+        rows = dict(self._rows())
+        rolls, others = self._matching(_ROLL, _REGISTRATION), self._matching(*_OTHER_IDS)
+        # Beside an id, "Student" holds the name.
+        if self._matching("id|canvasid") and "student" in others:
+            others.remove("student")
+        # Beside a roll number, an "ID" may only count the rows.
+        ids = [cells["id"] for cells in rows.values() if cells.get("id")]
+        if rolls and ids and ids == [str(n + 1) for n in range(len(ids))]:
+            others.remove("id")
+        names, parts = self._matching(_NAME), self._matching(*_NAME_PARTS)
+        systems = {name: key for name, text in _SYSTEMS.items() for key in self._matching(text)}
+        members = (
+            Member(
+                index,
+                " ".join(_filled(cells, names[:1]) or _filled(cells, parts)),
+                normalise_roll_number("".join(_filled(cells, rolls[:1]))),
+                {system: cells[key] for system, key in systems.items() if cells.get(key)},
+                _filled(cells, others + rolls[1:]),
+                cells,
+            )
+            for index, cells in rows.items()
+        )
         return [member for member in members if normalise_roll_number(member.id)]
 
-    def columns(self, heading: re.Pattern[str]) -> list[Column]:
-        """Those whose heading fits. Its groups are the title and, if it is there, the maximum."""
-        found = (
-            (place, heading.fullmatch(text.strip())) for place, text in enumerate(self.headings)
-        )
+    def columns(self, heading: str) -> list[Column]:
+        """Those whose heading fits the pattern. Its groups are `title` and perhaps `maximum`."""
         return [
             Column(place, match["title"], match.groupdict().get("maximum") or "")
-            for place, match in found
-            if match and not is_known(self.keys[place])
+            for place, text in enumerate(self.headings)
+            if (match := re.fullmatch(heading, text.strip()))
+            and not KNOWN_HEADING.fullmatch(self.keys[place])
         ]
 
-    @cached_property
-    def _counters(self) -> set[str]:
-        """Beside a roll number, an "ID" may only count the rows."""
-        ids = [cells["id"] for _, cells in self.rows() if cells.get("id")]
-        counts = ids == [str(n + 1) for n in range(len(ids))]
-        return {"id"} if counts and any(map(_is_roll, self.keys)) else set()
+    def _matching(self, *patterns: str) -> list[str]:
+        keys = dict.fromkeys(self.keys)
+        return [key for pattern in patterns for key in keys if re.fullmatch(pattern, key)]
+
+    def _rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row under the headings, by their keys. Of two with one key, the first counts."""
+        for index, row in enumerate(self.sheet.rows[self.top + 1 :], self.top + 1):
+            if row and row != self.headings and not _NO_STUDENT.fullmatch(row[0].strip()):
+                yield index, dict(reversed(list(zip(self.keys, map(tidy, row), strict=False))))
 
 
-def plain(heading: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]", "", heading.lower())
+def _filled(cells: dict[str, str], keys: list[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(cells.get, keys)))
+
+
+def find_table(sheet: Sheet) -> Table | None:
+    """The headings are the row with the most that we know, if one of them is an id."""
+    counts = [
+        len(list(filter(KNOWN_HEADING.fullmatch, keys))) if any(map(_ANY_ID.fullmatch, keys)) else 0
+        for keys in (list(map(key_of, row)) for row in sheet.rows[:30])
+    ]
+    return Table(sheet, counts.index(max(counts))) if any(counts) else None
+
+
+def key_of(heading: str) -> str:
+    """A remark in brackets is dropped, but Moodle's "(submission)" tells two columns apart."""
+    return re.sub(r"\((?!submission\)).*\)|[\W_]", "", heading.lower())
 
 
 def plain_title(title: str) -> str:
@@ -105,15 +111,3 @@ def plain_title(title: str) -> str:
 def tidy(cell: str) -> str:
     """Without what programs put round an id to keep it as text, or add to it as a number."""
     return re.sub(r"^['#]|^=\"(.*)\"$|^(\d+)\.0$", r"\1\2", " ".join(cell.split()))
-
-
-def is_known(key: str) -> bool:
-    return _is_id(key) or key in _NAME_PARTS or bool(_NAME.fullmatch(key))
-
-
-def _is_id(key: str) -> bool:
-    return key in _OTHER_IDS or key in _SYSTEMS or _is_roll(key)
-
-
-def _is_roll(key: str) -> bool:
-    return bool(_ROLL.fullmatch(key) or _LIKE_ROLL.fullmatch(key))

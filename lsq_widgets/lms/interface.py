@@ -1,50 +1,55 @@
 """The questions that each LMS answers."""
 
+import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
+
+from dateutil import parser
 
 from .class_list import ClassList
 from .sheets import Sheet
 
 
 @dataclass(frozen=True)
-class Glimpse:
-    """The roll number that is typed in a file, and the text with which it begins."""
-
-    roll_number: str = ""
-    start: str = ""
-
-
-@dataclass(frozen=True)
 class Download:
-    """`names` are the homework's name and title. `listed` are the ids on the roster."""
+    """`files` has the roll number that is typed in each file, and `starts` its first lines.
 
-    files: Mapping[PurePosixPath, Glimpse]
+    `names` are the homework's name and title. `listed` are the ids on the roster.
+    """
+
+    files: Mapping[PurePosixPath, str]
+    starts: Mapping[PurePosixPath, str]
     names: tuple[str, ...]
-    listed: Collection[str] = ()
+    listed: Collection[str]
 
 
 @dataclass(frozen=True)
 class Origin:
     """Whose a file is. A loose file has no `id`, and `late` is None if the LMS does not say.
 
-    `number` grows with each upload, where an LMS gives no time. `original` is the student's own
-    name for the file, where the LMS has changed it.
+    `original` is the student's own name for the file, where the LMS has changed it. `number` grows
+    with each upload, where an LMS gives no time.
     """
 
     system: str = ""
     id: str = ""
     name: str = ""
+    original: str = ""
     time: datetime | None = None
     number: int = 0
     late: bool | None = None
-    original: str = ""
+    student_number: str = ""
+
+
+# None marks the LMS's own paperwork.
+Origins = dict[PurePosixPath, Origin | None]
 
 
 class Lms:
-    """Subclass this in a file of its own in this folder, and it is used."""
+    """Subclass this in a file of its own, and add it to the list in systems.py."""
 
     system = ""
     # False where a student gets another id for each homework.
@@ -53,11 +58,15 @@ class Lms:
     returns_notebooks = False
     # False where several students' files could have been given such a name by a person.
     is_unmistakable = True
+    # True where the times of the zip's entries are those of the uploads.
+    dates_files = False
     # What the download leaves unsaid, and the roster can tell.
     caveat = ""
+    # The name of the pretend student with which a teacher tries the course.
+    test_student = ""
 
-    def origins(self, download: Download) -> dict[PurePosixPath, Origin | None]:
-        """Whose each file is, for the files that are mine. None marks the LMS's own paperwork."""
+    def origins(self, download: Download) -> Origins:
+        """Whose each file is, for the files that are mine."""
         return {}
 
     def class_list(self, sheet: Sheet) -> ClassList | None:
@@ -68,5 +77,11 @@ class Lms:
         """What the file `name` must be called to reach whoever handed in that one."""
         return None
 
-    def is_test_student(self, name: str) -> bool:
-        return False
+
+def english_time(text: str) -> datetime | None:
+    """Only a date that spells its month in English: in figures, day and month could be swapped."""
+    pattern = r"(?i)(.*[a-z]{3}.*\d{4}),?\s+(\d\d?)[:_]?(\d\d(?::\d\d)?\s*(?:[ap]m)?)"
+    if match := re.fullmatch(pattern, text):
+        with suppress(ValueError, OverflowError):
+            return parser.parse(match.expand(r"\1 \2:\3"))
+    return None

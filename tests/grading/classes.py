@@ -64,10 +64,10 @@ def write_folder(folder, files):
     return folder
 
 
-def write_zip(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+def write_zip(path, files, time=(2027, 1, 1, 0, 0, 0)):
+    with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, as_bytes(content))
+            archive.writestr(zipfile.ZipInfo(name, time), as_bytes(content), zipfile.ZIP_DEFLATED)
     return path
 
 

@@ -1,9 +1,14 @@
 """The class list, as instructors and LMSs really save it."""
 
+import random
+from datetime import datetime, timedelta
+from pathlib import Path
+
 import openpyxl
 import pytest
 
-from lsq_widgets.lms import SheetError, read_class_list
+from lsq_widgets.lms import Sheet, SheetError, read_class_list
+from lsq_widgets.lms.sheets import read_sheets
 from tests.course.scratch import put
 
 CLASS = [("R01", "Made Üp"), ("R02", "Second One")]
@@ -38,9 +43,44 @@ def test_a_student_with_no_roll_number_yet_is_not_dropped(tmp_path):
     assert [member.id for member in members] == ["R01", "R02", "Late Joiner"]
 
 
-def test_moodles_worksheet_says_who_was_late(tmp_path):
-    text = "Identifier,Status\nParticipant 1,Submitted for grading - 2 hours late\nParticipant 2,\n"
-    assert [member.late for member in read_roster(put(tmp_path / "r.csv", text))] == [True, None]
+@pytest.mark.parametrize(
+    ("status", "seconds"),
+    [
+        ("Submitted for grading", 0),
+        ("Submitted for grading - 7 secs late", 7),
+        ("Submitted for grading - 1 min 1 sec late", 61),
+        ("Submitted for grading - 2 hours 5 mins late - Graded -  -  - ", 7500),
+        ("Submitted for grading - 1 day 4 hours late - Submission changes not allowed", 100_800),
+        ("Submitted for grading - 1 year 2 days late - Released", 367 * 86400),
+        ("Submitted for grading - Extension granted until: Friday, 1 May 2026, 5:00 PM", 0),
+        ("Submitted for grading - Graded - follow up submission received", 0),
+        ("Submitted for grading - zwei Tage late", None),
+        ("Draft (not submitted) - 3 hours late", 10_800),
+        ("Reopened - 3 days 1 hour late", None),
+        ("No submission - Assignment is overdue by: 11 days 14 hours", None),
+        ("Zur Bewertung abgegeben - 2 Stunden später", None),
+        ("", None),
+    ],
+)
+def test_moodles_status_says_how_late(tmp_path, status, seconds):
+    (member,) = read_roster(put(tmp_path / "r.csv", f'Identifier,Status\nParticipant 1,"{status}"'))
+    assert member.late_by == (None if seconds is None else timedelta(seconds=seconds))
+
+
+def facts(tmp_path, rows):
+    members = read_roster(put(tmp_path / "r.csv", Sheet(rows, is_text=True).to_bytes()))
+    return [(m.ids, m.name, m.time, m.late_by, m.is_draft) for m in members]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_worksheet_is_read_in_any_order_of_columns_and_with_rows_added(tmp_path, seed):
+    (sheet,) = read_sheets(Path(__file__).with_name("moodle") / "worksheet.csv")
+    order = random.Random(seed).sample(range(10), 10)
+    rows = [[row[place] for place in order] for row in sheet.rows]
+    rows[1:1] = [["Section A"], [""] * 10, ["out of 30"] * 10]
+    found = facts(tmp_path, [["Homework 1"], *rows])
+    assert found == facts(tmp_path, sheet.rows) and len(found) == 10
+    assert found[-1][2:4] == (datetime(2026, 12, 24, 21), timedelta(hours=28))
 
 
 def test_spaces_round_a_worksheets_cells_hide_nothing(tmp_path):

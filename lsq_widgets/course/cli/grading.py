@@ -117,7 +117,10 @@ def attempts(name: Name, student: Who) -> None:
 @app.command()
 def settle(
     name: Name,
-    student: Who,
+    students: Annotated[
+        list[str],
+        Argument(help="As the grades table names them. --accept and --ignore take several."),
+    ],
     file: Annotated[
         str | None,
         Option(help="Grade this file: the name or id of one that was handed in, or a path."),
@@ -145,7 +148,7 @@ def settle(
 
     group = tuple(filter(None, map(str.strip, members.split(","))))
     wish = Settlement(file, roll_number, accept, group, handed_in, ignore, separate, undo)
-    settle_work(_homework(name), student, wish, sandbox=not no_sandbox)
+    settle_work(_homework(name), students, wish, sandbox=not no_sandbox)
 
 
 @app.command()
@@ -183,11 +186,14 @@ def export(
     partial: Annotated[
         bool, Option("--partial", help="Export what is finished and leave the rest empty.")
     ] = False,
+    not_uploaded: Annotated[
+        bool, Option("--not-uploaded", help="Moodle never got the last export of this worksheet.")
+    ] = False,
 ) -> None:
     """Write the final grades and zip the feedback."""
     from lsq_widgets.grading.commands.export import export_grades
 
-    export_grades(_homework(name), into, column, scale, replace, partial)
+    export_grades(_homework(name), into, column, scale, replace, partial, not_uploaded)
 
 
 @app.command()

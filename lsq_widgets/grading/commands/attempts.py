@@ -5,7 +5,7 @@ from pathlib import Path
 from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import Attempt, GradingError
-from ..submissions import find_student, settle_command
+from ..submissions import attempts_of, find_student, settle_command
 from .ledger import Homework, Ledger
 from .terminal import say, shown
 
@@ -14,29 +14,28 @@ def list_attempts(homework: Homework, who: str) -> None:
     with homework.course.locked():
         ledger = Ledger(homework)
     inbox, student = ledger.records.inbox, find_student(ledger.students, who)
-    name = student.id if student else who
-    theirs = student.attempts if student else ()
-    attempts = [a for a in inbox.attempts if a in theirs or inbox.decision(a).student == name]
+    attempts = attempts_of(inbox, who, student)
     if not attempts:
         raise GradingError(f"Nothing is known to have been handed in by {who!r}.")
     for attempt in attempts:
         survey, decision = ledger.survey(attempt), inbox.decision(attempt)
-        facts = (
-            "COUNTS" * bool(student and attempt in student.counted.values()),
-            "ignored" if decision.ignored else "set aside" * decision.set_aside,
-            "added by you" * decision.added,
-            attempt.time.isoformat(" ", "minutes") if attempt.time else "",
-            "late" * bool(attempt.late),
-            survey.fault or f"{len(survey.answered)} answered",
-            survey.roll_number and f"roll number {survey.roll_number}",
-        )
+        facts = {
+            "COUNTS": student and attempt in student.counted.values(),
+            "ignored": decision.ignored,
+            "set aside": decision.set_aside,
+            "added by you": decision.added,
+            str(attempt.time or attempt.listed_time or attempt.zip_time): True,
+            "late": attempt.late,
+            survey.fault or f"{len(survey.answered)} answered": True,
+            f"roll number {survey.roll_number}": survey.roll_number,
+        }
         say(f"{attempt.id}  {attempt.path}", "bold")
-        say(f"    {'; '.join(filter(None, facts))}")
+        say("    " + "; ".join(fact for fact in facts if fact and facts[fact]))
         if attempt.id in inbox.received:
             say(f"    first seen {inbox.received[attempt.id]}")
         if not attempt.fault:
             say(f"    copy: {shown(_copy_to_open(ledger, attempt))}")
-    say(f"\nTo choose one: {settle_command(homework.assignment.name, name, '--file ID')}", "cyan")
+    say(f"\nTo choose one: {settle_command(homework.assignment.name, '--file ID', who)}", "cyan")
 
 
 def _copy_to_open(ledger: Ledger, attempt: Attempt) -> Path:

@@ -1,5 +1,6 @@
 """`lsq export`: the final grades, the LMS's own sheet filled in, and the feedback in one zip."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from lsq_widgets.notebook.saving import write_atomically
@@ -19,8 +20,9 @@ def export_grades(
     into: Path | None,
     column: str | None,
     scale: bool | None,
-    replace: bool,
+    overwrite: bool,
     partial: bool,
+    not_uploaded: bool,
 ) -> None:
     assignment, name = homework.assignment, homework.assignment.name
     with homework.course.locked(), plain_sheet_errors():
@@ -34,7 +36,15 @@ def export_grades(
                 "To export the finished students only, add --partial."
             )
         finished = [standing for standing in standings if standing.status == Status.GRADED]
-        sheet = into and fill_in(into, assignment, standings, column, scale, replace)
+        sheet = into and fill_in(into, assignment, standings, column, scale, overwrite)
+        inbox, entered = ledger.records.inbox, sheet.entered if sheet else {}
+        if not not_uploaded and any(inbox.exported.get(k, v) != v for k, v in entered.items()):
+            raise GradingError(
+                f"Nothing was exported: {into} has already been filled in with other marks. "
+                "Moodle skips every grade that has changed since a worksheet was downloaded, so it "
+                "would keep the old marks. Download a fresh worksheet, and export into that with "
+                "--replace. If you never uploaded the earlier export, add --not-uploaded instead."
+            )
         results = ((standing, ledger.result(standing.student)) for standing in finished)
         folder, stage = homework.course.exports(name), "partial" if left else "final"
         files = {
@@ -47,6 +57,7 @@ def export_grades(
         if sheet:
             files["For the LMS"] = (folder / f"{name}-{stage}-lms.csv", sheet.content)
         _write(folder, name, dict(files.values()), into and into.resolve())
+        ledger.save(replace(inbox, exported={**inbox.exported, **entered}))
 
     say(f"Exported {stage} grades for {counted(len(finished), 'student')}.", "bold")
     for label, (path, _) in files.items():
@@ -59,6 +70,12 @@ def export_grades(
         say(f"Filled in {counted(sheet.rows, 'row')} of the column {sheet.heading!r}.")
         for remark, students in sheet.remarks.items():
             say(f"{remark}: {', '.join(s.student.label for s in students)}.", "yellow")
+    if entered:
+        say(
+            "In Moodle, upload the worksheet first, and only then the feedback zip: the other way "
+            "round, Moodle skips the marks. For any later export, download a fresh worksheet.",
+            "bold",
+        )
     if left:
         say(f"NOT FINAL. These have no total and no feedback:\n{left}", "yellow")
 

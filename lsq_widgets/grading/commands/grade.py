@@ -10,7 +10,7 @@ from lsq_widgets import lms
 from ..autograde import Autograder, has_other_packages, is_worth_rerunning
 from ..model import Attempt, GradingError, Inbox, Result, Student
 from ..reports.tables import grades_table
-from ..submissions import Settlement, receive, refuse_other_homework, settle
+from ..submissions import Settlement, receive, refuse_no_work, refuse_other_homework, settle
 from .ledger import Homework, Ledger
 from .publish import publish, refuse_lost_marks, take_in_formgrader
 from .summary import say_changes, summarise
@@ -37,18 +37,25 @@ def grade_class(
 ) -> None:
     with homework.course.locked(), plain_sheet_errors():
         ledger = Ledger(homework)
+        if source:
+            inbox = _with_options(homework, ledger.records.inbox, options)
+            refuse_no_work(source, homework.assignment.name, inbox)
         before = totals_so_far(ledger)
-        inbox = _with_options(homework, ledger.records.inbox, options)
-        ledger.save(_with_download(ledger, inbox, source))
+        inbox = _with_download(
+            ledger, _with_options(homework, ledger.records.inbox, options), source
+        )
+        ledger.save(replace(inbox, after_roster=()) if options.roster else inbox)
 
         def is_run_again(student: Student, result: Result) -> bool:
-            could_help = is_worth_rerunning(result, ledger.limits)
-            return rerun or (could_help and not student.result_accepted)
+            is_accepted = result.hold and not ledger.with_hold_of(result, student).hold
+            return rerun or (is_worth_rerunning(result, ledger.limits) and not is_accepted)
 
         _grade(ledger, before, sandbox, jobs, [source] if source else [], is_run_again)
 
 
-def settle_work(homework: Homework, who: str, wish: Settlement, sandbox: bool) -> None:
+def settle_work(homework: Homework, names: list[str], wish: Settlement, sandbox: bool) -> None:
+    if len(names) > 1 and wish not in (Settlement(accept=True), Settlement(ignore=True)):
+        raise GradingError("Only --accept or --ignore, alone, takes several students.")
     with homework.course.locked():
         ledger = Ledger(homework)
         before, inbox = totals_so_far(ledger), ledger.records.inbox
@@ -56,7 +63,9 @@ def settle_work(homework: Homework, who: str, wish: Settlement, sandbox: bool) -
         def read(path: Path) -> list[Attempt]:
             return receive(path, ledger.assignment, inbox, ledger.records.keep, ledger.survey)
 
-        settled = settle(inbox, ledger.students, who, wish, ledger.survey, read)
+        settled, students = inbox, [standing.student for standing in ledger.standings()]
+        for who in names:
+            settled = settle(settled, students, who, wish, ledger.survey, read)
         dropped = {a.content: a for a in inbox.attempts if settled.decision(a).ignored}
         for added in settled.attempts[len(inbox.attempts) :]:
             if added.content in dropped:
@@ -110,7 +119,8 @@ def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
         )
     came = f"in {(folder or submitted).name} on {datetime.now():%Y-%m-%d at %H:%M}"
     received = {attempt.id: came for attempt in arrived} | dict(inbox.received)
-    return replace(inbox, attempts=tuple(attempts.values()), received=received)
+    since = (*inbox.after_roster, *sorted(received.keys() - inbox.received.keys()))
+    return replace(inbox, attempts=tuple(attempts.values()), received=received, after_roster=since)
 
 
 def _grade(
@@ -138,7 +148,7 @@ def _grade(
     ) as grader:
         say(f"Sandbox: {grader.protection}.", None if sandbox else "bold red")
         unchanged = len(gradable) - len(works)
-        same = f"; {unchanged} unchanged since the last run" * bool(unchanged)
+        same = f"; {unchanged} unchanged since the last run" if unchanged else ""
         say(f"Running {counted(len(works), 'notebook')}{same}.")
         if from_other_packages:
             say(

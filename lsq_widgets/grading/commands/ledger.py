@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 
 from ..autograde import is_valid, survey, upgrade_result
@@ -15,6 +16,7 @@ from ..model import (
     Inbox,
     Limits,
     Mark,
+    Marks,
     Policy,
     Result,
     Standing,
@@ -68,21 +70,14 @@ class Ledger:
 
     @property
     def limits(self) -> Limits:
-        return Limits(**self.records.inbox.limits)  # type: ignore[arg-type]
+        return Limits(**self.records.inbox.limits)
 
     @property
     def policy(self) -> Policy:
         return replace(self.homework.policy, due=self.homework.policy.due or self.records.inbox.due)
 
     def policy_for(self, student: Student) -> Policy:
-        return replace(
-            self.policy,
-            due=self.deadlines.get(student.id, self.policy.due),
-            student=student.key,
-            is_extended=student.id in self.deadlines,
-            handed_in=student.handed_in,
-            labelled_late=student.late,
-        )
+        return self.policy.for_student(student, self.deadlines.get(student.id))
 
     def survey(self, attempt: Attempt) -> Survey:
         if attempt.fault:
@@ -97,9 +92,10 @@ class Ledger:
         return self.records.file(attempt)
 
     def work(self, student: Student) -> Work:
+        first = next(iter(student.counted.values()))
         return Work(
             {notebook: self.file(attempt) for notebook, attempt in student.counted.items()},
-            {attempt.original_name: self.file(attempt) for attempt in student.enclosures},
+            {attempt.path_beside(first): self.file(attempt) for attempt in student.enclosures},
             student.true_roll_number,
             student.roll_number,
         )
@@ -171,6 +167,17 @@ class Ledger:
         self.records.give(now.student, name, mark, seen)
         return self.standing(student)
 
+    def with_hold_of(self, result: Result, student: Student) -> Student:
+        """Not held if the instructor has accepted this very reason, with this very score."""
+        score = final_grade(result, Marks(), Policy()).auto_score
+        out_of = f"{number(score)} of {number(self.assignment.auto_max)}"
+        hold = f"{result.hold} (provisional score: {out_of})"
+        if all(d.result_accepted or d.accepted_result == hold for d in student.decisions):
+            return student
+        accept = settle_command(self.assignment.name, "--accept", student.id)
+        remedy = f"{result.remedy.rstrip('.')}. Or let the score stand: {accept}"
+        return replace(student, hold=hold, remedy=remedy, provisional_score=score)
+
     def _standing(self, student: Student, read: Callable[[Student], Result | None]) -> Standing:
         name, policy = self.assignment.name, self.policy_for(student)
         if not student.attempts:
@@ -178,13 +185,11 @@ class Ledger:
         result = read(student)
         if result is None and not student.hold:
             student = replace(student, hold="not graded yet", remedy=f"Run: lsq grade {name}")
-        elif result and result.hold and not student.result_accepted:
-            accept = settle_command(name, student.id, "--accept")
-            remedy = f"{result.remedy.rstrip('.')}. Or let the score stand: {accept}"
-            student = replace(student, hold=result.hold, remedy=remedy)
+        elif result and result.hold:
+            student = self.with_hold_of(result, student)
         if student.hold or result is None:
             notes = (f"{student.hold}. {student.remedy}", *student.notes)
-            return Standing(student, Status.HELD, notes, late=_late(student, policy))
+            return Standing(student, Status.HELD, notes, late=_late(policy))
         student = replace(student, roll_number=student.roll_number or result.roll_number)
         marks = self.records.marks(student)
         grade = final_grade(result, marks, policy)
@@ -196,16 +201,13 @@ class Ledger:
             result.hold,
         )
         status = Status.NEEDS_MARKING if grade.total is None else Status.GRADED
-        late = _late(student, policy)
-        return Standing(student, status, tuple(filter(None, notes)), grade, marks, late)
+        return Standing(student, status, tuple(filter(None, notes)), grade, marks, _late(policy))
 
 
-def _late(student: Student, policy: Policy) -> str:
-    if policy.lateness is not None:
-        return "yes" if policy.lateness else ""
-    if student.late:
-        return "yes"
-    return "unknown" if student.unknown or (policy.due and student.late is None) else ""
+def _late(policy: Policy) -> str:
+    if policy.lateness is None and not policy.labelled_late:
+        return "unknown" if policy.due else ""
+    return "" if policy.lateness == timedelta() else "yes"
 
 
 def _mark_notes(grade: Grade) -> list[str]:
@@ -222,10 +224,10 @@ def _late_notes(name: str, student: Student, grade: Grade, policy: Policy) -> li
     notes = [grade.late]
     if policy.is_extended and policy.due:
         notes.append(f"deadline extended to {policy.due.isoformat(' ', 'minutes')}")
-    if student.unknown:
-        notes.append(f"it is not known {student.unknown}")
+    if student.late is False and replace(policy, labelled_late=None).lateness:
+        notes.append("in time by the LMS's own deadline")
     if policy.has_penalty and policy.lateness is None and not grade.late_penalty:
-        command = settle_command(name, student.id, "--handed-in TIME")
-        remedy = f" (to give the time: {command})" * bool(student.late)
-        notes.append(f"no penalty, as it is not known when it came{remedy}")
+        notes.append("no penalty, as it is not known when it came")
+        if student.late:
+            notes.append(f"to say when: {settle_command(name, '--handed-in TIME', student.id)}")
     return notes

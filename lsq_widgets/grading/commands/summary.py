@@ -1,13 +1,19 @@
 """What the commands tell the instructor about the class, and what to do next."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from lsq_widgets import lms
 
 from ..model import Standing, Status, number
 from ..reports.class_report import common_mistakes
+from ..submissions import settle_command
 from .ledger import Ledger
 from .terminal import MOST_LISTED, counted, listed, say, say_of, shown
+
+_STEPS = {
+    Status.HELD: "Settle the held work, as lsq grade {} shows.",
+    Status.NEEDS_MARKING: "Mark the written answers: lsq mark {}",
+}
 
 
 def summarise(ledger: Ledger, standings: list[Standing]) -> None:
@@ -37,11 +43,22 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
     if noted := [standing for standing, grade in grades if {*standing.notes} - {grade.late}]:
         say(f"Graded with a note, such as a repair: {len(noted)}. The class report has them.")
     say_held(standings)
+    scored = [s.student.id for s in standings if s.student.provisional_score is not None]
+    if len(scored) > 1:
+        say(f"  To let all provisional scores stand: {settle_command(name, '--accept', *scored)}")
 
     say(f"\nGrades        {shown(course.grades(name))}")
     say(f"Class report  {shown(course.report(name))}")
     say(f"Feedback      {shown(course.feedback(name, 'STUDENT'))}")
     say_next(name, standings)
+
+
+def say_next(name: str, standings: list[Standing]) -> None:
+    say("\nNext", "bold")
+    steps = [_STEPS[status] for status in _STEPS if any(s.status == status for s in standings)]
+    steps.append("Write the final grades and zip the feedback: lsq export {}")
+    for place, step in enumerate(steps, 1):
+        say(f"  {place}. {step.format(name)}")
 
 
 def say_changes(before: dict[str, float], standings: list[Standing]) -> None:
@@ -62,20 +79,21 @@ def say_changes(before: dict[str, float], standings: list[Standing]) -> None:
 
 
 def say_lateness(ledger: Ledger, standings: list[Standing]) -> None:
-    has_penalty = ledger.policy.has_penalty
-    late = [standing for standing in standings if standing.late == "yes"]
-    timed = [s for s in late if s.student.handed_in or (s.grade and s.grade.late_penalty)]
-    penalised = [s for s in timed if has_penalty or (s.grade and s.grade.late_penalty)]
-    say_of("Late, with a penalty", penalised)
-    why = "as it is not known when it came" if has_penalty else "as no penalty is set"
-    say_of(f"Late, with no marks taken off, {why}", [s for s in late if s not in penalised])
-    students = [standing.student for standing in standings if standing.grade]
-    if ledger.policy.due and (undated := sum(not student.handed_in for student in students)):
-        say(f"The deadline cannot be applied to {counted(undated, 'student')}: no time is known.")
-    systems = {known.system for student in students for known in student.ids}
-    told = {k.system for s in standings if s.student.late is not None for k in s.student.ids}
-    for caveat in filter(None, (lms.system(name).caveat for name in sorted(systems - told))):
-        say(caveat)
+    has_penalty, late = ledger.policy.has_penalty, defaultdict(list)
+    for standing in standings:
+        lateness = ledger.policy_for(standing.student).lateness
+        if (has_penalty and lateness) or (standing.grade and standing.grade.late_penalty):
+            late["Late, with a penalty"].append(standing)
+        elif standing.late == "yes":
+            why = "it is not known when it came" if has_penalty else "no penalty is set"
+            late[f"Late, with no marks taken off, as {why}"].append(standing)
+        elif standing.late and standing.grade:
+            late["The deadline cannot be applied, as no time is known"].append(standing)
+    for what, students in late.items():
+        say_of(what, students)
+    untimed = (s.student for s in standings if s.grade and s.student.late is None)
+    for caveat in {lms.system(s.attempts[0].system).caveat for s in untimed} - {""}:
+        say(caveat, "yellow")
     if unused := ledger.unused_extensions:
         say(f"An extension fits no one student, and is not applied: {', '.join(unused)}.", "yellow")
 
@@ -91,22 +109,10 @@ def say_held(standings: list[Standing]) -> None:
         say(f"  The other {len(held) - MOST_LISTED} are in the class report.")
 
 
-def say_next(name: str, standings: list[Standing]) -> None:
-    statuses = {standing.status for standing in standings}
-    steps = ["Settle the held work, as shown above."] * (Status.HELD in statuses)
-    steps += [f"Mark the written answers: lsq mark {name}"] * (Status.NEEDS_MARKING in statuses)
-    steps.append(f"Write the final grades and zip the feedback: lsq export {name}")
-    say("\nNext", "bold")
-    for place, step in enumerate(steps, 1):
-        say(f"  {place}. {step}")
-
-
 def unfinished(name: str, standings: list[Standing]) -> str:
     lines = []
-    for status, what, command in (
-        (Status.NEEDS_MARKING, "to be marked", f"Run: lsq mark {name}"),
-        (Status.HELD, "held", f"To see why, run: lsq grade {name}"),
-    ):
+    for status, what in ((Status.NEEDS_MARKING, "to be marked"), (Status.HELD, "held")):
         if group := [standing for standing in standings if standing.status == status]:
-            lines += [f"  {len(group)} {what}: {listed(group)}", f"      {command}"]
+            lines.append(f"  {len(group)} {what}: {listed(group)}")
+            lines.append(f"      {_STEPS[status].format(name)}")
     return "\n".join(lines)

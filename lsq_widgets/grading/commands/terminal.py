@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from lsq_widgets.lms import SheetError
 
 from ..model import GradingError, Standing
+from ..submissions import some
 
 MOST_LISTED = 12
 
@@ -32,13 +33,8 @@ def plain_sheet_errors() -> Iterator[None]:
 
 
 def progress_bar() -> Progress:
-    columns = (
-        "Grading",
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(elapsed_when_finished=True),
-    )
-    return Progress(*columns, console=Console())
+    time = TimeRemainingColumn(elapsed_when_finished=True)
+    return Progress("Grading", BarColumn(), MofNCompleteColumn(), time, console=Console())
 
 
 def shown(path: Path) -> str:
@@ -50,11 +46,9 @@ def counted(count: int, thing: str) -> str:
 
 
 def listed(standings: Iterable[Standing]) -> str:
-    names = [standing.student.label for standing in standings]
-    rest = len(names) - MOST_LISTED
-    return ", ".join(names[:MOST_LISTED]) + (f" and {rest} more" if rest > 0 else "")
+    return some([standing.student.label for standing in standings], MOST_LISTED)
 
 
-def say_of(what: str, standings: list[Standing], style: str | None = None) -> None:
+def say_of(what: str, standings: list[Standing]) -> None:
     if standings:
-        say(f"{what}: {listed(standings)}.", style)
+        say(f"{what}: {listed(standings)}.")

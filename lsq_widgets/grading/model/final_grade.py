@@ -5,10 +5,8 @@ from datetime import datetime, timedelta
 
 from .grades import Grade, PartGrade, number
 from .marks import Mark, Marks
-from .policy import Policy
+from .policy import DAY, Policy
 from .results import Result, Verdict
-
-_DAY = timedelta(days=1)
 
 
 def final_grade(result: Result, marks: Marks, policy: Policy) -> Grade:
@@ -44,7 +42,7 @@ def _part(verdict: Verdict, mark: Mark) -> PartGrade:
 
 def _penalty(earned: float, marks: Marks, policy: Policy) -> tuple[float, str]:
     late = policy.lateness
-    is_excused = policy.is_extended and late == timedelta()
+    is_excused = late == timedelta() and (policy.is_extended or policy.labelled_late is False)
     if marks.late_penalty and not is_excused:
         return marks.late_penalty, "Your instructor set this penalty for late work."
     if not (late and policy.due and policy.handed_in and policy.has_penalty):
@@ -52,9 +50,11 @@ def _penalty(earned: float, marks: Marks, policy: Policy) -> tuple[float, str]:
     came = policy.zoned(policy.handed_in).astimezone(policy.due.tzinfo)
     whose = "your extended" if policy.is_extended else "the"
     facts = f"Your work came on {_when(came)}, after {whose} deadline of {_when(policy.due)}."
+    if policy.late_by:
+        facts = f"The course site's record shows that your work was {_late(policy)}."
     if policy.other_rule and not policy.percent_per_day:
         return policy.other_rule(policy.student, earned, late.total_seconds()) or 0, facts
-    days = math.ceil(late / _DAY)
+    days = math.ceil(late / DAY)
     percent = min(100, days * policy.percent_per_day)
     return earned * percent / 100, (
         f"{facts} Each day begun costs {number(policy.percent_per_day)}% of the marks earned. "
@@ -66,7 +66,11 @@ def _late(policy: Policy) -> str:
     late = policy.lateness
     if late is None:
         return "late" if policy.labelled_late else ""
-    for unit in ("days", "hours", "minutes"):
+    if late > DAY:
+        # The same number as in the reason for the penalty.
+        days = f"late by {math.ceil(late / DAY)} days"
+        return f"{days}, counting each day begun" if late % DAY else days
+    for unit in ("hours", "minutes"):
         if (count := late // timedelta(**{unit: 1})) >= 2:
             return f"late by {count} {unit}"
     return "late" if late else ""

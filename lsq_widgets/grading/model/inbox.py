@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from .students import Attempt, Decision, Student, StudentId
 
@@ -28,17 +29,20 @@ class Inbox:
 
     `decisions` are by attempt id, and so is `received`: when and in what each first came. `roster`
     is the class list's cells. `renamed` says where the marks of a part that is gone belong now;
-    "" is nowhere.
+    "" is nowhere. `after_roster` are the attempts that came since the roster was given. `exported`
+    has a digest of the mark that each row of a Moodle worksheet was given, by a digest of the row.
     """
 
     attempts: tuple[Attempt, ...] = ()
     decisions: Mapping[str, Decision] = field(default_factory=dict)
     received: Mapping[str, str] = field(default_factory=dict)
     roster: list[list[str]] = field(default_factory=list)
-    limits: Mapping[str, int | float] = field(default_factory=dict)
+    limits: Mapping[str, Any] = field(default_factory=dict)
     due: datetime | None = None
     extensions: tuple[Extension, ...] = ()
     renamed: Mapping[str, str] = field(default_factory=dict)
+    after_roster: tuple[str, ...] = ()
+    exported: Mapping[str, str] = field(default_factory=dict)
 
     def decision(self, attempt: Attempt) -> Decision:
         return self.decisions.get(attempt.id, Decision())

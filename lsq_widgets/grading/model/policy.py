@@ -1,8 +1,12 @@
 """Deadlines, and what lateness costs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+
+from .students import Student
+
+DAY = timedelta(days=1)
 
 # As in nbgrader: from the student, their marks and the seconds late, to the penalty.
 LateRule = Callable[[str, float, float], float | None]
@@ -12,7 +16,8 @@ LateRule = Callable[[str, float, float], float | None]
 class Policy:
     """A homework's late rule, and then the facts of one student's hand-in.
 
-    `other_rule` is the one in nbgrader's settings. `labelled_late` is by the LMS's own deadline.
+    `other_rule` is the one in nbgrader's settings. `labelled_late` and `late_by` are what the LMS
+    says. Its deadline for the student may not be ours, and no penalty may go beyond its word.
     """
 
     due: datetime | None = None
@@ -23,6 +28,31 @@ class Policy:
     is_extended: bool = False
     handed_in: datetime | None = None
     labelled_late: bool | None = None
+    late_by: timedelta | None = None
+
+    def for_student(self, student: Student, extension: datetime | None) -> "Policy":
+        came, late_by = student.handed_in or student.listed_time, student.late_by
+        if late_by and self.due:
+            by_status = self.due + late_by
+            listed = self.zoned(student.listed_time or by_status)
+            # Moodle's "1 day late" leaves out the minutes, in which the second day has begun.
+            if listed != by_status and not late_by % DAY:
+                late_by += timedelta(seconds=1)
+            # The sheet's time is in the teacher's zone. A gap of some hours shows another zone.
+            is_other_zone = timedelta(hours=1) <= abs(listed - by_status) <= timedelta(hours=15)
+            came = student.handed_in or (by_status if is_other_zone else listed)
+            # The instructor's own extension or time can only make the work less late.
+            if extension or student.handed_in:
+                late_by = min(late_by, self.zoned(came) - (extension or self.due))
+        return replace(
+            self,
+            due=extension or self.due,
+            student=student.key,
+            is_extended=bool(extension),
+            handed_in=came,
+            labelled_late=student.late,
+            late_by=late_by,
+        )
 
     @property
     def has_penalty(self) -> bool:
@@ -31,10 +61,10 @@ class Policy:
     @property
     def lateness(self) -> timedelta | None:
         """Zero for work that is in time, or None if that is not known."""
-        if self.due is None or self.handed_in is None:
-            return None
-        late = self.zoned(self.handed_in) - self.due
-        return late if late > timedelta(minutes=self.grace_minutes) else timedelta()
+        late = timedelta() if self.labelled_late is False else self.late_by
+        if late is None and self.due and self.handed_in:
+            late = self.zoned(self.handed_in) - self.due
+        return timedelta() if late and late <= timedelta(minutes=self.grace_minutes) else late
 
     def zoned(self, time: datetime) -> datetime:
         """A time that names no zone is in the deadline's, or else in this computer's."""

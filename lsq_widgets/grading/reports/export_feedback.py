@@ -23,7 +23,7 @@ def _replies(
     for notebook, counted in student.counted.items():
         # A file that the instructor added goes back in place of one that came through the LMS.
         for attempt in (counted, *student.attempts):
-            system = lms.system(attempt.owner.system if attempt.owner else "")
+            system = lms.system(attempt.system)
             name = system.feedback_name(PurePosixPath(attempt.path), page)
             if name and system.returns_notebooks and name.lower().endswith((".ipynb", ".zip")):
                 uploads.setdefault(name, []).append(notebook)

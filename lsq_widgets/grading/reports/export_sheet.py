@@ -1,5 +1,6 @@
 """Fill in one column of the grade sheet that an instructor exported from their LMS."""
 
+import html
 import re
 import shlex
 from collections import defaultdict
@@ -8,20 +9,25 @@ from pathlib import Path
 
 from lsq_widgets import lms
 
-from ..model import Assignment, GradingError, Standing, Student, number
+from ..model import Assignment, GradingError, Standing, Student, digest, number
 
-_FIGURE = re.compile(r"\d+([.,]\d+)?")
 _FOR_ANY_MARK = ("grade", "mark", "marks", "score")
+_OUR_COMMENT = re.compile(r"Your marks: .*? Total: [\d.]+ out of [\d.]+\.")
+Remarks = dict[str, list[Standing]]
 
 
 @dataclass(frozen=True)
 class FilledSheet:
-    """`remarks` are what the instructor must know, each with the students that it is about."""
+    """`remarks` are what the instructor must know, each with the students that it is about.
+
+    `entered` is for a Moodle worksheet: a digest of what each row was given, by one of the row.
+    """
 
     content: bytes
     heading: str
     rows: int
-    remarks: dict[str, list[Standing]]
+    remarks: Remarks
+    entered: dict[str, str]
 
 
 def fill_in(
@@ -33,22 +39,14 @@ def fill_in(
     replace: bool = False,
 ) -> FilledSheet:
     table = lms.read_class_list(path)
-    if table.heading_row < 0:
-        raise GradingError(f"{path} has no headings. Head its column 'Roll number'.")
-    if not (table.columns or table.is_plain):
-        raise GradingError(
-            f"Nothing was exported: {path} has no column for marks. In your LMS, give the "
-            "assignment a maximum in points, and export the sheet again."
-        )
-    rows, headings = table.sheet.rows, table.sheet.rows[table.heading_row]
-    column = _named(path, table, heading) if heading else _column(path, table, assignment)
-    if column is None:
-        column = lms.Column(max(map(len, rows)), assignment.name)
-        headings += [*[""] * (column.place - len(headings)), assignment.name]
+    column = _column(path, table, assignment, heading)
+    heading = table.headings[column.place]
+    if column.refusal:
+        raise GradingError(f"Nothing was exported into {heading!r}. {column.refusal}")
     most = _value(column.maximum) or assignment.total_max
     if most != assignment.total_max and scale is None:
         raise GradingError(
-            f"Nothing was exported: {path} marks {headings[column.place]!r} out of {number(most)}, "
+            f"Nothing was exported: {path} marks {heading!r} out of {number(most)}, "
             f"but {assignment.name} is out of {number(assignment.total_max)}. Add --scale to "
             "convert the marks, or --no-scale to enter them as they are."
         )
@@ -57,18 +55,20 @@ def fill_in(
         "." not in column.maximum and table.sheet.delimiter == ";"
     )
 
-    remarks: dict[str, list[Standing]] = defaultdict(list)
-    owners, filled = _owners(path, assignment.name, table, standings, remarks), 0
+    remarks: Remarks = defaultdict(list)
+    owners, filled, entered = _owners(path, assignment.name, table, standings, remarks), 0, {}
     for member in table.members:
         if (standing := owners.get(member.identity)) is None:
             continue
-        mark = round((standing.total or 0) * factor, 2)
-        if column.is_capped and mark > most:
+        row = table.sheet.rows[member.row]
+        row += [""] * (max(column.place, table.comments or 0) + 1 - len(row))
+        cell, mark = row[column.place].strip(), round((standing.total or 0) * factor, 2)
+        if member.is_locked or cell == table.closed:
+            remarks["NOT ENTERED, as the LMS takes no mark for them"].append(standing)
+            continue
+        if table.is_worksheet and mark > most:
             mark = most
             remarks[f"Entered as {number(most)}, as the LMS refuses more"].append(standing)
-        row = rows[member.row]
-        row += [""] * (column.place + 1 - len(row))
-        cell = row[column.place].strip()
         if cell not in ("", "-", *table.unmarked) and _value(cell) != mark:
             if not replace:
                 why = "NOT ENTERED, as their cell is already filled (to replace it, add --replace)"
@@ -77,27 +77,48 @@ def fill_in(
             remarks["What stood in their cell was replaced"].append(standing)
         row[column.place] = number(mark).replace(".", "," if has_comma else ".")
         filled += 1
-    return FilledSheet(table.sheet.to_bytes(), headings[column.place], filled, remarks)
+        if table.is_worksheet:
+            # The rest of the row changes as soon as Moodle takes a mark for the student.
+            rest = (text for n, text in enumerate(row) if n not in (column.place, table.comments))
+            comment = _comment(assignment, standing)
+            entered[digest(*sorted(rest))] = digest(number(mark), comment)
+            if table.comments is not None and comment not in row[table.comments]:
+                own, earlier = _OUR_COMMENT.subn("", row[table.comments])
+                row[table.comments] = f"{own} {comment}".strip()
+                if earlier:
+                    remarks["The list of marks in their comment was renewed"].append(standing)
+    return FilledSheet(table.sheet.to_bytes(), heading, filled, remarks, entered)
+
+
+def _comment(assignment: Assignment, standing: Standing) -> str:
+    """Moodle shows this as HTML. It has no tags, as Moodle's next worksheet may drop those."""
+    grade = standing.grade
+    assert grade
+    parts = "; ".join(
+        f"{assignment.parts[name].title} = {number(part.score)}/{number(part.verdict.points)}"
+        for name, part in grade.parts.items()
+        if part.verdict.points or part.score
+    )
+    late = f"Late penalty: -{number(grade.late_penalty)}. {grade.late_reason}"
+    total = f"Total: {number(grade.total)} out of {number(assignment.total_max)}."
+    text = f"Your marks: {parts}. {late if grade.late_penalty else ''} {total}"
+    return html.escape(" ".join(text.split()), quote=False)
 
 
 def _owners(
-    path: Path,
-    homework: str,
-    table: lms.ClassList,
-    standings: list[Standing],
-    remarks: dict[str, list[Standing]],
-) -> dict[tuple[str, str, str], Standing]:
+    path: Path, homework: str, table: lms.ClassList, standings: list[Standing], remarks: Remarks
+) -> dict[tuple[str, ...], Standing]:
     """Whose mark goes in each student's rows."""
     standings = [standing for standing in standings if standing.student.attempts]
     people = [_person(standing.student) for standing in standings]
-    owners: dict[tuple[str, str, str], Standing] = {}
+    owners: dict[tuple[str, ...], Standing] = {}
     for standing, person, match in zip(standings, people, table.match_all(people), strict=True):
         if standing.total is None:
             continue
         # The LMS's own id is not outweighed by a roll number that the sheet gives differently.
         shares_id = any(person.ids.items() & member.ids.items() for member in match.members)
         doubt = match.doubt if match.is_group or not shares_id else ""
-        if any(member.is_draft for member in match.members) and not person.is_settled:
+        if any(m.is_draft for m in match.members) and not standing.student.overrules(lms.DRAFT):
             doubt = doubt or "the sheet says that it is a draft"
         if doubt:
             grade = f"lsq grade {homework} --roster {shlex.quote(str(path))}"
@@ -125,42 +146,38 @@ def _person(student: Student) -> lms.Person:
     return lms.Person(ids, student.name, roll_number, student.is_settled)
 
 
-def _named(path: Path, table: lms.ClassList, wanted: str) -> lms.Column:
-    headings = table.sheet.rows[table.heading_row]
-    exact = [c for c in table.columns if headings[c.place].strip() == wanted.strip()]
-    found = exact or [
-        c for c in table.columns if lms.plain_title(c.title) == lms.plain_title(wanted)
-    ]
-    if len(found) != 1:
-        raise GradingError(f"{path} has no one column {wanted!r}. It has: {_all(table)}.")
-    return found[0]
-
-
-def _column(path: Path, table: lms.ClassList, assignment: Assignment) -> lms.Column | None:
-    """The column that bears the homework's own name. A plain class list may get a new one."""
-    if table.column:
-        return table.column
-    names = (assignment.name, assignment.title, assignment.title.partition(":")[0])
-    ours = re.compile(rf"({'|'.join(re.escape(lms.plain_title(name)) for name in names)})(?!\d)")
+def _column(
+    path: Path, table: lms.ClassList, assignment: Assignment, wanted: str | None
+) -> lms.Column:
+    """The one that is wanted, or that bears the homework's name. A plain list may get a new one."""
+    if not (table.columns or table.is_plain):
+        raise GradingError(
+            f"Nothing was exported: {path} has no column for marks. In your LMS, give the "
+            "assignment a maximum in points, and export the sheet again. In a list of your own, "
+            "head the column of students 'Roll number'."
+        )
+    if table.is_worksheet:
+        return table.columns[0]
+    names = [assignment.name, assignment.title, assignment.title.partition(":")[0]]
+    spellings = "|".join(map(lms.plain_title, [wanted] if wanted else names))
+    ours = re.compile(rf"({spellings})(?!\d)")
     titles = {column: lms.plain_title(column.title) for column in table.columns}
-    is_mentioned = any(map(ours.search, titles.values()))
-    found = [column for column, title in titles.items() if ours.fullmatch(title)]
-    if table.is_plain and not is_mentioned:
+    found = [column for column in titles if table.headings[column.place].strip() == wanted]
+    found = found or [column for column, title in titles.items() if ours.fullmatch(title)]
+    if table.is_plain and not (wanted or any(map(ours.search, titles.values()))):
         found = [column for column, title in titles.items() if title in _FOR_ANY_MARK]
         if not found:
-            return None
+            place = max(map(len, table.sheet.rows))
+            table.headings.extend([""] * (place - len(table.headings)) + [assignment.name])
+            return lms.Column(place, assignment.name)
     if len(found) != 1:
+        headings = ", ".join(repr(table.headings[column.place]) for column in titles)
         raise GradingError(
-            f"Nothing was exported: say with --column which column of {path} is for "
-            f"{assignment.name}. It has: {_all(table)}."
+            f"Nothing was exported: say with --column which one column of {path} is for "
+            f"{assignment.name}. It has: {headings or 'none for marks'}."
         )
     return found[0]
 
 
 def _value(text: str) -> float | None:
-    return float(text.replace(",", ".")) if _FIGURE.fullmatch(text.strip()) else None
-
-
-def _all(table: lms.ClassList) -> str:
-    headings = table.sheet.rows[table.heading_row]
-    return ", ".join(repr(headings[column.place]) for column in table.columns) or "none for marks"
+    return float(text.replace(",", ".")) if re.fullmatch(r"\s*\d+([.,]\d+)?\s*", text) else None

@@ -15,7 +15,7 @@ def grades_table(assignment: Assignment, standings: list[Standing]) -> bytes:
     for standing in standings:
         student, grade = standing.student, standing.grade
         scores = (grade.manual_score, grade.late_penalty, grade.total) if grade else (None,) * 3
-        auto = grade.auto_score if grade else None
+        auto = grade.auto_score if grade else student.provisional_score
         figures = (auto, assignment.auto_max, *scores, assignment.total_max)
         files = "; ".join(file.path for file in student.counted.values() or student.attempts)
         who = (student.id, student.name, student.roll_number, files, standing.status)

@@ -1,20 +1,21 @@
 """From downloads, a roster and the instructor's decisions to each student's attempts."""
 
 from .extensions import extended_deadlines
-from .intake import receive, refuse_other_homework
-from .roster import stored_roster
-from .settling import Settlement, find_student, settle
+from .intake import receive, refuse_no_work, refuse_other_homework
+from .settling import Settlement, attempts_of, find_student, settle
 from .students import gather_students
-from .wording import settle_command
+from .wording import settle_command, some
 
 __all__ = [
     "Settlement",
+    "attempts_of",
     "extended_deadlines",
     "find_student",
     "gather_students",
     "receive",
+    "refuse_no_work",
     "refuse_other_homework",
     "settle",
     "settle_command",
-    "stored_roster",
+    "some",
 ]

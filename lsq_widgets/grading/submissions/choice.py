@@ -1,68 +1,47 @@
 """Choose among one student's files for a notebook, or say why that takes the instructor."""
 
-from dataclasses import dataclass
+import re
 
 from lsq_widgets import lms
 
-from .files import File
-from .wording import called
+from .files import File, StudentFiles
+
+_COPY_SUFFIX = re.compile(r"([ _-]*(\(\d+\)|copy ?\d*|final|v\d+))+$")
 
 
-@dataclass(frozen=True)
-class Choice:
-    """With no file, `note` is the reason."""
-
-    file: File | None
-    note: str = ""
-
-
-def choose(files: list[File]) -> Choice:
-    """`files` can all be graded."""
-
-    def name(file: File) -> str:
-        return called(file.attempt, [each.attempt for each in files])
-
+def choose(files: list[File], theirs: StudentFiles) -> tuple[File | None, str]:
+    """The file that counts and a note, or else None and the reason. `files` can all be graded."""
     # The earliest of identical files comes first, so that sending work twice does not make it late.
-    files = sorted(files, key=lambda f: (not f.roll_number, bool(f.attempt.late), *_order(f)))
-    best = next((one for one in files if all(_beats(one, other) for other in files)), None)
-    if best is None:
-        names = " and ".join(map(name, files))
-        for latest in files:
-            if all(is_later(latest, other) for other in files if other is not latest):
-                return Choice(None, f"of {names}, the latest ({name(latest)}) answers less")
-        return Choice(None, f"{names} hold different answers, and nothing shows which is final")
-    rivals = [file for file in files if file.attempt.content != best.attempt.content]
-    if not rivals:
-        return Choice(best)
-    why = "more finished than"
-    if all(rival.survey.work == best.survey.work for rival in rivals):
-        why = "same answers as"
-    elif all(is_later(best, rival) for rival in rivals):
-        why = "later than"
-    return Choice(best, f"graded {name(best)}: {why} {', '.join(map(name, rivals))}")
+    files = sorted(files, key=lambda f: (not f.roll_number, bool(f.attempt.late), f.attempt.order))
+    for best in files:
+        if all(_beats(best, other, theirs) for other in files):
+            rivals = [file for file in files if file.attempt.content != best.attempt.content]
+            why = "more finished than"
+            if all(rival.survey.work == best.survey.work for rival in rivals):
+                why = "same answers as"
+            elif is_latest(best, rivals):
+                why = "later than"
+            note = f"graded {theirs.called(best)}: {why} {', '.join(map(theirs.called, rivals))}"
+            return best, note if rivals else ""
+    names = " and ".join(map(theirs.called, files))
+    if is_latest(files[-1], files[:-1]):
+        return None, f"of {names}, the latest ({theirs.called(files[-1])}) answers less"
+    return None, f"{names} hold different answers, and nothing shows which is final"
 
 
-def is_later(one: File, other: File) -> bool:
-    """By the LMS's word alone: copying changes files' dates, and downloads come in any order."""
-    pairs = zip(_order(one), _order(other), strict=True)
-    return next((ours > theirs for ours, theirs in pairs if ours and theirs), False)
+def is_latest(file: File, others: list[File]) -> bool:
+    return all(file.attempt.is_later_than(other.attempt) for other in others)
 
 
-def _order(file: File) -> tuple[float, int]:
-    return file.attempt.time.timestamp() if file.attempt.time else 0, file.attempt.number
-
-
-def _beats(one: File, other: File) -> bool:
-    ours, theirs = one.survey, other.survey
-    if ours.work == theirs.work or not theirs.work:
+def _beats(one: File, other: File, theirs: StudentFiles) -> bool:
+    work, rival = one.survey.work, other.survey.work
+    if work == rival or not rival:
         return True
-    if is_later(one, other):
-        return ours.answered >= theirs.answered and bool(ours.work)
-    return ours.work > theirs.work and not is_later(other, one) and _are_one_students(one, other)
-
-
-def _are_one_students(one: File, other: File) -> bool:
-    """Loose files may be two students', however alike. So may those in a folder."""
-    if one.owner is None or one.owner.system != lms.FOLDER:
-        return one.owner is not None
-    return one.roll_number == other.roll_number != "" or one.plain_name == other.plain_name
+    if is_latest(one, [other]):
+        return one.survey.answered >= other.survey.answered and bool(work)
+    # Loose files may be two students', however alike. So may those in a folder.
+    if theirs.owner is None or is_latest(other, [one]):
+        return False
+    names = {_COPY_SUFFIX.sub("", file.stem.lower()) for file in (one, other)}
+    are_alike = one.roll_number == other.roll_number != "" or len(names) == 1
+    return work > rival and (are_alike or theirs.owner.system != lms.FOLDER)

@@ -4,24 +4,39 @@ import io
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ..model import MB, GradingError, Limits
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
+_READ_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
 @dataclass
 class Entry:
-    """`fault` completes a sentence that begins with the file's name. There is then no content."""
+    """`fault` completes a sentence that begins with the file's name. There is then no content.
+
+    `time` is the one that a zip gives it. Copying changes the time of a file on disk.
+    """
 
     path: PurePosixPath
     size: int
+    time: str = ""
     content: bytes = b""
     fault: str = ""
+
+    def read(self, content: Callable[[], bytes], limits: Limits) -> "Entry":
+        if self.size > limits.notebook_mb * MB:
+            self.fault = f"is over {limits.describe('notebook_mb')}"
+            return self
+        try:
+            self.content = content()
+        except _READ_FAULTS:
+            self.fault = "is damaged, needs a password, or may not be read"
+        return self
 
 
 def entries(source: Path, limits: Limits) -> Iterator[Entry]:
@@ -30,14 +45,12 @@ def entries(source: Path, limits: Limits) -> Iterator[Entry]:
         found = _in_folder(source, limits)
     elif not source.exists():
         raise GradingError(f"There is no file or folder called {source}.")
-    elif zipfile.is_zipfile(source):
+    elif source.suffix.lower() == ".zip" or zipfile.is_zipfile(source):
         found = _in_zip(source, source.name, limits)
-    elif source.suffix.lower() == ".zip":
-        raise GradingError(f"{source} is not a complete zip. Download it again.")
     elif source.suffix.lower() in (".gz", ".tgz", ".tar", ".7z", ".rar"):
         raise GradingError(f"{source} is not a zip. Unpack it, and name the folder instead.")
     else:
-        found = iter([_on_disk(source.resolve(), PurePosixPath(source.name), limits)])
+        found = iter([_on_disk(source.resolve(), source.name, limits)])
     for entry in found:
         if entry.path.suffix.lower() == ".zip" and not entry.fault:
             yield from _handed_in_zip(entry, limits)
@@ -52,28 +65,21 @@ def _in_folder(folder: Path, limits: Limits) -> Iterator[Entry]:
         for name in sorted(files + links):
             if not _is_clutter(name):
                 path = Path(parent, name)
-                yield _on_disk(path, PurePosixPath(path.relative_to(folder).as_posix()), limits)
+                yield _on_disk(path, path.relative_to(folder).as_posix(), limits)
 
 
-def _on_disk(path: Path, name: PurePosixPath, limits: Limits) -> Entry:
-    entry = Entry(PurePosixPath(str(name).encode(errors="replace").decode()), path.lstat().st_size)
+def _on_disk(path: Path, name: str, limits: Limits) -> Entry:
+    entry = Entry(PurePosixPath(name.encode(errors="replace").decode()), path.lstat().st_size)
     if path.is_symlink() or not path.is_file():
         # It could point at the solutions, or at another student's work.
-        entry.fault = "is a link and not a file"
-    elif path.stat().st_size > limits.notebook_mb * MB:
-        entry.fault = f"is over {limits.describe('notebook_mb')}"
-    else:
-        try:
-            entry.content = path.read_bytes()
-        except OSError as error:
-            entry.fault = f"cannot be read ({error.strerror})"
-    return entry
+        return replace(entry, fault="is a link and not a file")
+    return entry.read(path.read_bytes, limits)
 
 
 def _in_zip(file: Path | io.BytesIO, name: str, limits: Limits) -> Iterator[Entry]:
     try:
         archive = zipfile.ZipFile(file)
-    except _ZIP_FAULTS:
+    except _READ_FAULTS:
         raise GradingError(f"{name} is not a complete zip. Download it again.") from None
     with archive:
         members = archive.infolist()
@@ -83,18 +89,16 @@ def _in_zip(file: Path | io.BytesIO, name: str, limits: Limits) -> Iterator[Entr
             raise GradingError(f"{name} unpacks to more than {limits.describe('zip_mb')}.")
         for member in members:
             parts = [p for p in member.filename.replace("\\", "/").split("/") if p.strip(".")]
-            if member.is_dir() or not parts or any(map(_is_clutter, parts)):
-                continue
-            entry = Entry(PurePosixPath(*parts), member.file_size)
-            if member.file_size > limits.notebook_mb * MB:
-                entry.fault = f"is over {limits.describe('notebook_mb')}"
-            else:
-                try:
-                    with archive.open(member) as stream:
-                        entry.content = stream.read(member.file_size)
-                except _ZIP_FAULTS:
-                    entry.fault = "is damaged or needs a password"
-            yield entry
+            if parts and not member.is_dir() and not any(map(_is_clutter, parts)):
+                time = "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*member.date_time)
+                entry = Entry(PurePosixPath(*parts), member.file_size, time)
+                yield entry.read(partial(_unpacked, archive, member), limits)
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """No more than its stated size, which may be a lie."""
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)
 
 
 def _handed_in_zip(outer: Entry, limits: Limits) -> Iterator[Entry]:
@@ -106,12 +110,12 @@ def _handed_in_zip(outer: Entry, limits: Limits) -> Iterator[Entry]:
             if inner.path.suffix.lower() == ".zip":
                 inner.fault = "is a zip inside a zip, which you must unpack yourself"
             outer.fault = ""
-            inner.path = outer.path.with_name(":".join([outer.path.name, *inner.path.parts]))
-            yield inner
+            path = outer.path.with_name(":".join([outer.path.name, *inner.path.parts]))
+            yield replace(inner, path=path, time=outer.time)
     except GradingError:
         outer.fault = "is a zip that is damaged or too large"
     if outer.fault:
-        yield Entry(outer.path, outer.size, fault=outer.fault)
+        yield outer
 
 
 def _is_clutter(name: str) -> bool:

@@ -2,18 +2,17 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
-from nbgrader.utils import parse_utc
-
 from lsq_widgets import lms
 
 from ..model import Assignment, Attempt, GradingError, Inbox, Limits, StudentId, Survey
 from .downloads import entries
+from .files import PAPERWORK, Surveyor
 from .roster import stored_roster
 
 # What `nbgrader collect` puts beside a notebook.
@@ -25,7 +24,7 @@ def receive(
     assignment: Assignment,
     inbox: Inbox,
     keep: Callable[[bytes], str],
-    survey: Callable[[Attempt], Survey],
+    survey: Surveyor,
     is_collected: bool = False,
 ) -> list[Attempt]:
     """`keep` stores a copy and gives its digest. `is_collected` is for nbgrader's submitted/."""
@@ -35,9 +34,9 @@ def receive(
             "that holds only what students handed in."
         )
     files: dict[PurePosixPath, Attempt] = {}
-    glimpses: dict[PurePosixPath, lms.Glimpse] = {}
+    starts = {}
     receipts: dict[PurePosixPath, dict[str, str]] = defaultdict(dict)
-    for entry in entries(source, Limits(**inbox.limits)):  # type: ignore[arg-type]
+    for entry in entries(source, Limits(**inbox.limits)):
         path, start = entry.path, entry.content[:2000].decode("utf-8-sig", errors="replace")
         folders = path.parts[:-1]
         is_other = assignment.others.keys() & folders and assignment.name not in folders
@@ -51,43 +50,71 @@ def receive(
         while path in files:  # A zip may hold one name twice.
             path = path.with_stem(f"{path.stem} (2)")
         content = "" if entry.fault else keep(entry.content)
-        attempt = Attempt(str(path), content, entry.size, fault=entry.fault)
+        attempt = Attempt(str(path), content, entry.size, fault=entry.fault, zip_time=entry.time)
         # A student may have filed this homework in another's folder.
         if not (is_other and survey(attempt).fault):
-            files[path], glimpses[path] = attempt, lms.Glimpse(survey(attempt).roll_number, start)
+            files[path], starts[path] = attempt, start
+
     roster = stored_roster(inbox)
-    listed = {text for member in (roster.members if roster else []) for text in member.ids.values()}
+    rows = {id_: row for row in (roster.members if roster else []) for id_ in row.ids.values()}
+    roll_numbers = {path: survey(attempt).roll_number for path, attempt in files.items()}
     names = (assignment.name, assignment.title, assignment.title.partition(":")[0])
-    arrived = [
-        replace(
-            files[path],
-            owner=StudentId(origin.system, origin.id) if origin.id else None,
-            owner_name=origin.name,
-            time=_collected_at(receipts[path.parent]) or origin.time,
-            number=origin.number,
-            late=origin.late,
-            original=origin.original,
-            receipts=receipts[path.parent],
+    download = lms.Download(roll_numbers, starts, names, rows)
+    arrived = []
+    for path, origin in lms.origins(download).items():
+        # A group's id may be a student's too.
+        row = rows.get(origin.id)
+        time = row.time if row and not lms.names_differ(origin.name, row.name) else None
+        arrived.append(
+            replace(
+                files[path],
+                owner=StudentId(origin.system, origin.id) if origin.id else None,
+                owner_name=origin.name,
+                time=_collected_at(receipts[path.parent]) or origin.time,
+                number=origin.number,
+                late=origin.late,
+                original=origin.original,
+                receipts=receipts[path.parent],
+                student_number=origin.student_number,
+                zip_time=files[path].zip_time if lms.system(origin.system).dates_files else "",
+                listed_time=str(time or ""),
+                is_from_first_release=False,
+            )
         )
-        for path, origin in lms.origins(lms.Download(glimpses, names, listed)).items()
-    ]
-    return _under_their_first_paths(arrived, inbox)
+    return list(_as_first_seen(arrived, inbox))
 
 
-def _under_their_first_paths(arrived: list[Attempt], inbox: Inbox) -> list[Attempt]:
+def _as_first_seen(arrived: list[Attempt], inbox: Inbox) -> Iterator[Attempt]:
     """An upload that comes again in another folder is the same attempt, and stays settled."""
 
     def upload(a: Attempt) -> tuple[object, ...]:
         return a.owner, a.original or a.name, a.content or a.size, a.time, a.number
 
-    ids = {attempt.id for attempt in inbox.attempts}
-    known = {upload(a): a for a in inbox.attempts if not inbox.decision(a).added}
-    return [
-        replace(attempt, path=first.path, original=first.original)
-        if attempt.id not in ids and (first := known.get(upload(attempt)))
-        else attempt
-        for attempt in arrived
-    ]
+    by_id = {a.id: a for a in inbox.attempts}
+    by_upload = {upload(a): a for a in inbox.attempts if not inbox.decision(a).added}
+    for attempt in arrived:
+        first = by_id.get(attempt.id) or by_upload.get(upload(attempt), attempt)
+        yield replace(
+            attempt,
+            path=first.path,
+            original=first.original,
+            is_from_first_release=first.is_from_first_release,
+            # A student may hand the same file in again, after another.
+            zip_time=max(first.zip_time, attempt.zip_time),
+            listed_time=max(first.listed_time, attempt.listed_time),
+        )
+
+
+def refuse_no_work(source: Path, name: str, inbox: Inbox) -> None:
+    """Before anything is stored. Once a class is there, a file such as a photograph may follow."""
+    for entry in entries(source, Limits(**inbox.limits)):
+        is_notebook = entry.path.suffix.lower() in (".ipynb", ".zip") or b'"cells"' in entry.content
+        if is_notebook or (inbox.attempts and not PAPERWORK.fullmatch(entry.path.name)):
+            return
+    raise GradingError(
+        f"{source} holds no work for {name}: there is no notebook in it. Nothing was changed. "
+        "Name the download or a folder of notebooks. A class list goes after --roster."
+    )
 
 
 def refuse_other_homework(source: Path, name: str, surveys: Iterable[Survey]) -> None:
@@ -103,5 +130,8 @@ def refuse_other_homework(source: Path, name: str, surveys: Iterable[Survey]) ->
 
 def _collected_at(receipts: dict[str, str]) -> datetime | None:
     with suppress(KeyError, ValueError, OverflowError):
-        return parse_utc(receipts["timestamp.txt"].strip()).replace(tzinfo=UTC)
+        text = receipts["timestamp.txt"].strip()
+        from nbgrader.utils import parse_utc
+
+        return parse_utc(text).replace(tzinfo=UTC)
     return None

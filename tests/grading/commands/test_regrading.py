@@ -189,13 +189,38 @@ def test_a_mark_given_in_both_places_waits_for_a_decision(room):
         assert book.find_submission("hw1", "one").score == 30 == float(room.rows()["one"]["total"])
 
 
-def test_a_score_that_cannot_be_trusted_is_held_until_it_is_accepted(room):
-    room.grade(
-        {"one/hw1.ipynb": unwritten("R1", p2_line_answer="a2 = 0\nimport not_a_module\na2 = 40")}
+def test_scores_that_cannot_be_trusted_are_shown_and_held_until_they_are_accepted(room):
+    lacking = "a2 = 0\nimport not_a_module\na2 = 40"
+    output = room.grade(
+        {f"{n}/hw1.ipynb": unwritten(f"R{n}", p2_line_answer=lacking) for n in (1, 2)}
     )
-    assert state(room) == {"one": ("held", "")} and "not_a_module" in room.rows()["one"]["note"]
-    room.lsq("settle", "hw1", "one", "--accept")
-    assert state(room) == {"one": ("graded", "24")}
+    assert "provisional score: 24 of 26" in output and "lsq settle hw1 1 2 --accept" in output
+    row = room.rows()["1"]
+    assert (row["status"], row["auto_score"], row["total"]) == ("held", "24", "")
+    assert "not_a_module" in row["note"] and "2 held" in room.lsq("export", "hw1", fails=True)
+    assert "no student" in room.lsq("settle", "hw1", "1", "3", "--accept", fails=True)
+    assert "several" in room.lsq("settle", "hw1", "1", "2", "--roll-number", "R7", fails=True)
+    room.lsq("settle", "hw1", "1", "2", "--accept")
+    assert state(room) == {"1": ("graded", "24"), "2": ("graded", "24")}
+
+    # The same fault now costs more, which nobody has accepted.
+    edit_notebook(
+        room.root / "source/hw1/hw1.ipynb",
+        lambda notebook: cell(notebook, "p2_line").metadata.nbgrader.update(points=10),
+    )
+    assert "provisional score: 24 of 34" in room.lsq("grade", "hw1")
+    assert set(state(room).values()) == {("held", "")}
+
+
+@pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx", "notes.txt", "scans/one/page.pdf"])
+def test_a_file_with_no_work_in_it_changes_nothing(room, tmp_path, name):
+    put(tmp_path / name, "Roll number,Marks\nR1,20\n")
+    with open_homework(room.folder, "hw1").course.locked():
+        before = snapshot(room.folder)
+    source = tmp_path / name.partition("/")[0]
+    assert "holds no work for hw1" in room.lsq("grade", "hw1", source, fails=True)
+    assert snapshot(room.folder).keys() - {"assignments/records/.lock"} <= before.keys()
+    assert "Nothing has been graded" in room.lsq("totals", fails=True)
 
 
 def test_a_source_that_fails_its_own_tests_grades_nobody(room):
@@ -254,6 +279,8 @@ def test_marks_follow_work_that_is_held_and_then_renamed(room):
     room.grade({"first.ipynb": work("R1")})
     room.mark("R1", "Mine.", p5=2, p7=0)
     room.grade({"second.ipynb": work("R1", p5="Other words.")})
+    assert state(room) == {"R1": ("held", "")}
+    room.lsq("settle", "hw1", "R1", "--separate")
     assert state(room) == {"first": ("held", ""), "second": ("held", "")}
     room.lsq("settle", "hw1", "second", "--roll-number", "R2")
     assert state(room) == {"R1": ("graded", "28"), "R2": ("needs_marking", "")}
@@ -278,8 +305,10 @@ def test_marks_follow_mailed_work_to_the_student_whose_it_is(room):
 
 def test_a_blank_written_answer_waits_if_a_photograph_came_with_it(room):
     files = {"one/hw1.ipynb": unwritten("R1"), "one/proof.jpg": b"\xff\xd8"}
-    room.grade(files | {"two/hw1.ipynb": unwritten("R2"), "two/hw1.pdf": b"%PDF"})
-    assert state(room) == {"one": ("needs_marking", ""), "two": ("graded", "26")}
+    files |= {"two/hw1.ipynb": unwritten("R2"), "two/hw1.pdf": b"%PDF"}
+    room.grade(files | {"three/hw1.ipynb": unwritten("R3")})
+    waiting = ("needs_marking", "")
+    assert state(room) == {"one": waiting, "two": waiting, "three": ("graded", "26")}
     assert room.rows()["one"]["note"].startswith("also handed in: proof.jpg")
 
 

@@ -1,13 +1,23 @@
 """Filling in the sheet that each LMS exports."""
 
 import csv
+import dataclasses
 import io
 from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
-from lsq_widgets.grading.model import Attempt, Grade, GradingError, Standing, Student, StudentId
+from lsq_widgets.grading.model import (
+    Attempt,
+    Grade,
+    GradingError,
+    PartGrade,
+    Standing,
+    Student,
+    StudentId,
+    Verdict,
+)
 from lsq_widgets.grading.reports.export_sheet import fill_in
 from tests.course.scratch import put
 
@@ -211,3 +221,44 @@ def test_a_draft_that_only_the_sheet_shows_is_not_entered(fill):
 def test_roll_numbers_in_small_letters_do_not_make_a_moodle_worksheet(fill):
     sheet = "Roll no,Name,hw1,Quiz,Year,Room\nr1,Made Up,{},,1,A\nr2,Other Two,{},,1,B\n"
     assert fill(sheet)[0] == rows(sheet.format("27.5", "32"))
+
+
+@pytest.mark.parametrize("display", ["Percentage", "Letter", "Complete/Incomplete", "7-point"])
+@pytest.mark.parametrize("scale", [None, True, False])
+def test_a_blackboard_column_that_does_not_show_points_is_refused(fill, display, scale):
+    with pytest.raises(GradingError, match="Primary Display to Score"):
+        fill(BLACKBOARD.replace("30 Score", f"40 {display}"), made_up("username"), scale=scale)
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_canvas_takes_no_mark_where_it_shows_none(fill, replace):
+    hidden = CANVAS.format("N/A", "N/A").replace("R3,A,,,", "R3,A,,N/A,")
+    with pytest.raises(GradingError, match="Post the grades first"):
+        fill(hidden, replace=replace)
+    filled, remarks = fill(CANVAS.format("", "N/A"), replace=replace)
+    assert filled == rows(CANVAS.format("27.5", "N/A")) and "no mark for them: 22" in remarks
+
+
+def test_a_grade_that_moodle_has_locked_is_reported(fill):
+    sheet = MOODLE.replace("Yes", "No", 1)
+    filled, remarks = fill(sheet, made_up("moodle"))
+    assert filled == rows(sheet.format("", "30")) and "no mark for them: 11" in remarks
+
+
+def test_moodles_comment_is_plain_text_and_keeps_the_teachers_own(tmp_path):
+    homework = SimpleNamespace(**vars(HOMEWORK), parts={"p": SimpleNamespace(title="a < b & <i>")})
+    standing = made_up("moodle")[0]
+
+    def comment(before, score):
+        grade = Grade({"p": PartGrade(Verdict(30, True, score), score)}, score, 0, 0, score)
+        sheet = "Identifier,Grade,Maximum Grade,Feedback comments\n"
+        path = put(tmp_path / "sheet.csv", f"{sheet}Participant 11,,30,{before}\n")
+        filled = fill_in(path, homework, [dataclasses.replace(standing, grade=grade)])
+        return list(csv.reader(io.StringIO(filled.content.decode())))[1][3], list(filled.remarks)
+
+    ours = "Your marks: a &lt; b &amp; &lt;i&gt; = {0}/30. Total: {0} out of 30.".format
+    assert comment("", 20) == (ours(20), [])
+    assert comment("See me.", 20) == (f"See me. {ours(20)}", [])
+    assert comment(f"{ours(20)} See me.", 20) == (f"{ours(20)} See me.", [])
+    text, (remark,) = comment(f"{ours(20)} See me.", 25)
+    assert text == f"See me. {ours(25)}" and "renewed" in remark

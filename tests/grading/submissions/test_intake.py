@@ -2,7 +2,7 @@
 
 import zipfile
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -84,12 +84,15 @@ def test_a_photograph_in_a_students_own_zip_stays_with_them(take_in, tmp_path, n
     assert students.keys() == {who} and len(students[who].enclosures) == 1
 
 
-def test_with_no_roll_number_a_students_own_zip_names_them(take_in, tmp_path):
+def test_with_no_roll_number_a_students_own_zip_is_held_whole(tmp_path):
     files = {"hw1.ipynb": work("..."), "proof.jpg": b"\xff"}
-    inner = write_zip(tmp_path / "inner.zip", files).read_bytes()
-    students = take_in({"one.zip": inner, "two.zip": inner})
+    desk, inner = Desk(tmp_path), write_zip(tmp_path / "inner.zip", files).read_bytes()
+    students = desk.take({"one.zip": inner, "two.zip": inner})
+    assert students.keys() == {"one", "two"} and "no roll number" in students["one"].hold
+    desk.settle("one", accept=True)
+    students = desk.settle("two", roll_number="R2")
     found = {who: (s.hold, len(s.enclosures)) for who, s in students.items()}
-    assert found == {"one": ("", 1), "two": ("", 1)}
+    assert found == {"one": ("", 1), "R2": ("", 1)}
 
 
 def test_a_zip_inside_a_students_zip_is_named_as_the_cause(take_in, tmp_path):
@@ -154,16 +157,28 @@ def test_such_names_sent_one_at_a_time_are_held_and_can_be_separated(tmp_path):
     assert desk.settle("2026", separate=True).keys() == {"R1", "R2"}
 
 
-def test_with_no_roll_number_the_file_names_the_student(take_in):
-    assert take_in({"someone.ipynb": work("...")}).keys() == {"someone"}
+def test_a_loose_notebook_with_no_roll_number_is_held_and_joins_nobody(take_in):
+    students = take_in({"hw1.ipynb": blank(), "hw1 (1).ipynb": A, "someone.ipynb": work("...")})
+    assert students.keys() == {"R1", "hw1", "someone"} and students["R1"].is_gradable
+    assert "lsq settle hw1 someone --roll-number NUMBER" in students["someone"].remedy
+    assert students["hw1"].hold == "the file has no LMS id and no roll number"
 
 
-@pytest.mark.parametrize("folder", ["one/", ""])
-def test_an_html_copy_and_a_blank_copy_do_not_matter(take_in, folder):
-    files = {"hw1.ipynb": blank(), "hw1 (1).ipynb": A, "hw1 (1).html": "<html>"}
-    (student,) = take_in({folder + name: content for name, content in files.items()}).values()
-    assert student.is_gradable and graded_file(student) == "hw1 (1).ipynb"
-    assert "graded hw1 (1).ipynb" in student.notes[0]
+def test_a_blank_copy_does_not_count_and_a_printed_one_goes_to_the_marker(take_in):
+    files = {"hw1.ipynb": blank(), "hw1 (1).ipynb": A, "hw1 (1).pdf": "%PDF"}
+    student = take_in({f"one/{name}": content for name, content in files.items()})["one"]
+    assert graded_file(student) == "hw1 (1).ipynb" and "graded hw1 (1).ipynb" in student.notes[0]
+    assert [file.name for file in student.enclosures] == ["hw1 (1).pdf"]
+
+
+def test_work_that_the_first_release_took_in_stays_as_it_was_marked(tmp_path):
+    desk = Desk(tmp_path)
+    files = {"someone.ipynb": work("..."), "mine.ipynb": A, "mine.jpg": b"\xff", "mine.pdf": "%PDF"}
+    desk.take(files)
+    old = tuple(replace(a, is_from_first_release=True) for a in desk.inbox.attempts)
+    desk.inbox = replace(desk.inbox, attempts=old)
+    found = {who: (s.hold, [a.name for a in s.enclosures]) for who, s in desk.take(files).items()}
+    assert found == {"someone": ("", []), "R1": ("", ["mine.jpg"])}
 
 
 @pytest.mark.parametrize(
@@ -228,11 +243,16 @@ def test_a_whole_download_of_other_homework_is_refused(take_in):
         take_in({f"{n}/hw.ipynb": work(f"R{n}", "hw2") for n in range(3)})
 
 
-@pytest.mark.parametrize("names", [("one/a.ipynb", "two/a.ipynb"), ("one.ipynb", "two.ipynb")])
-def test_two_students_with_one_roll_number_are_both_held(take_in, names):
-    students = take_in(dict(zip(names, (A, work(" r1 ")), strict=True)))
+def test_two_students_with_one_roll_number_are_both_held(take_in):
+    students = take_in({"one/a.ipynb": A, "two/a.ipynb": work(" r1 ")})
     assert "also in the work of two" in students["one"].hold
     assert "also in the work of one" in students["two"].hold
+
+
+def test_two_loose_files_with_one_roll_number_are_held_together(take_in):
+    (student,) = take_in({"one.ipynb": A, "two.ipynb": OTHER_ANSWER}).values()
+    assert "one.ipynb and two.ipynb hold different answers" in student.hold
+    assert "--separate" in student.remedy
 
 
 def test_the_roster_names_the_missing_and_holds_what_it_contradicts(take_in):
@@ -339,18 +359,19 @@ def test_a_canvas_group_is_held_until_its_members_are_named(tmp_path):
 def test_moodles_worksheet_tells_of_late_work_and_drafts(take_in, name):
     files = {f"{name}_7_assignsubmission_file/hw1.ipynb": A}
     late = take_in(files, roster=WORKSHEET.format("Submitted for grading - 4 mins late"))["7"]
-    assert late.is_gradable and (late.late, late.handed_in) == (True, datetime(2027, 1, 15, 17, 4))
+    assert late.is_gradable and late.late and late.late_by == timedelta(minutes=4)
+    assert late.listed_time == datetime(2027, 1, 15, 17, 4)
     assert "draft" in take_in(files, roster=WORKSHEET.format("Draft (not submitted)"))["7"].hold
 
 
 @pytest.mark.parametrize("name", ["Made Up,", ""])
-def test_what_a_worksheet_in_another_language_hides_is_said_to_be_unknown(take_in, name):
+def test_a_worksheet_in_another_language_gives_no_lateness(take_in, name):
     headings = (
         f"ID,{'Vollständiger Name,' * bool(name)}Status,Bewertung,Bestwertung,Zuletzt geändert"
     )
     roster = f'{headings}\nTeilnehmer/in7,{name}Abgegeben - 2 Stunden zu spät,,"30,00",-\n'
     student = take_in({MOODLE(7, "hw1"): A}, roster=roster)["7"]
-    assert student.is_gradable and student.late is None and "late" in student.unknown
+    assert student.is_gradable and student.late is None and student.listed_time is None
 
 
 def test_brightspace_gives_times_and_needs_the_name_beside_the_roll_number(take_in):
@@ -431,11 +452,52 @@ def test_a_student_whose_first_name_is_a_dot_is_no_hidden_file(take_in, tmp_path
     assert student.is_gradable and len(student.attempts) == 1
 
 
-@pytest.mark.parametrize(("roll", "who"), [("R1", "R1"), ("...", "mine")])
-@pytest.mark.parametrize("name", ["mine.jpg", "mine.docx", "mine.md"])
-def test_a_loose_file_that_is_named_as_a_notebook_goes_with_it(take_in, name, roll, who):
-    students = take_in({"mine.ipynb": work(roll), name: b"\xff", "class.csv": "Roll no"})
-    assert students.keys() == {who} and [a.name for a in students[who].enclosures] == [name]
+@pytest.mark.parametrize("name", ["mine.jpg", "mine.docx", "mine.csv"])
+def test_a_loose_file_is_held_until_it_is_given_a_roll_number(tmp_path, name):
+    desk = Desk(tmp_path)
+    students = desk.take({"mine.ipynb": A, name: b"\xff", "class.csv": "Roll no"})
+    assert students.keys() == {"R1", "mine"} and "--roll-number" in students["mine"].remedy
+    (student,) = desk.settle("mine", roll_number="R1").values()
+    assert student.is_gradable and [a.name for a in student.enclosures] == [name]
+
+
+@pytest.mark.parametrize(
+    ("notebook", "other", "path"),
+    [
+        ("one/hw1.ipynb", "one/data/mine.txt", "data/mine.txt"),
+        ("one/hw1/hw1.ipynb", "one/hw1/a/b/mine.txt", "a/b/mine.txt"),
+        ("one/deep/hw1.ipynb", "one/tools.py", "tools.py"),
+        ("one/hw1.ipynb", "one/more.zip:data:mine.txt", "data/mine.txt"),
+        ("one/all.zip:hw:hw1.ipynb", "one/all.zip:hw:data:mine.txt", "data/mine.txt"),
+        ("one/all.zip:hw1.ipynb", "one/tools.py", "tools.py"),
+        ("one/hw1.ipynb", "one/more.zip:..:..:mine.txt", "mine.txt"),
+        ("up_7_501_hw1.ipynb", "up_7_502_tools.py", "tools.py"),
+        ("up_7_501_hw1.ipynb", "up_7_502_more.zip:data:mine.txt", "data/mine.txt"),
+        (MOODLE(7, "hw1"), "Made Up_7_assignsubmission_file_/data/mine.txt", "data/mine.txt"),
+        ("A_7_assignsubmission_file_hw1.ipynb", "A_7_assignsubmission_file_tools.py", "tools.py"),
+    ],
+)
+def test_a_file_keeps_its_path_beside_the_notebook(take_in, notebook, other, path):
+    (student,) = take_in({notebook: A, other: "1"}).values()
+    assert [file.path_beside(student.counted["hw1"]) for file in student.enclosures] == [path]
+
+
+@pytest.mark.parametrize("word", ["poging", "intento", "Versuch", "deneme", "尝试"])
+def test_blackboard_is_known_in_any_language(take_in, word):
+    name = f"hw1_m_up_{word}_2026-03-01-10-00-00"
+    student = take_in({f"{name}_my_hw1.ipynb": A, f"{name}.txt": "Naam: Made Up (m_up)"})["m_up"]
+    assert graded_file(student) and student.handed_in == datetime(2026, 3, 1, 10)
+    assert student.name == "Made Up"
+
+
+@pytest.mark.parametrize("ending", ["/hw1.ipynb", " - hw1.ipynb"])
+@pytest.mark.parametrize("number", ["N0123456", "20270017", "mup"])
+def test_brightspace_may_put_a_student_number_before_the_name(take_in, number, ending):
+    files = {f"123456-78901 - {number} - Full Name- 15 January 2027 2359{ending}": A}
+    assert take_in(files)["123456-78901"].name == "Full Name"
+    roster = f"OrgDefinedId,End-of-Line Indicator\n#{number},#\n"
+    (student,) = take_in(files, roster=roster).values()
+    assert graded_file(student) and student.handed_in == datetime(2027, 1, 15, 23, 59)
 
 
 TEAMS = """\

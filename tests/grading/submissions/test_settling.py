@@ -60,12 +60,15 @@ def test_a_damaged_zip_is_settled_by_sending_the_notebook(tmp_path, name):
     assert counted(desk, desk.settle("7", file=str(sent))["7"]) == as_bytes(A)
 
 
-@pytest.mark.parametrize(("roll", "who"), [("R1", "R1"), ("...", "mine")])
+@pytest.mark.parametrize(("roll", "who"), [("R1", "R1"), ("...", "R5")])
 def test_a_loose_students_other_files_stay_with_the_one_that_is_added(tmp_path, roll, who):
     desk = Desk(tmp_path)
     desk.take({"mine.ipynb": b"{", "mine.jpg": b"\xff"})
     sent = put(tmp_path / "sent.ipynb", as_bytes(work(roll)))
-    students = desk.settle("mine", file=str(sent))
+    if roll == "...":
+        with pytest.raises(GradingError, match="Add --roll-number"):
+            desk.settle("mine", file=str(sent))
+    students = desk.settle("mine", file=str(sent), roll_number=who if roll == "..." else None)
     assert students.keys() == {who} and counted(desk, students[who]) == sent.read_bytes()
     assert [file.name for file in students[who].enclosures] == ["mine.jpg"]
     (student,) = desk.settle(who, undo=True).values()
@@ -78,6 +81,26 @@ def test_accepting_does_not_cover_a_damaged_file_that_comes_later(tmp_path):
     assert desk.settle("7", accept=True)["7"].is_gradable
     assert "the latest file" in desk.take({"up_7_502_hw1.ipynb": as_bytes(A)[:900]})["7"].hold
     assert desk.settle("7", accept=True)["7"].is_gradable
+
+
+def test_accepting_one_doubt_does_not_cover_another_that_comes_later(tmp_path):
+    desk = Desk(tmp_path, "Identifier,Status\nParticipant 7,Draft (not submitted)\n")
+    desk.take({MOODLE("/"): A})
+    assert desk.settle("7", accept=True)["7"].is_gradable
+    assert "also in the work of R1" in desk.take({"mail.ipynb": OTHER_ANSWER})["7"].hold
+    assert desk.settle("7", accept=True)["7"].is_gradable
+    desk.inbox = replace(
+        desk.inbox, roster=[["Roll no", "Name"], ["R1", "Other"], ["R2", "Made Up"]]
+    )
+    assert desk.take()["7"].hold == "the list gives roll number R1 to Other, not Made Up"
+    assert desk.settle("7", accept=True)["7"].is_gradable
+
+
+def test_work_that_is_not_held_cannot_be_accepted_in_advance(tmp_path):
+    desk = Desk(tmp_path)
+    desk.take({MOODLE("/"): A})
+    with pytest.raises(GradingError, match="is not held"):
+        desk.settle("7", accept=True)
 
 
 def test_accepting_does_not_make_an_enclosed_lecture_a_rival(tmp_path):

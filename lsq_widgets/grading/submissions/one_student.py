@@ -1,0 +1,79 @@
+"""From one student's files to the attempts that count."""
+
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from lsq_widgets import lms
+
+from ..model import Assignment, Student, StudentId, digest
+from .choice import choose
+from .files import File, StudentFiles
+from .holds import held, holds
+from .wording import some
+
+
+def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment) -> Student:
+    choices = [
+        choose(files, theirs)
+        for notebook in assignment.notebooks
+        if (files := [f for f in theirs.live if not f.fault and f.survey.notebook == notebook])
+    ]
+    counted = [file for file, _ in choices if file]
+    attempts = tuple(file.attempt for file in theirs.files)
+    numbers = {StudentId(lms.STUDENT_NUMBER, a.student_number) for a in attempts}
+    roll_number = next(filter(None, map(theirs.roll_number, counted + theirs.live)), "")
+    student = Student(
+        name,
+        key,
+        name=next(filter(None, (attempt.owner_name for attempt in attempts)), ""),
+        roll_number=roll_number,
+        ids=frozenset(known for known in (theirs.owner, *numbers) if known and known.value),
+        attempts=attempts,
+        is_settled=any(file.decision.accepted or file.decision.roll_number for file in theirs.live),
+        decisions=tuple(file.decision for file in counted),
+    )
+    undecided = [reason for file, reason in choices if file is None]
+    if hold := next(holds(theirs, counted, undecided, assignment), None):
+        return replace(held(student, *hold), late=any(a.late for a in attempts) or None)
+
+    enclosures = _enclosures(theirs, assignment)
+    notes = [note for _, note in choices]
+    is_typed = roll_number in {file.survey.roll_number for file in counted}
+    if not is_typed:
+        notes.append(f"roll number corrected from {counted[0].survey.roll_number or 'a blank'}")
+    notes += [f"not graded: {f.attempt.name} {f.fault}" for f in enclosures if f.is_notebook]
+    if names := [file.attempt.name for file in enclosures if not file.is_notebook]:
+        notes.append(f"also handed in: {some(names)}")
+    if not any(file.survey.work for file in counted):
+        notes.append("nothing is answered: perhaps a copy from before they saved")
+    is_corrected = not is_typed or any(file.decision.roll_number for file in counted)
+    times = [file.decision.handed_in or file.attempt.time for file in counted]
+    labels = {file.attempt.late for file in counted if not file.decision.is_outside_lms} - {None}
+    return replace(
+        student,
+        counted={file.survey.notebook: file.attempt for file in counted},
+        enclosures=tuple(file.attempt for file in enclosures),
+        notes=tuple(filter(None, notes)),
+        true_roll_number=roll_number if is_corrected else "",
+        handed_in=max(filter(None, times), key=lambda time: time.timestamp(), default=None),
+        late=any(labels) if labels else None,
+    )
+
+
+def _enclosures(theirs: StudentFiles, assignment: Assignment) -> list[File]:
+    """What came beside the homework, once each, but for the files that students were given."""
+    given = set(map(digest, assignment.files.values()))
+    names = {file.attempt.original_name.lower() for file in theirs.live}
+
+    def was_left_out(file: File) -> bool:
+        """The first release took hw1.pdf for a printed copy, and its marks were given so."""
+        name = PurePosixPath(file.attempt.original_name.lower())
+        is_print = name.suffix in (".pdf", ".html") and f"{name.stem}.ipynb" in names
+        return is_print and file.attempt.is_from_first_release
+
+    found = {
+        file.attempt.content or file.attempt.id: file
+        for file in theirs.live
+        if file.fault and file.attempt.content not in given and not was_left_out(file)
+    }
+    return list(found.values())

@@ -1,0 +1,129 @@
+"""A download and a grading worksheet that Moodle 4.4 wrote, for a made-up class.
+
+The deadline was 20 December 2026 at 17:00 in India. Every notebook earns all 26 automatic marks.
+"""
+
+import csv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.course.scratch import put
+from tests.grading.classes import Classroom, read_table, unwritten, write_zip
+
+pytestmark = pytest.mark.slow
+DOWNLOAD = Path(__file__).with_name("moodle") / "download.zip"
+WORKSHEET = DOWNLOAD.with_name("worksheet.csv")
+RULE = "[homework.hw1]\ndue = 2026-12-20T{}\nlate = {{ percent_per_day = 10 }}\n".format
+IN_INDIA, IN_UTC = RULE("17:00:00+05:30"), RULE("11:30:00Z")
+
+# With 4 for Problem 5, each has earned 30. Participant 4 was 30 hours late. 5 and 8 had until the
+# 23rd: 5 was in time, and 8 was 28 hours late. So 4 and 8 had begun a second day, and lose 20%.
+IN_TIME, TWO_DAYS = ("graded", "", "0", "30"), ("graded", "yes", "6", "24")
+EXPECTED = {
+    **dict.fromkeys(["1", "2", "3", "5", "9", "10"], IN_TIME),
+    **dict.fromkeys(["4", "8"], TWO_DAYS),
+    "6": ("held", "", "", ""),
+    "7": ("missing", "", "", ""),
+}
+
+
+@pytest.fixture
+def room(tmp_path):
+    room = Classroom(tmp_path)
+    put(room.folder / "course.toml", IN_INDIA)
+    return room
+
+
+def state(room):
+    columns = ("status", "late", "late_penalty", "total")
+    return {who: tuple(row[name] for name in columns) for who, row in room.rows().items()}
+
+
+def mark_all(room):
+    for who, row in room.rows().items():
+        if row["status"] == "needs_marking":
+            room.mark(who, p5=4, p7=0)
+
+
+def save(path, rows):
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def test_each_student_gets_the_right_status_and_penalty(room):
+    assert "give that as --roster" in room.lsq("grade", "hw1", DOWNLOAD)
+    mark_all(room)
+    room.lsq("grade", "hw1")
+    assert set(state(room).values()) == {("graded", "unknown", "0", "30")}
+    for rule in (IN_INDIA, IN_UTC):
+        put(room.folder / "course.toml", rule)
+        output = room.lsq("grade", "hw1", DOWNLOAD, "--roster", WORKSHEET)
+        assert state(room) == EXPECTED and "--roster" not in output
+        assert "draft" in room.rows()["6"]["note"] and "20% of your 30" in room.feedback("8")
+    assert "24 -> 30" in room.lsq("extend", "hw1", "4", "--until", "2026-12-21 23:30+05:30")
+    room.lsq("settle", "hw1", "2", "--handed-in", "2026-12-25 10:00")
+    assert state(room)["2"] == IN_TIME and "LMS's own deadline" in room.rows()["2"]["note"]
+
+
+def test_a_worksheet_takes_marks_and_comments_once(room, tmp_path):
+    room.lsq("grade", "hw1", DOWNLOAD, "--roster", WORKSHEET)
+    mark_all(room)
+    export = ("export", "hw1", "--into", WORKSHEET)
+    room.lsq(*export, "--partial")
+    room.lsq("settle", "hw1", "6", "--accept")
+    mark_all(room)
+    assert "upload the worksheet first" in room.lsq(*export)
+    filled = room.root / "export/hw1/hw1-final-lms.csv"
+    rows = read_table(filled)
+    assert [r["Grade"] for r in rows] == ["30", "24", "30", "30", "30", "30", "30", "30", "", "24"]
+    comment = rows[-1]["Feedback comments"]
+    assert "Problem 1(a): the four sums = 2/2; " in comment and "Late penalty: -6." in comment
+    assert comment.endswith("Total: 24 out of 30.") and rows[-2]["Feedback comments"] == ""
+    with zipfile.ZipFile(filled.with_name("hw1-final-feedback.zip")) as archive:
+        assert "Ten Made-up_8_assignsubmission_file_hw1-feedback.html" in archive.namelist()
+
+    room.mark("2", p5=3)
+    for stale in (WORKSHEET, save(tmp_path / "uploaded.csv", rows)):
+        output = room.lsq("export", "hw1", "--into", stale, "--replace", fails=True)
+        assert "fresh worksheet" in output and read_table(filled) == rows
+    rows[0]["Last modified (grade)"] = "Saturday, 2 January 2027, 9:00 AM"
+    room.lsq("export", "hw1", "--into", save(tmp_path / "fresh.csv", rows), "--replace")
+    first = read_table(filled)[0]
+    assert first["Grade"] == "29" and first["Feedback comments"].count("Total:") == 1
+    room.lsq(*export, "--not-uploaded")
+    assert read_table(filled)[0]["Grade"] == "29"
+
+
+def upload(tmp_path, clock, content, status="Submitted for grading", day=20, is_dated=True):
+    """The arguments of `lsq grade` for a class of one, who handed in at this time."""
+    time = (2026, 12, day, *clock, 0) if is_dated else (2027, 1, 1, 0, 0, 0)
+    files = {"One Made-up_2_assignsubmission_file/hw1.ipynb": content}
+    row = read_table(WORKSHEET)[0] | {"Status": status}
+    row["Last modified (submission)"] = f"{day} December 2026, {clock[0] - 12}:{clock[1]} PM"
+    download = write_zip(tmp_path / f"{clock[0]}.zip", files, time)
+    return download, "--roster", save(download.with_suffix(".csv"), [row])
+
+
+@pytest.mark.parametrize(("order", "told_by"), [(1, "worksheet"), (-1, "worksheet"), (-1, "zip")])
+def test_of_two_uploads_the_later_counts(room, tmp_path, order, told_by):
+    is_dated = told_by == "zip"
+    first = upload(tmp_path, (15, 10), unwritten("R1"), is_dated=is_dated)
+    slip = unwritten("R1", p2_line_answer="a2 = 1")
+    for arguments in [first, upload(tmp_path, (16, 40), slip, is_dated=is_dated)][::order]:
+        room.lsq("grade", "hw1", *arguments[: 1 if is_dated else 3])
+    assert room.rows()["2"]["total"] == "24" and "later than" in room.rows()["2"]["note"]
+
+
+def test_an_old_worksheet_says_nothing_of_a_newer_upload(room, tmp_path):
+    room.lsq("grade", "hw1", *upload(tmp_path, (15, 10), unwritten("R1", p2_line_answer="a2 = 1")))
+    status = "Submitted for grading - 23 hours 40 mins late"
+    download, *fresh = upload(tmp_path, (16, 40), unwritten("R1"), status, day=21)
+    assert "no older than the download" in room.lsq("grade", "hw1", download)
+    assert state(room)["2"] == ("graded", "unknown", "0", "26")
+    room.lsq("grade", "hw1", *fresh)
+    assert state(room)["2"] == ("graded", "yes", "2.6", "23.4")
