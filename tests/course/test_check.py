@@ -147,6 +147,8 @@ def test_faults_that_only_running_shows(course):
         printed("notes = open('txt.od-ot'[::-1])", ""),
         printed("notes", ""),
     )
+    put(course / "notebooks/to-do.txt", "Set the exam.")
+    put(course / "course.toml", 'files.exclude = ["notebooks/to-do.txt"]')
     write_notebook(course / "notebooks/06_dies.ipynb", new_code_cell("import os\nos._exit(1)"))
     put(course / HW1, (course / HW1).read_text().replace("total == 5417", "total == 5418"))
     put(course / HW2, (course / HW2).read_text().replace("# answer: total", "total = 5417"))

@@ -96,13 +96,14 @@ def test_modules_that_are_imported_go_with_what_they_name(tiny_course):
         "lab/__init__.py": "",
         "lab/tools.py": "from . import units",
         "lab/units.py": "",
+        "lab/deep/fit.py": "",
         "lib/extra.py": "",
         "script.py": "",
         "turkey.csv": "",
     }
-    others = dict.fromkeys(["check.py", "worked.py", "plot.py", "lab/marks.py"], "")
+    others = dict.fromkeys(["check.py", "worked.py", "plot.py", "lab/marks.py", "json/a.csv"], "")
     code = (
-        "from lsq_widgets.homework import check\nfrom helper import go\n%run script\n"
+        "from lsq_widgets.homework import check\nfrom helper import go\nimport json\n%run script\n"
         "sys.path.insert(0, 'lib')\nimport extra\nplot(x)"
     )
     found = beside_homework(

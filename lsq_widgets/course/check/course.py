@@ -18,8 +18,7 @@ from lsq_widgets.course.check.lesson_runs import run_lesson
 from lsq_widgets.course.check.lost_topics import lost_topics
 from lsq_widgets.course.content.blanks import blank_homework
 from lsq_widgets.course.content.edition import (
-    SOURCES,
-    course_path,
+    all_sources,
     homework_sources,
     shown_path,
     visible_files,
@@ -52,8 +51,6 @@ class Report:
 
 def check_course(course: Path, *, run: bool = True) -> Report:
     """Changes nothing in `course`. Without `run`, no cell is run."""
-    if not (course / SOURCES.parent).is_dir():
-        raise CourseError(f"{course} is not a course. Run this in the folder holding assignments/.")
     unreadable = dict(_unreadable(course))
     findings = [Finding(line) for reason in unreadable.values() for line in reason.splitlines()]
     with TemporaryDirectory(prefix="lsq-check-") as folder:
@@ -71,16 +68,14 @@ def check_course(course: Path, *, run: bool = True) -> Report:
 
 def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
     """The files without which students' files cannot be put together, and what is wrong."""
-    beside_lessons = visible_files(course_path(course, "notebooks"))
-    readers: dict[Path, Callable[[Path], object]] = {
-        course / SETTINGS: lambda _: read_settings(course),
-        **{path: read_notebook for path in beside_lessons if path.suffix == ".ipynb"},
-    }
-    for paths in homework_sources(course).values():
-        readers |= dict.fromkeys(paths, lambda path: blank_homework(course, path))
-    for path, read in readers.items():
+    for path in (course / SETTINGS, *visible_files(course / "notebooks"), *all_sources(course)):
         try:
-            read(path)
+            if path == course / SETTINGS:
+                read_settings(course)
+            elif path.is_relative_to(course / "assignments"):
+                blank_homework(course, path)
+            elif path.suffix == ".ipynb":
+                read_notebook(path)
         except CourseError as error:
             yield path, str(error)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.content.edition import homework_sources, shown_path
+from lsq_widgets.course.content.edition import all_sources, shown_path
 from lsq_widgets.course.content.handout import Handout
 from lsq_widgets.course.content.notebooks import read_notebook
 from lsq_widgets.course.content.topics import lessons
@@ -22,7 +22,7 @@ _CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'
 def lost_topics(course: Path, handout: Handout) -> Iterator[Finding]:
     taught = lessons(course)
     titles = {title.partition(": ")[0] for title in handout.lessons.values()}
-    for path in (path for paths in homework_sources(course).values() for path in paths):
+    for path in all_sources(course):
         seen = set()
         for index, cell in enumerate(read_notebook(path).cells):
             for topic in _topics(cell):

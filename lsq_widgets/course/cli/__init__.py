@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from lsq_widgets.course.cli import grading
-from lsq_widgets.course.content.edition import course_root
+from lsq_widgets.course.content.edition import course_here, course_root
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.grading.model import GradingError
 
@@ -109,7 +109,7 @@ def check(
     """Find dead links, missing files, stale outputs, wrong marks and leaks before students do."""
     from lsq_widgets.course.check.course import check_course
 
-    report = check_course(Path.cwd(), run=run)
+    report = check_course(course_here(), run=run)
     typer.echo(report.summary())
     raise typer.Exit(1 if report.faults else 0)
 
@@ -169,7 +169,7 @@ def site(
     """Write the student edition as a static site, which runs in each student's browser."""
     from lsq_widgets.course.distribution.publishing.site import write_site
 
-    write_site(Path.cwd(), folder, pyodide, _names(homework))
+    write_site(course_here(), folder, pyodide, _names(homework))
 
 
 @app.command()
@@ -184,7 +184,7 @@ def publish(
     """Write the student edition, with no solutions in it. One push gives the site and Binder."""
     from lsq_widgets.course.distribution.publishing import publish as publishing
 
-    typer.echo(publishing.publish(Path.cwd(), folder, repo, _names(homework)))
+    typer.echo(publishing.publish(course_here(), folder, repo, _names(homework)))
 
 
 def _names(homework: list[str] | None) -> list[str] | None:

@@ -25,6 +25,18 @@ def edition_root() -> Path:
     return in_wheel if in_wheel.is_dir() else here.parents[1]
 
 
+def course_here() -> Path:
+    """The course in whose folder, or in whose assignments/, the command was run."""
+    here = Path.cwd().resolve()
+    course = here.parent if here.name == "assignments" and not (here / SOURCES).is_dir() else here
+    if not (course / SOURCES).is_dir():
+        raise CourseError(
+            f"{here} is not a course. There is no {SOURCES} here. Run this in the folder that "
+            "holds assignments/, or make such a folder with: lsq init DIR"
+        )
+    return course
+
+
 def course_root() -> Path:
     """The working folder if it is a course, or else the shipped edition."""
     here = Path.cwd().resolve()
@@ -39,9 +51,13 @@ def course_path(course: Path, part: str | Path) -> Path:
 def homework_sources(course: Path) -> dict[str, list[Path]]:
     """The source notebooks of each homework, by the homework's name."""
     sources: dict[str, list[Path]] = {}
-    for path in sorted((course / SOURCES).glob("[!.]*/[!.]*.ipynb")):
+    for path in all_sources(course):
         sources.setdefault(path.parent.name, []).append(path)
     return sources
+
+
+def all_sources(course: Path) -> list[Path]:
+    return sorted((course / SOURCES).glob("[!.]*/[!.]*.ipynb"))
 
 
 def sources_of(course: Path, name: str) -> list[Path]:

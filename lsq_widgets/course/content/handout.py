@@ -10,8 +10,8 @@ from lsq_widgets.course.content.blanks import marker_faults, release_homework
 from lsq_widgets.course.content.edition import (
     SOURCES,
     Files,
+    all_sources,
     course_path,
-    homework_sources,
     shown_path,
     sources_of,
 )
@@ -88,7 +88,7 @@ def hand_out(course: Path, homework: Iterable[str], *, checking: bool = False) -
     if faults and not checking:
         raise CourseError("\n".join(faults))
 
-    every = {f"homework/{p.name}" for paths in homework_sources(course).values() for p in paths}
+    every = {f"homework/{path.name}" for path in all_sources(course)}
     navigation = Navigation(notebooks, every - notebooks.keys(), renamed, by_students_names(origin))
     navigation.list_on_start_page(title)
     titles: dict[str, dict[str, str]] = {"notebooks": {}, "homework": {}}

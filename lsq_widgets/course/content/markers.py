@@ -61,7 +61,8 @@ def visible_secret(cell: NotebookNode, original: str) -> str:
             "check.value or unseen=True). Put it between ### BEGIN HIDDEN TESTS and "
             "### END HIDDEN TESTS."
         )
-    if grading_of(cell).get("grade_id", "").endswith("_rubric") and cell.source == original:
+    name = grading_of(cell).get("grade_id") or cell.get("id", "")
+    if name.endswith("_rubric") and cell.source == original:
         return (
             "students would see all of this rubric. Put it between <!-- BEGIN MARK SCHEME --> and "
             "<!-- END MARK SCHEME -->. If they may see it, take _rubric out of the cell's ID."

@@ -36,7 +36,7 @@ _EXPECTED = {
 }
 
 
-class LateRule(Struct):
+class LateRule(Struct, frozen=True):
     """The penalty is a share of the marks earned, for each day begun."""
 
     percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0.0
@@ -47,7 +47,7 @@ class HomeworkSettings(Struct):
     """`follow_through` is None where the course's own setting holds."""
 
     due: Annotated[datetime, Meta(tz=True)] | None = None
-    late: LateRule = msgspec.field(default_factory=LateRule)
+    late: LateRule = LateRule()
     follow_through: bool | None = None
 
     @property
@@ -59,7 +59,7 @@ class HomeworkSettings(Struct):
         return self.late.grace_minutes
 
 
-class FileSettings(Struct):
+class FileSettings(Struct, frozen=True):
     """The files, folders or patterns that students get, and those that they do not."""
 
     include: list[str] = []
@@ -69,7 +69,7 @@ class FileSettings(Struct):
 class Settings(Struct):
     title: Annotated[str, Meta(pattern=r"\S")] | None = None
     follow_through: bool = True
-    files: FileSettings = msgspec.field(default_factory=FileSettings)
+    files: FileSettings = FileSettings()
     homeworks: dict[str, HomeworkSettings] = msgspec.field(default={}, name="homework")
 
     def homework(self, name: str) -> HomeworkSettings:
@@ -103,6 +103,7 @@ def matching_files(course: Path, patterns: Iterable[str]) -> set[Path]:
         name = PurePosixPath(re.sub(r"\*+", "*", pattern.replace("\\", "/")))
         if ".." not in name.parts and re.match(r"(notebooks|assignments/source)(/|$)", str(name)):
             found += [course / name] if (course / name).exists() else course.glob(str(name))
+    found = [path for path in found if not path.name.startswith(".")]
     return {file for path in found for file in ([path] if path.is_file() else visible_files(path))}
 
 

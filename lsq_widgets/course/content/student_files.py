@@ -33,7 +33,7 @@ _TEXTS = (".ipynb", ".py", ".md", ".html", ".htm", ".toml")
 # "Save your work as solution.py" does not mean the instructor's own, and nbgrader releases every
 # file, so a file with such a name goes out only by `include`.
 _NAMED_LIKE_A_KEY = re.compile(
-    r"(?<![a-z])(keys?|answers?|solutions?|solved|rubrics?|hidden|secret|expected)(?![a-z])|answerkey",
+    r"answer|solution|soln|solved|rubric|secret|(?<![a-z])(keys?|hidden|expected)(?![a-z])",
     re.IGNORECASE,
 )
 # Where a path begins: turkey.csv and data/key.csv do not name key.csv.
@@ -153,7 +153,7 @@ def _named_in(text: str, names: Collection[str], hidden: str) -> Iterator[str]:
     folders = {
         folder
         for folder in set(map(posixpath.dirname, names))
-        if folder.strip("./") and is_in_text(f"{_FOLDER}|{_IMPORT}", folder)
+        if folder.strip("./") and is_in_text(_FOLDER, folder)
     }
     whole_folders = set(folders)
     # Each match is cut from the text, longest first, so "my data.csv" does not name data.csv too.
@@ -167,8 +167,10 @@ def _named_in(text: str, names: Collection[str], hidden: str) -> Iterator[str]:
                 if spelling != name:  # Path("data") / "a.csv" names one file, not the folder.
                     whole_folders.discard(folder)
     for name in names:
-        folder, file = posixpath.split(name.removesuffix(".py"))
-        if is_in_text(_IMPORT, name.removesuffix(".py")) or (
-            folder in whole_folders and file not in hidden and not file.endswith(".ipynb")
-        ):
+        module = name.removesuffix(".py")
+        folder, file = posixpath.split(module)
+        # An import names a module, or a package with all of its modules.
+        is_imported = name != module and is_in_text(_IMPORT, module.partition("/")[0])
+        must_be_named = folder and (file in hidden or file.endswith(".ipynb"))
+        if (is_imported or folder in whole_folders) and not must_be_named:
             yield name

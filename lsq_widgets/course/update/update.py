@@ -5,7 +5,6 @@ from enum import Enum
 from itertools import count
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from lsq_widgets.course.content.edition import (
@@ -16,7 +15,6 @@ from lsq_widgets.course.content.edition import (
     shown_path,
 )
 from lsq_widgets.course.content.origin import (
-    Origin,
     Version,
     present_version,
     read_origin,
@@ -44,14 +42,6 @@ class Action(Enum):
     WAIT = "Homework that may be out or graded stays as it is. Compare it with the new one:"
 
 
-class Change(Struct):
-    """`name` is the file's name in the release, and `place` its name in the course."""
-
-    action: Action
-    name: str
-    place: str
-
-
 def update_course(course: Path, homework: Collection[str] = ()) -> list[str]:
     """Only the named `homework` may be replaced. Returns what to tell the instructor."""
     if course.resolve() == edition_root():
@@ -63,36 +53,40 @@ def update_course(course: Path, homework: Collection[str] = ()) -> list[str]:
             "`lsq init DIR` makes one."
         )
     files = shipped_files()
-    shipped = {name: Version.of(name, content) for name, content in files.items()}
-    offered = sorted({homework_of(name) for name in shipped} - {""})
+    offered = sorted(set(map(homework_of, files)) - {""})
     if unknown := sorted(set(homework) - set(offered)):
         raise CourseError(f"This release has no {unknown[0]!r}. It has: {', '.join(offered)}.")
 
-    changes = _guard_homework(course, _plan(course, origin, shipped), origin, homework)
+    renamed = renamed_lessons(origin, read_files(course / "notebooks", "notebooks/"))
+    present, given = homework_sources(course), set(map(homework_of, origin))
     listed: dict[Action, list[str]] = {}
-    for change in changes:
-        entry = _apply(course, change, files.get(change.name))
-        listed.setdefault(change.action, []).append(f"  {entry}")
+    waiting, record = set(), {}
+    for name in sorted({*origin, *files}):
+        place, owner = renamed.get(name, name), homework_of(name)
+        old, new = origin.get(name), Version.of(name, files[name]) if name in files else None
+        action = _action(name, old, new, present_version(course, place))
+        # A homework's files change together, and only on request: marks depend on them.
+        if owner and action in (Action.ADD, Action.REPLACE, Action.REMOVE):
+            if owner not in present:
+                action = Action.DROPPED if owner in given else action
+            elif owner not in given:
+                action = Action.BOTH
+            elif owner not in homework:
+                action, new = Action.WAIT, old  # The record stays, so it is offered again.
+                waiting.add(owner)
+        listed.setdefault(action, []).append(_apply(course, action, name, place, files.get(name)))
+        if new:  # A lesson that was kept is still known by its earlier cells.
+            record[name] = replace(new, cells=list(dict.fromkeys((old or new).cells + new.cells)))
     # Written last, so that an interrupted update is finished by running it again.
-    write_origin(course, _advanced(origin, shipped, changes))
+    write_origin(course, record)
 
     lines = [line for a in Action if a.value and a in listed for line in (a.value, *listed[a])]
-    if waiting := sorted({homework_of(c.name) for c in changes if c.action is Action.WAIT}):
+    if waiting:
         lines.append(
             "If no student has it yet, or after `lsq new-term`, take the new one with: "
-            f"lsq update --homework {','.join(waiting)}"
+            f"lsq update --homework {','.join(sorted(waiting))}"
         )
     return [*lines, "Next: lsq check"] if lines else ["Your course is up to date."]
-
-
-def _plan(course: Path, origin: Origin, shipped: Origin) -> list[Change]:
-    renamed = renamed_lessons(origin, read_files(course / "notebooks", "notebooks/"))
-    changes = []
-    for name in sorted({*origin, *shipped}):
-        place = renamed.get(name, name)
-        action = _action(name, origin.get(name), shipped.get(name), present_version(course, place))
-        changes.append(Change(action, name, place))
-    return changes
 
 
 def _action(name: str, old: Version | None, new: Version | None, own: Version | None) -> Action:
@@ -111,37 +105,17 @@ def _action(name: str, old: Version | None, new: Version | None, own: Version | 
     return Action.BOTH if is_rewritten and own.writing != new.writing else Action.NOTHING
 
 
-def _guard_homework(
-    course: Path, changes: list[Change], origin: Origin, released: Collection[str]
-) -> list[Change]:
-    """A homework's files change together, and only on request: marks depend on them."""
-    present, given = homework_sources(course), set(map(homework_of, origin))
-    guarded = []
-    for change in changes:
-        name, action = homework_of(change.name), change.action
-        if name and action in (Action.ADD, Action.REPLACE, Action.REMOVE):
-            if name not in present:
-                action = Action.DROPPED if name in given else action
-            elif name not in given:
-                action = Action.BOTH
-            elif name not in released:
-                action = Action.WAIT
-        guarded.append(replace(change, action=action))
-    return guarded
-
-
-def _apply(course: Path, change: Change, content: bytes | None) -> str:
-    """Make the change, and return its entry in the list."""
-    path, entry = course / change.place, change.place
-    if change.action in (Action.REPLACE, Action.REMOVE) and homework_of(change.name):
-        earlier = _set_aside(course, f"earlier/{change.place}", path.read_bytes())
-        entry += f"  (the earlier one: {earlier})"
-    if change.action is Action.REMOVE:
+def _apply(course: Path, action: Action, name: str, place: str, content: bytes | None) -> str:
+    """Returns its line in the list. The release's file `name` is at `place` in the course."""
+    path, entry = course / place, f"  {place}"
+    if action in (Action.REPLACE, Action.REMOVE) and homework_of(name):
+        entry += f"  (the earlier one: {_set_aside(course, f'earlier/{place}', path.read_bytes())})"
+    if action is Action.REMOVE:
         path.unlink()
-    elif content is not None and change.action in (Action.ADD, Action.REPLACE):
+    elif content is not None and action in (Action.ADD, Action.REPLACE):
         write_atomically(path, content)
-    elif content is not None and change.action in (Action.BOTH, Action.WAIT):
-        entry += f"  (the new one: {_set_aside(course, change.name, content)})"
+    elif content is not None and action in (Action.BOTH, Action.WAIT):
+        entry += f"  (the new one: {_set_aside(course, name, content)})"
     return entry
 
 
@@ -154,16 +128,3 @@ def _set_aside(course: Path, name: str, content: bytes) -> str:
     if not path.exists():
         write_atomically(path, content)
     return shown_path(course, path)
-
-
-def _advanced(origin: Origin, shipped: Origin, changes: list[Change]) -> Origin:
-    """The record after the update. Homework that waits is offered again."""
-    advanced = {}
-    for change in changes:
-        old, new = origin.get(change.name), shipped.get(change.name)
-        version = old if change.action is Action.WAIT else new
-        if version and old:  # a lesson that was kept is still known by its earlier cells
-            version = replace(version, cells=list(dict.fromkeys(old.cells + version.cells)))
-        if version:
-            advanced[change.name] = version
-    return advanced

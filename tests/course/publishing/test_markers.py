@@ -68,8 +68,7 @@ def accidents(lines, begin, end, chance):
             ({chance.choice([begin, end]): ""}, False),
         ]
     )
-    if "MARK SCHEME" not in lines[begin]:  # What is left of a rubric is like any other text.
-        yield both_lost, False
+    yield both_lost, False
 
 
 @pytest.mark.parametrize("name", homework_sources(edition_root()))

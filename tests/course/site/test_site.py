@@ -76,7 +76,7 @@ def test_the_site_holds_the_student_edition_and_no_more(tiny_course, site):
     put(tiny_course / "course.toml", 'title = "Fits <b>& lines"')
     write_notebook(tiny_course / "notebooks/02 a&b.ipynb", new_markdown_cell("# x < y"))
     result = lsq("site", site, "--homework", "hw1")
-    assert "Not out: hw2." in result.output and "to-do.txt" in result.output
+    assert "Not out: hw2." in result.output and "get: notebooks/data/ramp.csv." in result.output
     files = snapshot(site)
     front = files["index.html"].decode()
     assert "<h1>Fits &lt;b&gt;&amp; lines</h1>" in front
@@ -115,7 +115,7 @@ def test_building_again_touches_only_what_changed(tiny_course, site):
     }
 
 
-@pytest.mark.parametrize("failure", ["hidden test", "JupyterLite", "No space", "does not hold"])
+@pytest.mark.parametrize("failure", ["hidden test", "JupyterLite", "disk full", "does not hold"])
 def test_a_failed_build_leaves_the_last_site_whole(tiny_course, site, monkeypatch, failure):
     lsq("site", site)
     before = snapshot(site)
@@ -132,7 +132,7 @@ def test_a_failed_build_leaves_the_last_site_whole(tiny_course, site, monkeypatc
 
     if failure == "JupyterLite":
         monkeypatch.setattr(build, "build_app", fail_to_build)
-    if failure == "No space":
+    if failure == "disk full":
         monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     result = lsq("site", site, *(["--pyodide", tiny_course] if failure == "does not hold" else []))
     assert result.exit_code == 1
@@ -151,14 +151,16 @@ def test_a_carried_python_has_what_the_course_can_use(tiny_course, site, tmp_pat
         scipy=["numpy"],
         pandas=["Py_tz"],
         sympy=[],
+        seaborn=[],
         matplotlib=["lost"],
         **{"py-tz": []},
     )
-    add_to_lesson(tiny_course, new_code_cell("import math, pandas as pd"))
+    add_to_lesson(tiny_course, new_code_cell("import math, pandas as pd\nimport tools"))
+    put(tiny_course / "notebooks/tools.py", "def plot():\n    from seaborn.objects import Plot")
     result = lsq("site", site, "--pyodide", pyodide)
     assert "Matplotlib" in result.output and "SciPy" not in result.output
     folder = site / json.loads((site / "course.json").read_bytes())["pyodide"]
-    carried = {*AT_START, "scipy", "pandas", "py-tz"}
+    carried = {*AT_START, "scipy", "pandas", "py-tz", "seaborn"}
     assert {path.stem for path in folder.glob("*.whl")} == carried
     assert json.loads((folder / "pyodide-lock.json").read_bytes())["packages"].keys() == carried
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lsq_widgets.course.content.blanks import blank_homework
-from lsq_widgets.course.content.edition import SOURCES, homework_sources, visible_files
+from lsq_widgets.course.content.edition import SOURCES, all_sources, shown_path, visible_files
 from lsq_widgets.course.content.links import replace_links
 from lsq_widgets.course.content.markers import letters
 from lsq_widgets.course.content.notebooks import grading_of, notebook_text, read_notebook
@@ -46,15 +46,13 @@ class LeakFinder:
     def __init__(self, course: Path) -> None:
         self._blank_cells: set[str] = set()
         self._secrets: dict[str, str] = {}
-        for paths in homework_sources(course).values():
-            for path in paths:
-                self._learn(course, path)
+        for path in all_sources(course):
+            self._learn(course, path)
         self._records_by_size: dict[int, list[Path]] = {}
         assignments = course / SOURCES.parent
         for path in visible_files(assignments):
             # Someone may hand in a lecture or the blank homework: notebooks go by their answers.
-            name = path.relative_to(assignments).as_posix()
-            if _RECORD_PATH.search(name) and path.suffix != ".ipynb":
+            if _RECORD_PATH.search(shown_path(assignments, path)) and path.suffix != ".ipynb":
                 self._records_by_size.setdefault(path.stat().st_size, []).append(path)
 
     def refuse(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from lsq_widgets.course.content.edition import SOURCES, Files, homework_sources, refuse_overlap
+from lsq_widgets.course.content.edition import Files, homework_sources, refuse_overlap
 from lsq_widgets.course.content.handout import hand_out
 from lsq_widgets.course.distribution.publishing.contents import student_edition
 from lsq_widgets.course.distribution.publishing.destination import Record, apply, other_files, plan
@@ -34,7 +34,9 @@ def write_edition(
 def _write(
     course: Path, folder: Path, record: Record, build: Callable[[Files], Files]
 ) -> list[str]:
-    _refuse_places(course, folder)
+    if Path.home().resolve().is_relative_to(folder):
+        raise CourseError(f"All of {folder} would become public. Name a folder of its own.")
+    refuse_overlap(folder, course)
     before, available = Record.read(folder), homework_sources(course)
     if before.files and before.command != record.command:
         raise CourseError(f"{folder} was written by `lsq {before.command}`. Name another folder.")
@@ -75,14 +77,3 @@ def _write(
         f"Homework out: {', '.join(record.homework) or 'none'}. Choose with --homework.",
         *(f"{heading}: {', '.join(names)}." for heading, names in lists.items() if names),
     ]
-
-
-def _refuse_places(course: Path, folder: Path) -> None:
-    if not (course / SOURCES).is_dir():
-        raise CourseError(
-            f"{course} is not a course: it has no {SOURCES}. Run this in your course's folder. "
-            "`lsq init DIR` makes one."
-        )
-    if Path.home().resolve().is_relative_to(folder):
-        raise CourseError(f"All of {folder} would become public. Name a folder of its own.")
-    refuse_overlap(folder, course)

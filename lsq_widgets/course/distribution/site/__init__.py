@@ -1,1 +1,1 @@
-"""`lsq site`: the student edition as a static site, whose Python runs in the browser."""
+"""The static site, whose Python runs in the browser. publishing/site.py writes it."""

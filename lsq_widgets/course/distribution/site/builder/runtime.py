@@ -65,12 +65,7 @@ def _with_dependencies(name: str, packages: dict[str, Any]) -> dict[str, Any]:
 
 
 def _imports(material: Files) -> set[str]:
-    sources = [
-        cell["source"]
-        for name, content in material.items()
-        if name.endswith(".ipynb")
-        for cell in json.loads(content)["cells"]
-        if cell["cell_type"] == "code"
-    ]
-    lines = re.findall(r"^\s*(?:from\s+(\w+)|import\s+(.+))", "\n".join(sources), re.MULTILINE)
-    return set(re.findall(r"\w+", " ".join(map(" ".join, lines))))
+    """The words of each import line, in a module or in a notebook's JSON."""
+    text = b"\n".join(material.values()).decode(errors="replace")
+    lines = re.findall(r"""(?:^|\\n|"source": ")[ \t]*(?:from|import) ([\w., ]+)""", text, re.M)
+    return set(re.findall(r"\w+", " ".join(lines)))
