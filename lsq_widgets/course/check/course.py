@@ -125,7 +125,7 @@ def _quizzes(course: Path, handout: Handout) -> Iterator[Finding]:
 
 
 def _leaks(course: Path, handout: Handout) -> Iterator[Finding]:
-    finder = LeakFinder(course)
+    finder = LeakFinder(course, handout.files)
     for name, content in handout.files.items():
         if leak := finder.leak_in(name, content):
             file = shown_path(course, handout.sources.get(name, course / name))

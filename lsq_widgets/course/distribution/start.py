@@ -22,7 +22,7 @@ from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
 def students_files(course: Path) -> Files:
     """The lessons and all the homework. Stops where publishing them would."""
     files = hand_out(course, homework_sources(course)).files
-    LeakFinder(course).refuse(files.items())
+    LeakFinder(course, files).refuse(files.items())
     return files
 
 

@@ -126,6 +126,25 @@ def test_a_secret_already_in_the_folder(tiny_course, name, content):
     assert_refused(tiny_course, name)
 
 
+def test_what_students_hand_back_can_be_published_again(tiny_course):
+    public = tiny_course.parent / "public"
+    lsq("publish", public)
+    commit_all(public)
+    for number, name in enumerate(["homework/hw1.ipynb", "notebooks/data/ramp.csv", "README.md"]):
+        put(tiny_course / f"assignments/records/hw1/{number}", (public / name).read_bytes())
+    result = lsq("publish", public)
+    assert result.exit_code == 0, result.output
+
+
+def test_a_students_own_file_or_feedback_is_known_under_another_name(tiny_course):
+    put(tiny_course / "assignments/submitted/made-up-1/hw1/scan.pdf", "my working")
+    stray = put(tiny_course.parent / "public/example.pdf", "my working")
+    assert_refused(tiny_course, "example.pdf is a copy")
+    stray.unlink()
+    put(tiny_course / "notebooks/data/ramp.csv", "<p>3 of 3</p>")
+    assert_refused(tiny_course, "ramp.csv is a copy")
+
+
 def test_homework_tried_out_in_the_published_folder(tiny_course):
     def answer(notebook):
         notebook.cells[1].source = "# answer: total\ntotal = 5417"

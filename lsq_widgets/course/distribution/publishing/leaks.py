@@ -10,7 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from lsq_widgets.course.content.blanks import blank_homework
-from lsq_widgets.course.content.edition import SOURCES, all_sources, shown_path, visible_files
+from lsq_widgets.course.content.edition import (
+    SOURCES,
+    Files,
+    all_sources,
+    shown_path,
+    visible_files,
+)
 from lsq_widgets.course.content.links import replace_links
 from lsq_widgets.course.content.markers import letters
 from lsq_widgets.course.content.notebooks import grading_of, notebook_text, read_notebook
@@ -28,6 +34,7 @@ _RECORD_PATH = re.compile(
     r"(^|/)((submitted|autograded|feedback|grades|records|assignments/terms|\.lsq_saved)/|gradebook\.db)",
     re.IGNORECASE,
 )
+_WRITTEN_BY_GRADER = re.compile(r"/grades/[^/]+$|/feedback/.*\.html$")
 _RECORD_COLUMN = re.compile(
     r"\b(roll[ _.]*(number|no)|student([ _]*(id|name|number))?|sis user id|user ?name"
     r"|e-?mail( address)?|(full|last) name|surname)\b",
@@ -43,7 +50,8 @@ _MOST_LISTED = 10
 class LeakFinder:
     """Knows one course's secrets: its students' records, and all that release should take out."""
 
-    def __init__(self, course: Path) -> None:
+    def __init__(self, course: Path, handed_out: Files) -> None:
+        self._handed_out = set(handed_out.values())
         self._blank_cells: set[str] = set()
         self._secrets: dict[str, str] = {}
         for path in all_sources(course):
@@ -51,8 +59,7 @@ class LeakFinder:
         self._records_by_size: dict[int, list[Path]] = {}
         assignments = course / SOURCES.parent
         for path in visible_files(assignments):
-            # Someone may hand in a lecture or the blank homework: notebooks go by their answers.
-            if _RECORD_PATH.search(shown_path(assignments, path)) and path.suffix != ".ipynb":
+            if _RECORD_PATH.search(shown_path(assignments, path)):
                 self._records_by_size.setdefault(path.stat().st_size, []).append(path)
 
     def refuse(
@@ -75,12 +82,13 @@ class LeakFinder:
         """Why the file must not be public, if it must not. `old` is for past versions."""
         if _RECORD_PATH.search(name) or content.startswith(b"SQLite format 3"):
             return "is a student's record"
-        if self._is_copy_of_record(content):
+        text = content.decode(errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
+        cells = _cells(text)
+        # Someone may hand in a lecture or an earlier blank, so notebooks go by their answers.
+        if not cells and self._is_copy_of_record(content):
             return "is a copy of a file among your students' records"
         if content.startswith(b"PK\x03\x04"):
             return self._leak_in_archive(content, old)
-        text = content.decode(errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
-        cells = _cells(text)
         text = "\n".join(_strings(cells)) or text
         for reading in (text, html.unescape(_TAG.sub("", text))):
             if mark := _REGION_MARK.search(reading):
@@ -113,6 +121,8 @@ class LeakFinder:
 
     def _is_copy_of_record(self, content: bytes) -> bool:
         alike = self._records_by_size.get(len(content), []) if content.strip() else []
+        if content in self._handed_out:  # Students hand back what they were given.
+            alike = [path for path in alike if _WRITTEN_BY_GRADER.search(path.as_posix())]
         return any(path.read_bytes() == content for path in alike)
 
     def _is_answered(self, cell: Any) -> bool:

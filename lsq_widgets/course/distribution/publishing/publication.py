@@ -44,8 +44,9 @@ def _write(
     if record.homework is None:
         record.homework = [n for n in available if before.homework is None or n in before.homework]
 
-    handout, finder = hand_out(course, record.homework), LeakFinder(course)
+    handout = hand_out(course, record.homework)
     edition = student_edition(course, handout, record.repo)
+    finder = LeakFinder(course, edition)
     finder.refuse(edition.items())
     files = build(edition)
     changes = plan(folder, before, files)
