@@ -4,7 +4,7 @@ from .datasets import load_dataset, measure_resistor
 from .errors import AmbiguousComma, DataError, DataWarning
 from .numerals import parse_number
 from .pairs import Pairs
-from .tables.questions import Question
+from .tables.ambiguity import AmbiguousTable
 from .tables.rows import MAX_BYTES, MAX_ROWS
 from .tables.table import Table, read_pairs, read_table
 
@@ -15,7 +15,7 @@ __all__ = [
     "DataError",
     "DataWarning",
     "Pairs",
-    "Question",
+    "AmbiguousTable",
     "Table",
     "load_dataset",
     "measure_resistor",

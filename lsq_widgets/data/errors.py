@@ -28,5 +28,6 @@ def quoted(value: object) -> str:
 def listed(items: Sequence[object], most: int = 6) -> str:
     """Items as a sentence lists them: 3, 5 and 7."""
     words = [str(item) for item in items[:most]]
-    words += [f"{len(items) - most:,} more"] * (len(items) > most)
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from .errors import AmbiguousComma, DataError, quoted
 from .pairs import DATE_ADVICE
 
-_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+# Nearly every cell is like this, and is spared the slower reading.
+_PLAIN = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]{1,38})?")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _CURRENCY = r"[₹$£€¥₨৳₩₦₱]|US\$|Rs\.?|INR|USD|EUR|GBP"
 _NUMBER = re.compile(
@@ -41,7 +42,10 @@ _DATE = re.compile(
     |(?:\d+\ days?,?\ )?\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s?[ap]m)?)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WITH_UNIT = re.compile(r"(.*\d)\s?(%|°\s?[CF]?|(?![⁰¹²³⁴-⁹¼-¾])[^\W\d_]{1,12}(?:/[^\W\d_]{1,5})?)")
+# The O of "2O" is a slip for a zero, and the e of "2e" lacks its power. Neither is a unit.
+_WITH_UNIT = re.compile(
+    r"(.*\d)\s?(%|°\s?[CF]?|(?![⁰¹²³⁴-⁹¼-¾]|[OoEe]$)[^\W\d_]{1,12}(?:/[^\W\d_]{1,5})?)"
+)
 _LONGEST = 80
 
 
@@ -57,7 +61,7 @@ _NEITHER = Readings(None, None)
 
 def parse_number(text: str) -> float:
     """The number in one typed cell. Raises DataError if there is none, or there could be two."""
-    if len(text := str(text)) <= _LONGEST and _PLAIN.fullmatch(text):
+    if _PLAIN.fullmatch(text := str(text)):
         return float(text)
     point, comma = readings(text)
     if point and comma and point != comma and "," in text:
@@ -94,7 +98,7 @@ def _plain_form(number: re.Match[str], mark: str) -> str | None:
     whole = re.sub(r"\D", "", spelling[1])
     if number["power"] and whole != spelling[1]:
         return None
-    plain = "-" * ("-" in number["sign"] + number["late_sign"]) + (whole or "0")
+    plain = (number["sign"] + number["late_sign"]).strip("+") + (whole or "0")
     plain += f".{spelling['decimals']}" if spelling["decimals"] else ""
     plain += f"e{int(number['power'])}" if number["power"] else ""
     value = float(plain)
@@ -109,19 +113,23 @@ def two_meanings(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    return readings(text) != _NEITHER
+    return bool(_PLAIN.fullmatch(text)) or readings(text) != _NEITHER
 
 
 def is_date(text: str) -> bool:
     return len(text) <= _LONGEST and bool(_DATE.fullmatch(text.strip()))
 
 
-def split_unit(text: str) -> tuple[str, str] | None:
-    """("5", "cm") for "5 cm". The O of "2O" is a slip for a zero, not a unit."""
-    match = _WITH_UNIT.fullmatch(text) if len(text) <= _LONGEST else None
-    if match and match[2] not in ("O", "o", "e", "E") and is_number(match[1]) and not is_date(text):
+def split_unit(text: str) -> tuple[str, str]:
+    """("5", "cm") for "5 cm". Any other cell comes back whole, with "" for its unit."""
+    match = len(text) <= _LONGEST and not text[-1:].isdigit() and _WITH_UNIT.fullmatch(text)
+    if match and is_number(match[1]) and not (is_number(text) or is_date(text)):
         return match[1], match[2]
-    return None
+    return text, ""
+
+
+def has_unit(text: str) -> bool:
+    return bool(split_unit(text)[1])
 
 
 def without_plus_or_minus(text: str) -> str:
@@ -131,7 +139,7 @@ def without_plus_or_minus(text: str) -> str:
 def is_value(text: str) -> bool:
     """Whether a cell holds a measurement of some kind, as opposed to a heading or a remark."""
     text = without_plus_or_minus(text)
-    return is_number(text) or is_date(text) or split_unit(text) is not None
+    return is_number(text) or is_date(text) or has_unit(text)
 
 
 def why_not_a_number(text: str) -> str:
@@ -146,7 +154,7 @@ def why_not_a_number(text: str) -> str:
         advice = " Put the uncertainty in a column of its own."
     elif re.fullmatch(r"[-\d.,]*\d[-\d.,]*[Oo][\d.,Oo]*|[Oo][\d.,]+", text):
         advice = " It has the letter O in place of a zero."
-    elif split_unit(text):
+    elif has_unit(text):
         advice = " Give the number alone, with every row in the same unit."
     else:
         advice = ""

@@ -50,7 +50,7 @@ class Pairs:
                 f"There are {len(xs)} x values and {len(ys)} y values. Every x needs its own y: "
                 "look for a value that was left out or typed twice."
             )
-        errors = None if sigma is None else _error_bars(sigma, len(ys))
+        errors = None if sigma is None else error_bars(sigma, len(ys))
         vars(self).update(x=xs, y=ys, sigma=errors, x_label=str(x_label), y_label=str(y_label))
         vars(self).update(skipped=list(skipped), notes=list(notes))
 
@@ -126,6 +126,7 @@ def _as_column(values: Numbers, name: str) -> NDArray[Any]:
     if isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(values.astype(float), np.nan)
     entries = values if hasattr(values, "__array__") else list(values)
+    check_paired(**{name: entries})  # a list may hold masked values too
     try:
         cells = np.asarray(entries)
     except ValueError:  # lists of different lengths inside the list
@@ -169,16 +170,19 @@ def _refuse_blurred(cells: NDArray[Any], numbers: Floats, name: str) -> None:
         )
 
 
-def _error_bars(sigma: Any, count: int) -> Floats:
-    errors = as_numbers([sigma] * count if is_single(sigma) else sigma, "σ (sigma)")
+def error_bars(
+    sigma: Any, count: int, name: str = "σ (sigma)", *, zero_allowed: bool = False
+) -> Floats:
+    """One error bar for each of `count` points, from a list or from a single number."""
+    errors = as_numbers([sigma] * count if is_single(sigma) else sigma, name)
     if len(errors) != count:
         raise DataError(
-            f"There are {count} points, but the list of σ (sigma) holds {len(errors)}. "
+            f"There are {count} points, but the list of {name} holds {len(errors)}. "
             "Give one for each point, or a single number for them all."
         )
-    for index in np.flatnonzero(errors <= 0)[:1]:
+    for index in np.flatnonzero(errors < 0 if zero_allowed else errors <= 0)[:1]:
         raise DataError(
-            f"σ (sigma) in row {index + 1} is {errors[index]:g}, but an error bar must be "
+            f"{name} in row {index + 1} is {errors[index]:g}, but an error bar must be "
             "greater than zero. No measurement is exact: give its real uncertainty."
         )
     return errors

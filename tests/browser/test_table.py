@@ -1,6 +1,7 @@
 """DataTable in JupyterLab: typing, pasting, uploading and downloading."""
 
 import io
+import re
 from xml.etree import ElementTree
 
 import openpyxl
@@ -62,7 +63,7 @@ def barriers(page):
 
 
 def result(widget):
-    return widget.locator(".lsq-summary")
+    return widget.locator(".lsq-report .lsq-scroll")
 
 
 def test_typing_marks_a_bad_cell_and_keeps_the_rest(notebook, widgets):
@@ -72,14 +73,16 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(notebook, widgets):
         notebook.page.keyboard.type(text)
         notebook.page.keyboard.press("Tab" if place % 3 else "Enter")
     expect(box(widget, "y in row 4")).to_have_attribute("aria-invalid", "true")
-    expect(widget.locator(".lsq-left-out")).to_contain_text("Row 4 is left out")
+    expect(widget.locator(".lsq-warning")).to_contain_text("correct: row 4")
+    press(widget, "Save result as text")
+    expect(widget.locator(".lsq-saving")).to_contain_text("Row 4 of the table is marked")
     expect(notebook.run("print(table")).to_contain_text("Row 4 of the table is marked")
 
     box(widget, "y in row 4").fill("11")
     box(widget, "Predict at x =").fill("7")
     expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.8x")
-    expect(widget.locator(".lsq-prediction")).to_contain_text("7.8: interpolation")
-    expect(widget.locator(".lsq-left-out")).to_be_hidden()
+    expect(widget.locator(".lsq-prediction").first).to_contain_text("7.8 ± 1.1: interpolation")
+    expect(widget).not_to_contain_text(re.compile("correct: row|is marked"))
     expect(widget.locator(".lsq-working")).to_contain_text("242")
     expect(widget.locator(".lsq-working mfrac").first).to_be_visible()
 
@@ -96,7 +99,7 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(notebook, widgets):
 def test_pasting_replaces_adds_or_asks(widgets):
     widget = widgets["pasted"]
     paste(box(widget, "x in row 1"), "Hours\tScore\r\n1\t2\r\n2\t4\r\n3\t5\r\n")
-    expect(widget).to_contain_text("Read 3 rows")
+    expect(widget).to_contain_text("Pasted 3 rows")
     expect(widget).to_contain_text("older values were cleared from 3 rows")
     press(widget, "Add row")
     paste(box(widget, "x in row 4"), "4\t4\n5\t5")
@@ -173,7 +176,7 @@ def test_from_a_paste_with_error_bars_to_a_lab_report_without_code(notebook, wid
     widget = widgets["report"]
     paste(box(widget, "x in row 1"), from_excel(["L (m)", *X], ["T² (s²)", *Y], ["Error", *SIGMA]))
     press(widget, "Use “Error” as error bars")
-    expect(result(widget)).to_contain_text("3.985 ± 0.060 s²/m")
+    expect(result(widget)).to_contain_text(re.compile(r"3.985 ± 0.060\s*s²/m"))
     expect(result(widget)).to_contain_text("6 points, 4 degrees of freedom")
 
     text = downloaded(widget, "Save result as text").decode()
@@ -205,12 +208,16 @@ def test_columns_are_pasted_added_removed_and_read_back(widgets):
     press(widget, "Swap x and y")
     widget.get_by_role("combobox", name="Curve").select_option("origin")
     before, content = result(settled(widget)).inner_text(), downloaded(widget)
+    expect(widget).to_contain_text("set aside")
+    assert "from the scatter" in before
     assert "y is Length" in before and b"'=1+1" in content
     press(widget, "Clear")
     widget.get_by_role("combobox", name="Curve").select_option("line")
     upload(widget, "my-data.csv", content)
     expect(result(widget)).to_have_text(before, use_inner_text=True)
 
+    widget.get_by_label("Part of column 3").select_option(label="σ")
+    expect(result(widget)).to_contain_text("from the error bars")
     press(widget, "Delete column 3")
     expect(result(widget)).to_contain_text("from the scatter")
     paste(box(widget, "y in row 1"), "5\t6\t7\t8\t9\t10")
@@ -224,7 +231,7 @@ def test_a_question_and_the_columns_are_reached_by_keyboard(widgets):
     press(widget, "Clear")
     widget.get_by_role("combobox", name="Curve").select_option("line")
     paste(box(widget, "x in row 1"), "Run\tt\tv\n1\t5\t11\n2\t7\t15\n3\t8\t17")
-    expect(widget.locator(".lsq-asking").first).to_be_focused()
+    expect(widget.locator(".lsq-messages").first).to_be_focused()
     assert barriers(widget.page) == []
     for key in ("Tab", "Tab", "Enter"):
         keyboard.press(key)
@@ -234,6 +241,30 @@ def test_a_question_and_the_columns_are_reached_by_keyboard(widgets):
     expect(equation(widget)).to_have_text("ŷ = 8.333 + 3x")
     expect(widget.get_by_label("Part of column 1")).to_be_focused()
     assert barriers(widget.page) == []
+
+
+def test_a_row_is_left_out_and_taken_back_and_x_is_found_from_y(widgets):
+    widget, keyboard = widgets["columns"], widgets["columns"].page.keyboard
+    press(widget, "Clear")
+    standards = [0, 2, 4, 5, 6, 8, 10], [0.004, 0.162, 0.309, 0.9, 0.481, 0.622, 0.795]
+    paste(box(widget, "x in row 1"), from_excel(*standards))
+    box(widget, "Find x from y =").fill("0.400")
+    box(widget, "x in row 3").focus()
+    for key in ("Shift+Tab", "ArrowDown", "Space"):
+        keyboard.press(key)
+    expect(widget).to_contain_text("x = 5.06 ± 0.11: interpolation")
+    assert b"Left out of the fit: row 4" in downloaded(widget, "Save result as text")
+    content = downloaded(widget)
+    press(widget, "Clear")
+    upload(widget, "my-data.csv", content)
+    expect(widget.get_by_label("Use row 4")).not_to_be_checked()
+    assert barriers(widget.page) == []
+    widget.get_by_label("Use row 4").check()
+    expect(result(widget)).to_contain_text("7 points")
+
+    box(widget, "Name of x").fill("सांद्रता")
+    press(widget, "Save figure as PNG")
+    expect(widget.locator(".lsq-saving .lsq-problem")).to_contain_text("SVG")
 
 
 def test_a_first_lessons_table_keeps_to_x_and_y(widgets):

@@ -92,7 +92,10 @@ def made_up(seed, features):
         rows = [[label, *row] for label, row in zip(labels, rows, strict=True)]
     if "summary" in features and "dates" not in features:
         finer = places + chance.choice([0, 2])
-        for name in chance.sample(list(SUMMARIES), chance.randint(1, 3)) if labels else ["योग"]:
+        names = chance.sample(list(SUMMARIES), chance.randint(1, 3)) if labels else []
+        # Other statistics are known only by the sum or mean that they follow.
+        first = chance.choice(["योग", "Mittel"]) if labels else "योग"
+        for name in dict.fromkeys([first, *names]):
             figures = [written(SUMMARIES[name](column), finer) for column in columns]
             rows.append([name] * bool(labels) + figures)
     headed = labels or chance.random() < 0.8

@@ -5,7 +5,7 @@ import warnings
 import pytest
 
 from lsq_widgets import DataError, read_pairs
-from lsq_widgets.data import DataWarning, Question
+from lsq_widgets.data import AmbiguousTable, DataWarning
 from lsq_widgets.data.tables.labels import split_label
 
 pytestmark = pytest.mark.filterwarnings("ignore::lsq_widgets.data.DataWarning")
@@ -21,8 +21,11 @@ LOADS = [10, 20, 40, 80]
     [
         (NAMED + "कुल,150,302", "sums"),
         (NAMED + "平均,37.5,75.5", "means"),
-        (NAMED + "Σύνολο,150,302\nΜέσος,37.5,75.5\nΜέγιστο,80,160", "greatest values"),
-        (NUMBERED + "Mediana,30,60.5", "medians"),
+        (
+            NAMED + "Σύνολο,150,302\nΜέσος,37.5,75.5\nΜέγιστο,80,160",
+            "Μέγιστο 80 160”, stands with a row of sums",
+        ),
+        (NUMBERED + "Mean,37.5,75.5\nSD,31,62\nMin,10,21\nMax,80,160\nn,4,4", "“n 4 4”"),
         (NUMBERED + "Moyenne,38,76\nCV,0.83,0.82", "means"),
         (NUMBERED + "Итого,,302", "sums"),
         ("x,y\n10,21\n20,39\n40,82\n80,160\nSteigung,1.998", "not data"),
@@ -43,11 +46,30 @@ def test_summaries_in_any_language_are_left_out_and_named(text, why):
         ["1,2", "4,9", "7,15", "7,15"],
         ["m,5,9", "m,8,2", "m,7,7", "m,3,1", "f,6,6", "f,9,4"],
         ["Day 1,5,9", "Day 2,8,2", "Day 3,7,7", "Night 1,3,1", "Night 2,6,6"],
+        ["A,0,0", "B,0,0", "C,0,0", "D,0,0", "E,0,0", "F,1,2"],
+        ["m,5,9", "m,8,2", "m,7,7", "m,4,2", "f,6,5", "f,9,4"],
         ["S1,10,21", "S2,20,39", "S3,40,82", "S4,70,142"],
     ],
 )
 def test_a_reading_that_happens_to_be_a_sum_or_mean_is_kept(rows):
     assert len(read_pairs("\n".join(rows))) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "text", [NAMED + "Max,80,160", NUMBERED + "Median,30,60.5", BARE + "30.96,61.87"]
+)
+def test_no_other_statistic_is_looked_for(text):
+    assert len(read_pairs(text)) == 5
+
+
+def test_readings_after_a_mean_are_kept_if_they_are_named_like_those_before_it():
+    assert read_pairs(NUMBERED + "Mean,37.5,75.5\nSD,31,62\nS5,90,7").x.tolist() == [*LOADS, 90]
+
+
+def test_the_sums_at_the_foot_of_a_long_table():
+    rows = "".join(f"R{k},{k / 2},{k % 7}\n" for k in range(1000))
+    total = sum(k % 7 for k in range(1000))
+    assert len(read_pairs(f"Rod,t,v\n{rows}Total,249750,{total}\nSD,144,2")) == 1000
 
 
 SUBTOTALS = "Who,a,b\nA,10,21\nB,25,39\nAll,35,60\nC,40,82\nD,85,160\nAll,125,242\nSum,160,302"
@@ -59,11 +81,11 @@ TWO_TABLES = "t,a\n1,2\n2,5\n\nt,b\n7,3\n9,4"
     [
         ("x,y\n1,2\n2,4\n3,6\n4,8\n10,20", "sums", [[1, 2, 3, 4], [1, 2, 3, 4, 10]]),
         ("x,y\n10,21\n20,39\n40,82\n80,160\n37.5,75.5", "means", [LOADS, [*LOADS, 37.5]]),
-        (NAMED + "Max,80,160", "greatest", [LOADS, [*LOADS, 80]]),
-        (NUMBERED + "Blank,0,1", "not named like", [LOADS, [*LOADS, 0]]),
-        (NAMED + "All,150,301", "sum of a column", [LOADS, [*LOADS, 150]]),
-        (NAMED + "slope,1.998,0.02", "stands apart", [LOADS, [*LOADS, 1.998]]),
-        ("10,21\n20,39\n40,82\n80,160\n\n1.9,0.5", "stands apart", [LOADS, [*LOADS, 1.9]]),
+        (NAMED + "Mean,38,76\nSD,31,62", "means", [LOADS, [*LOADS, 38, 31]]),
+        (BARE + "150,302\n37.5,75.5\n31,62", "sums", [LOADS, [*LOADS, 150, 37.5, 31]]),
+        (NAMED + "Max,80,160\nMean,37.5,75.5", "stands with", [LOADS, [*LOADS, 80, 37.5]]),
+        (NAMED + "All,150,301", "sum or mean of one column", [LOADS, [*LOADS, 150]]),
+        (NUMBERED + "Mean,36,75.5\nSD,31,62", "one column", [LOADS, [*LOADS, 36, 31]]),
         (NAMED.replace("Asha", "All,150,302\nAsha"), "lines below", [LOADS, [150, *LOADS]]),
         ("Who,a,b\nA,10,21\nB,20,39\nAll,30,60", "sums", [[10, 20], [10, 20, 30]]),
         ("ID,a,b\n101,5,7\n102,6,9\n103,8,9", "number the rows", [[101, 102, 103], [5, 6, 8]]),
@@ -83,11 +105,6 @@ TWO_TABLES = "t,a\n1,2\n2,5\n\nt,b\n7,3\n9,4"
         ("t,y\n23:59:30,1\n00:00:10,2", "goes back", [[0, 40], [0, -86360]]),
         ("D,t,y\n2026-01-01,9:00am,1\n2026-01-01,9:30am,2", "date the", [[0, 0], [0, 1800]]),
         ("t,y\n9:30,1\n10:00,2", "minutes and seconds", [[0, 1800], [0, 30]]),
-        (BARE + "10,21\n80,160", "least", [LOADS, [*LOADS, 10, 80]]),
-        (BARE + "80,160\n10,21\n37.5,75.5", "greatest", [LOADS, [*LOADS, 80, 10, 37.5]]),
-        (BARE + ",\n4,4", "counts", [LOADS, [*LOADS, 4]]),
-        (BARE.replace("\n", ",\n") + "30,60.5,中央値", "medians", [LOADS, [*LOADS, 30]]),
-        (NAMED + "Étendue,70,139", "ranges", [LOADS, [*LOADS, 70]]),
         ("    u  v\n0  1.5  3\n4  2.5  6\n9  4.5  8", "2 headings", [None, [0, 4, 9]]),
         ("U (V),ΔU (V),I (A)\n5,0.1,2\n7,0.1,3", "error bars", [[5, 7], [0.1, 0.1], [5, 7]]),
         ("5 ± 0.1 2 ± 0.2\n7 ± 0.1 3 ± 0.2\n9 ± 0.1 4 ± 0.2", "error bars", [[5, 7, 9]]),
@@ -95,7 +112,7 @@ TWO_TABLES = "t,a\n1,2\n2,5\n\nt,b\n7,3\n9,4"
     ],
 )
 def test_a_doubt_is_asked_and_each_answer_is_followed(text, doubt, each_x):
-    with pytest.raises(Question, match=doubt) as asked:
+    with pytest.raises(AmbiguousTable, match=doubt) as asked:
         read_pairs(text)
     assert "=" not in asked.value.doubt + "".join(label for label, _ in asked.value.choices)
     for (_, answers), x in zip(asked.value.choices, each_x, strict=False):
@@ -171,6 +188,14 @@ def test_error_bars_in_a_doubtful_unit_are_refused(y, cell, cause):
 @pytest.mark.parametrize("label", ["Load (N)", "Load [N]", "Load （N）", "Load / N", "Load, N"])
 def test_a_heading_gives_its_unit(label):
     assert split_label(label) == ("Load", "N")
+
+
+@pytest.mark.parametrize(
+    "unit", ["m s^-1", "m s⁻²", "kg m-3", "m/s", "N m", "mol dm^-3", "J K^-1 mol^-1", "cm^-1"]
+)
+@pytest.mark.parametrize("form", ["v / {}", "v, {}", "v ({})"])
+def test_a_unit_may_have_several_factors(form, unit):
+    assert split_label(form.format(unit)) == ("v", unit)
 
 
 @pytest.mark.parametrize(

@@ -43,3 +43,9 @@ def test_a_masked_value_is_refused_wherever_it_is(table):
     with pytest.raises(DataError, match="x has a masked value"):
         check_paired(x=table, y=[1, 2, 3])
     check_paired(x=MASKED[:, 1], y=None, sigma=0.1)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_masked_value_in_a_plain_list_is_refused_before_numpy_warns_of_it():
+    with pytest.raises(DataError, match="y has a masked value"):
+        Pairs([1, 2], [3, np.ma.masked])

@@ -30,6 +30,8 @@ def test_reference_tables(name):
         "letter-o.csv": "line 3: “2O”",
         "uneven.txt": "4 x values and 3 y values",
         "ambiguous.txt": "“1,250” could mean 1.25 or 1250.*decimal=",
+        "stacked-runs.xlsx": "2 tables here.*table=0.*table=1",
+        "shift-jis.csv": "save it as UTF-8",
         "unclear-dates.csv": 'whether the day or the month comes first.*dates="dmy"',
     }
     asked = {
@@ -40,7 +42,7 @@ def test_reference_tables(name):
     if cause:
         with pytest.raises(DataError, match=cause):
             read_pairs(path)
-    if "refuse" not in case:
+    if name in asked or not cause:
         assert read(path, *case["columns"], **answers) == (case["x"], case["y"])
         assert read_pairs(path, *case["columns"], **answers).skipped == case.get("skipped", [])
 
@@ -208,6 +210,10 @@ def test_a_row_with_a_missing_value_is_left_out_and_announced_wherever_it_is(gap
     assert f"Line {line} was left out" in repr(pairs)
 
 
+def test_a_missing_value_leaves_out_only_its_own_point_of_a_line():
+    assert read("(1, 20), (7, NA), (2, 45), (3, 50)") == (X, Y)
+
+
 def test_a_table_keeps_its_bad_cells_for_mending():
     assert read_table("x;y\n1,5;2O\n2;\n3;4").rows == [["1.5", "2O"], ["2", ""], ["3", "4"]]
 
@@ -253,6 +259,58 @@ def test_a_comma_with_two_meanings_is_settled_by_the_table_or_the_student():
     assert read(text + "\n3\t0,5")[1] == [1.25, 2.5, 0.5]
     assert read(text + "\n3\t1,00,000")[1] == [1250, 2500, 100000]
     assert read("1.125,2.250\n2.125,3.125") == ([1.125, 2.125], [2.25, 3.125])
+
+
+@pytest.mark.parametrize("decimal", [None, ",", "."])
+def test_a_columns_own_figures_settle_its_decimal_mark(decimal):
+    path = REFERENCE / "points-and-commas.csv"
+    assert read(path, decimal=decimal)[1] == [2.125, 3.5, 4.875, 6.25]
+    assert read(path, "load", "gain", decimal=decimal)[1] == [1.5, 2.25, 3.5, 4.5]
+
+
+def test_only_a_column_that_is_read_raises_a_question_or_makes_thousands():
+    path = REFERENCE / "points-and-commas.csv"
+    with pytest.raises(AmbiguousComma, match="“3,250” could mean"):
+        read_pairs(path, "load", "ratio")
+    assert read(path, "load", "ratio", decimal=",")[1] == [3.25, 4.125, 5.75, 6.375]
+    text = "a\tb\tc\n10\t2.125\t1,5\n30\t4.875\t2,5"
+    with pytest.raises(AmbiguousComma, match="“2.125” could mean"):
+        read_pairs(text)
+    assert read(text, "c", "b") == ([1.5, 2.5], [2125, 4875])
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+def test_headings_stay_over_their_columns_when_the_first_is_empty(separator):
+    text = (REFERENCE / "empty-first-column.lvm").read_text().replace("\t", separator)
+    assert read_table(text, table=1).headers == ["X_Value", "Current", "Voltage"]
+    assert read(text, "Current", "Voltage") == ([0.5, 1.5, 2.5, 3.5], [1.1, 3.1, 5.2, 7])
+
+
+@pytest.mark.parametrize("title", ["m={}kg,10 weights", "Run,{}", "Run {}", "mass,0.{},kg"])
+def test_runs_under_titles_are_separate_tables(title):
+    text = f"{title.format(1)}\nf,A\n1,5\n2,9\n4,7\n,\n{title.format(2)}\nf,A\n8,6\n9,7\n3,8"
+    with pytest.raises(DataError, match="2 tables"):
+        read_pairs(text)
+    for table, x in enumerate([[1, 2, 4], [8, 9, 3]]):
+        pairs = read_pairs(text, table=table)
+        assert (pairs.x.tolist(), pairs.x_label) == (x, "f")
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "gbk", "cp1251", "euc_kr"])
+def test_another_encoding_gives_the_numbers_or_says_how_to_save(encoding):
+    try:
+        assert read("Ток,Напряжение\n1,20\n2,45\n3,50".encode(encoding)) == (X, Y)
+    except DataError as error:
+        assert "save it as UTF-8" in str(error)
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_data_tables_download_is_read_as_it_states(separator):
+    lines = ["n,y: 10 V,x: 2θ,sigma,left out:", "a,3,01/02/2026,1,", "b,99,01/03/2026,1,yes"]
+    lines += ["c,5,01/04/2026,1", "d,4,01/05/2026,1", "# dates: mdy,,,,"]
+    pairs = read_pairs("\n".join(lines).replace(",", separator))
+    assert (pairs.x.tolist(), pairs.y.tolist(), pairs.sigma) == ([0, 2, 3], [3, 5, 4], None)
+    assert "Line 3" in pairs.notes[-1]
 
 
 def test_every_kind_of_source(tmp_path):

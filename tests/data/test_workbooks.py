@@ -1,5 +1,6 @@
 import datetime
 import io
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,6 +10,9 @@ from openpyxl import Workbook
 
 from lsq_widgets import DataError, read_pairs
 from lsq_widgets.data import DataWarning
+
+# Written with xlwt. The y cells are formatted as 0%, as 0.0% and as 0.00"%".
+OLD_FORMAT = Path(__file__).with_name("workbooks")
 
 
 @pytest.fixture(params=["openpyxl", "odf"])
@@ -140,3 +144,13 @@ def test_an_error_bar_shown_as_a_percentage_is_one():
         for kind, value in [("float", x), ("float", y), ("percentage", share)]:
             row.addElement(TableCell(valuetype=kind, value=value))
     assert read_pairs(as_bytes(book), sigma=2).sigma == pytest.approx([1, 2.8, 9, 10])
+
+
+@pytest.mark.parametrize("name", ["built-in-percent.xls", "own-percent.xls"])
+def test_a_percentage_in_the_old_format_is_refused(name):
+    with pytest.raises(DataError, match="percentages.*Save it as xlsx"):
+        read_pairs(OLD_FORMAT / name)
+
+
+def test_the_old_format_is_read_where_a_percent_sign_is_only_printed():
+    assert read_pairs(OLD_FORMAT / "printed-percent.xls").y.tolist() == [0.05, 0.07, 0.5]

@@ -2,25 +2,30 @@
 
 import base64
 import json
+import re
 import shutil
+import uuid
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from IPython.core.interactiveshell import InteractiveShell
 
 from lsq_widgets import DataError, DataTable
 from lsq_widgets.data import DataWarning
-from lsq_widgets.widgets.table.shelf import Shelf
+from lsq_widgets.fitting import MENU
 from tests.widgets.messages import change
+
+SAVED = Path(__file__).with_name("saved_table")
 
 
 def test_a_bad_cell_is_marked_and_python_refuses_to_skip_its_row():
     table = DataTable()
     result = change(table, rows=[["1", "3"], ["", ""], ["2", "S"], ["3", "7"], ["4", ""]])
     assert [(each["row"], each["column"]) for each in result["problems"]] == [(2, 1), (4, 1)]
-    assert "Rows 3, 5 are left out" in result["summary"]
+    assert "until complete and correct: row 3 and 5" in result["summary"]
     assert result["fit"]["equation"] == "ŷ = 1 + 2x"
     with pytest.raises(DataError, match="Row 3"):
         _ = table.fit
@@ -120,18 +125,33 @@ def test_other_pastes(text, headers, rows):
     ],
 )
 def test_a_doubtful_paste_is_asked_about_in_words(text, first_rows):
-    question = paste(DataTable(), text)["question"]
-    assert "=" not in question["doubt"]
-    read = [paste(DataTable(), text, **choice["answers"]) for choice in question["choices"]]
+    asked = paste(DataTable(), text)
+    assert "=" not in asked["question"]
+    read = [paste(DataTable(), text, **answers) for _, answers in asked["choices"]]
     assert [each["rows"][0] for each in read] == first_rows
 
 
-def test_a_paste_keeps_error_bars_but_does_not_take_a_counter_for_x():
-    table = DataTable([1, 2], [3, 4], sigma=1)
-    with_sigma = {"xColumn": 0, "yColumn": 1, "sigmaColumn": 2}
-    for text in ("1\t5\t0.1\n2\t7\t0.2", "I\tV\terr\n4\t5\t0.1\n6\t7\t0.2", "I\tV\n4\t5\n6\t7"):
-        assert paste(table, text)["parts"] == with_sigma
-    assert "number the rows" in paste(table, "Run\tI\tV\n1\t5\t3\n2\t7\t4")["question"]["doubt"]
+def test_a_pasted_table_keeps_the_columns_parts_only_under_the_same_headings():
+    table = DataTable([1, 2], [3, 4], sigma=1, x_label="I", y_label="V")
+    for text in ("1\t5\t0.1\n2\t7\t0.2", "I\tV\tσ\n4\t5\t0.1\n6\t7\t0.2"):
+        assert paste(table, text)["settings"] == {}
+    other = paste(table, "I\tV\tRoom\n4\t5\t21\n6\t7\t22")
+    assert other["settings"] == {"xColumn": 0, "yColumn": 1, "sigmaColumn": None}
+    assert other["spare"] == [{"name": "“Room”", "column": 2}]
+    assert "number the rows" in paste(table, "Run\tI\tV\n1\t5\t3\n2\t7\t4")["question"]
+
+
+def test_an_upload_asks_nothing_about_a_column_that_is_not_used():
+    content = (Path(__file__).parents[1] / "data/tables/points-and-commas.csv").read_bytes()
+    assert upload(DataTable(), content)["rows"][0] == ["1.5", "2.125", "3,250", "1.5"]
+
+
+def saved(table, ending):
+    return base64.b64decode(table.reply("save", {"ending": ending})["file"]).decode()
+
+
+def words(html):
+    return " ".join(re.sub("<[^>]*>", " ", html).split())
 
 
 X, Y = [0.2, 0.4, 0.6, 0.8, 1, 1.2], [0.82, 1.58, 2.45, 3.19, 4.05, 4.80]
@@ -140,48 +160,126 @@ X, Y = [0.2, 0.4, 0.6, 0.8, 1, 1.2], [0.82, 1.58, 2.45, 3.19, 4.05, 4.80]
 def test_one_percentage_for_all_rows_gives_the_result_that_summary_gives():
     table = DataTable(X, Y, sigma=1, x_label="L (m)", y_label="T² (s²)")
     shown = change(table, sigmaForAll="5%")["report"]
-    assert shown["rows"][1] == ["b", "slope", "3.99 ± 0.14", "s²/m"]
+    assert "b slope 3.99 ± 0.14 s²/m" in words(shown)
     assert table.sigma == pytest.approx(np.multiply(Y, 0.05))
-    summary = table.fit.summary()
-    assert (shown["title"], shown["notes"]) == (summary.title, list(summary.notes))
-    assert table.reply("summary", {"form": "latex"}) == {"text": summary.latex}
+    assert saved(table, "tex") == table.fit.summary().latex
+
+
+def test_a_row_that_is_left_out_is_not_fitted_and_the_report_names_it():
+    table = DataTable(X, Y)
+    shown = change(table, leftOut=[4, 1])["report"]
+    assert table.fit.params == pytest.approx(np.polyfit(*np.delete([X, Y], [1, 4], 1), 1)[::-1])
+    for report in (words(shown), saved(table, "txt"), table.fit.summary().text):
+        assert "Left out of the fit: row 2 (x = 0.4, y = 1.58) and row 5 (x = 1, y" in report
+
+
+def test_a_heading_or_cell_in_the_report_stays_text():
+    markup = "<img src=x onerror=f()> [a](b) *c*"
+    rows = [["1", "2"], ["2", "5"], ["4", "6"], [markup, "1"]]
+    shown = change(DataTable(), headers=[markup, ""], rows=rows, leftOut=[3])["report"]
+    assert shown.count("&lt;img src=x onerror=f()&gt; [a](b) *c*") == 2
+
+
+STANDARDS = [0, 2, 4, 6, 8, 10], [0.004, 0.162, 0.309, 0.481, 0.622, 0.795]
+
+
+def test_both_boxes_give_an_error_and_tell_of_an_extrapolation():
+    table = DataTable(*STANDARDS)
+    inside = change(table, findAt="0.400", predictAt="5")
+    assert inside["found"]["text"].startswith("x = 5.06 ± 0.11: interpolation")
+    line = sm.OLS(STANDARDS[1], sm.add_constant(STANDARDS[0])).fit().get_prediction([1, 5])
+    expected = f"ŷ = {line.predicted_mean[0]:.4f} ± {line.se_mean[0]:.4f}: interpolation"
+    assert inside["prediction"]["text"].startswith(expected)
+    outside = change(table, findAt="5", predictAt="11")
+    for box in ("found", "prediction"):
+        assert re.match(r". = \S+ ± \S+: extrapolation", outside[box]["text"])
+    assert "not a number" in change(table, findAt="O.4")["found"]["text"]
+
+
+def test_with_unequal_error_bars_the_reading_brings_its_own():
+    sigma = np.array([1, 1, 2, 2, 3, 3]) / 100
+    table = DataTable(*STANDARDS, sigma=sigma)
+    assert "0.40 +- 0.01" in change(table, findAt="0.4")["found"]["text"]
+    (b, a), covariance = np.polyfit(*STANDARDS, 1, w=1 / sigma, cov="unscaled")
+    at = np.array([(0.4 - a) / b, 1])
+    expected = f"x = {at[0]:.2f} ± {(0.02**2 + at @ covariance @ at) ** 0.5 / b:.2f}"
+    for typed in ("0.4 ± 0.02", "0,4+-0,02", "0.4 +/- 0.02"):
+        assert change(table, findAt=typed)["found"]["text"].startswith(expected)
+
+
+def test_two_points_give_a_prediction_without_an_error():
+    result = change(DataTable([1, 2], [3, 5]), predictAt="4", findAt="4")
+    assert result["prediction"]["text"].startswith("ŷ = 9: extrapolation")
+    assert "no scatter" in result["found"]["text"]
+
+
+@pytest.mark.parametrize("family", MENU)
+def test_every_family_has_its_fit_its_boxes_and_its_sections(family):
+    result = change(DataTable(X, Y, family=family), predictAt="0.5", findAt="2", byLogs=True)
+    assert all("±" in result[box]["text"] for box in ("prediction", "found"))
+    assert "<table>" in result["report"] and "<math" in result["working"]
 
 
 def test_a_missing_value_is_skipped_aloud_and_a_mistyped_one_stops_the_report():
     table = DataTable()
     change(table, rows=[["1", "3"], ["2", "NA"], ["3", "7"], ["4", "8"]])
-    with pytest.warns(DataWarning, match="row 2"):
+    with pytest.warns(DataWarning, match="Row 2 was left out"):
         assert (table.pairs.skipped, table.x.tolist()) == ([2], [1, 3, 4])
     change(table, rows=[["1", "3"], ["2", "5O"], ["3", "7"], ["4", "8"]])
     with pytest.raises(DataError, match="Row 2"):
-        table.reply("figure", {"kind": "png"})
+        saved(table, "svg")
 
 
 def test_dates_in_the_cells_wait_for_an_answer():
     table = DataTable()
-    question = change(table, rows=[["01/02/2026", "1"], ["02/02/2026", "3"]])["question"]
+    question = change(table, rows=[["01/02/2026", "1"], ["02/02/2026", "3"]])
     with pytest.raises(DataError, match="Answer the question"):
         _ = table.x
-    result = change(table, answers=question["choices"][1]["answers"])
+    result = change(table, answers=question["choices"][1].answers)
     assert (table.x.tolist(), result["labels"]["xLabel"]) == ([0, 31], "x (days since 2026-01-02)")
 
 
-def test_work_saved_by_the_first_release_opens_whole(monkeypatch, tmp_path):
-    """The file is as that release's own table wrote it, with this cell id and no starting data."""
-    folder = shutil.copytree(Path(__file__).with_name("saved_table"), tmp_path / ".lsq_saved")
-    (saved,) = folder.iterdir()
-    request = {"metadata": {"cellId": "own-data"}, "header": {"msg_id": "first-release"}}
-    shell = InteractiveShell.instance()
-    monkeypatch.setattr(shell, "kernel", SimpleNamespace(get_parent=lambda: request), raising=False)
+@pytest.fixture
+def in_cell(monkeypatch, tmp_path):
+    """Runs as the cell with this id, beside the files that earlier releases' tables wrote."""
+    shutil.copytree(SAVED, tmp_path / ".lsq_saved")
     monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / "lesson.ipynb"))
-    try:
-        table = DataTable()
-    finally:
-        InteractiveShell.clear_instance()
-    old = json.loads(saved.read_text(encoding="utf-8"))["work"]
-    assert {key: table.work[key] for key in old if key != "stamp"}.items() <= old.items()
+
+    def run_as(cell_id):
+        request = {"metadata": {"cellId": cell_id}, "header": {"msg_id": uuid.uuid4().hex}}
+        kernel = SimpleNamespace(get_parent=lambda: request)
+        monkeypatch.setattr(InteractiveShell.instance(), "kernel", kernel, raising=False)
+
+    yield run_as
+    InteractiveShell.clear_instance()
+
+
+def test_work_saved_by_the_first_release_opens_whole(in_cell):
+    in_cell("own-data")
+    table = DataTable()
+    old = json.loads((SAVED / "13d47414eb8d520b961d-1.json").read_bytes())["work"]
+    del old["stamp"]
+    assert {key: table.work[key] for key in old} == old
     assert (table.x.tolist(), table.y.tolist()) == (X, Y)
-    assert table.result["report"]["rows"][1][2] == "3.985 ± 0.060"
+    assert "3.985 ± 0.060" in table.result["report"]
+
+
+def test_format_1_keeps_its_fit_with_swapped_columns_and_a_short_row(in_cell):
+    in_cell("swapped")
+    table = DataTable()
+    assert table.work["rows"][-1] == ["0.8", "4", ""]
+    y, x, sigma = np.array(table.work["rows"][:-1], float).T
+    with pytest.warns(DataWarning, match="Row 8"):
+        assert table.fit.params == pytest.approx(np.polyfit(x, y, 1, w=1 / sigma)[::-1])
+    assert "0.199 ± 0.029" in table.result["report"]
+
+
+def test_running_a_cell_again_replaces_its_table_on_show(monkeypatch, in_cell):
+    monkeypatch.setattr(DataTable, "_on_show", {})
+    for y in ([3, 5], [8, 9]):
+        in_cell("mine")
+        DataTable([1, 2], y)._repr_mimebundle_()
+    assert DataTable.shown().y.tolist() == [8, 9]
 
 
 def test_an_empty_table_has_a_picture_and_asks_for_pairs():
@@ -190,14 +288,8 @@ def test_an_empty_table_has_a_picture_and_asks_for_pairs():
     assert table.picture().startswith(b"\x89PNG")
 
 
-def test_a_row_left_short_by_another_tab_lacks_only_its_error_bar():
-    rows = [["1", "3", "1"], ["2", "5"], ["3", "7", "1"]]
-    (problem,) = change(DataTable([1, 2], [3, 5], sigma=1), rows=rows)["problems"]
-    assert (problem["row"], problem["message"]) == (1, "σ is missing.")
-
-
 def test_a_table_without_a_name_is_found_and_a_second_one_is_not_guessed_at(monkeypatch):
-    monkeypatch.setattr(DataTable, "_shelf", Shelf())
+    monkeypatch.setattr(DataTable, "_on_show", {})
     with pytest.raises(DataError, match="Run the table's cell"):
         DataTable.shown()
     DataTable([1, 2], [3, 5])._repr_mimebundle_()

@@ -6,8 +6,8 @@ from itertools import groupby
 from lsq_widgets.data.errors import DataError, quoted
 from lsq_widgets.data.numerals import is_value
 
+from .ambiguity import AmbiguousTable, Choice
 from .kinds import SAMPLE_ROWS, has_figures, is_word, value_columns
-from .questions import Choice, Question
 from .rows import Row
 
 
@@ -49,7 +49,10 @@ def heads(row: Row, columns: list[int]) -> bool:
 def blocks_in(rows: list[Row]) -> list[Block]:
     blocks: list[Block] = []
     words: list[Row] = []
-    for with_figures, group in groupby(rows, has_figures):
+    titles = _titles_with_figures(rows)
+    for with_figures, group in groupby(
+        rows, lambda row: row.line not in titles and has_figures(row)
+    ):
         if not with_figures:
             words = list(group)
             continue
@@ -65,6 +68,15 @@ def blocks_in(rows: list[Row]) -> list[Block]:
     return [block for block in blocks if block.columns]
 
 
+def _titles_with_figures(rows: list[Row]) -> set[int]:
+    """The lines such as "Run, 2", which come after a gap and before a row of words."""
+    return {
+        row.line
+        for before, row, after in zip(rows, rows[1:], rows[2:], strict=False)
+        if before.line + 1 < row.line and is_word(row.filled()[0]) and not has_figures(after)
+    }
+
+
 def _repeats_headings(block: Block, earlier: Block) -> bool:
     headings = [row.cells for row in earlier.above[-3:]]
     return all(row.cells in headings for row in block.above)
@@ -78,7 +90,8 @@ def _carries_on(block: Block, earlier: Block) -> bool:
     )
     set_apart = block.above[0].line > last.line + 1
     stray = len(earlier.rows) == 1 and not earlier.is_headed
-    return alike and not (block.is_headed and (set_apart or stray))
+    is_new_table = set_apart or stray or earlier.is_named != block.is_named
+    return alike and not (block.is_headed and is_new_table)
 
 
 def choose_block(blocks: list[Block], wanted: int | None) -> Block:
@@ -93,7 +106,7 @@ def choose_block(blocks: list[Block], wanted: int | None) -> Block:
     tables = tables or [block for block in blocks if len(block.rows) > 1] or blocks[-1:]
     if wanted is None and len(tables) > 1:
         choices = [Choice(_described(each), {"table": k}) for k, each in enumerate(tables[:8])]
-        raise Question(f"There are {len(tables)} tables here, one under another.", *choices)
+        raise AmbiguousTable(f"There are {len(tables)} tables here, one under another.", *choices)
     if (wanted or 0) not in range(len(tables)):
         raise DataError(f"There is no table {quoted(wanted)}. Count from 0 to {len(tables) - 1}.")
     return tables[wanted or 0]

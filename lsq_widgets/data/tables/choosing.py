@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,9 +11,9 @@ from numbers import Integral
 from lsq_widgets.data.errors import DataError, quoted
 from lsq_widgets.data.numerals import is_date, is_value
 
+from .ambiguity import AmbiguousTable, Choice
 from .kinds import SAMPLE_ROWS, counts_up, is_missing
 from .labels import is_unit, split_label
-from .questions import Choice, Question
 
 Wanted = int | str | None
 
@@ -27,11 +28,12 @@ _YEARS = range(1500, 2200)
 _STARTS_AS_NUMBER = re.compile(r"[-−+±~≈<> ]*\.?\d")
 
 
-@dataclass(frozen=True)
-class Columns:
+@dataclass(frozen=True, repr=False)
+class HeadedColumns:
     headers: list[str]
     rows: list[list[str]]
     other_names: list[list[str]]
+    """Each row of headings. A column can be asked for by what any of them calls it."""
     marked: dict[str, int]
     """Columns whose headings give their part, as "x: Load" does."""
 
@@ -52,9 +54,8 @@ class Columns:
                 found.append(column)
         return found
 
-    @cached_property
-    def measured(self) -> list[int]:
-        """The numeric columns, but for a first one that surely only numbers the rows."""
+    def number_columns(self) -> list[int]:
+        """The columns that hold numbers or dates, past a first one that only numbers the rows."""
         if len(self.numeric) < 3:
             return self.numeric
         first, *others = self.numeric
@@ -66,7 +67,7 @@ class Columns:
     @property
     def headed_sigma(self) -> int | None:
         found = [k for k in self.numeric[2:] if _SIGMA.fullmatch(self.headers[k])]
-        return self.marked.get("σ", found[0] if len(found) == 1 else None)
+        return found[0] if len(found) == 1 and not self.marked else None
 
     def choose(self, x: Wanted, y: Wanted, sigma: Wanted) -> dict[str, int]:
         """The column of x, of y and, if there is one, of σ."""
@@ -79,7 +80,7 @@ class Columns:
         return {part: given[part] for part in wanted if part in given}
 
     def _defaults(self, parts: list[str], taken: list[int]) -> list[int]:
-        spare = [k for k in self.measured if k not in taken]
+        spare = [k for k in self.number_columns() if k not in taken]
         if len(spare) <= len(parts):
             filled = (k for k in range(len(self.headers)) if self.cells(k) and k not in taken)
             spare = sorted(
@@ -93,22 +94,18 @@ class Columns:
                 "own line, with a comma, semicolon or tab between the two numbers."
             )
         first = spare[: len(parts)]
+        doubt = next(filter(None, map(self._doubt, first)), "") if spare != first else ""
+        ways = [(k,) for k in spare] if len(parts) == 1 else [*pairwise(spare), tuple(spare[:3:2])]
         lettered = [k for part in "xy" for k in spare if _lettered(self.headers[k], part)]
         if len(parts) == len(lettered) == 2:
             if all(self._may_count(k) for k in spare if k < min(lettered)):
                 return lettered
             doubt = self._doubt(spare[0]) or "Two later columns are headed x and y."
-        elif len(spare) > len(parts):
-            doubt = next(filter(None, map(self._doubt, first)), "")
-        else:
-            return first
+            ways.insert(0, tuple(lettered))
         if not doubt:
             return first
-        ways = [lettered] * (len(parts) == len(lettered) == 2)
-        ways += [[k] for k in spare] if len(parts) == 1 else map(list, pairwise(spare))
-        ways += [[spare[0], spare[2]]] if len(parts) == 2 else []
-        choices = [dict(zip(parts, way, strict=True)) for way in dict.fromkeys(map(tuple, ways))]
-        raise Question(doubt, *(Choice(self.described(way), way) for way in choices[:6]))
+        choices = [dict(zip(parts, way, strict=True)) for way in dict.fromkeys(ways)]
+        raise AmbiguousTable(doubt, *(Choice(self.described(way), way) for way in choices[:6]))
 
     def _doubt(self, column: int) -> str:
         """Why a column that comes first may be no measurement."""
@@ -122,7 +119,9 @@ class Columns:
         unnamed = not heading and all(self.headers[k] for k in self.numeric if k != column)
         if self._may_count(column) or unnamed and all(map(str.isdecimal, cells)):
             return f"The column {self.name(column)} could hold x or just number the rows."
-        if all(map(is_date, cells)) and (len(set(cells)) < len(cells) or column > self.measured[0]):
+        if all(map(is_date, cells)) and (
+            len(set(cells)) < len(cells) or column > self.number_columns()[0]
+        ):
             return f"The column {self.name(column)} could hold x or just date the rows."
         return ""
 
@@ -148,17 +147,23 @@ class Columns:
         if isinstance(choice, Integral) and -count <= int(choice) < count:
             return int(choice) % count
         name = str(choice).strip()
-        found: list[int] = []
-        for names in (self.headers, *self.other_names) if isinstance(choice, str) else []:
-            for simplify in (str, _folded, _bare_name):
-                wanted = simplify(name)
-                found = found or [k for k, h in enumerate(names) if h and simplify(h) == wanted]
-        if len(found) == 1 and found[0] < count:
+        # The first way of comparing that finds anything, from the most exact.
+        matches = (
+            [
+                k
+                for k, heading in enumerate(names[:count])
+                if heading and same(heading) == same(name)
+            ]
+            for names in (self.headers, *self.other_names)
+            for same in (str, _folded, _bare_name)
+        )
+        found = next(filter(None, matches), []) if isinstance(choice, str) else []
+        if len(found) == 1:
             return found[0]
         if not found and name in self.marked:
             return self.marked[name]
         fault = "More than one column is called" if len(found) > 1 else "There is no column"
-        every = self.listing(list(range(count)))
+        every = self.listing(range(count))
         raise DataError(f"{fault} {quoted(name)}. Choose by name or position from: {every}.")
 
     def name(self, column: int) -> str:
@@ -168,7 +173,7 @@ class Columns:
     def described(self, chosen: dict[str, int]) -> str:
         return ", ".join(f"{part} is {self.name(column)}" for part, column in chosen.items())
 
-    def listing(self, columns: list[int]) -> str:
+    def listing(self, columns: Sequence[int]) -> str:
         return ", ".join(
             f"{k} {quoted(self.headers[k])}" if self.headers[k] else str(k) for k in columns[:20]
         )

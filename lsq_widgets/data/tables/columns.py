@@ -3,13 +3,12 @@
 `read_pairs` and the data table both read their cells here.
 """
 
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
-from lsq_widgets.data.errors import DataError, quoted
+from lsq_widgets.data.errors import DataError, listed, quoted
 from lsq_widgets.data.numerals import (
     is_date,
     is_number,
@@ -19,62 +18,57 @@ from lsq_widgets.data.numerals import (
 )
 from lsq_widgets.data.pairs import Pairs
 
+from .ambiguity import Answers
 from .kinds import SAMPLE_ROWS, is_missing
 from .labels import is_unit, power_between, split_label, unit_named_in, with_unit
-from .questions import Answers
+from .rows import Row
 from .times import are_packed_dates, elapsed
 
 Value = float | DataError | None
 """A cell's number, or what is wrong with it, or None if it is missing."""
 
 
-class Column(NamedTuple):
-    heading: str
-    cells: list[str]
-
-
 class Fault(NamedTuple):
-    row: int
+    row: Row
     part: str
-    cause: str | None
+    cause: DataError | None
     """None if the value is only missing."""
 
 
-@dataclass(frozen=True)
-class Entries:
-    pairs: Pairs
-    rows: list[int]
-    """The row, counted from 0, of each pair."""
-    faults: list[Fault]
+def read_columns(
+    headers: list[str], rows: list[Row], chosen: dict[str, int], answers: Answers
+) -> tuple[Pairs, list[Fault], list[int]]:
+    """The pairs, what is wrong in the rows that give none, and the line of each pair.
 
-
-def read_columns(columns: dict[str, Column], answers: Answers) -> Entries:
-    """`columns` has "x", "y" and perhaps "σ". Rows with a fault give no pair."""
-    count = len(columns["x"].cells)
-    complete = [True] * count
-    for _, cells in columns.values():
-        complete = [ok and not is_missing(cell) for ok, cell in zip(complete, cells, strict=True)]
+    `chosen` has the columns of "x", "y" and perhaps "σ".
+    """
+    cells = {part: [row.cells[k] for row in rows] for part, k in chosen.items()}
+    # Times count from the first row that has all its values.
+    complete = (not any(map(is_missing, row)) for row in zip(*cells.values(), strict=True))
+    start = next((index for index, is_complete in enumerate(complete) if is_complete), 0)
     notes: list[str] = []
-    x_label, xs = _measurements("x", columns["x"], complete, answers)
-    y_label, ys = _measurements("y", columns["y"], complete, answers)
-    values = {"x": xs, "y": ys}
-    if "σ" in columns:
-        values["σ"] = _error_bars(columns["σ"], ys, unit_named_in(y_label), notes)
-    faults = sorted(
-        (
-            Fault(row, part, None if value is None else str(value))
-            for part, column in values.items()
-            for row, value in enumerate(column)
-            if not isinstance(value, float)
-        ),
-        key=lambda fault: fault.row,
-    )
-    spoilt = {fault.row for fault in faults}
-    rows = [row for row in range(count) if row not in spoilt]
-    x, y, *sigma = (np.array([column[row] for row in rows], float) for column in values.values())
-    return Entries(
-        Pairs(x, y, sigma[0] if sigma else None, x_label, y_label, notes=notes), rows, faults
-    )
+    x_label, xs = _measurements("x", headers[chosen["x"]], cells["x"], start, answers)
+    y_label, ys = _measurements("y", headers[chosen["y"]], cells["y"], start, answers)
+    values = [xs, ys]
+    if "σ" in chosen:
+        y_unit = unit_named_in(y_label)
+        values.append(_error_bars(headers[chosen["σ"]], cells["σ"], ys, y_unit, notes))
+    faults, points, lines = [], [], []
+    for row, *point in zip(rows, *values, strict=True):
+        parts = zip(chosen, point, strict=True)
+        if found := [Fault(row, part, v) for part, v in parts if not isinstance(v, float)]:
+            faults += found
+        else:
+            points.append(point)
+            lines.append(row.line)
+    x, y, *sigma = np.array(points).reshape(-1, len(chosen)).T
+    skipped = sorted({fault.row.line for fault in faults if not fault.cause})
+    if skipped:
+        noun = rows[0].counted_as
+        subject = f"{noun}s {listed(skipped)} were" if skipped[1:] else f"{noun} {skipped[0]} was"
+        notes.insert(0, f"{subject} left out for a missing value.")
+    pairs = Pairs(x, y, sigma[0] if sigma else None, x_label, y_label, skipped=skipped, notes=notes)
+    return pairs, faults, lines
 
 
 def _number(cell: str) -> Value:
@@ -85,9 +79,9 @@ def _number(cell: str) -> Value:
 
 
 def _measurements(
-    part: str, column: Column, complete: list[bool], answers: Answers
+    part: str, heading: str, cells: list[str], start: int, answers: Answers
 ) -> tuple[str, list[Value]]:
-    heading, cells = column.heading or part, column.cells
+    heading = heading or part
     filled = [cell for cell in cells if not is_missing(cell)]
     some = filled[:SAMPLE_ROWS]
     if 2 * sum(map(is_date, some)) <= len(some) and not are_packed_dates(
@@ -95,8 +89,6 @@ def _measurements(
     ):
         unit, cells = _without_common_unit(cells)
         return with_unit(heading, unit), list(map(_number, cells))
-    # The first time is that of the first row which can be used.
-    start = complete.index(True) if any(complete) else 0
     rows = [row for row in range(start, len(cells)) if not is_missing(cells[row])]
     times = elapsed([cells[row] for row in rows], answers, measured=part == "y")
     values: list[Value] = [None if is_missing(cell) else 0.0 for cell in cells]
@@ -111,21 +103,23 @@ def _without_common_unit(cells: list[str]) -> tuple[str, list[str]]:
     filled = [cell for cell in cells if not is_missing(cell)]
     if any(is_number(cell) and cell != "0" for cell in filled):
         return "", cells
-    units = [split[1] for split in map(split_unit, filled) if split]
+    units = [unit for _, unit in map(split_unit, filled) if unit]
     if len(set(units)) != 1 or 2 * len(units) <= len(filled):
         return "", cells
-    return units[0], [(split_unit(cell) or [cell])[0] for cell in cells]
+    return units[0], [split_unit(cell)[0] for cell in cells]
 
 
-def _error_bars(column: Column, ys: list[Value], y_unit: str, notes: list[str]) -> list[Value]:
-    heading_unit = unit_named_in(column.heading)
+def _error_bars(
+    heading: str, cells: list[str], ys: list[Value], y_unit: str, notes: list[str]
+) -> list[Value]:
+    heading_unit = unit_named_in(heading)
     if heading_unit == y_unit or not is_unit(heading_unit):
         heading_unit = ""
     bars: list[Value] = []
     units = set()
-    for cell, y in zip(column.cells, ys, strict=True):
-        text = without_plus_or_minus(cell)
-        figures, unit = (not is_number(text) and split_unit(text)) or (text, heading_unit)
+    for cell, y in zip(cells, ys, strict=True):
+        figures, unit = split_unit(without_plus_or_minus(cell))
+        unit = unit or heading_unit
         try:
             bars.append(None if is_missing(cell) else _error_bar(figures, unit, y, y_unit))
             units.add(unit)

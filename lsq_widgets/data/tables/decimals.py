@@ -1,39 +1,65 @@
-"""Which of the point and the comma is a table's decimal mark."""
+"""Which of the point and the comma is the decimal mark of each column."""
+
+from typing import NamedTuple
 
 from lsq_widgets.data.numerals import readings, split_unit, two_meanings
 
-from .questions import Choice, CommaQuestion
+from .ambiguity import AmbiguousDecimalMark, Choice
 from .rows import Row, StoredNumber
 
 
-def rewrite_numbers(body: list[Row], place: str, decimal: str | None, point_is_usual: bool) -> None:
-    """Put each number in plain form. The rest of its column settles 1,250, or else the table."""
-    marks: list[set[str]] = [set() for _ in body[0].cells]
+class DecimalDoubt(NamedTuple):
+    """To be raised if a column is read without any of the columns that settle its mark."""
+
+    question: AmbiguousDecimalMark
+    settled_by: set[int]
+
+
+def rewrite_numbers(
+    body: list[Row], answer: str | None, point_is_usual: bool
+) -> dict[int, DecimalDoubt]:
+    """Put each number in plain form. Returns the columns whose own figures leave a doubt.
+
+    The rest of its column settles a number such as 1,250; or else the answer; or else the table.
+    """
+    columns_with: dict[str, set[int]] = {".": set(), ",": set()}
     doubtful = []
     for row in body:
         for column, cell in enumerate(row.cells):
-            point, comma = (str(cell),) * 2 if isinstance(cell, StoredNumber) else readings(cell)
-            figures, unit = cell, ""
-            if not (point or comma) and (split := split_unit(cell)):
-                figures, unit = split[0], cell[len(split[0]) :]
-                point, comma = readings(figures)
+            figures = split_unit(cell)[0]
+            unit = cell[len(figures) :]
+            point, comma = (cell, cell) if isinstance(cell, StoredNumber) else readings(figures)
             if point and comma and point != comma:
-                doubtful.append((row, column, figures, unit, point, comma))
+                doubtful.append((row, column, figures, {".": point + unit, ",": comma + unit}))
             elif plain := point or comma:
                 row.cells[column] = plain + unit
-                marks[column].update("" if point == comma else "." if point else ",")
-    everywhere = set().union(*marks)
-    for row, column, figures, unit, point, comma in doubtful:
-        evidence = {decimal} if decimal else marks[column] or everywhere
-        if len(evidence) != 1 and "." in figures and point_is_usual:
-            evidence = {"."}
-        if len(evidence) != 1:
-            name, own, other = ("comma", ",", ".") if "," in figures else ("point", ".", ",")
-            where = "On line" if place == "Line" else "At position"
-            raise CommaQuestion(
-                f"{where} {row.line}, {two_meanings(figures)}, and nothing else in the table "
-                "decides.",
-                Choice(f"The {name} is a decimal point", {"decimal": own}),
-                Choice(f"The {name} separates thousands", {"decimal": other}),
-            )
-        row.cells[column] = (point if evidence == {"."} else comma) + unit
+                if point != comma:
+                    columns_with["." if point else ","].add(column)
+    in_table = [mark for mark in columns_with if columns_with[mark]]
+    doubts = {}
+    for row, column, figures, meanings in doubtful:
+        written = "," if "," in figures else "."
+        own = [mark for mark in in_table if column in columns_with[mark]]
+        if len(own) == 1:
+            mark = own[0]
+        elif answer:
+            mark = answer
+        elif in_table == [written] or written == "." and point_is_usual and in_table != [","]:
+            mark = written
+        else:
+            # A column that is not read must not turn 2.125 into 2125.
+            mark = in_table[0] if len(in_table) == 1 else ""
+            if column not in doubts:
+                doubts[column] = DecimalDoubt(_ask(row, figures), columns_with.get(mark, set()))
+        row.cells[column] = meanings.get(mark, row.cells[column])
+    return doubts
+
+
+def _ask(row: Row, figures: str) -> AmbiguousDecimalMark:
+    name, own, other = ("comma", ",", ".") if "," in figures else ("point", ".", ",")
+    return AmbiguousDecimalMark(
+        f"{row.where().capitalize()}, {two_meanings(figures)}, and nothing in the columns that "
+        "are read decides.",
+        Choice(f"The {name} is a decimal point", {"decimal": own}),
+        Choice(f"The {name} separates thousands", {"decimal": other}),
+    )

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from lsq_widgets.data.errors import DataError, quoted
 from lsq_widgets.data.numerals import is_value
 
+from .ambiguity import AmbiguousTable, Choice
 from .blocks import heads
 from .kinds import counts_up, is_word
 from .labels import is_unit, with_unit
-from .questions import Choice, Question
 from .rows import Row
 from .splitting import POINTS
 
@@ -94,7 +94,7 @@ def _has_row_names(named: int, body: list[Row], separator: str) -> bool:
         return True
     if len(set(firsts)) < len(firsts) or not any(map(is_value, lasts)):
         return False
-    raise Question(
+    raise AmbiguousTable(
         f"There are {named} headings over {named + 1} columns. Which column has none?",
         Choice("The first, which only names the rows", {"row_names": True}),
         Choice("The last", {"row_names": False}),

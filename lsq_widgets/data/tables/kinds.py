@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from enum import Enum, auto
 
-from lsq_widgets.data.numerals import is_date, is_number, split_unit, without_plus_or_minus
+from lsq_widgets.data.numerals import has_unit, is_date, is_number, without_plus_or_minus
 
 from .rows import Row
 
@@ -43,7 +43,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.NUMBER
     if is_date(cell):
         return Kind.TIME
-    if split_unit(cell):
+    if has_unit(cell):
         return Kind.WITH_UNIT
     return Kind.SPOILT if _SPOILT.fullmatch(cell[:80]) else Kind.WORD
 

@@ -7,9 +7,13 @@ _PREFIXES = {"G": 9, "M": 6, "k": 3, "h": 2, "": 0, "c": -2, "m": -3, "µ": -6, 
 _PREFIXES |= {"n": -9, "p": -12}
 _SYMBOLS = r"[mgsAVNJWKLlCFHTΩΩ]|Hz|Pa|eV|mol|rad|ohms?"
 _METRIC = re.compile(rf"({'|'.join(_PREFIXES)})({_SYMBOLS})")
+_FACTOR = (
+    rf"(?:{_METRIC.pattern}|dm|(?i:min|h|sec|deg)|°[CF]?)"
+    r"(?:⁻?[¹²³⁴]|(?:\^|\*\*)?[({]?[-−][1-4][)}]?|(?:\^|\*\*)?[234])?"
+)
 _UNIT = re.compile(
     rf"""[(\[（].*[)\]）]|in\ .+|[-–%₹$£€]|Rs\.?|°.?|\S+/\S+
-    |{_METRIC.pattern}(?:[²³]|\^?[23])?|(?i:min|h|sec|deg)
+    |{_FACTOR}(?:[\ ·*./]{_FACTOR})*|[a-zA-Z]{{2,4}}(?:\^?[-−][1-4]|⁻[¹²³⁴])
     |(?i:(?:ohm|volt|amp|ampere|second|minute|hour|day|year|metre|meter|lakh|unit)s?)""",
     re.VERBOSE,
 )
@@ -19,7 +23,7 @@ _NO_UNIT = re.compile(r"[xyXYσ]|\d+|.* [-+] .*")
 _FUNCTION = re.compile(
     r"(?:\b(?:(?i:ln|lg|log|exp|sqrt|abs|(?:arc|a)?(?:sin|cos|tan)h?)|f)[\d²³₁₀^]*|[√/*×·^+−])$"
 )
-_DIVIDED = re.compile(r"(.+?)(?:,\s*|\s+/\s+)(\S+)")
+_DIVIDED = re.compile(r"(.+?)(?:,\s*|\s+/\s+)(.+)")
 
 
 class Label(NamedTuple):

@@ -4,16 +4,16 @@ A row is left out only when it cannot be a point. A doubtful row stays, to be re
 """
 
 import re
-from dataclasses import dataclass
 from itertools import zip_longest
+from typing import NamedTuple
 
 from lsq_widgets.data.numerals import is_value
 
+from .ambiguity import AmbiguousTable, Answers, Choice
 from .blocks import Block, blocks_in, choose_block, heads
 from .headings import Headings, find_headings, is_units, lined_up
 from .kinds import Kind, counts_up, has_figures, is_missing, is_word, kind_of, value_columns
 from .labels import with_unit
-from .questions import Answers, Choice, Question
 from .rows import Row
 from .splitting import LISTS
 
@@ -21,13 +21,12 @@ _MOST_ROWS_ACROSS = 20
 _LIKE_FIGURES = {"O", "o", "l", "I", "S", "B"}
 
 
-@dataclass
-class Layout:
+class Layout(NamedTuple):
     headings: Headings
     body: list[Row]
     """Laid across, a row's `line` is its place along the rows of the file."""
-    left_out: list[Row]
-    across: bool = False
+    outside: list[Row]
+    """Rows with figures that are no part of the table, such as settings and results."""
 
 
 def find_table(rows: list[Row], separator: str, answers: Answers) -> Layout:
@@ -43,8 +42,8 @@ def find_table(rows: list[Row], separator: str, answers: Answers) -> Layout:
         headings, body = _down(block, separator, answers)
         used = body + headings.rows
     lines = {row.line for row in used}
-    left_out = [r for r in content if r.line not in lines and any(map(is_value, r.cells))]
-    return Layout(headings, body, left_out, across=bool(data))
+    outside = [r for r in content if r.line not in lines and any(map(is_value, r.cells))]
+    return Layout(headings, body, outside)
 
 
 def _numbers_the_columns(row: Row, under: Row) -> bool:
@@ -81,7 +80,7 @@ def _rows_across(block: Block, separator: str, answer: bool | None) -> list[Row]
         return []
     if across:
         return data
-    raise Question(
+    raise AmbiguousTable(
         f"These {len(data)} rows of {count} numbers could be read across or down.",
         Choice("Each row is one point", {"across": False}),
         Choice("Each column is one point", {"across": True}),
@@ -96,7 +95,9 @@ def _upright(data: list[Row], above: list[Row]) -> tuple[Headings, list[Row]]:
     data = data + [row for row in above[-1:] if len(row.filled()) > 2 and not row.is_comment]
     names = [row.cell(start).rstrip(":= ") if named else "" for row in data]
     columns = zip_longest(*(row.cells[start + named :] for row in data), fillvalue="")
-    body = [Row(place, list(cells)) for place, cells in enumerate(columns, 1) if any(cells)]
+    body = [
+        Row(place, list(cells), "Position") for place, cells in enumerate(columns, 1) if any(cells)
+    ]
     units = Row(0, body[0].cells[:variables]) if len(body) > 1 else None
     if units and is_units(units) and not has_figures(units):
         names[:variables] = map(with_unit, names, units.cells)
@@ -148,7 +149,7 @@ def _is_odd_heading(row: Row, columns: dict[int, Kind], answers: Answers) -> boo
     if answer is None and all(
         kind_of(row.cell(k)) not in (kind, Kind.MISSING, Kind.NUMBER) for k, kind in columns.items()
     ):
-        raise Question(
+        raise AmbiguousTable(
             f"{row.named()} is unlike the lines under it.",
             Choice("It holds the headings", {"headings": True}),
             Choice("It is a reading", {"headings": False}),

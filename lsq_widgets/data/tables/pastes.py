@@ -1,17 +1,19 @@
 """Cells from the clipboard, which may be a whole table, one column, one row or only words."""
 
+import csv
+import io
 import re
 from typing import NamedTuple
 
 from lsq_widgets.data.errors import quoted
 from lsq_widgets.data.numerals import is_value
 
+from .ambiguity import AmbiguousTable, Answers, Choice
 from .blocks import NoNumbers
 from .kinds import SAMPLE_ROWS, is_word
 from .labels import split_label
-from .questions import Answers, Choice, Question
+from .rows import Row
 from .sources import load
-from .splitting import split_numbers
 from .table import Table, read_table
 
 _INNER_GAP = re.compile(r"\d(?:, ?| )\d")
@@ -20,7 +22,7 @@ _INNER_GAP = re.compile(r"\d(?:, ?| )\d")
 class Pasted(NamedTuple):
     headers: list[str]
     """Empty if the cells came without any."""
-    rows: list[list[str]]
+    rows: list[Row]
     table: Table | None = None
 
 
@@ -41,20 +43,19 @@ def read_paste(clipboard: str, answers: Answers, *, room: int, onto_headings: bo
     except NoNumbers:
         return _words(text, onto_headings)
     headers = table.headers if any(table.headers) else []
-    if table.across:
-        return Pasted(headers, table.rows, table)
-    if headers and answers.get("headings") is False:
-        first = [lines[table.heading_line - 1].strip()]
-        return Pasted([], [first, *_with_gaps(table, lines)], table)
-    return Pasted(headers, _with_gaps(table, lines), table)
+    if table.is_across:
+        return Pasted(headers, table.body, table)
+    if answers.get("headings") is False:
+        return Pasted([], _with_gaps(table, lines, after=max(table.heading_line - 1, 0)), table)
+    return Pasted(headers, _with_gaps(table, lines, after=table.heading_line), table)
 
 
 def _one_line(line: str, answers: Answers) -> Pasted:
     """A list of numbers or points; anything else is one cell."""
     if not is_value(line) and all(map(is_value, re.findall(r"[^\s,;()\[\]]+", line) or [""])):
         table = read_table(line, **answers)
-        return Pasted([], table.rows, table)
-    return Pasted([], [[line]])
+        return Pasted([], table.body, table)
+    return Pasted([], [Row(1, [line])])
 
 
 def _is_one_column(lines: list[str]) -> bool:
@@ -72,33 +73,33 @@ def _is_one_column(lines: list[str]) -> bool:
     if headings and (gap not in headings[-1] or not split_label(headings[-1]).unit and gap == ","):
         return gap not in headings[-1]
     inside = "commas" if gap == "," else "spaces"
-    raise Question(
+    raise AmbiguousTable(
         f"{quoted(values[0])} could be one number or two.",
         Choice("They are two columns", {"one_column": False}),
         Choice(f"They are one column, with {inside} inside the numbers", {"one_column": True}),
     )
 
 
-def _with_gaps(table: Table, lines: list[str]) -> list[list[str]]:
+def _with_gaps(table: Table, lines: list[str], after: int) -> list[Row]:
     """The rows with the empty ones among them, or each later value would meet the wrong x."""
-    rows, done = [], table.heading_line
-    for line, row in zip(table.lines, table.rows, strict=True):
-        between = lines[done : line - 1]
-        if len(row) == 1:
+    rows, width = [], len(table.headers)
+    for row in table.body:
+        between = lines[after : row.line - 1]
+        if width == 1:
             # Each line is a cell, even "---", unless it ends a quoted cell from the line above.
-            rows += [[cell.strip()] for cell in between if cell.count('"') % 2 == 0]
+            rows += [Row(0, [cell.strip()]) for cell in between if cell.count('"') % 2 == 0]
         else:
-            rows += [[""] * len(row) for gap in between if not gap.strip("\t ,;")]
+            rows += [Row(0, [""] * width) for gap in between if not gap.strip("\t ,;")]
         rows.append(row)
-        done = line
+        after = row.line
     return rows
 
 
 def _words(text: str, onto_headings: bool) -> Pasted:
     """Cells without a number: the columns' names, or a column of names."""
-    cut = {row.line: row.cells for row in split_numbers(text, {"one_column": True})[0]}
-    width = max(map(len, cut.values()), default=1)
-    rows = [(cut.get(n, []) + [""] * width)[:width] for n in range(1, max(cut, default=1) + 1)]
+    cut = list(csv.reader(io.StringIO(text), delimiter="\t")) or [[]]
+    width = max(1, *map(len, cut))
+    rows = [Row(0, [cell.strip() for cell in cells] + [""] * (width - len(cells))) for cells in cut]
     if onto_headings or len(rows) == 1:
-        return Pasted(rows[0], rows[1:])
+        return Pasted(rows[0].cells, rows[1:])
     return Pasted([], rows)

@@ -10,7 +10,8 @@ from typing import IO, TYPE_CHECKING, Any
 
 from lsq_widgets.data.errors import DataError, quoted
 
-from .rows import MAX_BYTES, Row, not_a_table
+from .percentages import refuse_xls_percentages
+from .rows import MAX_BYTES, NOT_A_TABLE, Row
 from .workbooks import WORKBOOK_SIGNATURES, sheets
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def load(source: Source) -> str | Iterator[tuple[str, list[Row]]]:
         )
     if isinstance(content, bytes):
         if content.startswith(WORKBOOK_SIGNATURES):
+            refuse_xls_percentages(content)
             return sheets(content)
         content = _decoded(content)
     return content.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
@@ -74,6 +76,11 @@ def best_decoding(content: bytes) -> "CharsetMatch | None":
 def _decoded(content: bytes) -> str:
     is_utf_16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     match = best_decoding(content if is_utf_16 else _LOGGERS_NUL.sub(b"", content))
-    if match is None or content.startswith(b"%PDF"):
-        raise not_a_table()
+    if content.startswith(b"%PDF") or match is None and b"\0" in content:
+        raise DataError(NOT_A_TABLE)
+    if match is None:
+        raise DataError(
+            "The letters in this file are in an encoding that cannot be read. Open it in a "
+            "spreadsheet or a text editor, and save it as UTF-8 (in Excel, “CSV UTF-8”)."
+        )
     return str(match)

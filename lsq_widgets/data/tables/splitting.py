@@ -8,16 +8,18 @@ from itertools import islice
 from lsq_widgets.data.errors import DataError, quoted
 from lsq_widgets.data.numerals import is_value
 
+from .ambiguity import AmbiguousDecimalMark, Answers, Choice
+from .downloads import marked_columns
 from .kinds import is_word
-from .questions import Answers, Choice, CommaQuestion
-from .rows import MAX_LINES, Row, too_many_rows
+from .rows import MAX_LINES, Row, check_row_count
 
 LISTS, POINTS = "lists", "points"
 _SEPARATORS = "\t;|,"
 _SPACES = " "
 _SAMPLE_LINES = 200
+_ANY_CONTENT = re.compile(r"\w")
 # "#N/A" is a spreadsheet's missing value, and a "#" on its own is the heading of a column.
-_COMMENT = re.compile(r"\s*(?:#+(?![#,;\t]|N/A|DIV/|VALUE|REF!|NUM!|NAME\?)|//|%(?= [^\W\d]))\s*")
+_COMMENT = re.compile(r"^\s*(?:#+(?![#,;\t]|N/A|DIV/|VALUE|REF!|NUM!|NAME\?)|//|%(?= [^\W\d]))\s*")
 _RULE = re.compile(r"(?=.*(?:[-=_─]{3}|\|\s*:?--|\|:?-:?\|))[-=_─+|:\s]*")
 # A quoted phrase, or a word with any currency sign before it and any bracketed unit after it.
 _WORD = re.compile(
@@ -47,28 +49,22 @@ def split_numbers(text: str, answers: Answers) -> tuple[list[Row], str]:
         return rows, LISTS
     if rows := _points(text):
         return rows, POINTS
-    decimal = answers.get("decimal")
-    comments = {n: match for n, line in enumerate(lines) if (match := _COMMENT.match(line))}
-    separator = _separator(_sample([s for n, s in enumerate(lines) if n not in comments]), decimal)
-    uncommented = ["" if n in comments else line for n, line in enumerate(lines)]
-    rows = _separated(uncommented, separator)
-    for n, match in comments.items():
-        remark = _separated([lines[n][match.end() :]], separator)
-        rows += [Row(n + 1, row.cells, is_comment=True) for row in remark]
-    return sorted(rows), separator
+    separator = _separator(_sample(lines), answers.get("decimal"))
+    rows = _separated([_COMMENT.sub("", line) for line in lines], separator)
+    for index, row in enumerate(rows):
+        if _COMMENT.match(lines[row.line - 1]):
+            rows[index] = row._replace(is_comment=True)
+    return rows, separator
 
 
 def _lines(text: str) -> list[str]:
     # A spreadsheet may write a million empty rows.
     end = text.find("\n", len(text.rstrip(",;\t \n")))
     text = text if end < 0 else text[:end]
-    spaced_out = text.count("\n") > 3 * MAX_LINES
-    if spaced_out or next(islice(re.finditer(r"\w.*", text), MAX_LINES, None), None):
-        raise too_many_rows()
+    check_row_count(text.count("\n") // 3)
     lines = text.split("\n")
-    longest = max(lines, key=len)
-    if max(len(longest.split(gap, 3 * MAX_LINES)) for gap in [None, *_SEPARATORS]) > 3 * MAX_LINES:
-        raise too_many_rows()  # laid across
+    check_row_count(sum(map(bool, map(_ANY_CONTENT.search, lines))))
+    check_row_count(len(re.findall(r"[\s,;|]", max(lines, key=len))) // 3)  # laid across
     return ["" if _RULE.fullmatch(line) else line for line in lines]
 
 
@@ -78,14 +74,17 @@ def _from_latex(line: str) -> str:
 
 
 def _sample(lines: list[str]) -> list[str]:
-    filled = [line for line in lines if line.strip()]
+    filled = [line for line in lines if line.strip() and not _COMMENT.match(line)]
     return [line[:2000] for line in filled[:: len(filled) // _SAMPLE_LINES + 1]]
 
 
 def _separator(sample: list[str], decimal: str | None) -> str:
     if 2 * sum(" | " in line for line in sample) > len(sample):
         return "|"  # the spaces round the bars would otherwise cut the numbers out just as well
-    cuts = {separator: _cut_each(sample, separator) for separator in _SEPARATORS + _SPACES}
+    cuts = {gap: [_cut(line, gap) for line in sample] for gap in _SEPARATORS + _SPACES}
+    for separator in _SEPARATORS:
+        if any(map(marked_columns, cuts[separator])):
+            return separator
     scores = {separator: _score(rows) for separator, rows in cuts.items()}
     best = max(scores, key=scores.__getitem__)
     if best == "," and scores[","] == scores[_SPACES] and scores[","][0]:
@@ -96,7 +95,7 @@ def _separator(sample: list[str], decimal: str | None) -> str:
             if one != other and all(map(is_value, one)) and re.search(r"\d,\d", line)
         ]
         if doubtful and decimal is None:
-            raise CommaQuestion(
+            raise AmbiguousDecimalMark(
                 f"In {quoted(doubtful[0])}, the comma could be a decimal comma or could separate "
                 "the columns.",
                 Choice("The comma is a decimal point", {"decimal": ","}),
@@ -111,7 +110,7 @@ def _separator(sample: list[str], decimal: str | None) -> str:
 def _is_pasted(tabbed: list[list[str]]) -> bool:
     """Whether tabs alone mark the cells, so that the spaces in a title or in 1 000 mean nothing."""
     data = [cells for cells in tabbed if sum(map(is_value, cells)) > 1]
-    gaps = any("" in cells[:-1] for cells in data)
+    gaps = any("\t\t" in "\t".join(cells).strip() for cells in data)
     lined_up_by_hand = gaps and len(set(map(len, data))) > 1
     spaced = [words for cells in tabbed if len(cells) == 1 and len(words := cells[0].split()) > 1]
     return not lined_up_by_hand and not any(all(map(is_value, words)) for words in spaced)
@@ -127,15 +126,8 @@ def _score(rows: list[list[str]]) -> tuple[int, int, int]:
         if len(cells) > 1 and not any(re.search(r"\d\s*[\t;]\s*\S?\d", cell) for cell in wrong):
             paired += min(sum(values), 2)
         mangled += len(wrong)
-    return paired, -mangled, _regularity(rows)
-
-
-def _regularity(rows: list[list[str]]) -> int:
-    return max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
-
-
-def _cut_each(lines: list[str], separator: str) -> list[list[str]]:
-    return [_cut(line, separator) for line in lines]
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    return paired, -mangled, max(widths.values(), default=0)
 
 
 def _cut(line: str, separator: str) -> list[str]:
@@ -238,14 +230,13 @@ def _lists(lines: list[str]) -> list[Row]:
 
 def _points(text: str) -> list[Row]:
     """ "(2, 3), (4, 7)", with no number outside the brackets except in an opening phrase."""
-    found = list(islice(_POINT.finditer(text), MAX_LINES))
+    found = list(islice(_POINT.finditer(text), MAX_LINES + 1))
     points = [match for match in found if re.search(r"\d", match[1])]
     if len(points) < 2:
         return []
     opening = text[: points[0].start()]
     rest = _POINT.sub("", text[points[0].start() :])
-    if len(found) == MAX_LINES:
-        raise too_many_rows()
+    check_row_count(len(found))
     if re.search(r"\d\s*[,;\t]\s*\S?\d|^\s*[(\[]?-?[\d.]+\s*[,;\t]", opening, re.MULTILINE):
         return []
     if stray := re.search(r"\S*\d.{0,12}", rest):

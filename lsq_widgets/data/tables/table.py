@@ -3,104 +3,105 @@
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
 from lsq_widgets.data.errors import DataError, DataWarning, listed, quoted
 from lsq_widgets.data.pairs import Pairs
 
+from .ambiguity import AmbiguousTable, Answers, checked
 from .blocks import blocks_in
-from .choosing import Columns, Wanted
-from .columns import Column, Fault, read_columns
-from .decimals import rewrite_numbers
+from .choosing import HeadedColumns, Wanted
+from .columns import read_columns
+from .decimals import DecimalDoubt, rewrite_numbers
+from .downloads import marked_columns, read_download
+from .headings import Headings
 from .kinds import SAMPLE_ROWS, counts_up
-from .layout import Layout, find_table
-from .questions import Answers, Question, checked
-from .rows import MAX_ROWS, Row, too_many_rows
+from .layout import find_table
+from .rows import MAX_ROWS, Row, check_row_count
 from .sources import Source, content_of, load
 from .splitting import split_numbers
-from .summaries import find_summaries
+from .summaries import mark_summaries
 
 _FILE_NAME = re.compile(r"[^\n]{1,1000}\.[a-z][a-z0-9]{1,6}", re.IGNORECASE)
-# How the data table's download heads its chosen columns.
-_MARKED = re.compile(r"([xyσ]):(?: (.*))?")
 _MOST_NOTES = 4
 
 
-@dataclass(frozen=True)
-class Table:
+@dataclass(frozen=True, repr=False)
+class Table(HeadedColumns):
     """Rectangular rows of text. Numbers are in plain form; any other cell is as it was written."""
 
-    columns: Columns = field(repr=False)
-    lines: list[int] = field(repr=False)  # of each row in the source, or its place along a row
+    body: list[Row]  # `rows`, and among them the rows that are left out
     heading_line: int  # the last line of headings, or 0
-    across: bool
     notes: list[str]  # on rows of figures that were left out
     sheet: str | None
     other_sheets: list[str]  # that hold pairs too
-    answers: Answers = field(repr=False)
+    answers: Answers
+    decimal_doubts: dict[int, DecimalDoubt]
+    curve: str  # that a DataTable's download names
 
     @property
-    def headers(self) -> list[str]:
-        return self.columns.headers
+    def is_across(self) -> bool:
+        return self.body[0].counted_as == "Position"
 
-    @property
-    def rows(self) -> list[list[str]]:
-        return self.columns.rows
-
-    def number_columns(self) -> list[int]:
-        """The columns that hold numbers or dates, past one that only numbers the rows."""
-        return self.columns.measured
+    def check_decimal_marks(self, columns: Collection[int]) -> None:
+        """Ask about a number such as 1,250, if it is in one of the columns that are to be read."""
+        for column, doubt in self.decimal_doubts.items():
+            if column in columns and doubt.settled_by.isdisjoint(columns):
+                raise doubt.question
 
     def pairs(self, x: Wanted = None, y: Wanted = None, sigma: Wanted = None) -> Pairs:
         """The chosen columns as numbers, with a `DataWarning` if anything was left out."""
-        chosen = self.columns.choose(x, y, sigma)
-        columns = {
-            part: Column(self.headers[k], [row[k] for row in self.rows])
-            for part, k in chosen.items()
-        }
-        if self.across:
-            _refuse_uneven(columns)
-        entries = read_columns(columns, self.answers)
-        for fault in entries.faults:
-            if fault.cause:
-                raise self._refusal(fault, chosen[fault.part])
-        if not entries.rows:
-            raise DataError(f"No row has all its values, where {self.columns.described(chosen)}.")
-        skipped = sorted({self.lines[fault.row] for fault in entries.faults})
-        cautions = [*self.notes, *self._on_skipped(skipped), *entries.pairs.notes]
+        chosen = self.choose(x, y, sigma)
+        self.check_decimal_marks(chosen.values())
+        if self.is_across:
+            self._refuse_uneven(chosen)
+        rows = [row for row in self.body if not row.left_out]
+        pairs, faults, _ = read_columns(self.headers, rows, chosen, self.answers)
+        for row, part, cause in faults:
+            if cause:
+                raise DataError(
+                    f"The {part} {row.where()}: {cause}{self._instead_of(chosen[part])}"
+                )
+        if not pairs:
+            raise DataError(f"No row has all its values, where {self.described(chosen)}.")
+        cautions = [*self.notes, *pairs.notes]
         read = [f"The sheet is {quoted(self.sheet)}."] if self.sheet else []
-        if len(self.columns.numeric) > len(chosen):
-            read.append(f"Of the columns, {self.columns.described(chosen)}.")
+        if len(self.numeric) > len(chosen):
+            read.append(f"Of the columns, {self.described(chosen)}.")
         if self.other_sheets:
             others = listed(list(map(quoted, self.other_sheets)))
             cautions.append(f"For the numbers on {others}, add sheet= and that name.")
+        pairs.notes[:] = read + cautions
         if cautions:
-            # With no registry, running the cell again says it again.
-            line = (skipped or self.lines)[0]
-            warnings.warn_explicit(" ".join(read + cautions), DataWarning, "<your table>", line)
-        pairs = entries.pairs
-        labels = (pairs.x_label, pairs.y_label)
-        return Pairs(pairs.x, pairs.y, pairs.sigma, *labels, skipped=skipped, notes=read + cautions)
+            warn_of(pairs)
+        return pairs
 
-    def _on_skipped(self, skipped: list[int]) -> list[str]:
-        place = "Position" if self.across else "Line"
-        subject = (
-            f"{place}s {listed(skipped)} were" if skipped[1:] else f"{place} {listed(skipped)} was"
-        )
-        return [f"{subject} left out for a missing value."] if skipped else []
+    def _instead_of(self, column: int) -> str:
+        usable = self.number_columns()
+        if column in usable or len(usable) < 2:
+            return ""
+        return f" Choose x= and y= from the columns that hold numbers: {self.listing(usable)}."
 
-    def _refusal(self, fault: Fault, column: int) -> DataError:
-        place = f"{'at position' if self.across else 'on line'} {self.lines[fault.row]}"
-        usable, instead = self.number_columns(), ""
-        if column not in usable and len(usable) > 1:
-            options = self.columns.listing(usable)
-            instead = f" Choose x= and y= from the columns that hold numbers: {options}."
-        return DataError(f"The {fault.part} {place}: {fault.cause}{instead}")
+    def _refuse_uneven(self, chosen: dict[str, int]) -> None:
+        """In a list, nothing shows which value was left out."""
+        lengths = {
+            part: max((place for place, row in enumerate(self.rows, 1) if row[k]), default=0)
+            for part, k in chosen.items()
+        }
+        if len(set(lengths.values())) > 1:
+            tally = listed([f"{length} {part} values" for part, length in lengths.items()])
+            raise DataError(
+                f"There are {tally}. Look for a value that was left out or typed twice."
+            )
+
+
+def warn_of(pairs: Pairs) -> None:
+    # With no registry, running the cell again says it again.
+    warnings.warn_explicit(" ".join(pairs.notes), DataWarning, "<your table>", 1)
 
 
 def read_pairs(
@@ -131,14 +132,14 @@ def _table_with(names: list[str], content: str | bytes, answers: Answers) -> Tab
     """Columns that are asked for by name can show which table is meant, and which way up."""
     try:
         return read_table(content, **answers)
-    except Question as question:
+    except AmbiguousTable as question:
         if not names or not question.choices[0].answers.keys() & {"table", "across"}:
             raise
         tables = []
         for _, more in question.choices:
             with suppress(DataError):
                 table = _table_with(names, content, checked({**answers, **more}))
-                if all(table.columns.position(name) >= 0 for name in names):
+                if all(table.position(name) >= 0 for name in names):
                     tables.append(table)
         if len(tables) != 1:
             raise
@@ -155,56 +156,58 @@ def read_table(source: Source, **answers: Unpack[Answers]) -> Table:
         rows, separator = split_numbers(loaded, answers)
     else:
         sheet, rows, other_sheets = _choose_sheet(loaded, answers.get("sheet"))
-    layout = find_table(rows, separator, answers)
-    if len(layout.body) > MAX_ROWS:
-        raise too_many_rows()
-    if len(layout.body) > 1 and all(row.cell(0).startswith("- ") for row in layout.body):
+    marked_row = next((row for row in rows[:SAMPLE_ROWS] if marked_columns(row.cells)), None)
+    if marked_row:
+        names, body, marked, settings = read_download(marked_row, rows)
+        headings, outside, curve = Headings(names, [marked_row]), [], settings.pop("curve", "line")
+        answers = checked({**settings, **answers, "summaries": False})
+    else:
+        (headings, body, outside), marked, curve = find_table(rows, separator, answers), {}, ""
+    check_row_count(len(body), MAX_ROWS)
+    if len(body) > 1 and all(row.cell(0).startswith("- ") for row in body):
         raise DataError(
             "Every line begins with a dash and a space, which could be a bullet or a minus sign. "
             "Remove the bullets, or the space after each minus sign."
         )
-    headers, marked = _squared_off(layout)
-    place = "Position" if layout.across else "Line"
-    summaries: dict[int, str] = {}
+    headers = _squared_off(headings.names, body, keep=max(marked.values(), default=0) + 1)
+    doubts = {}
     # The data table's own download is read as the table itself read those cells.
     if not marked or answers.get("decimal"):
-        rewrite_numbers(layout.body, place, answers.get("decimal"), point_is_usual=separator != ";")
-    if not marked:
-        summaries = find_summaries(layout.body, place, answers.get("summaries"))
-    notes = [f"{row.named()} is not data and was left out." for row in layout.left_out]
+        doubts = rewrite_numbers(body, answers.get("decimal"), point_is_usual=separator != ";")
+    body = mark_summaries(body, answers.get("summaries"))
+    notes = [f"{row.named()} is not data and was left out." for row in outside]
     if len(notes) > _MOST_NOTES:
-        lines = listed([row.line for row in layout.left_out])
+        lines = listed([row.line for row in outside])
         notes = [f"Lines {lines} stand outside the table and were left out."]
-    notes += [
-        f"{layout.body[k].named(place)} {why} and was left out." for k, why in summaries.items()
-    ]
-    body = [row for index, row in enumerate(layout.body) if index not in summaries]
-    other_names = [row.cells for row in layout.headings.rows]
-    columns = Columns(headers, [row.cells for row in body], other_names, marked)
-    heading_line = max((row.line for row in layout.headings.rows), default=0)
-    lines_kept = [row.line for row in body]
+    notes += [f"{row.named()} {row.left_out} and was left out." for row in body if row.left_out]
     return Table(
-        columns, lines_kept, heading_line, layout.across, notes, sheet, other_sheets, answers
+        headers,
+        [row.cells for row in body if not row.left_out],
+        [row.cells for row in headings.rows],
+        marked,
+        body,
+        max((row.line for row in headings.rows), default=0),
+        notes,
+        sheet,
+        other_sheets,
+        answers,
+        doubts,
+        curve,
     )
 
 
-def _squared_off(layout: Layout) -> tuple[list[str], dict[str, int]]:
-    """Give every row one width. Returns the headings, and the parts that they were marked with."""
-    names = [" ".join(name.split()) for name in layout.headings.names]
-    width = max(len(row.cells) for row in layout.body)
-    top = Row(0, names)
-    while width > 1 and not any(row.cell(width - 1) for row in chain([top], layout.body)):
+def _squared_off(names: list[str], body: list[Row], keep: int) -> list[str]:
+    """Give every row one width, with no empty columns after the first `keep`. Returns the names."""
+    names = [" ".join(name.split()) for name in names]
+    width = max(keep, *(len(row.cells) for row in body))
+    every = [Row(0, names), *body]
+    while width > keep and not any(row.cell(width - 1) for row in every):
         width -= 1
-    for cells in (names, *(row.cells for row in layout.body)):
-        if len(cells) != width:
-            cells[:] = (cells + [""] * width)[:width]
-    if width > 2 and not names[0] and _is_numbered_list(layout.body):
+    for row in every:
+        row.cells[:] = (row.cells + [""] * width)[:width]
+    if width > 2 and not names[0] and _is_numbered_list(body):
         names[0] = "#"
-    marks = {k: match for k, name in enumerate(names) if (match := _MARKED.fullmatch(name))}
-    marked = {match[1]: k for k, match in marks.items()}
-    if len(marked) < len(marks) or not marked.keys() >= {"x", "y"}:
-        return names, {}
-    return [marks[k][2] or "" if k in marks else name for k, name in enumerate(names)], marked
+    return names
 
 
 def _is_numbered_list(body: list[Row]) -> bool:
@@ -227,19 +230,8 @@ def _choose_sheet(
     if wanted is None:
         name = (with_pairs or [name for name in names if every[name]] or names)[0]
         return name, every[name], with_pairs[1:]
-    by_key = {key: name for k, name in enumerate(names) for key in (k, name.casefold())}
-    if chosen := by_key.get(wanted.casefold() if isinstance(wanted, str) else wanted):
-        return chosen, every[chosen], []
+    for position, name in enumerate(names):
+        if wanted == position or isinstance(wanted, str) and wanted.casefold() == name.casefold():
+            return name, every[name], []
     choices = listed(list(map(quoted, names)), 20)
     raise DataError(f"There is no sheet {quoted(wanted)}. Choose from {choices}.")
-
-
-def _refuse_uneven(columns: dict[str, Column]) -> None:
-    """In a list, nothing shows which value was left out."""
-    lengths = {
-        part: max((place for place, cell in enumerate(cells, 1) if cell), default=0)
-        for part, (_, cells) in columns.items()
-    }
-    if len(set(lengths.values())) > 1:
-        tally = listed([f"{length} {part} values" for part, length in lengths.items()])
-        raise DataError(f"There are {tally}. Look for a value that was left out or typed twice.")

@@ -8,15 +8,18 @@ from typing import NamedTuple
 
 from lsq_widgets.data.errors import quoted
 
-from .questions import Answers, Choice, Question
+from .ambiguity import AmbiguousTable, Answers, Choice
 
-_DAY = 86_400
-_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
-_IN_FIGURES = re.compile(r"(?:[^\W\d]+,? )?(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})(?:(?:,? +|T)(.+))?")
+_DAY, _HALF_DAY = 86_400, 43_200
+_ORDERS = {"dmy": "Day", "mdy": "Month", "ymd": "Year"}
+# A date in figures that does not start with its full year, after any weekday.
+_SHORT_DATE = re.compile(r"^(?:[^\W\d]+,? )?(\d\d?[-/.]\d\d?[-/.]\d{1,4})(?:,? +|T|$)")
+# dateutil would read a bare number as a day, and 2026-31-01 as the 31st of January.
+_NO_DATE = re.compile(r"\d+$|\d{4}[-/.](?:1[3-9]|[2-9]\d)")
 _PACKED = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 _CLOCK = re.compile(
-    r"(?:(?P<days>\d+) days?,? )?(?P<parts>\d+:[0-5]\d(?::[0-5]\d)?)(?P<fraction>[.,]\d+)?"
-    r"\s?(?P<half>[ap]m)?",
+    r"(?:(?P<days>\d+) days?,? )?(?P<parts>\d+:[0-5]\d(?P<third>:[0-5]\d)?)"
+    r"(?P<fraction>[.,]\d+)?\s?(?P<half>[ap]m)?",
     re.IGNORECASE,
 )
 
@@ -32,7 +35,7 @@ def are_packed_dates(cells: list[str], answer: str | None) -> bool:
     if answer == "none" or len(cells) < 2 or not all(map(_PACKED.fullmatch, cells)):
         return False
     if answer is None:
-        raise Question(
+        raise AmbiguousTable(
             f"{quoted(cells[0])} is a date or a number, and so is each value under it.",
             Choice("They are dates", {"dates": "ymd"}),
             Choice("They are numbers", {"dates": "none"}),
@@ -60,62 +63,59 @@ def elapsed(cells: list[str], answers: Answers, *, measured: bool) -> Elapsed:
 
 def _moments(cells: list[str], answer: str | None) -> list[dt.datetime | None]:
     """The dates, in the one order of day, month and year that suits the most of them."""
-    doubtful = [m for m in map(_IN_FIGURES.fullmatch, cells) if m and len(m[1]) < 3]
-    days = {(match[1], match[3], match[4]) for match in doubtful}
-    readings = {order: {parts: _date(parts, order) for parts in days} for order in _ORDERS}
-    fits = {order: sum(map(bool, dates.values())) for order, dates in readings.items()}
-    orders = [order for order in _ORDERS if fits[order] == max(fits.values())]
-    if answer in _ORDERS:
-        orders = [answer]
-    for match in doubtful if len(orders) > 1 else []:
-        meanings = {order: readings[order][match[1], match[3], match[4]] for order in orders}
+    days = dict.fromkeys(match[1] for match in map(_SHORT_DATE.match, cells) if match)
+    by_order = {
+        order: {day: date for day in days if (date := _date(day, order))}
+        for order in ([answer] if answer in _ORDERS else _ORDERS)
+    }
+    best = max(by_order.values(), key=len)
+    rivals = {order: dates for order, dates in by_order.items() if len(dates) == len(best)}
+    for day in best:
+        meanings = {order: dates[day] for order, dates in rivals.items() if day in dates}
         if len(set(meanings.values())) > 1:
-            first = " or the ".join(_ORDERS[order].split()[0].lower() for order in orders)
-            raise Question(
-                f"In {quoted(match[0])}, nothing shows whether the {first} comes first.",
+            first = " or the ".join(_ORDERS[order].lower() for order in meanings)
+            raise AmbiguousTable(
+                f"In {quoted(day)}, nothing shows whether the {first} comes first.",
                 *(
-                    Choice(f"{_ORDERS[order]}: {date.day} {date:%B %Y}", {"dates": order})
+                    Choice(f"{_ORDERS[order]} first: {date.day} {date:%B %Y}", {"dates": order})
                     for order, date in meanings.items()
-                    if date
                 ),
             )
-    return [_moment(cell, readings[orders[0]]) for cell in cells]
+    return [
+        _moment(_SHORT_DATE.sub(lambda m: f"{best.get(m[1])} ", cell).strip()) for cell in cells
+    ]
 
 
-def _date(parts: tuple[str, str, str], order: str) -> dt.date | None:
-    year = "%Y" if len(parts[order.index("y")]) == 4 else "%y"
-    form = " ".join(year if letter == "y" else f"%{letter}" for letter in order)
-    with suppress(ValueError):
-        return dt.datetime.strptime(" ".join(parts), form).date()
+def _date(day: str, order: str) -> dt.date | None:
+    for year in "Yy":
+        with suppress(ValueError):
+            form = " ".join(f"%{letter}" for letter in order.replace("y", year))
+            return dt.datetime.strptime(re.sub(r"\D", " ", day), form).date()
     return None
 
 
-def _moment(cell: str, dates: dict[tuple[str, str, str], dt.date | None]) -> dt.datetime | None:
-    if (match := _IN_FIGURES.fullmatch(cell)) and len(match[1]) < 3:
-        if not (date := dates[match[1], match[3], match[4]]):
-            return None
-        cell = f"{date} {match[5] or ''}".strip()
+def _moment(cell: str) -> dt.datetime | None:
     with suppress(ValueError):
         return dt.datetime.fromisoformat(cell)
     from dateutil import parser
 
-    # dateutil fills in what a date lacks, and would read 2026-31-01 as the 31st of January.
+    # dateutil fills in what a date lacks from the default, so two defaults show a lack.
     with suppress(ValueError, OverflowError):
         one, other = (parser.parse(cell, default=dt.datetime(y, 1, 1)) for y in (2000, 2004))
-        swapped = match and len(match[1]) > 2 and one.month != int(match[3])
-        return one if one == other and not swapped and not cell.isdecimal() else None
+        if one == other and not _NO_DATE.match(cell):
+            return one
     return None
 
 
 def _in_seconds(clocks: list[re.Match[str] | None], answers: Answers, measured: bool) -> Elapsed:
     found = [clock for clock in clocks if clock]
-    short = [clock for clock in found if clock["parts"].count(":") == 1]
+    short = [clock for clock in found if not clock["third"]]
     form = answers.get("clock") or _short_form(short)
     seconds = [_seconds(clock, form) for clock in found]
     if max(seconds) < _DAY and (form == "h:m" or not short):
         backwards = [later < earlier for earlier, later in pairwise(seconds)]
         if any(backwards) and answers.get("overnight") is None:
-            raise Question(
+            raise AmbiguousTable(
                 f"The clock goes back at {quoted(found[backwards.index(True) + 1][0])}. If it "
                 "is a 12-hour clock, add am and pm.",
                 Choice("That is on the next day", {"overnight": True}),
@@ -135,7 +135,7 @@ def _short_form(short: list[re.Match[str]]) -> str:
         return "m:s"
     if not short or any(clock["half"] for clock in short):
         return "h:m"
-    raise Question(
+    raise AmbiguousTable(
         f"{quoted(short[-1][0])} could be hours and minutes, or minutes and seconds.",
         Choice("Hours and minutes", {"clock": "h:m"}),
         Choice("Minutes and seconds", {"clock": "m:s"}),
@@ -143,11 +143,12 @@ def _short_form(short: list[re.Match[str]]) -> str:
 
 
 def _seconds(clock: re.Match[str], form: str) -> float:
-    parts = list(map(int, clock["parts"].split(":")))
-    hours, minutes, seconds = (
-        parts if len(parts) == 3 else [*parts, 0] if form == "h:m" else [0, *parts]
-    )
+    seconds = 0
+    for part in clock["parts"].split(":"):
+        seconds = 60 * seconds + int(part)
+    if form == "h:m" and not clock["third"]:
+        seconds *= 60
     if clock["half"]:
-        hours = hours % 12 + 12 * (clock["half"].lower() == "pm")
+        seconds = seconds % _HALF_DAY + (_HALF_DAY if clock["half"].lower() == "pm" else 0)
     fraction = float((clock["fraction"] or "0").replace(",", "."))
-    return int(clock["days"] or 0) * _DAY + hours * 3600 + minutes * 60 + seconds + fraction
+    return int(clock["days"] or 0) * _DAY + seconds + fraction

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from lsq_widgets.data.errors import DataError
 
-from .percentages import with_percent_signs
-from .rows import MAX_BYTES, MAX_LINES, Row, StoredNumber, not_a_table, too_many_rows
+from .percentages import ods_with_percent_signs, xlsx_with_percent_signs
+from .rows import MAX_BYTES, NOT_A_TABLE, Row, StoredNumber, check_row_count
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MAX_UNPACKED_BYTES = 10 * MAX_BYTES
@@ -26,8 +26,7 @@ def sheets(content: bytes) -> Iterator[tuple[str, list[Row]]]:
 
     try:
         if content.startswith(b"PK"):
-            _refuse_vast(content)
-            content = with_percent_signs(content)
+            content = _prepared(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
@@ -40,28 +39,35 @@ def sheets(content: bytes) -> Iterator[tuple[str, list[Row]]]:
                     for line, cells in enumerate(sheet.to_python(), top + 1)
                     if cells.count("") < len(cells)
                 ]
-                if len(filled) > MAX_LINES:
-                    raise too_many_rows()
+                check_row_count(len(filled))
                 yield about.name, [Row(line, list(map(_cell_text, row))) for line, row in filled]
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError):
-        raise not_a_table() from None
+        raise DataError(NOT_A_TABLE) from None
 
 
-def _refuse_vast(content: bytes) -> None:
-    """Calamine sets memory aside for every cell up to the farthest one that is filled."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+def _prepared(content: bytes) -> bytes:
+    """The xlsx or ods file with its percentages as text, once it is known not to be vast.
+
+    Calamine sets memory aside for every cell up to the farthest one that is filled.
+    """
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(copy, "w") as rewritten:
         if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED_BYTES:
             raise DataError("This workbook is too large. Copy the columns you need to a new one.")
-        for name in archive.namelist():
+        parts = {name: archive.read(name) for name in archive.namelist()}
+        for name, xml in parts.items():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                _check_xlsx(archive.read(name))
+                _check_xlsx(xml)
+                xml = xlsx_with_percent_signs(xml, parts.get("xl/styles.xml", b""))
             elif name == "content.xml":
-                _check_ods(archive.read(name))
+                _check_ods(xml)
+                xml = ods_with_percent_signs(xml)
+            rewritten.writestr(name, xml)
+    return copy.getvalue()
 
 
 def _check_xlsx(xml: bytes) -> None:
-    if xml.count(b"</c></row>") > MAX_LINES:  # rows that end in a filled cell
-        raise too_many_rows()
+    check_row_count(xml.count(b"</c></row>"))  # rows that end in a filled cell
     columns = set(re.findall(rb'<c r="([A-Z]+)[^>]*[^/]>', xml))
     last_value = max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0)
     if last_row := re.compile(rb'<row r="(\d+)').match(xml, xml.rfind(b"<row ", 0, last_value)):
@@ -81,8 +87,7 @@ def _check_ods(xml: bytes) -> None:
             column += count
             if b"value-type" in attributes:
                 width, filled_rows, uncounted = max(width, column), filled_rows + uncounted, 0
-                if filled_rows > MAX_LINES:
-                    raise too_many_rows()
+                check_row_count(filled_rows)
                 _check_reach(row, width)
 
 

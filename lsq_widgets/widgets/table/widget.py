@@ -1,15 +1,18 @@
 """DataTable: a student's own pairs, typed, pasted or uploaded, and the fit to them."""
 
 import math
-import warnings
+import re
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
 
-from lsq_widgets.data import MAX_BYTES, MAX_ROWS, DataError, DataWarning, Pairs, Question
+from lsq_widgets.data import MAX_BYTES, MAX_ROWS, AmbiguousTable, DataError, Pairs
 from lsq_widgets.data.errors import listed
 from lsq_widgets.data.pairs import Numbers
+from lsq_widgets.data.tables.rows import check_row_count
+from lsq_widgets.data.tables.table import warn_of
 from lsq_widgets.fitting import MENU, Fit, format_number
 from lsq_widgets.widgets.core.curves import (
     PICKER_OPTIONS,
@@ -22,14 +25,28 @@ from lsq_widgets.widgets.core.curves import (
     starting_choice,
 )
 from lsq_widgets.widgets.core.widget import Json, PairsWidget
-from lsq_widgets.widgets.table.cells import Cells, read_cells
-from lsq_widgets.widgets.table.reading import asked, pasted, uploaded
-from lsq_widgets.widgets.table.report import figure_file, report, summary_file, working
-from lsq_widgets.widgets.table.shelf import Shelf
+from lsq_widgets.widgets.table.cells import columns_in_use, read_cells
+from lsq_widgets.widgets.table.importing import pasted, uploaded
+from lsq_widgets.widgets.table.reading_off import read_off
+from lsq_widgets.widgets.table.report import open_section, saved_file
 
 MOST_DRAWN = 2000
 MOST_MARKED = 2000
 MOST_COLUMNS = 100
+# The entries of the work that describe the data. js/state.js explains them.
+EMPTY: Json = {
+    "headers": ["", ""],
+    "rows": [["", ""]] * 3,
+    "xColumn": 0,
+    "yColumn": 1,
+    "sigmaColumn": None,
+    "sigmaFor": 1,
+    "sigmaForAll": "",
+    "leftOut": [],
+    "olderCells": [],
+    "answers": {},
+}
+_ROW = re.compile(r"(?<=[Rr]ow )\d+")
 
 
 def _rows_to_draw(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -40,8 +57,59 @@ def _rows_to_draw(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return np.unique(column * 111 + row, return_index=True)[1]
 
 
-def _as_text(value: float) -> str:
-    return repr(value).removesuffix(".0")
+def _as_cells(pairs: Pairs) -> Json:
+    check_row_count(len(pairs), MAX_ROWS)
+    labels = {"x": pairs.x_label, "y": pairs.y_label}
+    cells: Json = {
+        "headers": ["" if label == letter else label for letter, label in labels.items()],
+        # Numbers from Python are numbers, even if they look like 20240131.
+        "answers": {"dates": "none"},
+    }
+    if pairs:
+        cells["rows"] = [
+            [repr(value).removesuffix(".0") for value in row] for row in as_rows(pairs)
+        ]
+    if pairs and pairs.sigma is not None:
+        cells |= {"headers": [*cells["headers"], "σ"], "sigmaColumn": 2}
+    return cells
+
+
+def _question(ambiguity: AmbiguousTable) -> Json:
+    return {"question": ambiguity.doubt, "choices": ambiguity.choices}
+
+
+def _noted_fit(pairs: Pairs, work: Json) -> Fit:
+    """The fit, whose summary says which rows were left out."""
+    return replace(chosen_fit(pairs, work), notes=tuple(pairs.notes))
+
+
+def _correct_pairs(work: Json) -> Pairs:
+    """A mistyped reading must not be missing from a result unnoticed."""
+    try:
+        pairs, faults, _ = read_cells(work)
+    except AmbiguousTable as ambiguity:
+        raise DataError(f"{ambiguity.doubt} Answer the question under the table.") from None
+    for row, _, cause in faults:
+        if cause:
+            raise DataError(
+                f"Row {row.line} of the table is marked: {cause} Correct it, or leave the row out."
+            )
+    return pairs
+
+
+def _describe_fit(pairs: Pairs, work: Json, drawn: np.ndarray) -> Json:
+    fit = _noted_fit(pairs, work)
+    result = describe_fit(pairs, fit, work) | read_off(fit, work)
+    if len(drawn) == len(pairs):
+        result["fit"]["residuals"] = residual_segments(fit)
+    else:
+        result["residuals"] = residual_segments(fit, _rows_to_draw(pairs.x, fit.residuals))
+    if pairs.sigma is None and math.isfinite(fit.r_squared):
+        result["fit"]["figures"].append(f"R² = {format_number(fit.r_squared)}")
+    for name in ("report", "working"):
+        if work[name]:
+            result[name] = open_section(name, fit, work)
+    return result
 
 
 class DataTable(PairsWidget):
@@ -54,9 +122,9 @@ class DataTable(PairsWidget):
     """
 
     folder = "table"
-    linked = ("headers", "rows", "xColumn", "yColumn", "sigmaColumn", "sigmaForAll", "answers")
+    linked = tuple(EMPTY)
     view_keys = ("working", "report", "band", "logX", "logY")
-    _shelf: Shelf["DataTable"] = Shelf()
+    _on_show: ClassVar[dict[object, "DataTable"]] = {}
 
     def __init__(
         self,
@@ -70,44 +138,32 @@ class DataTable(PairsWidget):
         x_label: str | None = None,
         y_label: str | None = None,
     ) -> None:
-        headers, rows = [x_label or "", y_label or ""], [["", ""] for _ in range(3)]
+        data = {**EMPTY, "headers": [x_label or "", y_label or ""]}
         if x is not None:
-            pairs = given_pairs(x, y, sigma, x_label, y_label)
-            if len(pairs.x) > MAX_ROWS:
-                raise DataError(f"A table holds at most {MAX_ROWS:,} rows, not {len(pairs.x):,}.")
-            rows = [[_as_text(value) for value in row] for row in as_rows(pairs)] or rows
-            named = {"x": pairs.x_label, "y": pairs.y_label}
-            headers = ["" if label == letter else label for letter, label in named.items()]
-            headers += ["σ"] * (len(rows[0]) - 2)
+            data |= _as_cells(given_pairs(x, y, sigma, x_label, y_label))
         options = {
             "curves": curves,
+            "empty": EMPTY,
             "mostRows": MAX_ROWS,
             "mostColumns": MOST_COLUMNS,
             "mostBytes": MAX_BYTES,
-            "mostBytesText": f"{MAX_BYTES >> 20} MB",
             **PICKER_OPTIONS,
         }
         initial = {
             **starting_choice(family, degree),
-            "headers": headers,
-            "rows": rows,
-            "xColumn": 0,
-            "yColumn": 1,
-            "sigmaColumn": 2 if len(headers) > 2 else None,
-            "sigmaForAll": "",
-            # Numbers from Python are numbers, even if they look like 20240131.
-            "answers": {} if x is None else {"dates": "none"},
+            **data,
+            "findAt": "",
             "heldPaste": False,
-            "working": len(rows) <= 1000,
+            "working": len(data["rows"]) <= 1000,
             "report": curves,
             "band": False,
         }
-        super().__init__("Data table", options, initial, content=rows)
+        super().__init__("Data table", options, initial, content=data["rows"])
 
     @classmethod
     def shown(cls, position: int | None = None) -> "DataTable":
         """The table on show in this notebook. Among several, give a position counted from 0."""
-        tables = cls._shelf.shown()
+        tables = list(cls._on_show.values())
         if not tables:
             raise DataError("No table is on show yet. Run the table's cell, and then this one.")
         if position is None and len(tables) == 1:
@@ -123,26 +179,21 @@ class DataTable(PairsWidget):
         return f"{y} against {x}"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
-        self._shelf.put(self)
+        # Running a cell again makes a table with the same key, which takes the old one's position.
+        self._on_show[self._saved.in_browser()["key"] if self._saved else self] = self
         return super()._repr_mimebundle_(**kwargs)
 
+    def upgrade(self, work: Json) -> Json:
+        """Format 1 used its error bars for whichever column was y, and could have short rows."""
+        width = len(work["headers"])
+        rows = [row + [""] * (width - len(row)) for row in work["rows"]]
+        return {**work, "rows": rows, "sigmaFor": work["yColumn"]}
+
     def _pairs(self, work: Json) -> Pairs:
-        try:
-            cells = read_cells(work)
-        except Question as question:
-            raise DataError(f"{question.doubt} Answer the question above the table.") from None
-        for problem in cells.problems:
-            if not problem["missing"]:
-                raise DataError(
-                    f"Row {problem['row'] + 1} of the table is marked: {problem['message']} "
-                    "Mend it or delete it."
-                )
-        pairs, skipped, notes = cells.pairs, cells.rows_left_out, cells.notes
-        if skipped:
-            notes = [f"Left out for a missing value: row {listed(skipped)}.", *notes]
-            warnings.warn_explicit(notes[0], DataWarning, "<your table>", skipped[0])
-        labels = (pairs.x_label, pairs.y_label)
-        return Pairs(pairs.x, pairs.y, pairs.sigma, *labels, skipped=skipped, notes=notes)
+        pairs = _correct_pairs(work)
+        if pairs.skipped:
+            warn_of(pairs)
+        return pairs
 
     @property
     def pairs(self) -> Pairs:
@@ -153,50 +204,44 @@ class DataTable(PairsWidget):
     def fit(self) -> Fit:
         """The chosen curve, fitted to the table as it now stands."""
         work = self.current()
-        return chosen_fit(self._pairs(work), work)
+        return _noted_fit(self._pairs(work), work)
 
     def answer(self, work: Json) -> Json:
         try:
-            cells = read_cells(work)
-        except Question as question:
-            return {"question": asked(question), "summary": question.doubt}
-        pairs = cells.pairs
-        drawn = _rows_to_draw(pairs.x, pairs.y)
+            pairs, faults, row_numbers = read_cells(work)
+        except AmbiguousTable as ambiguity:
+            return {**_question(ambiguity), "summary": ambiguity.doubt}
+        drawn, columns = _rows_to_draw(pairs.x, pairs.y), columns_in_use(work)
         result: Json = {
-            "problems": cells.problems[:MOST_MARKED],
-            "leftOut": cells.left_out(),
-            "notes": cells.notes,
+            "problems": [
+                {
+                    "row": row.line - 1,
+                    "column": columns[part],
+                    "text": row.cells[columns[part]],
+                    "message": str(cause or f"{part} is missing."),
+                    "missing": not cause,
+                }
+                for row, part, cause in faults[:MOST_MARKED]
+            ],
+            "notes": pairs.notes,
             "labels": {"xLabel": pairs.x_label, "yLabel": pairs.y_label},
             "points": as_rows(pairs, drawn),
         }
-        if len(drawn) < len(pairs.x):
-            result["thinned"] = f"All {len(pairs.x):,} points are fitted; crowded ones overlap."
-        if len(pairs.x) < 2:
+        if spoilt := sorted({fault.row.line for fault in faults}):
+            result["leftOut"] = f"Not in the fit until complete and correct: row {listed(spoilt)}."
+        if len(drawn) < len(pairs):
+            result["thinned"] = f"All {len(pairs):,} points are fitted; crowded ones overlap."
+        if len(pairs) < 2:
             result["verdict"] = "Enter at least two pairs to see a fit."
         else:
             try:
-                result |= self._describe_fit(cells, work, drawn)
+                result |= _describe_fit(pairs, work, drawn)
             except DataError as error:
-                result["error"] = cells.in_table_rows(str(error))
+                result["error"] = str(error)
+        # A fit counts only the pairs that it was given. The table also numbers the other rows.
+        for key in result.keys() & {"verdict", "error"}:
+            result[key] = _ROW.sub(lambda row: str(row_numbers[int(row[0]) - 1]), result[key])
         return {**result, "summary": spoken(result)}
-
-    def _describe_fit(self, cells: Cells, work: Json, drawn: np.ndarray) -> Json:
-        pairs = cells.pairs
-        fit = chosen_fit(pairs, work)
-        result = describe_fit(pairs, fit, work)
-        result["verdict"] = cells.in_table_rows(result["verdict"])
-        if len(drawn) == len(pairs.x):
-            result["fit"]["residuals"] = residual_segments(fit)
-        else:
-            far_from_curve = _rows_to_draw(pairs.x, np.asarray(fit.residuals))
-            result["residuals"] = residual_segments(fit, far_from_curve)
-        if pairs.sigma is None and math.isfinite(fit.r_squared):
-            result["fit"]["figures"].append(f"R² = {format_number(fit.r_squared)}")
-        if work["working"]:
-            result["working"] = working(pairs, work)
-        if work["report"]:
-            result["report"] = report(fit)
-        return result
 
     def reply(self, name: str, details: Json) -> Json:
         work = self.current()
@@ -204,26 +249,19 @@ class DataTable(PairsWidget):
             if name == "paste":
                 return pasted(details, work)
             if name == "upload":
-                return uploaded(details, list(MENU) if self.options["curves"] else [])
-        except Question as question:
-            return {"question": asked(question)}
-        if name == "figure":
-            return figure_file(self._fit_to_save(work), work, details["kind"])
-        if name == "summary":
-            return summary_file(self._fit_to_save(work), details["form"])
+                return uploaded(details, MENU if self.options["curves"] else [])
+        except AmbiguousTable as ambiguity:
+            return _question(ambiguity)
+        if name == "save":
+            return saved_file(_noted_fit(_correct_pairs(work), work), work, details["ending"])
         return super().reply(name, details)
-
-    def _fit_to_save(self, work: Json) -> Fit:
-        """A mistyped reading must not be missing from a report unnoticed."""
-        with warnings.catch_warnings(action="ignore", category=DataWarning):
-            return chosen_fit(self._pairs(work), work)
 
     def picture(self) -> bytes:
         from lsq_widgets.widgets.core import still_picture
 
         pairs = Pairs([], [])
-        with suppress(Question):
-            pairs = read_cells(self.current()).pairs
+        with suppress(AmbiguousTable):
+            pairs = read_cells(self.current())[0]
         return still_picture.fit_picture(pairs, self.result, ["residual_plot"])
 
     def __repr__(self) -> str:

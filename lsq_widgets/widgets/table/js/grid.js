@@ -12,16 +12,21 @@ import {
 import {
   canRemove,
   columnName,
+  forAllRows,
+  keepingRows,
   PARTS,
   partOf,
   typed,
   withoutColumn,
-  withoutRows,
   withPart,
   withRow,
+  withRowInUse,
 } from "./state.js";
 
 const PAGE = 10;
+// The arrow keys treat the headings as a row, and the tick boxes as a column.
+const HEADINGS = -1;
+const TICKS = -1;
 
 function removeButton(name, action) {
   // The second click of a double click would land on the next row's button.
@@ -33,13 +38,11 @@ function removeButton(name, action) {
 export function grid(work, say) {
   let page = 0;
   let layout = "";
-  let problems = new Map();
   let inputs = [];
   const table = html("table", { class: "lsq-cells", "aria-label": "Your data" });
   const rows = () => work.now.rows;
   const inputAt = (row, column) =>
     inputs.find((each) => each.row === row && each.column === column)?.input;
-  const isForAll = (column) => column === work.now.sigmaColumn && work.now.sigmaForAll.trim();
 
   function goTo(row, column) {
     page = Math.floor(Math.max(row, 0) / PAGE);
@@ -53,7 +56,7 @@ export function grid(work, say) {
     goTo(rows().length - 1, 0);
   }
   function deleteRow(row) {
-    work.commit(withoutRows(work.now, [row]));
+    work.commit(keepingRows(work.now, (each) => each !== row));
     goTo(Math.min(row, rows().length - 1), 0);
   }
   function deleteColumn(column) {
@@ -64,17 +67,16 @@ export function grid(work, say) {
   // Enter and Tab go across and then down, the order in which pairs are read from a page.
   function onKey(event, row, column) {
     const { key, target } = event;
-    const next = work.now.headers.findIndex((_, each) => each > column && !isForAll(each));
+    const next = work.now.headers.findIndex(
+      (_, each) => each > column && !forAllRows(work.now, each),
+    );
     // Tab still leaves from the foot of a page, unless a pair has just been typed there.
     const staysIn = work.gesture === target || Boolean(inputAt(row + 1, column));
     const onward = key === "Enter" || (key === "Tab" && !event.shiftKey && staysIn && row >= 0);
-    const [atStart, atEnd] = [
-      target.selectionEnd === 0,
-      target.selectionStart === target.value.length,
-    ];
-    if (key === "ArrowUp") goTo(Math.max(-1, row - 1), column);
+    const atEnd = column === TICKS || target.selectionStart === target.value.length;
+    if (key === "ArrowUp") goTo(Math.max(HEADINGS, row - 1), column);
     else if (key === "ArrowDown") goTo(Math.min(rows().length - 1, row + 1), column);
-    else if (key === "ArrowLeft" && atStart && column > 0) goTo(row, column - 1);
+    else if (key === "ArrowLeft" && target.selectionEnd === 0) goTo(row, column - 1);
     else if (key === "ArrowRight" && atEnd && next >= 0) goTo(row, next);
     else if (!onward) return;
     else if (next >= 0) goTo(row, next);
@@ -103,7 +105,12 @@ export function grid(work, say) {
   /** What is wrong with a cell goes under the whole row, where a phone has room for it. */
   function rowWithNotes(row, columns) {
     const notes = columns.map(() => html("div", { class: "lsq-problem", id: uniqueId() }));
-    const number = html("th", { scope: "row" }, String(row + 1));
+    const tick = box(row, TICKS, {
+      type: "checkbox",
+      "aria-label": `Use row ${row + 1}`,
+      oninput: () => work.commit(withRowInUse(work.now, row, tick.checked)),
+    });
+    const number = html("th", { scope: "row" }, html("label", {}, tick, String(row + 1)));
     const cells = columns.map((column) => cell(row, column, notes[column]));
     const remove = removeButton(`Delete row ${row + 1}`, () => deleteRow(row));
     return [
@@ -117,7 +124,7 @@ export function grid(work, say) {
       html("option", { value, selected: value === (part ?? "") }, text),
     );
     function onchange() {
-      work.commit(withPart(work.now, column, select.value || undefined));
+      work.commit(withPart(work.now, column, select.value));
       table.querySelectorAll("select")[column].focus();
     }
     const select = html(
@@ -133,7 +140,10 @@ export function grid(work, say) {
   }
   function header(column) {
     const name = columnName(work.now, column);
-    const input = box(-1, column, { "aria-label": `Name of ${name}`, placeholder: "name (unit)" });
+    const input = box(HEADINGS, column, {
+      "aria-label": `Name of ${name}`,
+      placeholder: "name (unit)",
+    });
     // With two columns there is nothing to choose but Swap.
     return html(
       "th",
@@ -143,12 +153,10 @@ export function grid(work, say) {
     );
   }
   function rebuild(first, last) {
-    const focused = inputs.find(({ input }) => input === document.activeElement);
     inputs = [];
     const columns = [...work.now.headers.keys()];
     const body = Array.from({ length: last - first }, (_, i) => rowWithNotes(first + i, columns));
-    show(table, html("tr", {}, html("td"), columns.map(header), html("td")), body);
-    return focused;
+    show(table, html("tr", {}, html("td", {}, "Use"), columns.map(header), html("td")), body);
   }
 
   const turn = (pages) => () => {
@@ -172,33 +180,32 @@ export function grid(work, say) {
   const element = html("div", {}, html("div", { class: "lsq-sheet" }, table), pager);
 
   function drawCell({ row, column, input, note }, typingIn) {
-    if (row < 0) return setValue(input, (input.title = work.now.headers[column]));
-    const text = rows()[row][column] ?? "";
-    const forAll = isForAll(column);
-    setValue(input, forAll || text);
+    if (row === HEADINGS) return setValue(input, (input.title = work.now.headers[column]));
+    if (column === TICKS) return (input.checked = !work.now.leftOut.includes(row));
+    const forAll = forAllRows(work.now, column);
+    setValue(input, forAll || rows()[row][column]);
     input.readOnly = Boolean(forAll);
-    const problem = problems.get(`${row} ${column}`);
-    const marked = problem?.text === text && !(row === typingIn && problem.missing);
+    // A mark belongs to the text that Python saw, so it never lands on a cell that has moved.
+    const problem = work.result.problems?.find(
+      (each) => each.row === row && each.column === column && each.text === input.value.trim(),
+    );
+    const marked = Boolean(problem) && !(row === typingIn && problem.missing);
     input.ariaInvalid = String(marked);
     setText(note, marked && !forAll ? `⚠ ${problem.message}` : "");
   }
 
   function draw() {
-    const { headers, xColumn, yColumn, sigmaColumn } = work.now;
+    const { headers } = work.now;
+    const focused = inputs.find(({ input }) => input === document.activeElement);
     page = Math.min(page, Math.ceil(rows().length / PAGE) - 1);
     const [first, last] = [page * PAGE, Math.min(rows().length, (page + 1) * PAGE)];
-    const wanted = JSON.stringify([first, last, headers.length, xColumn, yColumn, sigmaColumn]);
-    let focused = null;
+    const wanted = `${first} ${last} ${headers.map((_, column) => partOf(work.now, column))}`;
     if (wanted !== layout) {
       layout = wanted;
-      focused = rebuild(first, last);
+      rebuild(first, last);
       jump.value = first + 1;
     }
-    // A mark belongs to the text that Python saw, so it never lands on a cell that has moved.
-    if (work.fresh)
-      problems = new Map(work.result.problems?.map((each) => [`${each.row} ${each.column}`, each]));
-    const typingIn = (focused ?? inputs.find(({ input }) => input === document.activeElement))?.row;
-    for (const each of inputs) drawCell(each, typingIn);
+    for (const each of inputs) drawCell(each, focused?.row);
     // A paste, an undo or another tab may change the table's size under the student's hands.
     if (focused)
       inputAt(

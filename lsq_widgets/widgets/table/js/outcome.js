@@ -20,6 +20,7 @@ export function outcome(work) {
   const readouts = html("div", { class: "lsq-readouts" });
   const verdict = html("p", { class: "lsq-verdict" });
   const prediction = predictionBox(work);
+  const found = predictionBox(work, "findAt", "Find x from y =");
   const element = html(
     "div",
     { class: "lsq-outcome" },
@@ -28,6 +29,7 @@ export function outcome(work) {
     verdict,
     plots,
     prediction.element,
+    found.element,
   );
 
   let drawn = [];
@@ -62,6 +64,7 @@ export function outcome(work) {
     picker.draw();
     drawPlots();
     prediction.draw(work.fresh && work.result.prediction);
+    found.draw(work.fresh && work.result.found);
   }
   return { element, draw };
 }

@@ -1,53 +1,74 @@
 // A DataTable's cells, and what each edit changes in them. Nothing here touches the page.
 // An edit returns only the entries that change, and keeps each untouched row as the same array.
+//
+//   sigmaFor    the column that the error bars were entered for, or null once it is gone
+//   leftOut     the rows that are not to be fitted
+//   olderCells  [row, column] of each value that a shorter paste left standing under it
 
 export const PARTS = { xColumn: "x", yColumn: "y", sigmaColumn: "σ" };
 const LONGEST_WITH_WORKING = 1000;
 
 export const isBlank = (row) => row.every((cell) => !cell.trim());
 const blanks = (count) => Array(count).fill("");
-
-/** A row is short if one tab added it while another added a column. */
-export const widened = (cells, width) =>
+const widened = (cells, width) =>
   cells.length < width ? [...cells, ...blanks(width - cells.length)] : cells;
 
-/** "xColumn", "yColumn", "sigmaColumn", or undefined for a column that is not used. */
-export const partOf = (table, column) => Object.keys(PARTS).find((key) => table[key] === column);
+/** Error bars say nothing about another quantity, so they wait until their own column is y. */
+export const isSigmaAside = (table) =>
+  table.sigmaColumn !== null && table.sigmaFor !== table.yColumn;
+
+/** "xColumn", "yColumn", "sigmaColumn", or undefined for a column that is not in use. */
+export const partOf = (table, column) =>
+  Object.keys(PARTS).find(
+    (key) => table[key] === column && !(key === "sigmaColumn" && isSigmaAside(table)),
+  );
 
 export const columnName = (table, column) => PARTS[partOf(table, column)] ?? `column ${column + 1}`;
 
-export const emptied = () => ({
-  headers: blanks(2),
-  rows: [blanks(2), blanks(2), blanks(2)],
-  xColumn: 0,
-  yColumn: 1,
-  sigmaColumn: null,
-  sigmaForAll: "",
-  answers: {},
-});
+/** The one σ for all rows, if this is its column. It stands in for what the cells hold. */
+export const forAllRows = (table, column) =>
+  column === table.sigmaColumn && table.sigmaForAll.trim();
 
-export const typed = ({ headers, rows }, row, column, text) =>
+export const typed = ({ headers, rows, olderCells }, row, column, text) =>
   row < 0
     ? { headers: headers.with(column, text) }
-    : { rows: rows.with(row, widened(rows[row], headers.length).with(column, text)) };
+    : {
+        rows: rows.with(row, rows[row].with(column, text)),
+        olderCells: olderCells.filter(([r, c]) => r !== row || c !== column),
+      };
+
+export const withRowInUse = ({ leftOut }, row, inUse) => ({
+  leftOut: inUse ? leftOut.filter((each) => each !== row) : [...leftOut, row],
+});
 
 export const withRow = ({ headers, rows }) => ({ rows: [...rows, blanks(headers.length)] });
 
-export function withoutRows({ headers, rows }, unwanted) {
-  const gone = new Set(unwanted);
-  const rest = rows.filter((_, row) => !gone.has(row));
-  return { rows: rest.length ? rest : [blanks(headers.length)] };
+/** The table with only the rows that pass the test. Their marks move with them. */
+export function keepingRows(table, isKept) {
+  const kept = [...table.rows.keys()].filter(isKept);
+  const moved = new Map(kept.map((row, place) => [row, place]));
+  return {
+    rows: kept.length ? kept.map((row) => table.rows[row]) : [blanks(table.headers.length)],
+    leftOut: table.leftOut.filter(isKept).map((row) => moved.get(row)),
+    olderCells: table.olderCells.filter(([r]) => isKept(r)).map(([r, c]) => [moved.get(r), c]),
+  };
 }
 
 export const withColumn = ({ headers, rows }) => ({
   headers: [...headers, ""],
-  rows: rows.map((row) => widened(row, headers.length + 1)),
+  rows: rows.map((row) => [...row, ""]),
+});
+
+/** The student says that this column holds the error bars of the present y. */
+export const asErrorBars = (table, column) => ({
+  sigmaColumn: column,
+  sigmaFor: table.yColumn,
+  sigmaForAll: forAllRows(table, column) || "",
 });
 
 export const withErrorBars = (table) => ({
   ...withColumn(table),
-  sigmaColumn: table.headers.length,
-  sigmaForAll: "",
+  ...asErrorBars(table, table.headers.length),
 });
 
 /** x and y must stay: another column has to take the part first. */
@@ -55,33 +76,36 @@ export const canRemove = (table, column) => column !== table.xColumn && column !
 
 export function withoutColumn(table, column) {
   const moved = (each) => (each === column ? null : each > column ? each - 1 : each);
+  const keys = [...Object.keys(PARTS), "sigmaFor"];
   return {
     headers: table.headers.toSpliced(column, 1),
     rows: table.rows.map((row) => row.toSpliced(column, 1)),
-    ...Object.fromEntries(Object.keys(PARTS).map((key) => [key, moved(table[key])])),
+    olderCells: table.olderCells.filter(([, c]) => c !== column).map(([r, c]) => [r, moved(c)]),
+    ...Object.fromEntries(keys.map((key) => [key, moved(table[key])])),
   };
 }
 
 export const swapped = ({ xColumn, yColumn }) => ({ xColumn: yColumn, yColumn: xColumn });
 
-/** Give a column a part, or none. The column that had that part takes this one's old part. */
+/** Give a column a part, or "" for none. If it was x or y, another column takes over. */
 export function withPart(table, column, part) {
-  const old = partOf(table, column);
-  if (old === part) return {};
-  const changes = part ? { [part]: column } : {};
-  if (!old) return changes;
-  // Error bars of y say nothing about another quantity, so σ is not handed on.
-  if (old === "sigmaColumn") return { ...changes, sigmaColumn: null };
-  const unused = table.headers.findIndex((_, each) => !partOf(table, each));
-  const heir = (part && table[part]) ?? (unused >= 0 ? unused : table.sigmaColumn);
-  if (heir === null) return {};
-  return { ...(heir === table.sigmaColumn && { sigmaColumn: null }), ...changes, [old]: heir };
+  const { xColumn, yColumn, sigmaColumn, headers } = table;
+  const after = { xColumn, yColumn };
+  const other = headers.findIndex((_, each) => canRemove(table, each) && each !== sigmaColumn);
+  if (!canRemove(table, column))
+    after[partOf(table, column)] = after[part] ?? (other >= 0 ? other : sigmaColumn);
+  if (part === "sigmaColumn") return { ...after, ...asErrorBars({ ...table, ...after }, column) };
+  if (part) after[part] = column;
+  const isTaken = column === sigmaColumn || !canRemove(after, sigmaColumn);
+  return { ...after, sigmaColumn: isTaken ? null : sigmaColumn };
 }
 
 /** Python's block of cells written in from one cell, as a spreadsheet would. */
 export function filledIn(table, block, row, column) {
   const top = Math.max(row, 0);
+  const bottom = top + block.rows.length;
   const across = (block.rows[0] ?? block.headers).length;
+  const covers = (each) => bottom > top && each >= column && each < column + across;
   const width = Math.max(table.headers.length, column + across);
   const rows = table.rows.map((cells) => widened(cells, width));
   block.rows.forEach((cells, i) => {
@@ -92,45 +116,36 @@ export function filledIn(table, block, row, column) {
     const pasted = block.headers[each - column];
     return pasted && (top === 0 || !name) ? pasted : name;
   });
-  const { parts } = block;
-  const { xColumn, sigmaColumn } = { ...table, ...parts };
-  const covers = (each) =>
-    block.rows.length > 0 && each !== null && each >= column && each < column + across;
+  // Several values from the top are a new column. Anything else corrects or extends the old one.
+  const replaces = (each) => top === 0 && bottom > 1 && covers(each);
+  const olderCells = [
+    ...table.olderCells.filter(([r, c]) => !replaces(c) && !(covers(c) && r >= top && r < bottom)),
+    ...rows.flatMap((cells, r) =>
+      r < bottom ? [] : cells.flatMap((text, c) => (replaces(c) && text.trim() ? [[r, c]] : [])),
+    ),
+  ];
+  const bringsSigma = covers(table.sigmaColumn ?? -1);
+  const sigmaLosesItsValues =
+    replaces(table.sigmaFor) && table.rows.some((cells) => cells[table.sigmaFor]?.trim());
+  const stillLeftOut = block.settings ? table.leftOut.filter((r) => r >= bottom) : table.leftOut;
   return {
     headers,
     rows,
-    ...parts,
+    olderCells,
+    leftOut: [...stillLeftOut, ...block.leftOut.map((r) => top + r)],
+    ...(bringsSigma ? { sigmaForAll: "" } : sigmaLosesItsValues && { sigmaFor: null }),
     // What was said of the old dates need not hold for new ones.
-    ...(top === 0 && covers(xColumn) && { answers: {} }),
-    ...(covers(sigmaColumn) && { sigmaForAll: "" }),
+    ...((block.settings || replaces(table.xColumn)) && { answers: {} }),
     ...(rows.length > LONGEST_WITH_WORKING && { working: false }),
+    ...(block.settings?.sigmaFor >= 0 && { sigmaForAll: "" }),
+    ...block.settings,
   };
 }
 
-/** How many rows under a pasted block still hold older values in its columns. */
-export function staleRows({ rows }, block, row, column) {
-  if (row > 0 || block.rows.length < 2) return 0;
-  const end = column + block.rows[0].length;
-  return rows.slice(block.rows.length).filter((cells) => !isBlank(cells.slice(column, end))).length;
+/** Empty the older cells, and drop the rows at the end that this leaves blank. */
+export function withoutOlderCells(table) {
+  const rows = [...table.rows];
+  for (const [row, column] of table.olderCells) rows[row] = rows[row].with(column, "");
+  const last = rows.findLastIndex((cells) => !isBlank(cells));
+  return keepingRows({ ...table, rows, olderCells: [] }, (row) => row <= last);
 }
-
-/** Empty a block's columns under it, and drop the rows at the end that this leaves blank. */
-export function clearedUnder({ rows }, block, column) {
-  const [count, across] = [block.rows.length, block.rows[0].length];
-  const cleared = rows.map((cells, row) =>
-    row < count ? cells : cells.toSpliced(column, across, ...blanks(across)),
-  );
-  return { rows: cleared.slice(0, Math.max(count, cleared.findLastIndex((r) => !isBlank(r)) + 1)) };
-}
-
-export const turnedDown = (block) => ({ ...block, rows: block.rows[0].map((cell) => [cell]) });
-
-/** An uploaded table in the place of this one. */
-export const replacedBy = ({ headers, rows, parts, curve }) => ({
-  ...emptied(),
-  headers,
-  rows,
-  ...parts,
-  ...curve,
-  working: rows.length <= LONGEST_WITH_WORKING,
-});

@@ -1,54 +1,57 @@
 // DataTable: the cells on one side, what Python makes of them on the other.
 import { historyButtons } from "../../core/js/controls.js";
-import { button, html } from "../../core/js/dom.js";
-import { entry } from "./entry.js";
+import { button, download, html } from "../../core/js/dom.js";
+import { asCsv } from "./csv.js";
+import { editor } from "./editor.js";
 import { grid } from "./grid.js";
+import { importer } from "./importing.js";
+import { messageBox } from "./messages.js";
 import { outcome } from "./outcome.js";
-import { reportSection, workingSection } from "./sections.js";
-import { emptied } from "./state.js";
-import { messageBox, transfer } from "./transfer.js";
-
-/** What Python must know before it can read the cells, such as whether the day comes first. */
-function questionOnCells(work, focusTable) {
-  const { element, tell } = messageBox(focusTable);
-  let asked = "";
-  function draw() {
-    const { question } = work.result;
-    if (asked === JSON.stringify(question)) return;
-    asked = JSON.stringify(question);
-    const offers = question?.choices.map(({ label, answers }) => ({
-      label,
-      action: () => work.commit({ answers: { ...work.now.answers, ...answers } }),
-    }));
-    tell({ text: question?.doubt, offers, asking: true });
-  }
-  return { element, draw };
-}
+import { sections } from "./sections.js";
 
 export default function build(work, say) {
   const cells = grid(work, say);
-  const focusTable = () => cells.goTo(0, 0);
-  const files = transfer(work, focusTable);
+  const receipt = messageBox(cells.goTo);
+  // An offer such as "Keep them" fits only the table that it was made for. A question waits.
+  let receiptIsFor = null;
+  function tell(message) {
+    receipt.draw(message ? [message] : []);
+    const isQuestion = message?.kind === "asking";
+    receiptIsFor = isQuestion ? null : work.now;
+    // Tab then reaches the answers. On the first of them, a stray Enter would be a guess.
+    if (isQuestion) receipt.element.focus();
+  }
+  const bringIn = importer(work, tell);
+
+  function onchange() {
+    const [file] = chooser.files;
+    const fileReader = new FileReader();
+    fileReader.onload = () => bringIn.upload(fileReader.result.split(",")[1] ?? "");
+    if (file && !bringIn.isTooLarge(file)) fileReader.readAsDataURL(file);
+    chooser.value = "";
+  }
+  const chooser = html("input", { type: "file", hidden: true, onchange });
   const history = historyButtons(work);
-  const question = questionOnCells(work, focusTable);
-  const sides = [entry(work, cells, files.onPaste), outcome(work)];
-  const sections = [reportSection(work), workingSection(work)];
-  const clear = button("Clear", () => work.commit(emptied()));
+  const [left, right, below] = [editor(work, cells, bringIn), outcome(work), sections(work)];
   const element = html(
     "div",
     {},
-    html("div", { class: "lsq-row lsq-toolbar" }, files.buttons, clear, history.element),
-    files.message,
-    question.element,
     html(
       "div",
-      { class: "lsq-beside" },
-      sides.map((side) => side.element),
+      { class: "lsq-row lsq-toolbar" },
+      button("Upload…", () => chooser.click()),
+      button("Download CSV", () => download("my-data.csv", asCsv(work.now), "text/csv")),
+      chooser,
+      button("Clear", () => work.commit(work.options.empty)),
+      history.element,
     ),
-    sections.map((section) => section.element),
+    receipt.element,
+    html("div", { class: "lsq-beside" }, left.element, right.element),
+    below.element,
   );
   function draw() {
-    for (const part of [files, history, question, ...sides, ...sections]) part.draw();
+    if (receiptIsFor && receiptIsFor !== work.now) tell();
+    for (const part of [history, left, right, below]) part.draw();
   }
   return { element, draw };
 }

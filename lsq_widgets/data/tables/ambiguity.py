@@ -7,7 +7,7 @@ from lsq_widgets.data.errors import AmbiguousComma, DataError, quoted
 
 
 class Answers(TypedDict, total=False):
-    """Each is needed only after a `Question` has asked for it."""
+    """Each is needed only after a `AmbiguousTable` has asked for it."""
 
     decimal: str | None
     sheet: str | int | None
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     answers: dict[str, Any]
 
 
-class Question(DataError):
+class AmbiguousTable(DataError):
     """The table can be read in more than one way. A widget shows each of `choices` as a button."""
 
     def __init__(self, doubt: str, *choices: Choice) -> None:
@@ -46,7 +46,7 @@ class Question(DataError):
         return f"{self.doubt} Choose by adding to the call: {'; or '.join(ways)}."
 
 
-class CommaQuestion(Question, AmbiguousComma):
+class AmbiguousDecimalMark(AmbiguousTable, AmbiguousComma):
     pass
 
 

@@ -1,0 +1,76 @@
+// What a DataTable has to say. A message is {text, kind, offers: [[label, action]]}.
+import { button, html, show } from "../../core/js/dom.js";
+import { isSigmaAside, keepingRows, withoutOlderCells } from "./state.js";
+
+/** `goTo` takes the focus back to the cells from a button that is about to go. */
+export function messageBox(goTo) {
+  const element = html("div", { class: "lsq-messages", role: "status", tabindex: -1 });
+  let current = [];
+  function paragraph({ text, kind = "plain", offers = [] }, i) {
+    const buttons = offers.map(([label], j) =>
+      button(label, () => {
+        const [, action] = current[i].offers[j];
+        goTo(0, 0);
+        action();
+      }),
+    );
+    const line = html("span", {}, text);
+    return html("div", { class: `lsq-message lsq-row lsq-${kind}` }, line, buttons);
+  }
+  function draw(messages) {
+    // Unchanged words are left alone, so that a button keeps the focus.
+    if (JSON.stringify(messages) !== JSON.stringify(current))
+      show(element, messages.map(paragraph));
+    current = messages;
+  }
+  return { element, draw };
+}
+
+/** The messages that follow from the work as it stands. Each lasts as long as its cause. */
+export function standingMessages(work, paste, goTo) {
+  const { now, result } = work;
+  const edit = (label, changes) => [label, () => work.commit(changes(work.now))];
+  const problems = () => (work.fresh && result.problems) || [];
+  const messages = [
+    result.question && {
+      text: result.question,
+      kind: "asking",
+      offers: result.choices.map(([label, more]) =>
+        edit(label, ({ answers }) => ({ answers: { ...answers, ...more } })),
+      ),
+    },
+    now.heldPaste && {
+      text: "Your paste is kept, but Python was not running to read it. Once this cell has run again, press Paste it now.",
+      kind: "warning",
+      offers: [
+        ["Paste it now", () => paste(now.heldPaste)],
+        edit("Discard it", () => ({ heldPaste: false })),
+      ],
+    },
+    isSigmaAside(now) && {
+      text: `The error bars in column ${now.sigmaColumn + 1} are set aside, because they were entered for other values than the present y. If they do belong to this y, choose σ in that column’s menu.`,
+      kind: "warning",
+    },
+    now.olderCells.length && {
+      text: `Your paste was shorter than the table, so older values remain under it, from row ${now.olderCells[0][0] + 1}.`,
+      kind: "warning",
+      offers: [
+        edit("Clear them", withoutOlderCells),
+        edit("Keep them", () => ({ olderCells: [] })),
+      ],
+    },
+    result.leftOut && {
+      text: result.leftOut,
+      kind: "warning",
+      offers: [
+        ["Show me", () => goTo(result.problems[0].row, result.problems[0].column)],
+        edit("Delete marked rows", (table) => {
+          const marked = new Set(problems().map(({ row }) => row));
+          return keepingRows(table, (row) => !marked.has(row));
+        }),
+      ],
+    },
+    result.notes?.length && { text: result.notes.join(" ") },
+  ];
+  return messages.filter(Boolean);
+}

@@ -1,0 +1,46 @@
+"""The two boxes under a DataTable's plot: y from x, and x from y, each with its error."""
+
+import re
+import warnings
+
+from lsq_widgets.data import DataError, parse_number
+from lsq_widgets.fitting import Fit, with_error
+from lsq_widgets.widgets.core.curves import prediction
+from lsq_widgets.widgets.core.widget import Json, in_words
+
+
+def _where(predicted: Json) -> str:
+    return predicted["text"].partition(": ")[2]
+
+
+def _y_from_x(fit: Fit, typed: str) -> Json:
+    predicted = prediction(fit, typed) or {}
+    # Two points without error bars give a line, but no scatter to measure its error by.
+    if "point" in predicted and (fit.dof or fit.sigma is not None):
+        y = fit.value_at(predicted["point"][0])
+        predicted["text"] = f"ŷ = {with_error(y.nominal_value, y.std_dev)}: {_where(predicted)}"
+    return predicted
+
+
+def _x_from_y(fit: Fit, typed: str) -> Json:
+    """The error includes that of the new reading itself, which may be typed after a ±."""
+    y, *given = map(parse_number, re.split(r"±|\+/?-", typed, maxsplit=1))
+    if fit.sigma is not None and len(set(fit.sigma)) > 1 and not given:
+        raise DataError("The error bars differ, so give this reading’s own, as in 0.40 +- 0.01.")
+    with warnings.catch_warnings(action="ignore"):  # the box itself tells of an extrapolation
+        x = fit.solve_for_x(y, sigma=given[0] if given else None)
+    found = prediction(fit, repr(x.nominal_value)) or {}
+    return {**found, "text": f"x = {with_error(x.nominal_value, x.std_dev)}: {_where(found)}"}
+
+
+def read_off(fit: Fit, work: Json) -> Json:
+    answers = {}
+    for name, typed, answer in [
+        ("prediction", work["predictAt"], _y_from_x),
+        ("found", work["findAt"], _x_from_y),
+    ]:
+        try:
+            answers[name] = answer(fit, typed) if typed.strip() else None
+        except (DataError, ModuleNotFoundError) as error:
+            answers[name] = {"text": in_words(error)}
+    return answers
