@@ -7,14 +7,14 @@ from lsq_widgets.course.content.edition import (
     NBGRADER_CONFIG,
     SOURCES,
     edition_root,
-    visible_files,
+    read_files,
     write_missing,
 )
 from lsq_widgets.course.demo_class import grade_sheet, write_download
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.course.term import open_homework
 from lsq_widgets.grading.autograde import can_sandbox
-from lsq_widgets.grading.commands.grade import Options, grade_class
+from lsq_widgets.grading.commands.grade import grade_class
 from lsq_widgets.grading.commands.terminal import counted, say
 from lsq_widgets.grading.store import keep_from_git
 
@@ -24,8 +24,8 @@ _HOMEWORK, _DOWNLOAD, _ROSTER = "hw1", "made-up-submissions.zip", "made-up-roste
 def copy_homework(folder: Path) -> Path:
     """Make `folder` a course with the homework that this package ships."""
     root = edition_root()
-    paths = [root / NBGRADER_CONFIG, *visible_files(root / SOURCES)]
-    write_missing(folder, {path.relative_to(root).as_posix(): path.read_bytes() for path in paths})
+    write_missing(folder / SOURCES, read_files(root / SOURCES))
+    write_missing(folder, {str(NBGRADER_CONFIG): (root / NBGRADER_CONFIG).read_bytes()})
     return folder
 
 
@@ -43,5 +43,5 @@ def run_demo(folder: Path, students: int) -> None:
         say(f"Made up a class of {counted(students, 'student')} in {folder}. None is real.", "bold")
     say(f"$ lsq grade {_HOMEWORK} {_DOWNLOAD} --roster {_ROSTER}", "cyan")
     # These notebooks are our own, so they may run on a computer that has no sandbox.
-    grade_class(open_homework(folder, _HOMEWORK), download, Options(roster), can_sandbox())
+    grade_class(open_homework(folder, _HOMEWORK), download, can_sandbox(), roster)
     say(f"\nTo try those steps on the made-up class, first: cd {shlex.quote(str(folder))}")

@@ -60,6 +60,8 @@ def test_each_student_gets_the_right_status_and_penalty(room):
     mark_all(room)
     room.lsq("grade", "hw1")
     assert set(state(room).values()) == {("graded", "unknown", "0", "30")}
+    output = room.lsq("export", "hw1", "--into", WORKSHEET)
+    assert "lateness (first: lsq grade hw1 --roster" in output and "Filled in 6 rows" in output
     for rule in (IN_INDIA, IN_UTC):
         put(room.folder / "course.toml", rule)
         output = room.lsq("grade", "hw1", DOWNLOAD, "--roster", WORKSHEET)
@@ -97,6 +99,12 @@ def test_a_worksheet_takes_marks_and_comments_once(room, tmp_path):
     assert first["Grade"] == "29" and first["Feedback comments"].count("Total:") == 1
     room.lsq(*export, "--not-uploaded")
     assert read_table(filled)[0]["Grade"] == "29"
+
+    # Participant 4 has since been given an extension in Moodle.
+    rows = read_table(WORKSHEET)
+    rows[1]["Status"] = rows[2]["Status"]
+    output = room.lsq("export", "hw1", "--into", save(tmp_path / "extended.csv", rows))
+    assert "of their lateness" in output and read_table(filled)[1]["Grade"] == ""
 
 
 def upload(tmp_path, clock, content, status="Submitted for grading", day=20, is_dated=True):

@@ -1,49 +1,51 @@
 """The grading commands of `lsq`. Each imports its machinery only when it runs."""
 
+# Typer reads each option from its default value.
+# ruff: noqa: B008
+
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option, Typer
 
-from lsq_widgets.course.errors import CourseError
 from lsq_widgets.grading.model import Limits
 
 if TYPE_CHECKING:
     from lsq_widgets.grading.commands.ledger import Homework
 
-app = typer.Typer()
+app = Typer()
 
 Name = Annotated[str, Argument(help="The homework: a folder in assignments/source/, such as hw1.")]
 Who = Annotated[str, Argument(help="The student, as the grades table names them.")]
-NoSandbox = Annotated[
-    bool, Option("--no-sandbox", help="Run students' code with all of your own rights.")
-]
 
 
-def _limit(field: str, what: str) -> Any:
-    return Option(
-        help=what,
-        min=0.001 if isinstance(getattr(Limits, field), float) else 1,
-        show_default=f"{getattr(Limits, field):g}",
-        rich_help_panel="Limits (remembered for this homework)",
-    )
+def _option(what: str, **more: Any) -> Any:
+    return Option(None, help=what, **more)
+
+
+def _flag(name: str, what: str) -> Any:
+    return Option(False, name, help=what)
+
+
+def _limit(default: float, what: str) -> Any:
+    panel = "Limits (remembered for this homework)"
+    least = 1 if isinstance(default, int) else 0.001
+    return _option(what, min=least, show_default=f"{default:g}", rich_help_panel=panel)
+
+
+_NO_SANDBOX = _flag("--no-sandbox", "Run students' code with all of your own rights.")
 
 
 def _time(text: str) -> datetime:
-    try:
+    with suppress(ValueError):
         if ":" in text:
             return datetime.fromisoformat(text.strip())
-    except ValueError:
-        pass
-    raise typer.BadParameter(
-        "Give the date and time, as '2027-01-15 17:00' or '2027-01-15 17:00+05:30'."
-    )
+    raise BadParameter("Give the date and time, as '2027-01-15 17:00' or '2027-01-15 17:00+05:30'.")
 
 
-def _time_option(what: str) -> Any:
-    return Option(parser=_time, metavar="'YYYY-MM-DD HH:MM'", help=what)
+_TIME: Any = {"parser": _time, "metavar": "'YYYY-MM-DD HH:MM'"}
 
 
 def _homework(name: str) -> "Homework":
@@ -55,55 +57,40 @@ def _homework(name: str) -> "Homework":
 @app.command()
 def grade(
     name: Name,
-    source: Annotated[
-        Path | None,
-        Argument(
-            help="An LMS zip, a folder or one notebook. Without it: assignments/submitted/ "
-            "and whatever was graded before."
-        ),
-    ] = None,
-    roster: Annotated[
-        Path | None, Option(help="The class list (CSV, xlsx or ods), to name who is missing.")
-    ] = None,
-    due: Annotated[
-        datetime | None,
-        _time_option("A deadline that course.toml does not set, in this computer's time zone."),
-    ] = None,
-    renamed: Annotated[
-        list[str] | None,
-        Option(metavar="OLD=NEW", help="Carry your marks over to a part's new id."),
-    ] = None,
-    dropped: Annotated[
-        list[str] | None, Option(metavar="ID", help="Stop counting your marks for a removed part.")
-    ] = None,
-    rerun: Annotated[
-        bool, Option("--rerun", help="Run every notebook again, even if nothing has changed.")
-    ] = False,
-    no_sandbox: NoSandbox = False,
-    jobs: Annotated[
-        int | None, Option(min=1, help="Notebooks to run at once.", show_default="one a core")
-    ] = None,
-    cell_timeout: Annotated[float | None, _limit("cell_timeout", "Seconds a cell.")] = None,
-    memory_mb: Annotated[int | None, _limit("memory_mb", "Memory of a running notebook.")] = None,
-    output_mb: Annotated[float | None, _limit("output_mb", "Output kept of a cell.")] = None,
-    disk_mb: Annotated[int | None, _limit("disk_mb", "Files that a notebook writes.")] = None,
-    processes: Annotated[int | None, _limit("processes", "Processes and threads.")] = None,
-    notebook_mb: Annotated[float | None, _limit("notebook_mb", "Size of a notebook.")] = None,
-    zip_mb: Annotated[float | None, _limit("zip_mb", "Size of a zip, unpacked.")] = None,
-    zip_entries: Annotated[int | None, _limit("zip_entries", "Entries in a zip.")] = None,
+    source: Path | None = Argument(
+        None,
+        help="An LMS zip, a folder or one notebook. Without it: assignments/submitted/ "
+        "and whatever was graded before.",
+    ),
+    roster: Path | None = _option("The class list (CSV, xlsx or ods), or Moodle's worksheet."),
+    due: datetime | None = _option(
+        "A deadline that course.toml does not set, in this computer's time zone.", **_TIME
+    ),
+    renamed: list[str] = Option([], metavar="OLD=NEW", help="Carry marks over to a part's new id."),
+    dropped: list[str] = Option([], metavar="ID", help="Stop counting marks for a removed part."),
+    rerun: bool = _flag("--rerun", "Run every notebook again, even if nothing has changed."),
+    no_sandbox: bool = _NO_SANDBOX,
+    jobs: int | None = _option("Notebooks to run at once.", min=1, show_default="one a core"),
+    cell_timeout: float | None = _limit(Limits.cell_timeout, "Seconds a cell."),
+    memory_mb: int | None = _limit(Limits.memory_mb, "Memory of a running notebook."),
+    output_mb: float | None = _limit(Limits.output_mb, "Output kept of a cell."),
+    disk_mb: int | None = _limit(Limits.disk_mb, "Files that a notebook writes."),
+    processes: int | None = _limit(Limits.processes, "Processes and threads."),
+    notebook_mb: float | None = _limit(Limits.notebook_mb, "Size of a notebook."),
+    zip_mb: float | None = _limit(Limits.zip_mb, "Size of a zip, unpacked."),
+    zip_entries: int | None = _limit(Limits.zip_entries, "Entries in a zip."),
 ) -> None:
     """Grade a homework: from the download to grades, feedback and a class report."""
     limits = {k: v for k, v in locals().items() if hasattr(Limits, k) and v is not None}
-    from lsq_widgets.grading.commands.grade import Options, grade_class
+    from lsq_widgets.grading.commands.grade import grade_class
 
-    changes = dict(change.partition("=")[::2] for change in renamed or [])
+    changes = dict(change.partition("=")[::2] for change in renamed)
     if not all(changes.values()):
-        raise CourseError("--renamed takes the old id and the new, as in --renamed p5=p5_why.")
-    changes |= dict.fromkeys(dropped or [], "")
+        raise BadParameter("--renamed takes the old id and the new, as in --renamed p5=p5_why.")
+    changes |= dict.fromkeys(dropped, "")
     if due and due.tzinfo is None:
         due = due.astimezone()
-    options = Options(roster, due, limits, changes)
-    grade_class(_homework(name), source, options, sandbox=not no_sandbox, jobs=jobs, rerun=rerun)
+    grade_class(_homework(name), source, not no_sandbox, roster, due, limits, changes, jobs, rerun)
 
 
 @app.command()
@@ -117,30 +104,18 @@ def attempts(name: Name, student: Who) -> None:
 @app.command()
 def settle(
     name: Name,
-    students: Annotated[
-        list[str],
-        Argument(help="As the grades table names them. --accept and --ignore take several."),
-    ],
-    file: Annotated[
-        str | None,
-        Option(help="Grade this file: the name or id of one that was handed in, or a path."),
-    ] = None,
-    roll_number: Annotated[str | None, Option(help="Their true roll number.")] = None,
-    accept: Annotated[bool, Option("--accept", help="Grade the work as it stands.")] = False,
-    members: Annotated[
-        str, Option(metavar="ID,ID", help="It is a group's work: its students on the roster.")
-    ] = "",
-    handed_in: Annotated[
-        datetime | None, _time_option("When it came, in the deadline's time zone.")
-    ] = None,
-    ignore: Annotated[
-        bool, Option("--ignore", help="Count these files as never handed in.")
-    ] = False,
-    separate: Annotated[
-        bool, Option("--separate", help="These files are several students' work.")
-    ] = False,
-    undo: Annotated[bool, Option("--undo", help="Take back what was settled.")] = False,
-    no_sandbox: NoSandbox = False,
+    students: list[str] = Argument(
+        help="As the grades table names them. --accept and --ignore take several."
+    ),
+    file: str | None = _option("Grade this file: the name or id of one handed in, or a path."),
+    roll_number: str | None = _option("Their true roll number."),
+    accept: bool = _flag("--accept", "Overrule the reasons that were shown for the hold."),
+    members: str = Option("", metavar="ID,ID", help="It is a group's work: its students."),
+    handed_in: datetime | None = _option("When it came, in the deadline's time zone.", **_TIME),
+    ignore: bool = _flag("--ignore", "Count these files as never handed in."),
+    separate: bool = _flag("--separate", "These files are several students' work."),
+    undo: bool = _flag("--undo", "Take back what was settled."),
+    no_sandbox: bool = _NO_SANDBOX,
 ) -> None:
     """Decide about held work, and grade it."""
     from lsq_widgets.grading.commands.grade import settle_work
@@ -153,12 +128,10 @@ def settle(
 
 @app.command()
 def mark(
-    name: Annotated[
-        str | None, Argument(help="The homework.", show_default="the one graded last")
-    ] = None,
-    port: Annotated[int, Option(min=0, max=65535, help="The port to serve on.")] = 8765,
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    name: str | None = Argument(None, help="The homework.", show_default="the one graded last"),
+    port: int = Option(8765, min=0, max=65535, help="The port to serve on."),
+    host: str = Option("127.0.0.1", help="The address to listen on."),
+    no_browser: bool = _flag("--no-browser", "Only print the address."),
 ) -> None:
     """Mark the written answers, in your browser."""
     from lsq_widgets.course.term import course_here, open_course
@@ -172,23 +145,12 @@ def mark(
 @app.command()
 def export(
     name: Name,
-    into: Annotated[
-        Path | None, Option(help="A grade sheet exported from your LMS, to fill in a copy of.")
-    ] = None,
-    column: Annotated[str | None, Option(help="The heading of the column to fill in.")] = None,
-    scale: Annotated[
-        bool | None,
-        Option(help="Whether to rescale marks when the sheet's maximum is not the homework's."),
-    ] = None,
-    replace: Annotated[
-        bool, Option("--replace", help="Replace marks that the sheet already holds.")
-    ] = False,
-    partial: Annotated[
-        bool, Option("--partial", help="Export what is finished and leave the rest empty.")
-    ] = False,
-    not_uploaded: Annotated[
-        bool, Option("--not-uploaded", help="Moodle never got the last export of this worksheet.")
-    ] = False,
+    into: Path | None = _option("A grade sheet exported from your LMS, to fill in a copy of."),
+    column: str | None = _option("The heading of the column to fill in."),
+    scale: bool | None = _option("Whether to rescale marks to the sheet's own maximum."),
+    replace: bool = _flag("--replace", "Replace marks that the sheet already holds."),
+    partial: bool = _flag("--partial", "Export what is finished and leave the rest empty."),
+    not_uploaded: bool = _flag("--not-uploaded", "Moodle never got this worksheet's last export."),
 ) -> None:
     """Write the final grades and zip the feedback."""
     from lsq_widgets.grading.commands.export import export_grades
@@ -200,7 +162,7 @@ def export(
 def extend(
     name: Name,
     student: Who,
-    until: Annotated[datetime, _time_option("Their own deadline, in the homework's time zone.")],
+    until: datetime = Option(help="Their own deadline, in the homework's time zone.", **_TIME),
 ) -> None:
     """Move one student's deadline."""
     from lsq_widgets.grading.commands.term import extend_deadline
@@ -210,9 +172,7 @@ def extend(
 
 @app.command()
 def totals(
-    missing_as_zero: Annotated[
-        bool, Option("--missing-as-zero", help="Count work that was never handed in as 0.")
-    ] = False,
+    missing_as_zero: bool = _flag("--missing-as-zero", "Count work that never came as 0."),
 ) -> None:
     """Write the term's table: each student's marks and their total."""
     from lsq_widgets.course.term import course_here, open_course
@@ -224,7 +184,7 @@ def totals(
 
 @app.command()
 def new_term(
-    label: Annotated[str, Argument(help="What to call the term that ends, such as 2027-spring.")],
+    label: str = Argument(help="What to call the term that ends, such as 2027-spring."),
 ) -> None:
     """Put this term's records away, whole, and start with none."""
     from lsq_widgets.course.content.edition import NBGRADER_CONFIG, SOURCES
@@ -240,8 +200,8 @@ def new_term(
 
 @app.command()
 def demo(
-    folder: Annotated[Path, Argument(help="Where to put the made-up course.")] = Path("lsq-demo"),
-    students: Annotated[int, Option(min=1, max=999, help="The size of the class.")] = 16,
+    folder: Path = Argument(Path("lsq-demo"), help="Where to put the made-up course."),
+    students: int = Option(16, min=1, max=999, help="The size of the class."),
 ) -> None:
     """Make up a small class and grade it, in a folder of its own."""
     from lsq_widgets.course.demo import run_demo

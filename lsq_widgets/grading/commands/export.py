@@ -36,7 +36,8 @@ def export_grades(
                 "To export the finished students only, add --partial."
             )
         finished = [standing for standing in standings if standing.status == Status.GRADED]
-        sheet = into and fill_in(into, assignment, standings, column, scale, overwrite)
+        options = (column, scale, overwrite, ledger.policy.has_penalty)
+        sheet = into and fill_in(into, assignment, standings, *options)
         inbox, entered = ledger.records.inbox, sheet.entered if sheet else {}
         if not not_uploaded and any(inbox.exported.get(k, v) != v for k, v in entered.items()):
             raise GradingError(
@@ -48,19 +49,16 @@ def export_grades(
         results = ((standing, ledger.result(standing.student)) for standing in finished)
         folder, stage = homework.course.exports(name), "partial" if left else "final"
         files = {
-            "Grades": (folder / f"{name}-{stage}.csv", grades_table(assignment, standings)),
-            "Feedback": (
-                folder / f"{name}-{stage}-feedback.zip",
-                feedback_zip(assignment, results),
-            ),
+            folder / f"{name}-{stage}.csv": grades_table(assignment, standings),
+            folder / f"{name}-{stage}-feedback.zip": feedback_zip(assignment, results),
         }
         if sheet:
-            files["For the LMS"] = (folder / f"{name}-{stage}-lms.csv", sheet.content)
-        _write(folder, name, dict(files.values()), into and into.resolve())
+            files[folder / f"{name}-{stage}-lms.csv"] = sheet.content
+        _write(folder, name, files, into and into.resolve())
         ledger.save(replace(inbox, exported={**inbox.exported, **entered}))
 
     say(f"Exported {stage} grades for {counted(len(finished), 'student')}.", "bold")
-    for label, (path, _) in files.items():
+    for label, path in zip(("Grades", "Feedback", "For the LMS"), files, strict=False):
         say(f"  {label:12} {shown(path)}")
     say_of(
         "Left empty, as nothing was handed in", [s for s in standings if s.status == Status.MISSING]

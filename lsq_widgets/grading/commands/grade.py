@@ -1,7 +1,7 @@
 """`lsq grade` and `lsq settle`: take in what is new, run what has changed, and write it all up."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -10,47 +10,56 @@ from lsq_widgets import lms
 from ..autograde import Autograder, has_other_packages, is_worth_rerunning
 from ..model import Attempt, GradingError, Inbox, Result, Student
 from ..reports.tables import grades_table
-from ..submissions import Settlement, receive, refuse_no_work, refuse_other_homework, settle
+from ..submissions import Settlement, receive, refuse_no_work, settle
 from .ledger import Homework, Ledger
 from .publish import publish, refuse_lost_marks, take_in_formgrader
 from .summary import say_changes, summarise
 from .terminal import counted, plain_sheet_errors, progress_bar, say, shown
 
 
-@dataclass(frozen=True)
-class Options:
-    """What `lsq grade` remembers for the homework."""
-
-    roster: Path | None = None
-    due: datetime | None = None
-    limits: Mapping[str, int | float] = field(default_factory=dict)
-    renamed: Mapping[str, str] = field(default_factory=dict)
-
-
 def grade_class(
     homework: Homework,
     source: Path | None,
-    options: Options,
     sandbox: bool,
+    roster: Path | None,
+    due: datetime | None = None,
+    limits: Mapping[str, float] = {},
+    renamed: Mapping[str, str] = {},
     jobs: int | None = None,
     rerun: bool = False,
 ) -> None:
+    """The roster, deadline, limits and new names of parts are remembered for the homework."""
+    name = homework.assignment.name
+    if due and homework.policy.due not in (None, due):
+        raise GradingError(
+            "course.toml sets another deadline. Change it there, and leave out --due."
+        )
+    parts = {cell.name for cell in homework.assignment.cells if cell.name}
+    for old, new in renamed.items():
+        if old in parts or new not in {*parts, ""}:
+            fault = f"still has {old}" if old in parts else f"has no {new}"
+            raise GradingError(f"{name} {fault}. Nothing was changed.")
     with homework.course.locked(), plain_sheet_errors():
         ledger = Ledger(homework)
+        limits = {**ledger.records.inbox.limits, **limits}
         if source:
-            inbox = _with_options(homework, ledger.records.inbox, options)
-            refuse_no_work(source, homework.assignment.name, inbox)
-        before = totals_so_far(ledger)
-        inbox = _with_download(
-            ledger, _with_options(homework, ledger.records.inbox, options), source
+            refuse_no_work(source, name, replace(ledger.records.inbox, limits=limits))
+        before, inbox = totals_so_far(ledger), ledger.records.inbox
+        inbox = replace(
+            inbox,
+            roster=lms.read_class_list(roster).sheet.rows if roster else inbox.roster,
+            due=due or inbox.due,
+            limits=limits,
+            renamed={**inbox.renamed, **renamed},
         )
-        ledger.save(replace(inbox, after_roster=()) if options.roster else inbox)
+        inbox = _with_download(ledger, inbox, source)
+        ledger.save(replace(inbox, after_roster=()) if roster else inbox)
 
         def is_run_again(student: Student, result: Result) -> bool:
             is_accepted = result.hold and not ledger.with_hold_of(result, student).hold
             return rerun or (is_worth_rerunning(result, ledger.limits) and not is_accepted)
 
-        _grade(ledger, before, sandbox, jobs, [source] if source else [], is_run_again)
+        _grade(ledger, before, sandbox, jobs, source, is_run_again)
 
 
 def settle_work(homework: Homework, names: list[str], wish: Settlement, sandbox: bool) -> None:
@@ -71,7 +80,11 @@ def settle_work(homework: Homework, names: list[str], wish: Settlement, sandbox:
             if added.content in dropped:
                 ledger.records.carry_marks(dropped[added.content], added)
         ledger.save(settled)
-        _grade(ledger, before, sandbox, None, private=[])
+        _grade(
+            ledger,
+            before,
+            sandbox,
+        )
 
 
 def totals_so_far(ledger: Ledger) -> dict[str, float]:
@@ -82,53 +95,33 @@ def totals_so_far(ledger: Ledger) -> dict[str, float]:
     return totals
 
 
-def _with_options(homework: Homework, inbox: Inbox, options: Options) -> Inbox:
-    if options.due and homework.policy.due not in (None, options.due):
-        raise GradingError(
-            "course.toml sets another deadline. Change it there, and leave out --due."
-        )
-    names = {cell.name for cell in homework.assignment.cells if cell.name}
-    for old, new in options.renamed.items():
-        if old in names or new not in {*names, ""}:
-            fault = f"still has {old}" if old in names else f"has no {new}"
-            raise GradingError(f"{homework.assignment.name} {fault}. Nothing was changed.")
-    return replace(
-        inbox,
-        roster=lms.read_class_list(options.roster).sheet.rows if options.roster else inbox.roster,
-        due=options.due or inbox.due,
-        limits={**inbox.limits, **options.limits},
-        renamed={**inbox.renamed, **options.renamed},
-    )
-
-
 def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
     name, submitted = ledger.assignment.name, ledger.course.submitted
-    arrived: list[Attempt] = []
-    if folder := source or (submitted if submitted.is_dir() else None):
+    folder, arrived = source or submitted, []
+    if folder.exists():
         is_collected = folder.resolve() == submitted.resolve()
         keep = ledger.records.keep
         arrived = receive(folder, ledger.assignment, inbox, keep, ledger.survey, is_collected)
-        refuse_other_homework(folder, name, map(ledger.survey, arrived))
-    if source and not arrived:
-        raise GradingError(f"{source} holds no work for {name}.")
-    attempts = {attempt.id: attempt for attempt in (*inbox.attempts, *arrived)}
-    if not attempts:
+    if not arrived and (source or not inbox.attempts):
         raise GradingError(
-            f"Nothing has been handed in for {name}. Name the download or a folder: "
-            f"lsq grade {name} submissions.zip"
+            f"Nothing has been handed in for {name} in {shown(folder)}. Name the download or a "
+            f"folder: lsq grade {name} submissions.zip"
         )
-    came = f"in {(folder or submitted).name} on {datetime.now():%Y-%m-%d at %H:%M}"
-    received = {attempt.id: came for attempt in arrived} | dict(inbox.received)
-    since = (*inbox.after_roster, *sorted(received.keys() - inbox.received.keys()))
-    return replace(inbox, attempts=tuple(attempts.values()), received=received, after_roster=since)
+    came = f"in {folder.name} on {datetime.now():%Y-%m-%d at %H:%M}"
+    new = {attempt.id: came for attempt in arrived if attempt.id not in inbox.received}
+    return replace(
+        inbox.with_attempts(arrived),
+        received={**inbox.received, **new},
+        after_roster=(*inbox.after_roster, *new),
+    )
 
 
 def _grade(
     ledger: Ledger,
     before: dict[str, float],
     sandbox: bool,
-    jobs: int | None,
-    private: list[Path],
+    jobs: int | None = None,
+    download: Path | None = None,
     is_run_again: Callable[[Student, Result], bool] = lambda *_: False,
 ) -> None:
     course, assignment = ledger.course, ledger.assignment
@@ -142,7 +135,7 @@ def _grade(
         elif has_other_packages(stored):
             from_other_packages += 1
     keys = {id(work): key for key, work in works.items()}
-    private = [course.root.parent, *(path.resolve() for path in private)]
+    private = [course.root.parent, (download or course.root).resolve()]
     with Autograder(
         assignment, ledger.limits, sandboxed=sandbox, private=private, jobs=jobs
     ) as grader:

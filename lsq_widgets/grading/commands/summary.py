@@ -40,6 +40,8 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
         say(f"Left out, as the LMS's Test Student: {', '.join(ledger.test_students)}.")
     say_lateness(ledger, standings)
     say_of("To mark again", [s for s, g in grades if any(p.recheck for p in g.parts.values())])
+    blank = [s for s, g in grades if all(part.verdict.unanswered for part in g.parts.values())]
+    say_of("Nothing answered, so perhaps a copy from before they saved", blank)
     if noted := [standing for standing, grade in grades if {*standing.notes} - {grade.late}]:
         say(f"Graded with a note, such as a repair: {len(noted)}. The class report has them.")
     say_held(standings)

@@ -1,7 +1,7 @@
 """All that was received and decided for one homework."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -43,6 +43,10 @@ class Inbox:
     renamed: Mapping[str, str] = field(default_factory=dict)
     after_roster: tuple[str, ...] = ()
     exported: Mapping[str, str] = field(default_factory=dict)
+
+    def with_attempts(self, arrived: list[Attempt]) -> "Inbox":
+        attempts = {attempt.id: attempt for attempt in (*self.attempts, *arrived)}
+        return replace(self, attempts=tuple(attempts.values()))
 
     def decision(self, attempt: Attempt) -> Decision:
         return self.decisions.get(attempt.id, Decision())

@@ -162,6 +162,10 @@ class Student:
         return any(decision.overrules(reason) for decision in self.decisions)
 
     @property
+    def ids_by_system(self) -> dict[str, str]:
+        return {known.system: known.value for known in sorted(self.ids)}
+
+    @property
     def result_key(self) -> str:
         """Results are kept under the first attempt that counts, so they follow the work."""
         return next(iter(self.counted.values())).id

@@ -37,6 +37,7 @@ def fill_in(
     heading: str | None = None,
     scale: bool | None = None,
     replace: bool = False,
+    has_penalty: bool = False,
 ) -> FilledSheet:
     table = lms.read_class_list(path)
     column = _column(path, table, assignment, heading)
@@ -66,6 +67,11 @@ def fill_in(
         if member.is_locked or cell == table.closed:
             remarks["NOT ENTERED, as the LMS takes no mark for them"].append(standing)
             continue
+        if has_penalty and _tells_other_lateness(member, standing):
+            grade = f"lsq grade {assignment.name} --roster {shlex.quote(str(path))}"
+            why = f"NOT ENTERED, as this sheet tells otherwise of their lateness (first: {grade})"
+            remarks[why].append(standing)
+            continue
         if table.is_worksheet and mark > most:
             mark = most
             remarks[f"Entered as {number(most)}, as the LMS refuses more"].append(standing)
@@ -88,6 +94,16 @@ def fill_in(
                 if earlier:
                     remarks["The list of marks in their comment was renewed"].append(standing)
     return FilledSheet(table.sheet.to_bytes(), heading, filled, remarks, entered)
+
+
+def _tells_other_lateness(member: lms.Member, standing: Standing) -> bool:
+    """The sheet may be newer than the roster, and show an extension or a late upload."""
+    student = standing.student
+    if member.late_by is None or any(each.is_outside_lms for each in student.decisions):
+        return False
+    if standing.grade and standing.grade.late_penalty:
+        return not member.late_by or member.late_by < (student.late_by or member.late_by)
+    return bool(member.late_by) and not student.late
 
 
 def _comment(assignment: Assignment, standing: Standing) -> str:
@@ -141,7 +157,7 @@ def _owners(
 
 
 def _person(student: Student) -> lms.Person:
-    ids = {known.system: known.value for known in sorted(student.ids)}
+    ids = student.ids_by_system
     roll_number = ids.pop(lms.ROLL, "")
     return lms.Person(ids, student.name, roll_number, student.is_settled)
 

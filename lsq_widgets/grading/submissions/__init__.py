@@ -1,7 +1,7 @@
 """From downloads, a roster and the instructor's decisions to each student's attempts."""
 
 from .extensions import extended_deadlines
-from .intake import receive, refuse_no_work, refuse_other_homework
+from .intake import receive, refuse_no_work
 from .settling import Settlement, attempts_of, find_student, settle
 from .students import gather_students
 from .wording import settle_command, some
@@ -14,7 +14,6 @@ __all__ = [
     "gather_students",
     "receive",
     "refuse_no_work",
-    "refuse_other_homework",
     "settle",
     "settle_command",
     "some",

@@ -33,5 +33,5 @@ def _meant_by(extension: Extension, students: list[Student]) -> list[Student]:
     return [
         student
         for student in students
-        if typed in map(normalise_roll_number, (student.id, *(k.value for k in student.ids)))
+        if typed in map(normalise_roll_number, (student.id, *student.ids_by_system.values()))
     ]

@@ -55,6 +55,7 @@ def receive(
         if not (is_other and survey(attempt).fault):
             files[path], starts[path] = attempt, start
 
+    _refuse_other_homework(source, assignment.name, map(survey, files.values()))
     roster = stored_roster(inbox)
     rows = {id_: row for row in (roster.members if roster else []) for id_ in row.ids.values()}
     roll_numbers = {path: survey(attempt).roll_number for path, attempt in files.items()}
@@ -117,7 +118,7 @@ def refuse_no_work(source: Path, name: str, inbox: Inbox) -> None:
     )
 
 
-def refuse_other_homework(source: Path, name: str, surveys: Iterable[Survey]) -> None:
+def _refuse_other_homework(source: Path, name: str, surveys: Iterable[Survey]) -> None:
     """One student's wrong file is held. A whole class's is the wrong download."""
     found = Counter(s.other_homework for s in surveys if s.other_homework or not s.fault)
     for other, count in found.items():

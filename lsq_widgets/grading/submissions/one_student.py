@@ -44,8 +44,6 @@ def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment
     notes += [f"not graded: {f.attempt.name} {f.fault}" for f in enclosures if f.is_notebook]
     if names := [file.attempt.name for file in enclosures if not file.is_notebook]:
         notes.append(f"also handed in: {some(names)}")
-    if not any(file.survey.work for file in counted):
-        notes.append("nothing is answered: perhaps a copy from before they saved")
     is_corrected = not is_typed or any(file.decision.roll_number for file in counted)
     times = [file.decision.handed_in or file.attempt.time for file in counted]
     labels = {file.attempt.late for file in counted if not file.decision.is_outside_lms} - {None}

@@ -19,7 +19,7 @@ def stored_roster(inbox: Inbox) -> lms.ClassList | None:
 def match_students(students: list[Student], roster: lms.ClassList, inbox: Inbox) -> list[lms.Match]:
     people = [
         lms.Person(
-            {known.system: known.value for known in student.ids},
+            student.ids_by_system,
             student.name,
             student.roll_number,
             # To accept one doubt is not to vouch for the student.
@@ -61,7 +61,7 @@ def checked(student: Student, match: lms.Match, inbox: Inbox) -> Student:
 def listed(student: Student, member: lms.Member, inbox: Inbox) -> Student:
     """With the ids and the lateness of their row. Its roll number is the true one."""
     ids = {lms.LIST: next(iter(member.other_ids), ""), **member.ids, lms.ROLL: member.roll_number}
-    ids |= {known.system: known.value for known in student.ids}
+    ids |= student.ids_by_system
     student = replace(
         student,
         name=member.name or student.name,

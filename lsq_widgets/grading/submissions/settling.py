@@ -43,8 +43,7 @@ def find_student(students: list[Student], who: str) -> Student | None:
     found = [student for student in students if student.id == who] or [
         s
         for s in students
-        if typed
-        and typed in map(normalise_roll_number, (s.id, s.name, *(known.value for known in s.ids)))
+        if typed and typed in map(normalise_roll_number, (s.id, s.name, *s.ids_by_system.values()))
     ]
     if len(found) > 1:
         raise GradingError(f"{who} could be {' or '.join(s.label for s in found)}. Name one by id.")
@@ -172,9 +171,7 @@ def _added(inbox: Inbox, student: Student, file: Attempt) -> tuple[Inbox, Attemp
         fault="",
         original="",
     )
-    attempts = {attempt.id: attempt for attempt in (*inbox.attempts, file)}
-    inbox = replace(inbox, attempts=tuple(attempts.values()))
-    return _decided(inbox, [file], student, added=True), file
+    return _decided(inbox.with_attempts([file]), [file], student, added=True), file
 
 
 def _only(
@@ -201,14 +198,14 @@ def _only(
 def _undone(inbox: Inbox, who: str, student: Student | None) -> Inbox:
     """A file that the instructor added stays in the records, but no longer counts."""
     names = {who, *(inbox.decision(a).student for a in attempts_of(inbox, who, student))}
-    undone = {id_: each for id_, each in inbox.decisions.items() if each.student in names}
-    if not undone:
+    decisions = {
+        id_: Decision(each.student, added=True, ignored=True) if each.student in names else each
+        for id_, each in inbox.decisions.items()
+        if each.added or each.student not in names
+    }
+    if decisions == inbox.decisions:
         raise GradingError(f"Nothing has been settled for {who!r}.")
-    kept = {id_: each for id_, each in inbox.decisions.items() if id_ not in undone}
-    for id_, decision in undone.items():
-        if decision.added:
-            kept[id_] = Decision(decision.student, added=True, ignored=True)
-    return replace(inbox, decisions=kept)
+    return replace(inbox, decisions=decisions)
 
 
 def _member_id(inbox: Inbox, name: str) -> str:

@@ -86,7 +86,7 @@ def _is_vouched_for(student: Student, match: lms.Match) -> bool:
 def _completed(student: Student, homework: str) -> Student:
     """With their roll number among their ids, and whole commands in their remedy."""
     ids = student.ids
-    if student.roll_number and all(known.system != lms.ROLL for known in ids):
+    if student.roll_number and lms.ROLL not in student.ids_by_system:
         ids |= {StudentId(lms.ROLL, student.roll_number)}
     remedy = re.sub("`(.*)`", lambda m: settle_command(homework, m[1], student.id), student.remedy)
     return replace(student, ids=ids, remedy=remedy)

@@ -1,6 +1,5 @@
 """Downloads taken in, with nothing written and no notebook run."""
 
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from lsq_widgets.grading.submissions import (
     Settlement,
     gather_students,
     receive,
-    refuse_other_homework,
     settle,
 )
 from tests.course.scratch import put
@@ -53,10 +51,7 @@ class Desk:
             source = (
                 write_zip(self.folder / "download.zip", files) if type(files) is dict else files
             )
-            arrived = self.read(source)
-            refuse_other_homework(source, "hw1", map(self.survey, arrived))
-            attempts = {attempt.id: attempt for attempt in (*self.inbox.attempts, *arrived)}
-            self.inbox = replace(self.inbox, attempts=tuple(attempts.values()))
+            self.inbox = self.inbox.with_attempts(self.read(source))
         students, self.left_out = gather_students(homework(), self.inbox, self.survey)
         return {student.id: student for student in students}
 
