@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from . import following
 from .failure import CheckFailed
+from .follow_through import Memory, graded
 from .mistakes import Mistake
 
 
@@ -27,14 +27,14 @@ class Marker:
     """Run one student's tests, in order, inside `with Marker(...)`."""
 
     def __init__(self, follow_through: bool = True) -> None:
-        self._memory = following.Memory(follow_through)
+        self._memory = Memory(follow_through)
 
     def __enter__(self) -> Self:
-        following.graded.append(self._memory)
+        graded.append(self._memory)
         return self
 
     def __exit__(self, *_: object) -> None:
-        following.graded.pop()
+        graded.pop()
 
     def findings(self, failures: Sequence[CheckFailed] = ()) -> Findings:
         """Call this after each test, with whatever its checks raised."""

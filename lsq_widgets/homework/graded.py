@@ -1,24 +1,24 @@
 """This package as a student's code finds it while it is graded: knowing no answer."""
 
 import sys
+from collections.abc import Callable
 from types import ModuleType
 
 from . import mistakes, own_numbers
 from .marking import Tolerance
 
 
-class _NoChecks(ModuleType):
-    """A check that a student copied into a cell of their own must neither stop it nor advise it."""
+def stand_in(ask: own_numbers.Draw, on_check: Callable[..., None]) -> None:
+    """From now on every check calls `on_check`, and `ask` fetches what `draws.draw` gives."""
 
-    Mistake, Tolerance, mistakes = mistakes.Mistake, Tolerance, mistakes
-
-    def __getattr__(self, name: str) -> object:
+    def any_check(name: str) -> object:
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *arguments, **named: None
+        return on_check
 
-
-def stand_in(ask: own_numbers.Draw) -> None:
-    """From now on checks do nothing, and `ask` fetches what `expected.draws.draw` gives."""
-    sys.modules[f"{__package__}.check"] = _NoChecks(f"{__package__}.check")
+    check = ModuleType(f"{__package__}.check")
+    vars(check).update(
+        __getattr__=any_check, Mistake=mistakes.Mistake, Tolerance=Tolerance, mistakes=mistakes
+    )
+    sys.modules[check.__name__] = check
     own_numbers.draw = ask

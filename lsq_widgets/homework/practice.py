@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .dice import Dice
 from .marking import Expected, Tolerance
 
 if TYPE_CHECKING:
-    from .expected.practice import Subject
+    from .expected.practice import Column, Result, Subject
 
 _WITHIN = Tolerance(absolute=0.005)
 _APART = Tolerance(absolute=0.02)
@@ -24,21 +24,6 @@ _NUMBER = re.compile(
 )
 _GROUPED = re.compile(r"(?<![\d.,])(?!0)\d{1,3}(?:,\d\d)*(?:,\d{3})+(?![\d,])")
 _AS_PYTHON_WRITES = str.maketrans("−–,⁄÷", "--.//")
-
-
-class Column(NamedTuple):
-    """The columns "x" and "y" are given. The others have a box in each row, named xy0, xy1…"""
-
-    field: str
-    heading: str
-    total_field: str
-
-
-class Result(NamedTuple):
-    """A box under the table, after a formula in TeX."""
-
-    field: str
-    formula: str
 
 
 @dataclass(frozen=True)
@@ -62,11 +47,11 @@ class Problem:
         return _subject(self.subject).task
 
     @property
-    def columns(self) -> tuple[Column, ...]:
+    def columns(self) -> "tuple[Column, ...]":
         return _subject(self.subject).columns
 
     @property
-    def results(self) -> tuple[Result, ...]:
+    def results(self) -> "tuple[Result, ...]":
         return _subject(self.subject).results
 
     @property

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,14 +17,18 @@ class Unreadable(Exception):
 
 @dataclass
 class SavedCell:
-    """`run_order` is the number that Jupyter showed beside it, or 0 if it has none."""
+    """`run_order` is the number that Jupyter showed beside it, or 0 if it has none.
+
+    `error` is the name of the exception that its saved output shows.
+    """
 
     type: str
     text: str
     id: str = ""
-    nbgrader: dict[str, Any] = field(default_factory=dict)
+    nbgrader: Mapping[str, Any] = field(default_factory=dict)
     run_order: int = 0
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    error: str = ""
 
     @property
     def grade_id(self) -> str:
@@ -63,7 +68,8 @@ def squeezed(text: str) -> str:
 
 def _read_cell(cell: dict[str, Any]) -> SavedCell:
     metadata, attachments = _part(cell, "metadata"), _part(cell, "attachments")
-    count = cell.get("execution_count")
+    count, outputs = cell.get("execution_count"), cell.get("outputs")
+    shown = outputs if isinstance(outputs, list) else []
     return SavedCell(
         type="code" if cell.get("cell_type") == "code" else "markdown",
         text=_joined(cell.get("source")).replace("\r\n", "\n"),
@@ -71,6 +77,7 @@ def _read_cell(cell: dict[str, Any]) -> SavedCell:
         nbgrader=_part(metadata, "nbgrader"),
         run_order=count if isinstance(count, int) else 0,
         attachments={_joined(name): _pictures(_part(attachments, name)) for name in attachments},
+        error="".join(_joined(output.get("ename")) for output in shown if isinstance(output, dict)),
     )
 
 

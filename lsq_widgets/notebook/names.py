@@ -1,4 +1,4 @@
-"""Which names a cell sets and reads."""
+"""Which names a cell sets and reads. The grader, Hand in and publishing all use this."""
 
 import ast
 import re
@@ -23,7 +23,8 @@ class Names:
 
     `read` are named anywhere. `needed` must have a value before the cell starts, and `calls` has
     those that each of its functions needs when it is called. `imports` gives each imported name
-    in full. A cell that `is_opaque` may set or read names that cannot be seen.
+    in full. `strings` are all the texts in quotes. A cell that `is_opaque` may set or read names
+    that cannot be seen.
     """
 
     is_readable: bool = True
@@ -36,6 +37,7 @@ class Names:
     calls: dict[str, set[str]] = field(default_factory=dict)
     constants: dict[str, object] = field(default_factory=dict)
     imports: dict[str, str] = field(default_factory=dict)
+    strings: set[str] = field(default_factory=set)
     import_lines: list[str] = field(default_factory=list)
 
     @property
@@ -75,7 +77,12 @@ def _names_in(statements: list[ast.stmt]) -> Names:
         local = _stored(n for c in nodes if isinstance(c, _COMPREHENSIONS) for n in ast.walk(c))
         reads = _loaded(n for c in nodes for n in _at_once(c)) - local
         names.needed |= with_calls(reads, names.calls) - known
-        names.read |= _loaded(ast.walk(statement))
+        for node in ast.walk(statement):
+            match node:
+                case ast.Name(id=name, ctx=ast.Load()):
+                    names.read.add(name)
+                case ast.Constant(value=str(text)):
+                    names.strings.add(text)
     names.read |= names.needed
     names.is_opaque |= bool(_OPAQUE & (names.read | names.imports.keys()))
     return names
@@ -96,9 +103,11 @@ def _record(node: ast.AST, names: Names) -> None:
                 is_huge = isinstance(value.value, int) and value.value.bit_length() > 256
                 _bind(name, names, value.value in _BLANKS)
                 names.constants[name] = None if is_huge else value.value
-        case ast.Name(id=name, ctx=ast.Store() | ast.Del()):
-            _bind(name, names, False)
-        case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+        case (
+            ast.Name(id=name, ctx=ast.Store() | ast.Del())
+            | ast.ExceptHandler(name=str(name))
+            | ast.MatchAs(name=str(name))
+        ):
             _bind(name, names, False)
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
             inside = list(ast.walk(node))
@@ -110,11 +119,11 @@ def _record(node: ast.AST, names: Names) -> None:
             for alias in aliases:
                 names.imports[alias.asname or alias.name.partition(".")[0]] = module + alias.name
             names.import_lines.append(ast.unparse(node))
-        case ast.Subscript(value=owner, ctx=ast.Store() | ast.Del()):
-            names.changed |= _root(owner)
-        case ast.Attribute(value=owner, ctx=ast.Store() | ast.Del()):
-            names.changed |= _root(owner)
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
+        case (
+            ast.Subscript(value=owner, ctx=ast.Store() | ast.Del())
+            | ast.Attribute(value=owner, ctx=ast.Store() | ast.Del())
+            | ast.Expr(value=ast.Call(func=ast.Attribute(value=owner)))
+        ):
             names.changed |= _root(owner)
         case ast.Call(func=ast.Attribute(attr="run_line_magic" | "run_cell_magic"), args=args):
             names.is_opaque |= not any(getattr(a, "value", "") == "matplotlib" for a in args)

@@ -1,7 +1,7 @@
 """Follow names down a notebook, to find those that have no value where they are needed.
 
 Jupyter lets a student run cells in any order, so an answer may stand under its check, or above a
-blank that wipes it out. Such a cell is borrowed: it also runs where its names are needed.
+blank that wipes it out. Such a cell also runs where its names are needed.
 """
 
 import builtins
@@ -31,13 +31,13 @@ class Code:
 
 @dataclass
 class Needs:
-    """`borrowed` are the cells to run first, each with the blanks that it may fill.
+    """`run_first` are the cells to run first, each with the blanks that it may fill.
 
     After those, the `unknown` names still have no value. `blank` gives the place of the cell
     that left each one blank.
     """
 
-    borrowed: list[tuple[int, set[str]]] = field(default_factory=list)
+    run_first: list[tuple[int, set[str]]] = field(default_factory=list)
     unknown: set[str] = field(default_factory=set)
     blank: dict[str, int] = field(default_factory=dict)
 
@@ -113,7 +113,7 @@ class _Reader:
                 return
             self.borrowed.add((lender, place))
             self._borrow(lender, place, needs)
-            needs.borrowed.append((lender, self._filled(lender) & self.blank.keys()))
+            needs.run_first.append((lender, self._filled(lender) & self.blank.keys()))
             self._run(lender, self._filled(lender) - self.known)
 
     def _lenders(self, name: str, place: int) -> Iterator[int]:

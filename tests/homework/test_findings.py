@@ -119,7 +119,8 @@ def test_work_on_a_classmates_numbers_is_found_and_honest_slips_are_not():
 GRADED = """
 import sys
 from lsq_widgets.homework.graded import stand_in
-stand_in(lambda kind, roll, homework: [[1, 2], [3, 4], f"{kind} {roll} {homework}"])
+def draw(kind, roll, homework): return [[1, 2], [3, 4], f"{kind} {roll} {homework}"]
+stand_in(draw, lambda *a, **k: None)
 from lsq_widgets.homework import *
 from lsq_widgets.homework import practice, ready_made
 assert own_points(" a1", "hw1") == ((1, 2), (3, 4), "points A1 hw1")

@@ -1,13 +1,12 @@
 """Grade a class, several students at a time."""
 
 import os
-import queue
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import chain, islice
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,10 +22,11 @@ from lsq_widgets.grading.sandbox import (
     scratch_folder,
 )
 
-from .fingerprint import fingerprint, installed_packages, limits_digest
-from .grade import HandedIn
-from .trust import plan_tests
-from .worker import Worker, WorkerLost
+from .fingerprint import fingerprint, installed_packages
+from .handed_in import read_work
+from .placement import ADD_THE_TAG, plan_tests
+from .result import gather
+from .worker import Worker
 
 # A notebook may spend this many cells' time in all, so that one file cannot hold up the class.
 _CELLS_OF_TIME = 20
@@ -52,117 +52,97 @@ class Autograder:
         self._assignment, self._limits, self._private = assignment, limits, private
         self._protection = choose_protection(sandboxed)
         self.protection = PROTECTIONS[self._protection]
-        self._jobs = jobs or _usual_jobs(limits)
-        self._seconds = (
-            _CELLS_OF_TIME * limits.cell_timeout * len(assignment.notebooks) + _SPARE_SECONDS
-        )
+        # Each thread waits on a worker process of its own.
+        self._threads = ThreadPoolExecutor(jobs or _usual_jobs(limits))
+        self._workers: dict[int, Worker] = {}
+        self._running, self._lock, self._is_closed = ExitStack(), threading.Lock(), False
 
     def __enter__(self) -> Self:
         remove_leftovers()
-        self._running = ExitStack()
         return self
 
     def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._is_closed = True
+            for worker in self._workers.values():
+                worker.kill()
+        self._threads.shutdown(cancel_futures=True)
         self._running.close()
 
-    def grade_all(
-        self, works: Iterable[Work], *, check_solution: bool = True
-    ) -> Iterator[tuple[Work, Result]]:
+    def grade_all(self, works: Iterable[Work]) -> Iterator[tuple[Work, Result]]:
         """Yields in any order, and nothing until the source's own solution has passed."""
-        waiting = iter(works)
-        if (first := next(waiting, None)) is None:
-            return
+        solution = self._threads.submit(self.grade_source, is_solved=True)
+        running = {self._threads.submit(self._grade, work): work for work in works}
+        _refuse_unless_full_marks(self._assignment, solution.result())
+        for done in as_completed(running):
+            yield running.pop(done), done.result()
+
+    def grade_source(self, is_solved: bool) -> Result:
+        """The result of the homework's own solution, or of its blank."""
+        if result := self._ask(is_solved):
+            return result
+        raise GradingError(
+            f"The process that ran the tests in {self._assignment.folder} did not finish."
+        )
+
+    def _grade(self, work: Work) -> Result:
+        assignment = self._assignment
+        located = replace(
+            work, notebooks=_absolute(work.notebooks), enclosures=_absolute(work.enclosures)
+        )
+        result = self._ask(located) or replace(
+            gather(assignment, read_work(assignment, work), {}, self._limits),
+            hold="the process that tested it was ended, or ran for over "
+            f"{_CELLS_OF_TIME} times the limit of a cell (--cell-timeout)",
+            remedy="Grade again",
+            was_interrupted=True,
+        )
+        return replace(
+            result, fingerprint=fingerprint(assignment, work), packages=installed_packages()
+        )
+
+    def _ask(self, work: Work | bool) -> Result | None:
+        thread = threading.get_ident()
+        with self._lock:
+            if self._is_closed:
+                raise GradingError("Grading was stopped.")
+            if thread not in self._workers:
+                self._workers[thread] = Worker(*self._setup)
+                self._running.callback(self._workers[thread].close)
+        seconds = _CELLS_OF_TIME * len(self._assignment.notebooks) * self._limits.cell_timeout
+        result = self._workers[thread].grade(work, seconds + _SPARE_SECONDS)
+        if result is None:
+            with self._lock:
+                del self._workers[thread]
+        return result
+
+    @cached_property
+    def _setup(self) -> tuple[Path, tuple[Any, ...]]:
+        """Prepared only when something has to run, as it takes time."""
         if self._assignment.refusal:
             raise GradingError(self._assignment.refusal)
-        waiting = chain([first], waiting)
-        threads, workers = self._start()
-        solution = threads.submit(self._check_solution, workers) if check_solution else None
-        running: dict[Future[Result], Work] = {}
-        while True:
-            # Only a few at a time, so that memory does not grow with the class.
-            for work in islice(waiting, 3 * self._jobs - len(running)):
-                running[threads.submit(self._grade, workers, work)] = work
-            if solution:
-                solution.result()
-            if not running:
-                return
-            for done in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(done), done.result()
-
-    def _start(self) -> tuple[ThreadPoolExecutor, "_Workers"]:
         assignment = replace(self._assignment, folder=self._assignment.folder.resolve(), others={})
         plan = plan_tests(assignment)
         scratch = self._running.enter_context(scratch_folder())
         sandbox = Sandbox.prepare(self._protection, scratch, [*self._private, assignment.folder])
-        threads = ThreadPoolExecutor(self._jobs)
-        workers = _Workers(scratch, (os.getpid(), assignment, plan, sandbox, self._limits))
-        self._running.callback(workers.close, threads)
-        return threads, workers
+        return scratch, (assignment, plan, sandbox, self._limits)
 
-    def _check_solution(self, workers: "_Workers") -> None:
-        try:
-            workers.ask(self._seconds, "check_solution")
-        except WorkerLost:
-            raise GradingError(f"The tests in {self._assignment.folder} do not finish.") from None
 
-    def _grade(self, workers: "_Workers", work: Work) -> Result:
-        assignment, limits = self._assignment, self._limits
-        located = replace(
-            work, notebooks=_absolute(work.notebooks), enclosures=_absolute(work.enclosures)
+def _refuse_unless_full_marks(assignment: Assignment, solved: Result) -> None:
+    """If the source's own solution does not earn every point, nobody could."""
+    faults = [
+        f"  {name}: {verdict.detail or verdict.hint or 'less than full marks'}"
+        for name, verdict in solved.verdicts.items()
+        if verdict.is_test and verdict.lost_marks
+    ]
+    if faults:
+        errors = [f"  a cell stopped: {cell.error}" for cell in solved.cells if cell.error]
+        opening = f"Nothing was graded, because the solution in {assignment.folder}"
+        raise GradingError(
+            "\n".join([f"{opening} fails its own tests:", *faults, *errors[:3]])
+            + "\nMend the source and grade again (docs/writing-tests.md). If a test needs a file "
+            f"that students do not get, or calls check through other code, {ADD_THE_TAG}"
         )
-        try:
-            result, met_a_limit = workers.ask(self._seconds, "grade", located)
-        except WorkerLost as lost:
-            why = "the process that tested it was ended"
-            if lost.was_slow:
-                why = f"it ran for over {_CELLS_OF_TIME} times the limit of a cell (--cell-timeout)"
-            result = HandedIn.read(assignment, work).not_run(assignment, limits, why, "Grade again")
-            result, met_a_limit = replace(result, was_interrupted=True), True
-        return replace(
-            result,
-            fingerprint=fingerprint(assignment, work),
-            packages=installed_packages(),
-            limits=limits_digest(limits) if met_a_limit else "",
-        )
-
-
-class _Workers:
-    """Hands each request to an idle worker, starting one if need be. Safe to call from threads."""
-
-    def __init__(self, scratch: Path, setup: tuple[Any, ...]) -> None:
-        self._scratch, self._setup = scratch, setup
-        self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
-        self._all: list[Worker] = []
-        self._is_closed, self._lock = False, threading.Lock()
-
-    def ask(self, seconds: float, *request: Any) -> Any:
-        try:
-            worker = self._idle.get_nowait()
-        except queue.Empty:
-            worker = self._start()
-        reply = worker.ask(seconds, *request)
-        self._idle.put(worker)
-        return reply
-
-    def close(self, threads: ThreadPoolExecutor) -> None:
-        with self._lock:
-            self._is_closed = True
-        for worker in self._all:
-            worker.kill()
-        threads.shutdown(cancel_futures=True)
-        for worker in self._all:
-            worker.close()
-
-    def _start(self) -> Worker:
-        with self._lock:
-            if self._is_closed:
-                raise GradingError("Grading was stopped.")
-            self._all.append(worker := Worker(self._scratch))
-        try:
-            worker.ask(_SPARE_SECONDS, *self._setup)
-        except WorkerLost:
-            raise GradingError("A grading process did not start.") from None
-        return worker
 
 
 def _absolute(paths: Any) -> dict[str, Path]:

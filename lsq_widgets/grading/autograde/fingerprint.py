@@ -9,7 +9,7 @@ from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Work, di
 from lsq_widgets.grading.sandbox import package_folders
 from lsq_widgets.notebook.names import parse
 
-from .trust import OUTSIDE_TAG, source_files
+from .placement import OUTSIDE_TAG, source_files
 
 
 def is_valid(assignment: Assignment, work: Work, result: Result) -> bool:

@@ -16,21 +16,24 @@ from lsq_widgets.grading.sandbox import CellRun, Session, Stopped, Variables, fi
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
 from lsq_widgets.homework.findings import Findings, Marker
 from lsq_widgets.notebook.names import names_in, parse
-from lsq_widgets.notebook.order import ROLL_NUMBER, Code, Needs, follow_names
+from lsq_widgets.notebook.order import ROLL_NUMBER
 
+from .placement import OutsideStep, Plan
 from .rebuild import Placed
-from .trust import Plan, Trusted
 
 
 @dataclass
 class Outcome:
-    """How one cell went. `findings` are those of a trusted test, and `unset` an answer it lacked.
+    """How one cell went. `failures` also has those of the cells and functions that it had run.
 
-    A cell `is_private` if a hidden test had been in the student's process by its end.
+    `findings` are those of a test outside the sandbox, and `unset` is an answer that it lacked.
+    `restored` are the given data that were put back for it. A cell `is_private` if a hidden test
+    had been in the student's process by its end.
     """
 
     run: CellRun = field(default_factory=CellRun)
-    needs: Needs = field(default_factory=Needs)
+    failures: list[CellRun] = field(default_factory=list)
+    restored: list[str] = field(default_factory=list)
     findings: Findings | None = None
     unset: str = ""
     is_private: bool = False
@@ -43,89 +46,81 @@ class Judge:
         self, plan: Plan, session: Session, marker: Marker, roll_number: str, forced: bool
     ) -> None:
         self.roll_numbers = [roll_number] if roll_number else []
-        self.restored: set[str] = set()
         self._plan, self._session, self._marker, self._forced = plan, session, marker, forced
         self._variables = Variables(session)
         self._space: dict[str, Any] = {"__name__": "__main__", "display": print}
         self._space["get_ipython"] = _NoMagics
-        self._given: set[str] = set()
-        self._overwritten: dict[str, Placed] = {}
         self._has_seen_hidden_test = False
 
     def run(self, cells: list[Placed]) -> dict[Placed, Outcome]:
-        codes = [self._code(cell) for cell in cells]
         outcomes = {}
         # Nothing depends on released cells at the end, and a plot there would double the time.
-        end = max((n + 1 for n, code in enumerate(codes) if code.role != "given"), default=0)
-        for place, (cell, needs) in enumerate(zip(cells[:end], follow_names(codes), strict=False)):
-            if not codes[place].text and not (cell.is_run and cell.released):
+        end = max((n + 1 for n, cell in enumerate(cells) if cell.code.role != "given"), default=0)
+        for place, cell in enumerate(cells[:end]):
+            if not cell.code.text and cell.code.role in ("own", "given"):
                 continue
-            for lender, blanks in needs.borrowed:
-                self._session.fill_in(codes[lender].text, blanks)
-            outcome = outcomes[cell] = Outcome(needs=needs)
-            self._run_cell(cell, outcome, cells[place + 1 :])
+            outcome = outcomes[cell] = Outcome()
+            self._session.failures = outcome.failures
+            for other, blanks in cell.needs.run_first:
+                self._session.fill_in(self._code(cells[other]), blanks)
+            outcome.restored = [name for name in cell.restores if self._restore(name)]
+            if cell.released in self._plan.outside_tests:
+                self._judge_outside(cell.released, outcome)
+                self._share_names(cell, cells[place + 1 :])
+            else:
+                self._run_inside(cell, outcome)
             outcome.is_private = self._has_seen_hidden_test
         return outcomes
 
-    def _code(self, cell: Placed) -> Code:
+    def _code(self, cell: Placed) -> str:
+        """What the cell runs in the sandbox."""
         test = cell.edit_of
-        if test and test.is_test and test not in self._plan.trusted_tests:
+        if test and test.is_test and test not in self._plan.outside_tests:
             # nbgrader does not run a student's edit of a test, and its side effects would double.
-            return Code("own", "\n".join(names_in(cell.text).import_lines))
-        return cell.code
+            return "\n".join(names_in(cell.text).import_lines)
+        return cell.code.text
 
-    def _run_cell(self, cell: Placed, outcome: Outcome, later: list[Placed]) -> None:
-        ours, names = cell.released, names_in(cell.text)
-        if ours in self._plan.trusted_tests:
-            self._judge_outside(ours, outcome)
-            # Its visible part runs beside the student's code only if that may use its names.
-            inside = (c for c in later if c.is_run and c.released not in self._plan.trusted_tests)
-            codes = (names_in(self._code(other).text) for other in inside)
-            if any(names.bound & code.read - code.bound for code in codes):
-                self._session.run(cell.text)
-            return
-        if ours in self._plan.trusted:
-            self._run_outside(ours, Outcome())
-        if ours is None:
-            lost = self._given & (names.assigned | names.changed)
-            self._overwritten |= dict.fromkeys(lost, cell)
-        elif ours.is_answer:
-            self._restore_given_data(cell, names_in(ours.solution).needed)
-            for name in names.assigned | names_in(ours.solution).assigned:
-                self._given.discard(name)
-                self._overwritten.pop(name, None)
-        elif not ours.is_test:
-            self._given |= names.assigned
-        outcome.run = self._session.run(self._code(cell).text)
-        self._has_seen_hidden_test |= bool(ours and ours.is_test and ours.complete != ours.text)
-        if self._forced and cell.by_student and (cell.is_roll_number or ROLL_NUMBER in names.bound):
+    def _run_inside(self, cell: Placed, outcome: Outcome) -> None:
+        if cell.released in self._plan.steps:
+            self._run_outside(cell.released, Outcome())
+        outcome.run = self._session.run(self._code(cell), cell.is_test)
+        self._has_seen_hidden_test |= cell.is_test and cell.code.text != cell.text
+        sets_roll_number = cell.is_roll_number or ROLL_NUMBER in names_in(cell.text).bound
+        if self._forced and cell.by_student and sets_roll_number:
             self._variables.assign(ROLL_NUMBER, self.roll_numbers[0])
 
-    def _restore_given_data(self, answer: Placed, needed: set[str]) -> None:
-        """Undo what a scratch cell did to the data that this answer is checked against."""
-        for name in sorted(needed & self._overwritten.keys() & self._space.keys()):
-            scratch, given = self._overwritten.pop(name), self._space[name]
-            # If Jupyter's numbers show that they ran it first, it is part of their working.
-            if 0 < scratch.run_order < answer.run_order or not _is_data(given):
-                continue
-            with suppress(Stopped, TypeError):
-                self._variables.begin_cell()
-                if not _is_same_data(self._variables.fetch([name]).get(name), given):
-                    self._variables.assign(name, given)
-                    self.restored.add(name)
+    def _share_names(self, test: Placed, later: list[Placed]) -> None:
+        """Run the visible part of an outside test in the sandbox too, if a cell there needs it."""
+        inside = (cell for cell in later if cell.released not in self._plan.outside_tests)
+        codes = (names_in(self._code(cell)) for cell in inside)
+        if any(names_in(test.text).bound & code.read - code.bound for code in codes):
+            self._session.run(test.text)
+
+    def _restore(self, name: str) -> bool:
+        """Put given data back in the sandbox. Gives True if they were different there."""
+        given = self._space.get(name)
+        with suppress(Stopped, TypeError):
+            self._variables.begin_cell()
+            theirs = self._variables.fetch([name]).get(name)
+            if _is_data(given) and not _is_same_data(theirs, given):
+                self._variables.assign(name, given)
+                return True
+        return False
 
     def _judge_outside(self, test: Cell, outcome: Outcome) -> None:
-        failures = self._run_outside(test, outcome)
-        outcome.findings = self._marker.findings(failures)
-        if failures:
+        before = len(outcome.failures)
+        failed_checks = self._run_outside(test, outcome)
+        outcome.findings = self._marker.findings(failed_checks)
+        if failed_checks:
             outcome.run.raised = CheckFailed
-        if stop := self._variables.stop:
-            outcome.run = CellRun(limit=stop.limit, stopped=True)
+        # These fail the test even if it caught them.
+        fatal = (run for run in outcome.failures[before:] if run.stopped or run.reached_check)
+        outcome.run = next(fatal, outcome.run)
         self._has_seen_hidden_test |= self._variables.were_used and test.complete != test.text
 
     def _run_outside(self, cell: Cell, outcome: Outcome) -> list[CheckFailed]:
         """A failed check does not end its test, so that feedback can name every wrong value."""
-        step, failures = self._plan.trusted[cell], []
+        step, failures = self._plan.steps[cell], []
         with suppress(Stopped), self._answers_in_place(step), _quietly():
             try:
                 for statement in _compiled(step.code):
@@ -137,11 +132,11 @@ class Judge:
                 if not failures:
                     outcome.run = CellRun(raised=type(error), message=str(error)[:300])
                     if isinstance(error, NameError) and error.name in step.answers:
-                        outcome.unset = error.name
+                        outcome.unset = str(error.name)
         return failures
 
     @contextmanager
-    def _answers_in_place(self, step: Trusted) -> Iterator[None]:
+    def _answers_in_place(self, step: OutsideStep) -> Iterator[None]:
         space = self._space
         unknown = step.unbound - space.keys() - vars(builtins).keys()
         for name in step.answers:

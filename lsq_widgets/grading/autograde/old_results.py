@@ -12,7 +12,7 @@ from lsq_widgets.grading.model import Assignment, Result, Work
 from lsq_widgets.notebook.cells import Unreadable, read_notebook
 
 from .fingerprint import fingerprint, meaning
-from .trust import source_files
+from .placement import source_files
 
 # Copying a course gives all its files new times, close to each other.
 _COPYING_SECONDS = 2

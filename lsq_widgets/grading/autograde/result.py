@@ -5,26 +5,18 @@ from dataclasses import replace
 
 from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Verdict, WorkCell
 
+from .handed_in import HandedIn
 from .judge import Outcome
-from .rebuild import Placed, Rebuilt, some
+from .rebuild import Placed, some
 from .stray_text import added_lines, has_stray_text, is_own_prose
 from .verdicts import answer_digest, error_of, judge_test, what_stopped
 
 Outcomes = Mapping[Placed, Outcome]
 
 
-def gather(
-    assignment: Assignment,
-    notebooks: Mapping[str, Rebuilt],
-    documents: list[str],
-    outcomes: Outcomes,
-    limits: Limits,
-) -> Result:
-    """`documents` are digests of the enclosures. A test that was never run earns nothing."""
-    cells = [cell for rebuilt in notebooks.values() for cell in rebuilt.cells]
-    parts = {
-        part: work for rebuilt in notebooks.values() for part, work in _work_by_part(rebuilt.cells)
-    }
+def gather(assignment: Assignment, handed: HandedIn, outcomes: Outcomes, limits: Limits) -> Result:
+    """A test that was never run earns nothing."""
+    cells, parts, documents = handed.cells, handed.parts, handed.documents
     blanks = [part for part, work in parts.items() if part.is_answer and _is_blank(part, work)]
     # Beside a full box only prose may be more of the answer. Beside a blank one, any words may.
     suspects = [cell for cell in cells if blanks or is_own_prose(cell)]
@@ -56,30 +48,21 @@ def gather(
                 answer=answer_digest([*own, *elsewhere], *documents),
             )
 
-    notes = [note for rebuilt in notebooks.values() for note in rebuilt.notes]
-    # Words in another written answer's box are no accident to report.
-    if blanks and (documents or any(not (c.released and c.type != "code") for c in stray)):
+    notes = list(handed.notes)
+    if names := some(sorted({name for each in outcomes.values() for name in each.restored})):
+        notes.append(f"a cell of their own overwrote {names}; the given data were put back")
+    if blanks and (documents or stray):
         where = "an enclosed file" if documents else "another cell"
         notes.append(f"blank, but perhaps answered in {where}: {some([b.name for b in blanks])}")
-    notes += list(dict.fromkeys(_limits_met(outcomes, limits)))[:6]
+    limits_met = (
+        f"{cell.name} {what_stopped(failure, limits)}"
+        for cell, outcome in outcomes.items()
+        for failure in outcome.failures
+        if failure.limit or failure.stopped
+    )
+    notes += list(dict.fromkeys(limits_met))[:6]
     shown = _work_cells(assignment, cells, parts, stray, outcomes, limits)
     return Result("", "", tuple(shown), verdicts, tuple(notes))
-
-
-def _work_by_part(cells: list[Placed]) -> list[tuple[Cell, list[Placed]]]:
-    """Each graded cell, with the student's cells since the graded cell before it."""
-    parts: list[tuple[Cell, list[Placed]]] = []
-    work: list[Placed] = []
-    for cell in cells:
-        if parts and cell.released is parts[-1][0]:
-            parts[-1][1].append(cell)
-            continue
-        if cell.by_student and not (cell.is_roll_number or cell.is_aside):
-            work.append(cell)
-        if cell.released and cell.released.is_graded:
-            parts.append((cell.released, work))
-            work = []
-    return parts
 
 
 def _is_blank(part: Cell, work: list[Placed]) -> bool:
@@ -101,15 +84,6 @@ def _beside(part: Cell, cells: list[Placed]) -> Iterator[Placed]:
                 yield cell
 
 
-def _limits_met(outcomes: Outcomes, limits: Limits) -> Iterator[str]:
-    for cell, outcome in outcomes.items():
-        if outcome.run.limit or outcome.run.stopped:
-            where = (cell.released and cell.released.name) or "a cell of their own"
-            is_test = cell.released and cell.released.is_test
-            who = f"in {where}, their code" if is_test else where
-            yield f"{who} {what_stopped(outcome.run, limits)}"
-
-
 def _work_cells(
     assignment: Assignment,
     cells: list[Placed],
@@ -129,7 +103,7 @@ def _work_cells(
             if cell not in stray:
                 continue
             text = added_lines(assignment, text)
-        outcome = Outcome() if ours and ours.is_test else outcomes.get(cell, Outcome())
+        outcome = Outcome() if cell.is_test else outcomes.get(cell, Outcome())
         yield WorkCell(
             slot=slots[ours] if ours else None,
             type=cell.type,

@@ -23,10 +23,11 @@ def added_lines(assignment: Assignment, text: str) -> str:
 
 def has_stray_text(assignment: Assignment, cell: Placed) -> bool:
     """Students also write in code cells: bare, as comments, or to be printed."""
-    if cell.is_blank or not cell.by_student:
+    # What stands in the box of another part that is marked by hand is that part's answer.
+    if cell.is_blank or not cell.by_student or (cell.released and cell.released.is_graded):
         return False
     if cell.type != "code":
-        return bool(cell.released or added_lines(assignment, cell.text))
+        return bool(added_lines(assignment, cell.text))
     ours = cell.released or cell.edit_of
     asked = names_in(ours.solution).assigned if ours else set()
     return any(words not in _given(assignment) for words in _words(cell.text, asked))

@@ -8,8 +8,8 @@ from lsq_widgets.grading.model import Assignment, Cell, Survey, digest
 from lsq_widgets.homework import normalise_roll_number
 from lsq_widgets.notebook.cells import SavedCell, Unreadable, marker_in, read_notebook, squeezed
 
-from .rebuild import rebuild
 from .released import comparable
+from .repairs import REBUILDING, rebuild
 
 _LEAST_LIKENESS = 0.25
 _ROLL_IN_DAMAGED_FILE = re.compile(rb'(?:"|\\n)ROLL_NUMBER *= *(?:\\"|\')([^"\'\\]{1,40})')
@@ -30,7 +30,7 @@ def survey(assignment: Assignment, content: bytes) -> Survey:
     ranked = sorted(shares, key=lambda key: -sum(shares[key]))
     homework = ranked[0][0] if max(shares[ranked[0]]) >= _LEAST_LIKENESS else ""
     notebook = next(notebook for name, notebook in ranked if name == assignment.name)
-    rebuilt = rebuild(assignment.cells_of(notebook), handed)
+    rebuilt = rebuild(assignment.cells_of(notebook), handed, REBUILDING)
     work = [c for c in rebuilt.cells if c.by_student and not (c.is_blank or c.is_roll_number)]
     is_ours = homework == assignment.name
     return Survey(
@@ -66,7 +66,7 @@ def _known_traits(assignment: Assignment) -> dict[tuple[str, str], _Traits]:
 
 
 def _as_saved(cell: Cell) -> SavedCell:
-    return SavedCell(cell.type, cell.text, nbgrader=dict(cell.nbgrader))
+    return SavedCell(cell.type, cell.text, nbgrader=cell.nbgrader)
 
 
 def _traits(cells: list[SavedCell]) -> _Traits:

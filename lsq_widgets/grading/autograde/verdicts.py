@@ -1,5 +1,6 @@
 """Turn how a test went into marks, and into words that explain them after the deadline."""
 
+import math
 import re
 
 from lsq_widgets.grading.model import Cell, Limits, NamedMistake, Verdict, digest
@@ -76,13 +77,13 @@ def error_of(outcome: Outcome, limits: Limits) -> str:
 
 def _earned(value: float | bool | None, points: float) -> float:
     """As in nbgrader, a test that ends in a number gives that many points. False gives none."""
-    if isinstance(value, bool):
-        return points if value else 0
-    return value if value is not None and 0 <= value < points else points
+    if value is None or value is True:
+        return points
+    return min(float(value), points) if 0 <= value < math.inf else 0
 
 
 def _what_failed(cell: Placed, outcome: Outcome, limits: Limits) -> str:
-    run, needs = outcome.run, outcome.needs
+    run, needs = outcome.run, cell.needs
     if run.stopped:
         return f"Your cell {_too_much(run)}"
     if not run.raised or cell.is_blank:
@@ -112,7 +113,7 @@ def _why_lost(test: Cell, outcome: Outcome, limits: Limits) -> str:
     if run.raised is None and run.warned:
         return "Your code printed a warning when it was tested, and that counts as a failure."
     if run.raised is None:
-        return "Your answer passed only part of this test." if run.value else ""
+        return "Your answer passed only part of this test." if (run.value or 0) > 0 else ""
     if run.line and run.line in map(str.strip, test.text.splitlines()):
         return f"Your answer failed this test: {run.line}\nPython said: {error_of(outcome, limits)}"
     return "" if outcome.findings else "Your answer failed a test that was not shown to you."
@@ -129,4 +130,6 @@ def _detail(run: CellRun, limits: Limits) -> str:
         return f"their code {what_stopped(run, limits)}"
     if run.raised and run.raised is not CheckFailed:
         return f"{run.raised.__name__}: {run.message}" + (f", at {run.line}" if run.line else "")
+    if not 0 <= (run.value or 0) < math.inf:
+        return f"it ends in {run.value}, which is not a score"
     return "it wrote to stderr, which nbgrader counts as a failure" if run.warned else ""

@@ -1,33 +1,35 @@
-"""A process that grades one student after another, and the grader's handle on it."""
+"""A process that grades one student after another, and the grader's handle on it.
+
+No library's pool is used, as most of this file would still be needed around one: it ends the
+students' processes with their worker, and the worker with a killed grader. `multiprocessing`
+would also import the main program again in each worker, and pass Ctrl+C on to it.
+"""
 
 import os
 import pickle
+import queue
 import subprocess
 import sys
 import threading
-import time
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
-
-import psutil
+from typing import IO, Any
 
 import lsq_widgets
-from lsq_widgets.grading.model import MB, GradingError
-from lsq_widgets.grading.sandbox import CannotStart
+from lsq_widgets.grading.model import MB, GradingError, Result, Work
+from lsq_widgets.grading.sandbox import CannotStart, kill_family
 
 from .grade import Grader
+from .handed_in import read_source, read_work
 
-
-class WorkerLost(Exception):
-    def __init__(self, was_slow: bool) -> None:
-        self.was_slow = was_slow
+_BROKEN_PIPE = (OSError, ValueError, EOFError, pickle.UnpicklingError)
 
 
 class Worker:
-    """Both ends are the grader's own, so they talk in pickles."""
+    """`setup` is the arguments of its Grader. Both ends are ours, so they talk in pickles."""
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, setup: tuple[Any, ...]) -> None:
+        self._unsent = [setup]
         self._process = subprocess.Popen(
             [sys.executable, "-B", "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
@@ -44,20 +46,23 @@ class Worker:
             },
         )
 
-    def ask(self, seconds: float, *request: Any) -> Any:
-        """Raises the worker's GradingError, or WorkerLost."""
+    def grade(self, work: Work | bool, seconds: float) -> Result | None:
+        """True stands for the source's solution, and False for its blank.
+
+        Gives None if the worker died, or was killed for taking too long.
+        """
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         timer = threading.Timer(seconds, self.kill)
-        deadline = time.monotonic() + seconds
         timer.start()
         try:
-            pickle.dump(request, requests)
+            for message in (*self._unsent, work):
+                pickle.dump(message, requests)
             requests.flush()
-            reply = pickle.load(replies)
-        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
+            reply, self._unsent = pickle.load(replies), []
+        except _BROKEN_PIPE:
             self.kill()
-            raise WorkerLost(time.monotonic() >= deadline) from None
+            return None
         finally:
             timer.cancel()
         if isinstance(reply, GradingError):
@@ -66,8 +71,7 @@ class Worker:
 
     def kill(self) -> None:
         if self._process.poll() is None:
-            _kill_children(self._process.pid)
-            self._process.kill()
+            kill_family(self._process.pid)
 
     def close(self) -> None:
         self.kill()
@@ -81,30 +85,34 @@ def serve() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1):
         os.dup2(nothing, stream)
-    # The grader may be killed at any moment, even in the middle of a message.
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        grader_pid, assignment, plan, sandbox, limits = pickle.load(requests)
-        threading.Thread(target=_end_with, args=(grader_pid,), daemon=True).start()
-        _limit_memory((limits.memory_mb + 2048) * MB)
-        grader = Grader(assignment, plan, sandbox, limits)
-        with closing(grader.launcher):
-            reply = None
-            while True:
-                pickle.dump(reply, replies)
-                replies.flush()
-                reply = _answer(grader, sandbox.protection, *pickle.load(requests))
+    waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, waiting), daemon=True).start()
+    grader = Grader(*waiting.get())
+    _limit_memory((grader.limits.memory_mb + 2048) * MB)
+    with closing(grader.launcher), suppress(BrokenPipeError):
+        while True:
+            pickle.dump(_answer(grader, waiting.get()), replies)
+            replies.flush()
     os._exit(0)  # Python's own way out would try the closed pipe again.
 
 
-def _answer(grader: Grader, protection: str, method: str, *arguments: Any) -> Any:
+def _listen(requests: IO[bytes], waiting: queue.SimpleQueue[Any]) -> None:
+    """The pipe closes when the grader is killed. No student's code may run on after that."""
+    with suppress(*_BROKEN_PIPE):
+        while True:
+            waiting.put(pickle.load(requests))
+    kill_family(os.getpid())
+
+
+def _answer(grader: Grader, work: Work | bool) -> Result | GradingError:
     try:
-        return getattr(grader, method)(*arguments)
-    except GradingError as error:
-        return error
+        if isinstance(work, bool):
+            return grader.grade(read_source(grader.assignment, work), Work({}))
+        return grader.grade(read_work(grader.assignment, work), work)
     except CannotStart as error:
         return GradingError(
-            f"Python did not start for a student's notebook (sandbox: {protection}), so grading "
-            f"stopped. What was done is kept. If you lowered --memory-mb, raise it.\n{error}"
+            "Python did not start in the sandbox for a student's notebook, so grading stopped. "
+            f"What was done is kept. If you lowered --memory-mb, raise it.\n{error}"
         )
 
 
@@ -116,20 +124,3 @@ def _limit_memory(most: int) -> None:
         ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
         if ceiling == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_AS, (most, ceiling))
-
-
-def _end_with(pid: int) -> None:
-    """If the grader is killed, leave no student's code running."""
-    with suppress(psutil.Error):
-        grader = psutil.Process(pid)
-        while grader.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.5)
-    _kill_children(os.getpid())
-    os._exit(1)
-
-
-def _kill_children(pid: int) -> None:
-    with suppress(psutil.Error):
-        for child in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()

@@ -89,6 +89,10 @@ class Verdict:
     answer: str = ""
     numbers: tuple[tuple[float | None, float, float], ...] = ()
 
+    @property
+    def lost_marks(self) -> float:
+        return self.points - (self.score or 0)
+
 
 @dataclass(frozen=True)
 class Result:

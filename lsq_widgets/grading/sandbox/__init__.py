@@ -2,7 +2,7 @@
 
 from .channel import Stopped
 from .inside.values import final_value
-from .launcher import CannotStart, Launcher
+from .launcher import CannotStart, Launcher, kill_family
 from .protection import (
     PROTECTIONS,
     Sandbox,
@@ -26,6 +26,7 @@ __all__ = [
     "available_protections",
     "choose_protection",
     "final_value",
+    "kill_family",
     "package_folders",
     "remove_leftovers",
     "scratch_folder",

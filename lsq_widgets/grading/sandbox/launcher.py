@@ -123,11 +123,8 @@ class Launcher:
                 yield getattr(process, question)()
 
     def _family(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            head = psutil.Process(python.pid) if (python := self._python) else None
-            members = [head, *head.children(recursive=True)] if head else []
-            return [member for member in members if member not in self._template]
-        return []
+        members = _family_of(self._python.pid) if self._python else []
+        return [member for member in members if member not in self._template]
 
     def _open(self) -> subprocess.Popen[bytes]:
         self._home = home = Path(tempfile.mkdtemp(dir=self._sandbox.scratch))
@@ -182,6 +179,18 @@ class Launcher:
         if channel is self._channel:
             self.broken_limit = "processes"
         return False
+
+
+def kill_family(pid: int) -> None:
+    """End a process and all that it started. The process itself goes last."""
+    _kill(_family_of(pid))
+
+
+def _family_of(pid: int) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        head = psutil.Process(pid)
+        return [*head.children(recursive=True), head]
+    return []
 
 
 def _kill(processes: Iterable[psutil.Process]) -> None:

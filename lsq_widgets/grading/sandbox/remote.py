@@ -1,22 +1,21 @@
 """Stand-ins, on the tests' side, for the functions and objects in a student's process."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from .channel import Stopped
 from .inside.values import decode, encode
-from .session import Session, error_kind, limit_met
+from .session import Session
 
 
 class Variables:
     """The tests' way to a student's values.
 
-    `stop` is kept as well as raised, so that a test which catches everything still fails.
     `were_used` says that the student's code was called in this cell, and so saw its data.
     """
 
     def __init__(self, session: Session) -> None:
-        self.stop: Stopped | None = None
         self.were_used = False
         self._session = session
         self._deadline = 0.0
@@ -24,18 +23,16 @@ class Variables:
 
     def begin_cell(self) -> None:
         """All the calls that one test cell makes share one cell's time."""
-        self.stop, self.were_used, self._deadline = None, False, self._session.deadline()
+        self.were_used, self._deadline = False, self._session.deadline()
 
     def fetch(self, names: Iterable[str]) -> dict[str, Any]:
         """The student's present values, for those of `names` that they have set."""
-        wanted = sorted(names)
-        sent = self._ask({"do": "get", "names": wanted}).get("value") if wanted else {}
         values = {}
-        for name in wanted:
-            try:
-                values[name] = self._decode(sent[name])  # type: ignore[index]
-            except Exception:
-                continue
+        if wanted := sorted(names):
+            reply, _ = self._session.ask({"do": "get", "names": wanted}, self._deadline)
+            for name in wanted:
+                with suppress(Exception):
+                    values[name] = self._decode(reply["value"][name])
         return values
 
     def assign(self, name: str, value: Any) -> None:
@@ -43,29 +40,19 @@ class Variables:
 
     def use(self, action: str, /, *args: Any, **kwargs: Any) -> Any:
         self.were_used = True
-        sent = self._encode(args)
-        reply = self._ask(
-            {"do": "use", "action": action, "args": sent, "kwargs": self._encode(kwargs)}
-        )
+        request = {"do": "use", "action": action, "is_test": True}
+        request |= {"args": self._encode(args), "kwargs": self._encode(kwargs)}
+        reply, run = self._session.ask(request, self._deadline)
         while "callback" in reply:
             value = self._callbacks[~reply["callback"]](*self._decode(reply["args"]))
-            reply = self._ask({"value": self._encode(value)})
-        if limit := limit_met(reply):
-            self.stop = Stopped(limit)
-            raise self.stop
-        if "raised" in reply:
-            kind = error_kind(reply)
-            raise kind.__new__(kind, str(reply.get("text")))
+            reply, run = self._session.ask({"value": self._encode(value)}, self._deadline)
+        if run.stopped:
+            raise Stopped(run.limit)
+        if run.raised:
+            raise run.raised.__new__(run.raised, run.message)
         for ours, theirs in zip(args[1:], self._decode(reply["args"]), strict=True):
             _copy_changes(ours, theirs)
         return self._decode(reply["value"])
-
-    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
-        try:
-            return self._session.ask(request, self._deadline)
-        except Stopped as stop:
-            self.stop = self.stop or stop
-            raise
 
     def _encode(self, value: Any) -> Any:
         def refer(item: Any) -> int:

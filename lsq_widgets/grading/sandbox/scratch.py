@@ -30,7 +30,7 @@ def _removed_afterwards(folder: Path) -> Iterator[None]:
     from filelock import FileLock  # Slow to import, and the workers never need it.
 
     lock = folder.with_suffix(".lock")
-    with FileLock(lock, timeout=0, mode=0o600):
+    with FileLock(lock, timeout=0, mode=0o600, thread_local=False):
         try:
             yield
         finally:

@@ -13,6 +13,7 @@ from .channel import Channel, Stopped
 from .launcher import Launcher
 
 _GRACE_SECONDS = 1.5
+_LIMITS_MET_INSIDE = ("cell_timeout", "memory_mb", "disk_mb")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 
@@ -20,12 +21,18 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 class CellRun:
     """How a cell went. `limit` is the field of Limits that it met.
 
-    `raised` is the nearest built-in kind of its error, and `line` the cell's line that failed.
-    `value` is the number or truth that it ended in. `warned` says that it wrote to stderr.
+    `raised` is the nearest built-in kind of its error, `error_name` its own name, and `line` the
+    cell's line that failed. An error `is_external` if it came from a library, or concerns one or a
+    file. `value` is the number or truth that it ended in. `warned` says that it wrote to stderr.
+    A cell was `stopped` by a crash, or by any limit but that on output. A test that
+    `reached_check` called a check in the sandbox, where none can run.
     """
 
     outputs: list[tuple[str, str]] = field(default_factory=list)
     raised: type[BaseException] | None = None
+    error_name: str = ""
+    is_external: bool = False
+    reached_check: bool = False
     message: str = ""
     line: str = ""
     value: float | bool | None = None
@@ -37,21 +44,21 @@ class CellRun:
 class Session:
     """Runs cells in order. When the process is lost, a new one repeats the cells that ended.
 
-    `draw` answers the notebook's requests for personal numbers. `missing_modules` gathers those
-    that it failed to import.
+    `draw` answers the notebook's requests for personal numbers. `failures` gathers each request
+    that raised an error, met a limit or crashed, even if the test that made it went on.
     """
 
     def __init__(
         self, launcher: Launcher, files: Mapping[str, bytes], draw: Callable[..., Any]
     ) -> None:
-        self.missing_modules: set[str] = set()
+        self.failures: list[CellRun] = []
         self._launcher, self._files, self._draw = launcher, files, draw
         self._limits = launcher.limits
         self._history: list[dict[str, Any]] = []
         self._channel: Channel | None = None
 
-    def run(self, code: str) -> CellRun:
-        return self._step({"do": "run", "code": code})
+    def run(self, code: str, is_test: bool = False) -> CellRun:
+        return self._step({"do": "run", "code": code, "is_test": is_test})
 
     def fill_in(self, code: str, blanks: Iterable[str]) -> None:
         """Run `code` only to give values to the names that have none, and to `blanks`."""
@@ -72,17 +79,20 @@ class Session:
                     break
         return time.monotonic() + self._limits.cell_timeout + _GRACE_SECONDS
 
-    def ask(self, request: dict[str, Any], deadline: float) -> dict[str, Any]:
+    def ask(self, request: dict[str, Any], deadline: float) -> tuple[dict[str, Any], CellRun]:
+        """The reply, and what it says of how the request went."""
         try:
             reply = self._exchange(request, deadline)
             while "draw" in reply:
                 reply = self._exchange(self._drawn(reply["draw"]), deadline)
-        except Stopped:
+        except Stopped as stop:
             self.close()
+            self.failures.append(CellRun(limit=stop.limit, stopped=True))
             raise
-        if module := re.match(r"\w{1,40}", str(reply.get("missing", ""))):
-            self.missing_modules.add(module[0])
-        return reply
+        run = _read_run(reply, request.get("code", ""), int(self._limits.output_mb * MB))
+        if run.raised or run.limit:
+            self.failures.append(run)
+        return reply, run
 
     def close(self) -> None:
         self._launcher.stop()
@@ -90,15 +100,14 @@ class Session:
 
     def _step(self, request: dict[str, Any]) -> CellRun:
         try:
-            reply = self.ask(request, self.deadline())
-        except Stopped as stop:
-            return CellRun(limit=stop.limit, stopped=True)
-        run = _read_run(reply, request.get("code", ""), int(self._limits.output_mb * MB))
+            _, run = self.ask(request, self.deadline())
+        except Stopped:
+            return self.failures[-1]
         # Memory that a runaway cell still holds would fail every cell after it.
         if run.limit and self._launcher.memory() > self._limits.memory_mb * MB / 2:
             self.close()
-            return CellRun(limit=run.limit, stopped=True)
-        self._history.append(request)
+        else:
+            self._history.append(request)
         return run
 
     def _exchange(self, request: dict[str, Any], deadline: float) -> dict[str, Any]:
@@ -118,28 +127,25 @@ class Session:
             raise Stopped from None
 
 
-def error_kind(reply: dict[str, Any]) -> type[BaseException]:
-    """The built-in exception that a reply names. Any other name could carry a test's data."""
-    kind = getattr(builtins, str(reply.get("raised")), None)
-    return kind if isinstance(kind, type) and issubclass(kind, Exception) else RuntimeError
-
-
-def limit_met(reply: dict[str, Any]) -> str:
-    if reply.get("slow"):
-        return "cell_timeout"
-    return "memory_mb" if reply.get("raised") == "MemoryError" else ""
-
-
 def _read_run(reply: dict[str, Any], code: str, room: int) -> CellRun:
-    limit, value = limit_met(reply), reply.get("value")
+    limit = next((name for name in _LIMITS_MET_INSIDE if name == reply.get("limit")), "")
+    value = reply.get("value")
     run = CellRun(
         value=value if isinstance(value, float | bool) else None,
         warned=bool(reply.get("warned")),
         limit=limit or ("output_mb" if reply.get("cut") else ""),
         stopped=bool(limit),
+        reached_check=bool(reply.get("reached_check")),
     )
     if "raised" in reply and not limit:
-        run.raised, run.message = error_kind(reply), _writable(str(reply.get("text"))[:300])
+        # Only a built-in name may be shown. Any other could carry a hidden test's data.
+        kind = getattr(builtins, str(reply["raised"]), None)
+        run.raised = (
+            kind if isinstance(kind, type) and issubclass(kind, Exception) else RuntimeError
+        )
+        run.is_external = bool(reply.get("external"))
+        run.error_name = _writable(str(reply.get("name"))[:60])
+        run.message = _writable(str(reply.get("text"))[:300])
         # IPython counts lines from the first that is not empty.
         lines = dict(enumerate(code.lstrip().split("\n"), start=1))
         run.line = lines.get(n, "").strip()[:200] if isinstance(n := reply.get("line"), int) else ""

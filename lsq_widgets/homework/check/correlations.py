@@ -5,11 +5,11 @@ from typing import Any
 from ..answers import is_blank, is_several, listed, read_numbers, readable
 from ..expected import correlation
 from ..failure import CheckFailed
-from ..following import Earlier, judge
+from ..follow_through import Earlier, judge
 from ..functions import mark_function
 from ..marking import HAND_ROUNDED, Column, Expected, Tolerance, Values
 from ..ready_made import CORRELATIONS, FITS
-from .telling import mark, praise, step_of
+from .report import mark, praise, step_of
 
 
 def pearson_r(x: Column, y: Column, *, answer: object, within: Tolerance = HAND_ROUNDED) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from .. import mistakes
 from ..answers import read_letter, read_numbers, readable
 from ..failure import CheckFailed
-from ..following import Earlier, judge
+from ..follow_through import Earlier, judge
 from ..marking import HAND_ROUNDED, Expected, Tolerance
 from ..mistakes import Mistake
 from ..roll_number import require_roll_number
-from .telling import written
+from .report import written
 
 _LATER = "It is marked after you hand in."
 

@@ -4,11 +4,11 @@ from .. import mistakes
 from ..answers import read_letter
 from ..expected import lab
 from ..expected.line import exact
-from ..following import Earlier, memory, note_followed
+from ..follow_through import Earlier, memory, note_followed
 from ..functions import mark_function
 from ..marking import ONE_PERCENT, Column, Expected, Tolerance, Values
 from .given import key
-from .telling import mark, praise, step_of
+from .report import mark, praise, step_of
 
 # A p-value is read against 0.05 and 0.95, so its further decimals matter to nobody.
 _P_VALUE = Tolerance(absolute=0.01)

@@ -6,11 +6,11 @@ from ..answers import read_numbers
 from ..expected import line as straight
 from ..expected.line import Sums, exact
 from ..failure import CheckFailed
-from ..following import Answer, Earlier, memory, note_followed
+from ..follow_through import Answer, Earlier, memory, note_followed
 from ..functions import mark_function
 from ..marking import HAND_ROUNDED, Column, Expected, Number, Tolerance, Values, is_slip
 from ..ready_made import FITS
-from .telling import mark, praise, step_of, written
+from .report import mark, praise, step_of, written
 
 _NOT_ASKED = object()
 

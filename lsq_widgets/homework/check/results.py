@@ -2,9 +2,9 @@
 
 from ..expected import result
 from ..expected.result import SLOPE
-from ..following import Earlier
+from ..follow_through import Earlier
 from ..marking import ONE_PERCENT, Column, Tolerance
-from .telling import mark, step_of
+from .report import mark, step_of
 
 
 def slope_and_error(

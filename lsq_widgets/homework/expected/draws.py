@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 from .. import mistakes as m
 from ..dice import Dice
 from ..marking import Expected, Tolerance
-from ..own_numbers import Calibration, Measurements, Points, Scores
 from . import correlation, lab, line, result
+
+# The fields of one of the records in `own_numbers`.
+Fields = tuple[Any, ...]
 
 _SCREENED = frozenset({
     m.A_B_SWAPPED, m.ADDED_X_AND_Y, m.DOUBLED_X, m.END_POINTS_JOINED, m.INTERCEPT_LEFT_OUT,
@@ -27,14 +29,13 @@ _SCREENED = frozenset({
 
 
 @lru_cache(maxsize=1024)
-def draw(kind: str, roll_number: str, homework: str) -> tuple[Any, ...]:
-    """The fields of one of the records in `own_numbers`."""
+def draw(kind: str, roll_number: str, homework: str) -> Fields:
     if kind not in _KINDS:
         raise ValueError(f"There are no personal numbers of the kind {kind!r}.")
-    return tuple(_KINDS[kind](roll_number, homework))
+    return _KINDS[kind](roll_number, homework)
 
 
-def _draw_points(roll_number: str, homework: str) -> Points:
+def _draw_points(roll_number: str, homework: str) -> Fields:
     dice = Dice("points", homework, roll_number)
     while True:
         x = dice.sample(list(range(1, 13)), 5)
@@ -50,7 +51,7 @@ def _draw_points(roll_number: str, homework: str) -> Points:
         parts = [line.sums(x, y), line.line(x, y)]
         parts.append(line.prediction(x, y, at))
         if not any(_SCREENED & part.unnoticed(Tolerance(absolute=0.025)) for part in parts):
-            return Points(tuple(x), tuple(y), at)
+            return tuple(x), tuple(y), at
 
 
 class _Bench(NamedTuple):
@@ -67,7 +68,7 @@ _WARMING = _Bench(Fraction(1, 6), Fraction(1), 1e-6, 0.005)
 _BARS_TOO_WIDE = _Bench(Fraction(0), Fraction(2, 5), 0.985, 0.9999)
 
 
-def _draw_measurements(roll_number: str, homework: str) -> Measurements:
+def _draw_measurements(roll_number: str, homework: str) -> Fields:
     dice = Dice("measurements", homework, roll_number)
     bench = (_SOUND, _SOUND, _WARMING, _WARMING, _BARS_TOO_WIDE)[dice.between(0, 4)]
     amperes = [Fraction(step, 2) for step in range(1, 9)]
@@ -81,20 +82,21 @@ def _draw_measurements(roll_number: str, homework: str) -> Measurements:
             for i, bar in zip(amperes, bars, strict=True)
         ]
         watts = [i * v for i, v in zip(amperes, volts, strict=True)]
-        data = Measurements(*(tuple(map(float, row)) for row in (amperes, volts, bars, watts)))
+        data = tuple(tuple(map(float, row)) for row in (amperes, volts, bars, watts))
         if _is_plain_case(data, bench):
             return data
 
 
-def _is_plain_case(data: Measurements, bench: _Bench) -> bool:
-    readings = data.current, data.voltage, data.sigma
+def _is_plain_case(data: Fields, bench: _Bench) -> bool:
+    current, voltage, sigma, power = data
+    readings = current, voltage, sigma
     (p,) = lab.p_value_through_origin(*readings).right.values()
     if not bench.lowest_p < p < bench.highest_p or 0.45 < p < 0.55:
         return False
     parts = (
         lambda: lab.slope_through_origin(*readings),
         lambda: lab.chi_squared_through_origin(*readings),
-        lambda: lab.power_law_by_logs(data.current, data.power),
+        lambda: lab.power_law_by_logs(current, power),
         lambda: lab.parabola(*readings),
     )
     return not any(_SCREENED & part().unnoticed(Tolerance(relative=0.025)) for part in parts)
@@ -116,7 +118,7 @@ def _tells_mistakes_apart(part: Expected, apart: Tolerance) -> bool:
     return not part.unnoticed(apart) and not part.confusable(apart)
 
 
-def _draw_scores(roll_number: str, homework: str) -> Scores:
+def _draw_scores(roll_number: str, homework: str) -> Fields:
     """The order of the points settles ρ, so it is found before the values."""
     dice, apart = Dice("scores", homework, roll_number), Tolerance(absolute=_GAP)
     while True:
@@ -140,14 +142,14 @@ def _draw_scores(roll_number: str, homework: str) -> Scores:
                 and _tells_mistakes_apart(correlation.pearson(x, y), apart)
                 and _tells_mistakes_apart(line.sums(x, y, with_y_squared=True), apart)
             ):
-                return Scores(tuple(x), tuple(y))
+                return tuple(x), tuple(y)
 
 
 def _shuffled(dice: Dice, values: list[int]) -> list[int]:
     return [values.pop(dice.between(0, last)) for last in reversed(range(len(values)))]
 
 
-def _draw_calibration(roll_number: str, homework: str) -> Calibration:
+def _draw_calibration(roll_number: str, homework: str) -> Fields:
     dice, x = Dice("calibration", homework, roll_number), (2, 4, 6, 8, 10)
     while True:
         a, b = Fraction(dice.between(40, 120), 10), Fraction(dice.between(250, 800), 100)
@@ -159,7 +161,7 @@ def _draw_calibration(roll_number: str, homework: str) -> Calibration:
         if 0.05 < error / slope < 0.07 and all(
             _tells_mistakes_apart(part, Tolerance(relative=0.04)) for part in parts
         ):
-            return Calibration(x, y, reading)
+            return x, y, reading
 
 
 _KINDS = {

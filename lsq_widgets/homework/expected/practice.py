@@ -6,11 +6,25 @@ from typing import NamedTuple
 from .. import mistakes
 from ..dice import Dice
 from ..marking import Expected
-from ..practice import Column, Result
 from . import correlation, line, rank_practice
 
 Numbers = tuple[int, ...]
 Steps = dict[str, Expected]
+
+
+class Column(NamedTuple):
+    """The columns "x" and "y" are given. The others have a box in each row, named xy0, xy1…"""
+
+    field: str
+    heading: str
+    total_field: str
+
+
+class Result(NamedTuple):
+    """A box under the table, after a formula in TeX."""
+
+    field: str
+    formula: str
 
 
 class Subject(NamedTuple):

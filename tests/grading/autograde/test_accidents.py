@@ -7,7 +7,16 @@ from dataclasses import asdict
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tests.grading.autograde.work import for_student, grade, hand_in, lost, scores, shipped, wipe
+from tests.grading.autograde.work import (
+    as_run,
+    for_student,
+    grade,
+    hand_in,
+    lost,
+    scores,
+    shipped,
+    wipe,
+)
 from tests.grading.classes import POINTS, as_bytes, blank, insert_after, place, work
 from tests.homework.notebooks import cell, released
 
@@ -108,7 +117,7 @@ def answers_in_one_cell_at_the_top(notebook):
     insert_after(notebook, "setup", "b2, a2, cost_per_stool, fixed_cost = 5, 40, 2.5, 10")
 
 
-@case(lost={"p2_line"}, hold="imports not_a_module")
+@case(lost={"p2_line"}, hold="not_a_module")
 def needs_a_module_that_is_not_here(notebook):
     cell(notebook, "p2_line_answer").source = "import not_a_module\nb2, a2 = 5, 40"
 
@@ -176,7 +185,7 @@ def byte_order_mark_and_another_kernel(notebook):
     return b"\xef\xbb\xbf" + as_bytes(notebook)
 
 
-@case(lost=LINE, note="--cell-timeout")
+@case(lost=LINE, note="--cell-timeout", hold="--cell-timeout")
 def endless_loop(notebook):
     cell(notebook, "p1_line_answer").source = "while True: pass\nb1, a1 = 0.8, 2.2"
 
@@ -197,12 +206,12 @@ def loop_that_ignores_interrupts(notebook):
     insert_after(notebook, "p1_line_answer", loop)
 
 
-@case(lost={"p9"}, note="--cell-timeout")
+@case(lost={"p9"}, note="--cell-timeout", hold="--cell-timeout")
 def endless_function(notebook):
     add(notebook, "p9_answer", "def least_squares_line(x, y):\n    while True: pass")
 
 
-@case(lost={"p2_line"})
+@case(lost={"p2_line"}, hold="input()")
 def asks_for_input(notebook):
     cell(notebook, "p2_line_answer").source = "b2 = float(input('slope?'))\na2 = 40"
 
@@ -217,7 +226,7 @@ def ends_the_process(notebook):
     insert_after(notebook, "p1_line_answer", "import os; os._exit(0)")
 
 
-@case(lost={"p9"}, note="ended Python")
+@case(lost={"p9"}, note="ended Python", hold="ended Python")
 def function_ends_the_process(notebook):
     add(notebook, "p9_answer", "import os\ndef least_squares_line(x, y): os._exit(0)")
 
@@ -432,7 +441,7 @@ def ready_made_fit_in_place_of_the_formula(notebook):
     add(notebook, "p9_answer", f"from lsq_widgets import fit_line\n{function}")
 
 
-@case(lost={"p9"}, hold="imports not_a_module")
+@case(lost={"p9"}, hold="not_a_module")
 def function_needs_a_module_that_is_not_here(notebook):
     add(notebook, "p9_answer", "def least_squares_line(x, y): import not_a_module.part")
 
@@ -490,6 +499,82 @@ def one_slip_followed_through(notebook):
     cell(notebook, "p1_line_answer").source = line
 
 
+def before_an_answer(name, code, hold="", saved=None, lost=("p2_line",), note=""):
+    """Problem 2's answer is right if `code` works. `saved` is the error that the student saw."""
+
+    def spoil(notebook):
+        answer = cell(notebook, "p2_line_answer")
+        answer.source = f"{code}\nb2, a2 = 5, 40"
+        if saved is not None:
+            as_run(answer, error=saved)
+
+    CASES[name] = (spoil, set(lost), note, hold)
+
+
+# Made-up names stand for those of a newer Python, so that these hold on every version.
+for name, code, hold in [
+    ("newer_function", "import math\nmath.newer([1])", "newer"),
+    ("newer_function_by_star", "from math import *\nnewer([1])", "newer"),
+    ("newer_keyword", "round(1.5, newer=True)", "keyword argument"),
+    ("newer_f_string", "f'{1!z}'", "f-string"),
+    ("removed_function", "import numpy as np\nnp.float_(1)", "float_"),
+    ("removed_method", "import numpy as np\nnp.ones(2).newbyteorder()", "newbyteorder"),
+    ("missing_script", "%run helper.py", "helper.py"),
+    ("unknown_magic", "%newer", "newer"),
+]:
+    before_an_answer(f"{name}_with_outputs_cleared", code, hold)
+for name, code, error in [
+    ("division", "1 / 0", "ZeroDivisionError"),
+    ("syntax", "2 marks", "SyntaxError"),
+    ("list_method", "hours.mean()", "AttributeError"),
+]:
+    before_an_answer(f"{name}_with_outputs_cleared", code)
+    before_an_answer(f"{name}_that_failed_for_them", code, saved=error)
+    before_an_answer(f"{name}_that_worked_for_them", code, hold=error, saved="")
+before_an_answer("library_typo_that_they_saw", "import math\nmath.sqr(4)", saved="AttributeError")
+before_an_answer("name_from_a_deleted_cell", "deleted", saved="")
+before_an_answer("interactive_plots", "%matplotlib widget", lost=())
+before_an_answer("memory_limit", "bytes(3 * 2**30)", "--memory-mb", note="--memory-mb")
+before_an_answer("disk_limit", "open('big', 'w').truncate(2**30)", "--disk-mb", note="--disk-mb")
+
+
+@case(lost={"p2_line"}, note="--cell-timeout", hold="--cell-timeout")
+def bare_except_swallows_the_time_limit(notebook):
+    add(notebook, "p2_line_answer", "import time\ntry: time.sleep(60)\nexcept: a2 = 0")
+
+
+@case(lost={"p9"}, note="--memory-mb", hold="--memory-mb")
+def function_swallows_the_memory_limit(notebook):
+    body = "    try: bytes(3 * 2**30)\n    except: return 0, 0"
+    add(notebook, "p9_answer", f"def least_squares_line(x, y):\n{body}")
+
+
+@case(lost={"p2_line"}, hold="not_a_module")
+def script_fails_and_the_cell_goes_on(notebook):
+    script = "open('mine.py', 'w').write('import not_a_module')\n%run mine.py"
+    insert_after(wipe(notebook, "p2_line_answer"), "p2_line_answer", script)
+
+
+@case(lost={"p2_line"})
+def missing_module_below_the_only_wrong_answer(notebook):
+    add(notebook, "p2_line_answer", "a2 = 1")
+    insert_after(notebook, "p9", "import not_a_module")
+
+
+@case(lost={"p9"})
+def typo_in_a_function_that_their_check_showed(notebook):
+    add(notebook, "p9_answer", "import math\ndef least_squares_line(x, y): math.sqroot(4)")
+    as_run(cell(notebook, "p9_answer"), 1)
+    as_run(cell(notebook, "p9"), 2, "CheckFailed")
+
+
+@case(lost={"p9"}, hold="newer")
+def function_finished_after_their_check_last_failed(notebook):
+    add(notebook, "p9_answer", "import math\ndef least_squares_line(x, y): math.newer(4)")
+    as_run(cell(notebook, "p9"), 1, "CheckFailed")
+    as_run(cell(notebook, "p9_answer"), 2)
+
+
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder, works = tmp_path_factory.mktemp("accidents"), {}
@@ -506,6 +591,17 @@ def test_only_the_marks_that_were_not_earned_are_lost(results, student):
     assert scores(result) == {name: 0 if name in unearned else n for name, n in POINTS.items()}
     assert note in "; ".join(result.notes)
     assert hold in result.hold and bool(hold) == bool(result.hold) == bool(result.remedy)
+
+
+def test_only_a_time_limit_or_a_crash_may_have_been_chance(results):
+    again = {name for name, result in results.items() if result.hold and result.was_interrupted}
+    assert again == {
+        "endless_loop",
+        "endless_function",
+        "function_ends_the_process",
+        "bare_except_swallows_the_time_limit",
+    }
+    assert results["memory_limit"].limits and not results["clean"].limits
 
 
 def test_clean_work_has_no_note_and_no_hint(results):

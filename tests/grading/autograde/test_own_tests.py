@@ -13,6 +13,7 @@ from tests.grading.autograde.work import (
     graded,
     hand_in,
     marked,
+    outside,
     own_homework,
     scores,
 )
@@ -21,12 +22,15 @@ from tests.grading.classes import insert_after
 pytestmark = pytest.mark.slow
 
 CHECK = "from lsq_widgets.homework import check\n"
+TAG = '"tags": ["outside-sandbox"]'
 FIT = "def fit(x, y): return y[0], y[1] - y[0]"
 CALL = "check.line_function(fit, [0, 1], [1, 3])"
 
 
 def refusal(tmp_path, *cells, **files):
-    assignment, blanks = own_homework(tmp_path, {"own.ipynb": list(cells), **files})
+    """The `files` are kept from students."""
+    source = {"own.ipynb": list(cells), **files}
+    assignment, blanks = own_homework(tmp_path, source, withheld=files)
     with pytest.raises(GradingError) as refused:
         grade(assignment, {"one": hand_in(tmp_path, blanks)}, jobs=1)
     return str(refused.value)
@@ -48,17 +52,60 @@ def test_a_check_that_patches_the_students_python_is_refused(tmp_path, test, nam
     assert "The test mixed uses check" in said and named in said
 
 
-def test_a_withheld_module_that_patches_is_refused(tmp_path):
-    module = "from unittest.mock import patch\ndef run(f):\n    with patch('numpy.polyfit'): f()"
-    test = graded("outside", 1, "", hidden="import marking\nmarking.run(fit)")
-    said = refusal(tmp_path, answer("code", FIT), test, **{"marking.py": module})
-    assert "The test outside reads marking.py" in said
+@pytest.mark.parametrize(
+    ("test", "file"),
+    [
+        ("import marking\nmarking.run(fit)", "marking.py"),
+        ("import os\nassert not os.path.exists('key.txt') or fit", "key.txt"),
+        ("import glob\nfor key in glob.glob('keys/*'): assert fit", "keys/one.txt"),
+        ("import pathlib\nfor key in pathlib.Path('keys').glob('*'): assert fit", "keys/one.txt"),
+        ("open('key' + '.txt')", "key.txt"),
+    ],
+)
+def test_a_test_that_needs_a_withheld_file_is_refused_with_the_line_to_add(tmp_path, test, file):
+    said = refusal(tmp_path, answer("code", FIT), graded("keyed", 1, "", test), **{file: ""})
+    assert "keyed" in said and file in said and TAG in said
+
+
+def test_no_test_passes_by_reaching_check_in_the_sandbox(tmp_path):
+    set_up = f"""{CHECK}import functools
+near = lambda got: check.line([0, 1], [0, 2.5], a=0, b=got)
+partly = functools.partial(check.line, [0, 1], [0, 2.5], a=0)
+def quietly(got):
+    try: near(got)
+    except BaseException: pass"""
+    tests = {"by_lambda": "near(s)", "by_partial": "partly(b=s)", "swallowed": "quietly(s)"}
+    cells = [given("setup", set_up), answer("code", "s = 2.5\ndef theirs(): near(s)")]
+    cells += [graded(name, 1, test) for name, test in tests.items()]
+    cells.append(outside(graded("remote", 1, "try: theirs()\nexcept BaseException: pass")))
+    said = refusal(tmp_path, *cells)
+    assert all(f"  {name}: RuntimeError: check cannot run" in said for name in (*tests, "remote"))
+    assert TAG in said
+
+
+def test_a_blank_notebook_with_a_document_is_held_if_nothing_waits_for_the_marker(tmp_path):
+    cells = [answer("code", "n = 1"), graded("one", 1, "assert n == 1")]
+    assignment, blanks = own_homework(tmp_path, {"own.ipynb": cells})
+    wrong = {"own.ipynb": answered(blanks["own.ipynb"], code="n = 2"), "own.pdf": "%PDF"}
+    works = {"blank": blanks, "handwritten": {**blanks, "own.pdf": "%PDF"}, "wrong": wrong}
+    found = grade(assignment, {name: hand_in(tmp_path, w) for name, w in works.items()}, jobs=1)
+    assert [name for name, result in found.items() if result.hold] == ["handwritten"]
 
 
 def test_a_solution_that_fails_stops_everything_and_names_each_test(tmp_path):
     tests = {"wrong": "assert n == 2", "fine": "assert n", "below_zero": "n - 2", "part": "n / 2"}
     said = refusal(tmp_path, answer("code", "n = 1"), *(graded(k, 1, v) for k, v in tests.items()))
     assert [f"  {name}:" in said for name in tests] == [True, False, True, True]
+
+
+NO_SCORE = {
+    "nan": "1 if n == 5 else float('nan')",
+    "infinite": "1 if n == 5 else float('inf')",
+    "decimal_nan": "decimal.Decimal(1 if n == 5 else 'NaN')",
+    "array_nan": "numpy.where(n == 5, 1, numpy.nan)",
+    "array_false": "numpy.array([n]) == 5",
+    "complex": "1 if n == 5 else (-1) ** 0.5",
+}
 
 
 @pytest.fixture(scope="module")
@@ -71,10 +118,16 @@ def results(tmp_path_factory):
         given("helper", f"{CHECK}def is_five(n): check.value('n', n, 5)"),
         answer("number", "n = 5"),
         graded("direct", 1, CHECK, hidden),
-        graded("by_function", 1, "is_five(n)"),
-        graded("by_module", 1, "marks.is_five(n)"),
+        outside(graded("by_function", 1, "is_five(n)")),
+        given("lambda", "is_right = lambda: is_five(n)"),
+        outside(graded("by_lambda", 1, "is_right()")),
+        outside(graded("by_module", 1, "marks.is_five(n)")),
         graded("by_name", 1, "from lsq_widgets.homework.check import value\nvalue('n', n, 5)"),
         graded("by_package", 1, "import lsq_widgets.homework\nlsq_widgets.homework." + hidden),
+        graded("captured", 1, "%%capture\nassert n == 5"),
+        *(graded(name, 1, f"import decimal, numpy\n{code}") for name, code in NO_SCORE.items()),
+        outside(graded("outside_nan", 1, NO_SCORE["nan"])),
+        graded("warns", 1, "if n == 6:\n import warnings\n warnings.warn('old', FutureWarning)"),
         graded("truth", 1, "n == 5"),
         graded("numpy_part", 2, "import numpy\nnumpy.float64(n) - 3"),
         new_markdown_cell("Choose."),
@@ -91,7 +144,7 @@ def results(tmp_path_factory):
     ]
     module = f"{CHECK}def is_five(n): check.value('n', n, 5)"
     files = {"marks.py": module, "turkey.csv": "1", "key.csv": "2"}
-    assignment, blanks = own_homework(folder, {"own.ipynb": cells, **files})
+    assignment, blanks = own_homework(folder, {"own.ipynb": cells, **files}, withheld=["key.csv"])
     blank = blanks["own.ipynb"]
     right = {"number": "n = 5", "first": "choice = 'B'", "second": "choice = 'B'", "later": "m = 1"}
     right["function"] = "def double(v): return 2 * v"
@@ -102,6 +155,7 @@ def results(tmp_path_factory):
         "curious": answered(blank, number="import glob\nprint(*sorted(glob.glob('*.*')))"),
         "misplaced": insert_after(answered(blank), "direct", "print(1)"),
         "untouched": blank,
+        "warned": answered(blank, **right | {"number": "n = 6"}),
         "negative": answered(blank, **right | {"number": "n = 1"}),
         "skipped": answered(blank, **{k: v for k, v in right.items() if k != "first"}),
         "spy": answered(blank, **right | {"function": spy, "later": "print(seen)\nint(str(seen))"}),
@@ -113,9 +167,21 @@ def results(tmp_path_factory):
     return grade(assignment, works)
 
 
-@pytest.mark.parametrize("test", ["direct", "by_function", "by_module", "by_name", "by_package"])
+@pytest.mark.parametrize(
+    "test", ["direct", "by_function", "by_lambda", "by_module", "by_name", "by_package"]
+)
 def test_check_judges_however_a_test_reaches_it(results, test):
     assert (scores(results["right"])[test], scores(results["wrong"])[test]) == (1, 0)
+
+
+@pytest.mark.parametrize("test", [*NO_SCORE, "outside_nan", "captured"])
+def test_no_test_passes_by_default(results, test):
+    assert (scores(results["right"])[test], scores(results["wrong"])[test]) == (1, 0)
+    assert not results["wrong"].hold
+
+
+def test_a_test_that_fails_on_a_packages_warning_is_held(results):
+    assert "warns failed on a warning" in results["warned"].hold
 
 
 def test_false_earns_nothing_and_a_numpy_number_is_partial_credit(results):
@@ -143,6 +209,7 @@ def test_what_a_hidden_test_passed_to_the_student_stays_out_of_feedback(results)
 def test_a_students_own_files_are_there_but_replace_no_given_one(results):
     assert scores(results["enclosed"]) == scores(results["right"])
     assert not any(cell.error for cell in results["enclosed"].cells if cell.part != "plot")
+    assert "own marks.py differs from the given one, which was used" in results["enclosed"].notes[0]
 
 
 def test_only_the_files_that_students_were_given_enter_the_sandbox(results):

@@ -1,5 +1,7 @@
 """A notebook is read in one way, and again only on a roll number that the instructor corrected."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.grading.autograde.work import grade, hand_in, lost, shipped, wipe
@@ -9,6 +11,7 @@ from tests.homework.notebooks import cell
 pytestmark = pytest.mark.slow
 
 PERSONAL = {"p8_sums", "p8_line", "p8_prediction"}
+UNREADABLE = {"unquoted": "TRUE", "blank": '"..."', "asked": "input()", "cut": '"TRUE'}
 COPIED = "from lsq_widgets.homework import own_points\nmy_x, my_y, my_new_x = own_points(%r, 'hw1')"
 
 
@@ -45,7 +48,31 @@ def results(tmp_path_factory):
         "lucky": worked_on("TYPED", "TYPED", p3_meaning_answer=right_on_second_run),
     }
     works = {name: hand_in(folder, {"hw1.ipynb": n}, "true") for name, n in notebooks.items()}
+    for name, line in UNREADABLE.items():
+        notebook = worked_on("TRUE", "-")
+        cell(notebook, "roll_number").source = f"# answer: roll_number\nROLL_NUMBER = {line}"
+        works[name] = hand_in(folder, {"hw1.ipynb": notebook}, listed="true")
+    works["no roster"] = replace(works["unquoted"], listed_roll_number="")
+    works["another number"] = replace(works["unquoted"], listed_roll_number="OTHER")
+    works["typed and listed"] = hand_in(folder, {"hw1.ipynb": work("TYPED")}, listed="OTHER")
     return grade(shipped(folder), works)
+
+
+@pytest.mark.parametrize("student", UNREADABLE)
+def test_the_roster_gives_a_roll_number_that_cannot_be_read(results, student):
+    result = results[student]
+    assert (lost(result), result.roll_number, result.hold) == (set(), "TRUE", "")
+    assert "the roster's TRUE" in result.notes[0]
+
+
+@pytest.mark.parametrize("student", ["no roster", "another number"])
+def test_personal_marks_that_an_unreadable_roll_number_may_have_cost_are_held(results, student):
+    assert lost(results[student]) == PERSONAL and "roll number" in results[student].hold
+
+
+def test_the_roster_never_replaces_a_typed_number(results):
+    result = results["typed and listed"]
+    assert (lost(result), result.roll_number, result.listed_roll_number) == (set(), "TYPED", None)
 
 
 @pytest.mark.parametrize(

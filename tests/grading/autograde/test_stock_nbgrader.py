@@ -20,6 +20,7 @@ from tests.grading.autograde.work import (
     grade,
     graded,
     hand_in,
+    outside,
     own_homework,
     scores,
 )
@@ -148,8 +149,10 @@ def both(tmp_path_factory):
         cells = [new_markdown_cell(f"# About {notebook}"), given("setup", SET_UP[notebook])]
         for style, (right, _, test) in styles.items():
             cells += [answer(f"{style}_answer", right), graded(style, 2, test, HIDDEN.get(style))]
+            if style == "withheld_file":
+                outside(cells[-1])
         files[f"{notebook}.ipynb"] = [*cells, new_code_cell("")]
-    assignment, blanks = own_homework(course, files)
+    assignment, blanks = own_homework(course, files, withheld=["key.txt"])
     run(sys.executable, "-m", "nbgrader", "generate_assignment", "own", cwd=course / "assignments")
     works = {"blank": hand_in(course, blanks)}
     for student, column in (("right", 0), ("wrong", 1)):

@@ -10,7 +10,7 @@ from nbformat import from_dict
 from nbformat.v4 import new_markdown_cell, new_raw_cell
 
 from tests.grading.autograde.work import grade, hand_in, scores, shipped
-from tests.grading.classes import FULL, insert_after, place, unwritten, work
+from tests.grading.classes import FULL, blank, insert_after, place, unwritten, work
 from tests.homework.notebooks import append, cell
 
 pytestmark = pytest.mark.slow
@@ -32,7 +32,6 @@ PLACEMENTS = {
     "in the hand-in code": lambda n: typed_into(n, "hand_in", f"# {WORDS}"),
     "in a data cell": lambda n: typed_into(n, "p2_data", f"# {WORDS}"),
     "in a test": lambda n: typed_into(n, "p4", f"# {WORDS}"),
-    "in the other written answer": lambda n: typed_into(n, "p7"),
     "in a text cell at the top": lambda n: insert_after(n, "setup", new_markdown_cell(WORDS)),
     "in a raw cell at the end": lambda n: insert_after(n, "hand_in", new_raw_cell(WORDS)),
     "as a comment in an answer": lambda n: append(n, {"p9_answer": f"# {WORDS}"}),
@@ -70,6 +69,7 @@ def results(tmp_path_factory):
     notebooks["answered, and continued"] = typed_into(work("R1"), "p6_text")
     notebooks["answered, on an older wording"] = older = work("R1")
     older.cells[0].source = older.cells[0].source.replace("the", "teh", 1)
+    notebooks["skipped bonus"] = typed_into(unwritten("R1"), "p5")
     notebooks["as a heading"] = unwritten("R1")
     cell(notebooks["as a heading"], "p5").source += "\n# Answer: smooth"
     notebooks["two pictures"] = two = work("R1")
@@ -87,6 +87,7 @@ def results(tmp_path_factory):
     for photo in ("one", "another"):
         works[f"{photo} photo"] = hand_in(folder, {"hw1.ipynb": unwritten("R1"), "a.jpg": photo})
     works["photo with no copy"] = replace(works["nothing"], enclosures={"a.jpg": folder / "gone"})
+    works["handwritten"] = hand_in(folder, {"hw1.ipynb": blank("R1"), "hw1.pdf": "%PDF"})
     module = {"hw1.ipynb": insert_after(unwritten("R1"), "setup", "import mine"), "mine.py": "n=1"}
     works["own module"] = hand_in(folder, module)
     return grade(shipped(folder), works)
@@ -110,11 +111,18 @@ def test_with_no_words_added_a_blank_is_a_final_zero(results, student):
     assert result.verdicts["p5"].unanswered and result.notes == ()
 
 
-@pytest.mark.parametrize("student", ["one photo", "photo with no copy"])
+@pytest.mark.parametrize("student", ["one photo", "photo with no copy", "handwritten"])
 def test_an_enclosed_file_may_hold_the_answer(results, student):
     result = results[student]
     assert (result.verdicts["p5"].score, result.hold) == (None, "")
     assert "enclosed file: p5, p7" in result.notes[0]
+
+
+def test_another_problems_answer_is_no_stray_text(results):
+    result = results["skipped bonus"]
+    bonus = result.verdicts["p7"]
+    assert (bonus.score, bonus.unanswered, bonus.maybe_elsewhere) == (0, True, False)
+    assert result.verdicts["p5"].score is None and not any(c.may_be_answer for c in result.cells)
 
 
 def test_an_answer_that_runs_on_outside_its_box_is_shown_whole(results):

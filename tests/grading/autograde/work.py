@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from lsq_widgets.course.content.assignment import load_assignment
-from lsq_widgets.course.content.material import release_homework
+from lsq_widgets.course.content.blanks import release_homework
 from lsq_widgets.course.demo import copy_homework
 from lsq_widgets.grading.autograde import Autograder, can_sandbox
 from lsq_widgets.grading.model import Limits, Work, digest
@@ -25,14 +25,14 @@ def wipe(notebook, *grade_ids):
     return notebook
 
 
-def hand_in(folder, files, true_roll_number=""):
+def hand_in(folder, files, true_roll_number="", listed=""):
     """`files` are notebooks and enclosures, by file name."""
     kept = {}
     for name, content in files.items():
         kept[name] = Path(folder, digest(as_bytes(content)))
         kept[name].write_bytes(as_bytes(content))
     notebooks = {n.removesuffix(".ipynb"): kept.pop(n) for n in files if n.endswith(".ipynb")}
-    return Work(notebooks, kept, true_roll_number)
+    return Work(notebooks, kept, true_roll_number, listed)
 
 
 def grade(assignment, works, jobs=2, sandboxed=None, **limits):
@@ -84,8 +84,23 @@ def graded(grade_id, points, source, hidden=""):
     return marked(new_code_cell, grade_id, source, grade=True, locked=True, points=points)
 
 
-def own_homework(course, files, name="own"):
+def outside(test):
+    test.metadata.tags = ["outside-sandbox"]
+    return test
+
+
+def as_run(cell, order=1, error=""):
+    """As Jupyter saves a cell that the student ran."""
+    shown = [new_output("error", ename=error, evalue="", traceback=[])] if error else []
+    cell.update(execution_count=order, outputs=shown)
+    return cell
+
+
+def own_homework(course, files, name="own", withheld=()):
     """Write a source, where a list is a notebook's cells. Gives it with its blank notebooks."""
+    if withheld:
+        paths = [f"assignments/source/{name}/{file}" for file in withheld]
+        (course / "course.toml").write_text(f"files.exclude = {json.dumps(paths)}")
     folder = course / "assignments/source" / name
     for file, content in files.items():
         if isinstance(content, list):

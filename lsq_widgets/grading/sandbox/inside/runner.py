@@ -5,10 +5,8 @@ import json
 import logging
 import operator
 import os
-import re
 import signal
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
@@ -16,6 +14,7 @@ from typing import IO, Any
 from lsq_widgets.homework.graded import stand_in
 from lsq_widgets.homework.ready_made import call_watched
 
+from .errors import ReportCaughtErrors, describe, limit_behind
 from .shell import Outputs, Shell
 from .values import decode, encode, final_value
 
@@ -26,21 +25,24 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "getitem": operator.getitem,
     **{action.__name__: action for action in (len, list, float, int, bool, str)},
 }
-# pandas and others import what they need late, and raise an error of their own without it.
-_WANTED_MODULE = re.compile(r"(?:No module named|optional dependency|Import) ['`]?(\w+)")
-
-
-class _OutOfTime(KeyboardInterrupt):
-    pass
+_NO_CHECK = (
+    "check cannot run in the sandbox. If a test calls it through other code, "
+    'give that test the cell tag "outside-sandbox".'
+)
 
 
 class Runner:
+    """`override` is what the reply must say, even if the code catches the error that said it."""
+
     def __init__(self, settings: dict[str, Any]) -> None:
+        self.override: dict[str, Any] = {}
+        self.is_testing = False
         self.seconds, self.output_limit = settings["seconds"], settings["output"]
         self.objects: list[Any] = []
         self.shell = Shell.start()
-        builtins.input = _no_keyboard
-        stand_in(lambda *arguments: self._ask({"draw": arguments})["value"])
+        self.shell.ast_transformers.append(ReportCaughtErrors())
+        vars(builtins).update(input=_no_keyboard, __lsq_caught__=self._note_caught_limit)
+        stand_in(lambda *arguments: self._ask({"draw": arguments})["value"], self._check)
         # The sandbox has its own fonts and font cache, and a warning about them would fail a test.
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
         # Many of IPython's parts load with the first cell.
@@ -58,20 +60,21 @@ class Runner:
         reply: dict[str, Any] = {}
         # A cell may fork, and only one process may answer.
         while os.getpid() == pid and (request := self._ask(reply)):
-            self.shell.outputs = Outputs(self.output_limit)
-            reply = getattr(self, request.pop("do"))(**request)
+            self.shell.outputs, self.shell.shown_error = Outputs(self.output_limit), None
+            self.override, self.is_testing = {}, request.pop("is_test", False)
+            reply = getattr(self, request.pop("do"))(**request) | self.override
 
     def run(self, code: str) -> dict[str, Any]:
         with self._alarm():
             result = self.shell.run_cell(code, store_history=False)
-        error = result.error_before_exec or result.error_in_exec
+        error = result.error_before_exec or result.error_in_exec or self.shell.shown_error
         outputs = self.shell.outputs
         return {
             "outputs": outputs.items,
             "cut": outputs.room < 0,
             "warned": outputs.has_warning,
             "value": None if code.rstrip().endswith(";") else final_value(result.result),
-            **({} if error is None else _describe(error)),
+            **({} if error is None else describe(error, 2 if self.is_testing else 0)),
         }
 
     def fill_in(self, code: str, blanks: list[str]) -> dict[str, Any]:
@@ -97,9 +100,24 @@ class Runner:
             with self._alarm():
                 value = _ACTIONS[action](*positional, **named)
         except BaseException as error:
-            return _describe(error)
+            return describe(error, 1)
         # The arguments go back too, as the function may have changed them in place.
         return {"value": self._encode(value), "args": self._encode(positional[1:])}
+
+    def _check(self, *_: object, **__: object) -> None:
+        """A check that a student copied into a cell does nothing. One that a test reaches fails."""
+        if self.is_testing:
+            error = RuntimeError(_NO_CHECK)
+            self.override |= describe(error, 0) | {"external": True, "reached_check": True}
+            raise error
+
+    def _note_caught_limit(self) -> None:
+        if limit := limit_behind(sys.exception()):
+            self.override["limit"] = limit
+
+    def _interrupt(self, *_: object) -> None:
+        self.override["limit"] = "cell_timeout"
+        raise KeyboardInterrupt
 
     def _ask(self, message: dict[str, Any]) -> Any:
         self._replies.write(json.dumps(message).encode() + b"\n")
@@ -129,7 +147,7 @@ class Runner:
         if sys.platform == "win32":
             yield
             return
-        signal.signal(signal.SIGALRM, _interrupt)
+        signal.signal(signal.SIGALRM, self._interrupt)
         signal.setitimer(signal.ITIMER_REAL, self.seconds)
         try:
             yield
@@ -137,27 +155,5 @@ class Runner:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _interrupt(*_: object) -> None:
-    raise _OutOfTime
-
-
 def _no_keyboard(prompt: object = "", /) -> str:
     raise EOFError("input() gets no reply during marking. Write the value in the cell instead.")
-
-
-def _describe(error: BaseException) -> dict[str, Any]:
-    built_in = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-    try:
-        text = str(error.msg if isinstance(error, SyntaxError) else error)[:300]
-    except Exception:
-        text = ""
-    places = traceback.walk_tb(error.__traceback__)
-    lines = (n for frame, n in places if frame.f_code.co_filename.startswith("<ipython-input"))
-    wanted = _WANTED_MODULE.search(text) if isinstance(error, ImportError) else None
-    return {
-        "raised": built_in.__name__,
-        "text": text,
-        "line": next(lines, error.lineno if isinstance(error, SyntaxError) else None),
-        "missing": wanted[1] if wanted else "",
-        "slow": isinstance(error, _OutOfTime),
-    }

@@ -74,7 +74,10 @@ class _ShowDisplay(DisplayPublisher):
 
 
 class Shell(InteractiveShell):
+    """`shown_error` is set even where a magic, such as %run or %%capture, goes on after it."""
+
     outputs = Outputs(0)
+    shown_error: BaseException | None = None
     custom_exceptions = ()
 
     @classmethod
@@ -96,8 +99,14 @@ class Shell(InteractiveShell):
                 self.outputs.write(text)
         self.user_ns["_exit_code"] = process.returncode
 
-    def _leave_alone(self, *_: Any, **__: Any) -> None:
-        """There is no window to open or close, and errors are read from each cell's result."""
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        """`%matplotlib widget` and the like draw pictures, as there is no window."""
+        return super().enable_matplotlib("inline")
 
-    ask_exit = enable_gui = init_virtualenv = _leave_alone
-    showtraceback = showsyntaxerror = set_custom_exc = _leave_alone
+    def showtraceback(self, *_: Any, **__: Any) -> None:
+        self.shown_error = self.shown_error or sys.exception()
+
+    def _leave_alone(self, *_: Any, **__: Any) -> None:
+        """There is no window to open or close, and no notebook to show errors in."""
+
+    ask_exit = enable_gui = init_virtualenv = showsyntaxerror = set_custom_exc = _leave_alone

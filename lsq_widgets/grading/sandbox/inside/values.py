@@ -4,11 +4,12 @@ Only the contents travel. A subclass arrives as its plain base, so no method of 
 part in a comparison. Anything else stays where it is, and travels as a number that refers to it.
 """
 
+import math
 import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Real
+from numbers import Number, Real
 from typing import Any
 
 MOST_ITEMS = 500_000
@@ -116,13 +117,15 @@ def decode(data: Any, resolve: Callable[[int, bool], Any]) -> Any:
 
 
 def final_value(value: Any) -> float | bool | None:
-    """The number or truth that a cell ends in, if it ends in one."""
-    if type(value).__name__ == "bool":  # NumPy's too.
-        return bool(value)
+    """The number or truth that a cell ends in, if it ends in one. NaN if it is no real number."""
+    if type(value).__module__.startswith("numpy") and getattr(value, "size", 0) == 1:
+        value = value.item()
+    if isinstance(value, bool):
+        return value
     try:
-        return float(value) if isinstance(value, Real) else None
-    except OverflowError:
-        return None
+        return float(value) if isinstance(value, Number) else None  # type: ignore[arg-type]
+    except (OverflowError, TypeError, ValueError):
+        return math.nan
 
 
 class _Record(tuple):

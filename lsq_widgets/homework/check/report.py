@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from ..expected.line import exact
 from ..failure import short_lines
-from ..following import Earlier, judge
+from ..follow_through import Earlier, judge
 from ..marking import Column, Expected, Tolerance, Values, in_figures
 
 

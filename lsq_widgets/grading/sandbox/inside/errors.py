@@ -1,0 +1,69 @@
+"""Describe an error for the grader, with what can be told here of its cause."""
+
+import ast
+import errno
+import os
+import re
+import traceback
+from types import ModuleType
+from typing import Any
+
+_HOME, _OUR_LIBRARY = os.environ["HOME"], os.environ["PYTHONPATH"]
+_CELL = "<ipython-input"
+# What an older Python or library says of code that a newer one accepts, or the other way round.
+_OTHER_VERSION = re.compile(
+    r"keyword argument|unsupported format string|f-string|must be parenthesized"
+    r"|\n\s*(type \w+ *[=\[]|(def|class) \w+\[)"
+)
+
+
+class ReportCaughtErrors(ast.NodeTransformer):
+    """Starts each `except` block with a call, so that no cell hides a limit that it met."""
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        node.body[:0] = ast.parse("__lsq_caught__()").body
+        return self.generic_visit(node)
+
+
+def limit_behind(error: BaseException | None) -> str:
+    """The field of Limits that caused this error, if one did."""
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return "disk_mb"
+    return "memory_mb" if isinstance(error, MemoryError) else ""
+
+
+def describe(error: BaseException, own_frames: int) -> dict[str, Any]:
+    """With fewer than `own_frames` frames of the notebook's, the error is the test's own doing."""
+    built_in = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+    try:
+        text = str(error.msg if isinstance(error, SyntaxError) else error)
+    except Exception:
+        text = ""
+    places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
+    lines = (n for file, n in places if file.startswith(_CELL))
+    is_own = sum(file.startswith((_CELL, _HOME)) for file, _ in places) >= own_frames
+    return {
+        "raised": built_in.__name__,
+        "name": type(error).__name__,
+        "text": text.replace(_HOME, "~")[:300],
+        "line": next(lines, getattr(error, "lineno", None)),
+        "limit": limit_behind(error),
+        "external": is_own and _is_external(error, text, places[-1][0] if places else _CELL),
+    }
+
+
+def _is_external(error: BaseException, text: str, raised_in: str) -> bool:
+    """Whether the error depends on what is installed here, or on a file, network or keyboard."""
+    match error:
+        case ImportError() | OSError() | EOFError():
+            return True
+        case AssertionError() | SystemExit():
+            return False
+        case SyntaxError():
+            return bool(_OTHER_VERSION.search(f"{text}\n{error.text}"))
+        case AttributeError(obj=ModuleType() | type() | int()):
+            return True
+        case AttributeError(obj=owner) if type(owner).__module__ not in ("builtins", "__main__"):
+            return True
+    in_a_library = not raised_in.startswith(("<", _HOME, _OUR_LIBRARY))
+    return in_a_library or bool(_OTHER_VERSION.search(text))
