@@ -80,11 +80,7 @@ def settle_work(homework: Homework, names: list[str], wish: Settlement, sandbox:
             if added.content in dropped:
                 ledger.records.carry_marks(dropped[added.content], added)
         ledger.save(settled)
-        _grade(
-            ledger,
-            before,
-            sandbox,
-        )
+        _grade(ledger, before, sandbox)
 
 
 def totals_so_far(ledger: Ledger) -> dict[str, float]:

@@ -93,9 +93,11 @@ class Ledger:
 
     def work(self, student: Student) -> Work:
         first = next(iter(student.counted.values()))
+        # Of two uploads of one file, the later is used.
+        enclosures = sorted(student.enclosures, key=lambda attempt: attempt.order)
         return Work(
             {notebook: self.file(attempt) for notebook, attempt in student.counted.items()},
-            {attempt.path_beside(first): self.file(attempt) for attempt in student.enclosures},
+            {attempt.path_beside(first): self.file(attempt) for attempt in enclosures},
             student.true_roll_number,
             student.roll_number,
         )

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from lsq_widgets import lms
 
-from ..model import Assignment, Student, StudentId, digest
+from ..model import Assignment, Attempt, Student, StudentId, digest
 from .choice import choose
 from .files import File, StudentFiles
 from .holds import held, holds
@@ -36,7 +36,7 @@ def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment
     if hold := next(holds(theirs, counted, undecided, assignment), None):
         return replace(held(student, *hold), late=any(a.late for a in attempts) or None)
 
-    enclosures = _enclosures(theirs, assignment)
+    enclosures = _enclosures(theirs, counted[0].attempt, assignment)
     notes = [note for _, note in choices]
     is_typed = roll_number in {file.survey.roll_number for file in counted}
     if not is_typed:
@@ -58,7 +58,7 @@ def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment
     )
 
 
-def _enclosures(theirs: StudentFiles, assignment: Assignment) -> list[File]:
+def _enclosures(theirs: StudentFiles, notebook: Attempt, assignment: Assignment) -> list[File]:
     """What came beside the homework, once each, but for the files that students were given."""
     given = set(map(digest, assignment.files.values()))
     names = {file.attempt.original_name.lower() for file in theirs.live}
@@ -69,8 +69,13 @@ def _enclosures(theirs: StudentFiles, assignment: Assignment) -> list[File]:
         is_print = name.suffix in (".pdf", ".html") and f"{name.stem}.ipynb" in names
         return is_print and file.attempt.is_from_first_release
 
+    def identity(attempt: Attempt) -> tuple[str, str]:
+        """Code may open two files that are alike. The first release kept only one."""
+        path = "" if attempt.is_from_first_release else attempt.path_beside(notebook)
+        return attempt.content or attempt.id, path
+
     found = {
-        file.attempt.content or file.attempt.id: file
+        identity(file.attempt): file
         for file in theirs.live
         if file.fault and file.attempt.content not in given and not was_left_out(file)
     }

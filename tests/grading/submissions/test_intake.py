@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from lsq_widgets.grading.model import GradingError
-from lsq_widgets.grading.submissions.students import student_key
+from lsq_widgets.grading.submissions.students import gather_students, student_key
 from tests.course.scratch import put, snapshot
 from tests.grading.classes import as_bytes, blank, unwritten, work, write_folder, write_zip
 from tests.grading.submissions.desk import Desk, homework
@@ -480,6 +480,14 @@ def test_a_loose_file_is_held_until_it_is_given_a_roll_number(tmp_path, name):
 def test_a_file_keeps_its_path_beside_the_notebook(take_in, notebook, other, path):
     (student,) = take_in({notebook: A, other: "1"}).values()
     assert [file.path_beside(student.counted["hw1"]) for file in student.enclosures] == [path]
+
+
+def test_files_that_are_alike_are_all_kept_but_released_ones_are_not(tmp_path):
+    files = {"one/hw1.ipynb": A, "one/a/run.txt": "1", "one/b/run.txt": "1", "one/copy.png": "PNG"}
+    desk, with_figure = Desk(tmp_path), replace(homework(), files={"figure.png": b"PNG"})
+    desk.take(files)
+    (student,), _ = gather_students(with_figure, desk.inbox, desk.survey)
+    assert [file.path for file in student.enclosures] == ["one/a/run.txt", "one/b/run.txt"]
 
 
 @pytest.mark.parametrize("word", ["poging", "intento", "Versuch", "deneme", "尝试"])
