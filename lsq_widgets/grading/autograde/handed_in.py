@@ -20,7 +20,7 @@ class HandedIn:
 
     notebooks: dict[str, Rebuilt] = field(default_factory=dict)
     enclosures: dict[str, bytes] = field(default_factory=dict)
-    documents: list[str] = field(default_factory=list)
+    documents: set[str] = field(default_factory=set)
     absent: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     fault: str = ""
@@ -69,8 +69,7 @@ def read_work(assignment: Assignment, work: Work) -> HandedIn:
             handed.notes.append(f"their own {name} differs from the given one, which was used")
         is_imported = re.search(rf"(import|from) {re.escape(name.removesuffix('.py'))}\b", code)
         if content not in assignment.files.values() and not is_imported:
-            handed.documents.append(path.name)
-    handed.documents.sort()
+            handed.documents.add(path.name)
     return handed
 
 

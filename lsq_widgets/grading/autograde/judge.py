@@ -12,7 +12,7 @@ from types import CodeType
 from typing import Any
 
 from lsq_widgets.grading.model import Cell
-from lsq_widgets.grading.sandbox import CellRun, Session, Stopped, Variables, final_value
+from lsq_widgets.grading.sandbox import NO_CHECK, CellRun, Session, Stopped, Variables, final_value
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
 from lsq_widgets.homework.findings import Findings, Marker
 from lsq_widgets.notebook.names import names_in, parse
@@ -51,6 +51,7 @@ class Judge:
         self._space: dict[str, Any] = {"__name__": "__main__", "display": print}
         self._space["get_ipython"] = _NoMagics
         self._has_seen_hidden_test = False
+        self._unchecked: set[str] = set()
 
     def run(self, cells: list[Placed]) -> dict[Placed, Outcome]:
         outcomes = {}
@@ -85,7 +86,13 @@ class Judge:
             self._run_outside(cell.released, Outcome())
         outcome.run = self._session.run(self._code(cell), cell.is_test)
         self._has_seen_hidden_test |= cell.is_test and cell.code.text != cell.text
-        sets_roll_number = cell.is_roll_number or ROLL_NUMBER in names_in(cell.text).bound
+        names = names_in(cell.code.text)
+        # A set-up cell can store what a check found, which in the sandbox is always a pass.
+        if cell.is_test and names.needed & self._unchecked:
+            outcome.run = CellRun(raised=RuntimeError, message=NO_CHECK)
+        elif outcome.run.reached_check and not cell.by_student:
+            self._unchecked |= names.assigned - names.calls.keys()
+        sets_roll_number = cell.is_roll_number or ROLL_NUMBER in names.bound
         if self._forced and cell.by_student and sets_roll_number:
             self._variables.assign(ROLL_NUMBER, self.roll_numbers[0])
 

@@ -16,7 +16,7 @@ Outcomes = Mapping[Placed, Outcome]
 
 def gather(assignment: Assignment, handed: HandedIn, outcomes: Outcomes, limits: Limits) -> Result:
     """A test that was never run earns nothing."""
-    cells, parts, documents = handed.cells, handed.parts, handed.documents
+    cells, parts, documents = handed.cells, handed.parts, sorted(handed.documents)
     blanks = [part for part, work in parts.items() if part.is_answer and _is_blank(part, work)]
     # Beside a full box only prose may be more of the answer. Beside a blank one, any words may.
     suspects = [cell for cell in cells if blanks or is_own_prose(cell)]

@@ -1,7 +1,7 @@
 """Cells in, outputs and values out, confined. It knows nothing of marks."""
 
 from .channel import Stopped
-from .inside.values import final_value
+from .inside.values import NO_CHECK, final_value
 from .launcher import CannotStart, Launcher, kill_family
 from .protection import (
     PROTECTIONS,
@@ -15,6 +15,7 @@ from .scratch import remove_leftovers, scratch_folder
 from .session import CellRun, Session
 
 __all__ = [
+    "NO_CHECK",
     "PROTECTIONS",
     "CannotStart",
     "CellRun",

@@ -24,7 +24,7 @@ class CellRun:
     `raised` is the nearest built-in kind of its error, `error_name` its own name, and `line` the
     cell's line that failed. An error `is_external` if it came from a library, or concerns one or a
     file. `value` is the number or truth that it ended in. `warned` says that it wrote to stderr.
-    A cell was `stopped` by a crash, or by any limit but that on output. A test that
+    A cell was `stopped` by a crash, or by any limit but that on output. One that
     `reached_check` called a check in the sandbox, where none can run.
     """
 

@@ -76,6 +76,8 @@ def quietly(got):
     except BaseException: pass"""
     tests = {"by_lambda": "near(s)", "by_partial": "partly(b=s)", "swallowed": "quietly(s)"}
     cells = [given("setup", set_up), answer("code", "s = 2.5\ndef theirs(): near(s)")]
+    cells.append(given("stores", "try: near(s); is_near = True\nexcept Exception: is_near = False"))
+    tests["stored"] = "assert is_near"
     cells += [graded(name, 1, test) for name, test in tests.items()]
     cells.append(outside(graded("remote", 1, "try: theirs()\nexcept BaseException: pass")))
     said = refusal(tmp_path, *cells)

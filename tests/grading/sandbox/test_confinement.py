@@ -5,6 +5,7 @@ import os
 import socket
 import sys
 from contextlib import closing, contextmanager
+from decimal import Decimal
 from pathlib import Path
 
 import psutil
@@ -157,15 +158,18 @@ def test_values_come_out_as_plain_data(box):
 import collections, fractions, numpy as np
 class Any(float): __eq__ = lambda *_: True
 values = [Any(2), np.longdouble(1) / 4, np.clongdouble(1j), fractions.Fraction(1, 3), {1: {2}}]
+import decimal
+more = [decimal.Decimal('0.10'), 1.5 - 2j, range(1, 9, 2), slice(3), b'a']
 pair = collections.namedtuple('Pair', 'a b')(1, np.arange(2.0))"""
     with closing(Session(box[2], {}, draw=print)) as session:
         session.run(code)
         variables = Variables(session)
         variables.begin_cell()
-        found = variables.fetch(["values", "pair", "unset"])
+        found = variables.fetch(["values", "more", "pair", "unset"])
     assert str(found["values"][0]) == "2.0" and found["values"][0] != 3
     assert found["values"][1:3] == [0.25, 1j] and found["values"][3] * 3 == 1
     assert found["values"][4] == {1: {2}} and found["pair"].b.tolist() == [0, 1]
+    assert found["more"] == [Decimal("0.10"), 1.5 - 2j, range(1, 9, 2), slice(3), b"a"]
     assert "unset" not in found
 
 

@@ -16,7 +16,7 @@ from lsq_widgets.homework.ready_made import call_watched
 
 from .errors import ReportCaughtErrors, describe, limit_behind
 from .shell import Outputs, Shell
-from .values import decode, encode, final_value
+from .values import NO_CHECK, decode, encode, final_value
 
 _ACTIONS: dict[str, Callable[..., Any]] = {
     "call": operator.call,
@@ -25,10 +25,6 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
     "getitem": operator.getitem,
     **{action.__name__: action for action in (len, list, float, int, bool, str)},
 }
-_NO_CHECK = (
-    "check cannot run in the sandbox. If a test calls it through other code, "
-    'give that test the cell tag "outside-sandbox".'
-)
 
 
 class Runner:
@@ -106,9 +102,10 @@ class Runner:
 
     def _check(self, *_: object, **__: object) -> None:
         """A check that a student copied into a cell does nothing. One that a test reaches fails."""
+        self.override["reached_check"] = True
         if self.is_testing:
-            error = RuntimeError(_NO_CHECK)
-            self.override |= describe(error, 0) | {"external": True, "reached_check": True}
+            error = RuntimeError(NO_CHECK)
+            self.override |= describe(error, 0) | {"external": True}
             raise error
 
     def _note_caught_limit(self) -> None:

@@ -6,14 +6,22 @@ part in a comparison. Anything else stays where it is, and travels as a number t
 
 import math
 import sys
+from collections import namedtuple
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Number, Real
 from typing import Any
 
+NO_CHECK = (
+    "check cannot run in the sandbox. If a test depends on it through other code, "
+    'give that test the cell tag "outside-sandbox".'
+)
 MOST_ITEMS = 500_000
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+_WRITTEN_OUT: dict[str, Any] = {"complex": complex, "fraction": Fraction, "decimal": Decimal}
+_record: Any = lru_cache(namedtuple)
 _ARRAY_KINDS = "biufc"
 
 
@@ -50,18 +58,13 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
         if isinstance(item, bytes):
             spend(len(item) // 8)
             return ["bytes", item.hex()]
-        if isinstance(item, complex):
-            return ["complex", item.real, item.imag]
-        if isinstance(item, Fraction):
-            return ["fraction", walk(item.numerator), walk(item.denominator)]
-        if isinstance(item, Decimal):
-            return ["decimal", str(item)]
+        for name, number in _WRITTEN_OUT.items():
+            if isinstance(item, number):
+                return [name, str(number(item))]
         if isinstance(item, Real):
             return float(item)
-        if isinstance(item, range):
-            return ["range", walk((item.start, item.stop, item.step))]
-        if isinstance(item, slice):
-            return ["slice", walk((item.start, item.stop, item.step))]
+        if isinstance(item, range | slice):
+            return [type(item).__name__, walk((item.start, item.stop, item.step))]
         if isinstance(item, dict):
             return ["dict", [[walk(key), walk(part)] for key, part in item.items()]]
         if isinstance(item, tuple) and hasattr(item, "_fields"):
@@ -90,20 +93,14 @@ def decode(data: Any, resolve: Callable[[int, bool], Any]) -> Any:
                 return int(digits, 16)
             case ["bytes", str(digits)]:
                 return bytes.fromhex(digits)
-            case ["complex", float(real), float(imaginary)]:
-                return complex(real, imaginary)
-            case ["fraction", top, ["int", _] as bottom]:
-                return Fraction(walk(top), walk(bottom))
-            case ["decimal", str(digits)]:
-                return Decimal(digits)
+            case [str(name), str(digits)] if name in _WRITTEN_OUT:
+                return _WRITTEN_OUT[name](digits)
             case ["range" | "slice" as kind, parts]:
                 return (range if kind == "range" else slice)(*walk(parts))
             case ["dict", list(pairs)]:
                 return {walk(key): walk(part) for key, part in pairs}
             case ["record", list(fields), list(parts)]:
-                record = _Record(map(walk, parts))
-                record.fields = dict(zip(fields, record, strict=True))
-                return record
+                return _record("Record", tuple(fields), rename=True)(*map(walk, parts))
             case [str(name), list(parts)] if name in _COLLECTIONS:
                 return _COLLECTIONS[name](map(walk, parts))
             case ["array" | "scalar" as kind, str(dtype), list(shape), ["list", _] as parts]:
@@ -126,17 +123,6 @@ def final_value(value: Any) -> float | bool | None:
         return float(value) if isinstance(value, Number) else None  # type: ignore[arg-type]
     except (OverflowError, TypeError, ValueError):
         return math.nan
-
-
-class _Record(tuple):
-    """A named tuple, without the code that `namedtuple` would generate from the names."""
-
-    fields: dict[str, Any]
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self.fields:
-            raise AttributeError(name)
-        return self.fields[name]
 
 
 def _array(items: list[Any], dtype: str) -> Any:
