@@ -1,58 +1,99 @@
-"""Gather what the course says of its homework, for the grader."""
+"""Gather what the course says of its homework, for the grader.
+
+Importing nbgrader takes longer than most commands do, so it is imported only where it is needed.
+"""
 
 import logging
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
 
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.plugins import LateSubmissionPlugin
-from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
-from lsq_widgets.course.content.assignment import load_assignment
-from lsq_widgets.course.content.edition import SOURCES
-from lsq_widgets.course.content.material import nbgrader_settings
-from lsq_widgets.course.content.settings import read_settings
+import lsq_widgets
+from lsq_widgets.course.content.edition import SOURCES, visible_files
+from lsq_widgets.course.content.edition import course_here as course_here
+from lsq_widgets.course.content.settings import course_material, nbgrader_settings, read_settings
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.grading.commands.ledger import Homework
-from lsq_widgets.grading.model import LateRule, Policy
+from lsq_widgets.grading.model import Assignment, GradingError, LateRule, Policy, digest
 from lsq_widgets.grading.store import Course
-
-
-def course_here() -> Path:
-    here = Path.cwd().resolve()
-    for folder in (here, here.parent):
-        if (folder / SOURCES).is_dir() and here in (folder, folder / SOURCES.parent):
-            return folder
-    raise CourseError(
-        f"There is no {SOURCES} here. Run this in the folder that holds assignments/, "
-        "or make such a folder with: lsq init DIR"
-    )
+from lsq_widgets.notebook.saving import write_atomically
 
 
 def open_course(folder: Path) -> Course:
-    directory = CourseDirectory(config=nbgrader_settings(folder))
+    """The defaults are those of nbgrader's CourseDirectory."""
+    root, given = folder.resolve() / SOURCES.parent, nbgrader_settings(folder).CourseDirectory
     return Course(
-        folder.resolve() / SOURCES.parent,
-        directory.course_id,
-        directory.db_url,
-        directory.submitted_directory,
-        directory.autograded_directory,
-        directory.feedback_directory,
+        root,
+        given.get("course_id", "").strip(),
+        given.get("db_url") or f"sqlite:///{root / 'gradebook.db'}",
+        *(given.get(f"{step}_directory", step) for step in ("submitted", "autograded", "feedback")),
     )
+
+
+def material_files(folder: Path) -> list[Path]:
+    """Every file of the instructor's that a homework or its grades can depend on."""
+    parts = course_material(folder)
+    return [file for part in parts for file in (visible_files(part) if part.is_dir() else [part])]
 
 
 def open_homework(folder: Path, name: str) -> Homework:
-    settings = read_settings(folder).homework(name)
+    """While no file has changed, this is quick, and returns the very same object."""
+    folder, stamp = folder.resolve(), attrgetter("st_size", "st_mtime_ns", "st_ctime_ns")
+    files = material_files(folder) + visible_files(Path(lsq_widgets.__file__).parent)
+    version = digest(*(f"{path} {stamp(path.stat())}" for path in files))
+    return _open_homework(folder, name, version.encode())
+
+
+def homework_opener(folder: Path, name: str) -> Callable[[], Homework]:
+    """For `lsq mark`, whose pages show a GradingError but know nothing of the course."""
+
+    def reopen() -> Homework:
+        try:
+            return open_homework(folder, name)
+        except CourseError as error:
+            raise GradingError(str(error)) from None
+
+    return reopen
+
+
+@lru_cache(maxsize=1)
+def _open_homework(folder: Path, name: str, version: bytes) -> Homework:
+    course, settings = open_course(folder), read_settings(folder).homework(name)
     policy = Policy(
         settings.due,
-        settings.percent_per_day,
-        settings.grace_minutes,
+        settings.late.percent_per_day,
+        settings.late.grace_minutes,
         _nbgraders_late_rule(nbgrader_settings(folder)),
     )
-    return Homework(open_course(folder), load_assignment(folder.resolve(), name), policy)
+    return Homework(course, _cached_assignment(course, name, version), policy)
+
+
+def _cached_assignment(course: Course, name: str, version: bytes) -> Assignment:
+    """`version` covers the files' paths and times, so a cache from elsewhere is never loaded."""
+    cache = course.root / "records/.cache" / name
+    with suppress(OSError, EOFError, pickle.UnpicklingError), cache.open("rb") as file:
+        if file.read(len(version)) == version:
+            return pickle.load(file)
+    from lsq_widgets.course.content.assignment import load_assignment
+
+    assignment = load_assignment(course.root.parent, name)
+    with suppress(OSError):
+        course.private("records")
+        write_atomically(cache, version + pickle.dumps(assignment))
+    return assignment
 
 
 def _nbgraders_late_rule(config: Config) -> LateRule | None:
+    if not (config.AssignLatePenalties or config.LateSubmissionPlugin):
+        return None
+    from nbgrader.plugins import LateSubmissionPlugin
+    from nbgrader.preprocessors import AssignLatePenalties
+
     step = AssignLatePenalties(config=config, log=logging.Logger("late", logging.CRITICAL))
     step.init_plugin()
     is_stock = type(step.plugin_inst) is LateSubmissionPlugin

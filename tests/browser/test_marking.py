@@ -4,8 +4,6 @@ import base64
 import json
 import re
 import shutil
-import signal
-import subprocess
 import unicodedata
 
 import nbformat
@@ -15,9 +13,10 @@ from axe_playwright_python.sync_playwright import Axe
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
-from tests.browser.lab import Notebook, free_port, new_context
+from tests.browser.lab import Notebook, new_context
 from tests.course.scratch import put
-from tests.grading.classes import LSQ, Classroom, unwritten
+from tests.grading.classes import Classroom, unwritten
+from tests.grading.marking_server import MarkingServer
 from tests.homework.notebooks import append, cell
 
 pytestmark = pytest.mark.slow
@@ -76,31 +75,14 @@ def work(roll, **written):
     return notebook
 
 
-class Room(Classroom):
+class Room(Classroom, MarkingServer):
     """A course with a made-up class, and `lsq mark` on it."""
 
     def __init__(self, folder, like=None):
-        super().__init__(folder)
-        self.port = free_port()
+        Classroom.__init__(self, folder)
+        MarkingServer.__init__(self, self.folder)
         if like:
             shutil.copytree(like.folder, self.folder, dirs_exist_ok=True)
-
-    def start(self):
-        command = [LSQ, "mark", "hw1", "--no-browser"]
-        self.process = subprocess.Popen(
-            [*command, "--port", str(self.port)], cwd=self.folder, stdout=subprocess.PIPE, text=True
-        )
-        self.address = next(line for line in self.process.stdout if "?token=" in line).strip()
-        self.origin = self.address.partition("/?")[0]
-
-    def stop(self):
-        self.process.send_signal(signal.SIGINT)
-        try:
-            said, _ = self.process.communicate(timeout=60)
-        finally:
-            self.process.kill()
-        assert self.process.returncode == 0
-        return said
 
     def open(self, page, path):
         page.goto(self.address)
@@ -155,7 +137,14 @@ def graded(proof, tmp_path_factory):
     notebooks = {"one": one, "two": two, "three": stray, "four": work("R4", p5="A formula.")}
     files = {f"{student}/hw1.ipynb": notebook for student, notebook in notebooks.items()}
     room = Room(tmp_path_factory.mktemp("marking"))
-    room.grade(files | {"three/photo.png": base64.b64decode(PIXEL), "three/page.html": SCRIPT})
+    room.grade(
+        files
+        | {
+            "three/photo.png": base64.b64decode(PIXEL),
+            "three/page.html": SCRIPT,
+            "three/hw1.pdf": b"%PDF-",
+        }
+    )
     for student in ("one", "four"):
         room.mark(student, p7=0)
     return room
@@ -213,6 +202,9 @@ def test_the_marker_sees_rubric_stray_text_and_photographs_and_scripts_stay_text
     assert (
         "attachment" in page.request.get(unmarked.origin + enclosed).headers["content-disposition"]
     )
+    handwritten = page.get_by_role("link", name="hw1.pdf").get_attribute("href")
+    served = page.request.get(unmarked.origin + handwritten)
+    assert (served.body(), served.headers["content-type"]) == (b"%PDF-", "application/pdf")
     answer(page, "one").get_by_text("Whole notebook").click()
     expect(page.get_by_text("swapped a and b").first).to_be_hidden()
     page.get_by_label("Show the whole notebook").check()
@@ -222,7 +214,7 @@ def test_the_marker_sees_rubric_stray_text_and_photographs_and_scripts_stay_text
 
 
 def test_nothing_is_served_without_the_token_or_changed_from_another_site(unmarked):
-    paths = ("/", "/?token=é", "/question/p5", "/student/one", "/feedback/one", "/file/three/a")
+    paths = ("/", "/?token=é", "/question/p5", "/student/one", "/feedback/one", "/file/a")
     assert {requests.get(unmarked.origin + path).status_code for path in paths} == {403}
     with requests.Session() as marker:
         assert "token" not in marker.get(unmarked.address).url
@@ -255,26 +247,37 @@ def test_a_class_is_marked_by_keyboard_alone(page, room):
     page.keyboard.type("Say why $e^2$ helps.")
     page.keyboard.press("Shift+Enter")
     expect(page.get_by_role("button", name="Say why")).to_be_visible()
-    page.keyboard.type("3a\n2\n4\n\n")
+    page.keyboard.type("3a\n2\n4\n")
+    # Three's blank box now has a mark, which this button must leave alone.
+    expect(page.get_by_role("button", name="Give 0")).to_be_focused()
+    page.keyboard.type("\n\n")
     expect(page.get_by_role("link", name="Problem 7")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(box(page, "three")).to_be_focused()
-    page.keyboard.type("0\n2")
+    expect(box(page, "two")).to_be_focused()
+    page.keyboard.type("2")
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
-    page.keyboard.type("0.5\n\n")
+    page.keyboard.type("50\n")
+    expect(answer(page, "two")).to_contain_text("Not saved: extra credit of 50 is more than")
+    box(page, "two", "Extra credit").fill("0.5")
+    page.keyboard.type("\n\n\n\n")
     expect(page.get_by_role("heading", name="Nothing is left to mark")).to_be_visible()
 
     page.get_by_role("link", name="four").click()
     page.get_by_label("Show the whole notebook").check()
     automatic = page.locator("form[data-part=p9]")
     automatic.get_by_label("Mark of 3").fill("1")
+    automatic.get_by_label("Extra credit").fill("4")
+    page.keyboard.press("Enter")
+    automatic.get_by_role("button", name="Give it all the same").click()
+    expect(page.locator("summary", has_text="Problem 9")).to_contain_text("1/3 + 4")
     page.get_by_role("link", name="Their feedback").click()
     expect(page.get_by_text("Your instructor changed this mark from 3 to 1.")).to_be_visible()
 
     assert "Everything is marked" in room.stop()
-    assert room.totals() == {"four": "25.5", "one": "27", "three": "28", "two": "32.5"}
+    assert room.totals() == {"four": "29.5", "one": "27", "three": "28", "two": "32.5"}
     assert "Say why <math" in room.feedback("one")
+    assert "<b>0 / 2</b> Not answered" in room.feedback("three")
 
 
 def test_a_mark_typed_with_the_server_down_is_shown_as_not_saved_and_kept(page, room):

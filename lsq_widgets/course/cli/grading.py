@@ -134,12 +134,12 @@ def mark(
     no_browser: bool = _flag("--no-browser", "Only print the address."),
 ) -> None:
     """Mark the written answers, in your browser."""
-    from lsq_widgets.course.term import course_here, open_course
+    from lsq_widgets.course.term import course_here, homework_opener, open_course
     from lsq_widgets.grading.commands.mark import mark_class
 
     if name is None:
         name = open_course(course_here()).graded_homework()[-1]
-    mark_class(_homework(name), port, host, open_browser=not no_browser)
+    mark_class(homework_opener(course_here(), name), port, host, open_browser=not no_browser)
 
 
 @app.command()
@@ -187,15 +187,13 @@ def new_term(
     label: str = Argument(help="What to call the term that ends, such as 2027-spring."),
 ) -> None:
     """Put this term's records away, whole, and start with none."""
-    from lsq_widgets.course.content.edition import NBGRADER_CONFIG, SOURCES
-    from lsq_widgets.course.content.settings import SETTINGS, read_settings
-    from lsq_widgets.course.term import course_here, open_course
+    from lsq_widgets.course.content.settings import read_settings
+    from lsq_widgets.course.term import course_here, material_files, open_course
     from lsq_widgets.grading.commands.term import start_new_term
 
     folder = course_here()
     has_deadlines = any(homework.due for homework in read_settings(folder).homeworks.values())
-    material = [folder / part for part in (SOURCES, NBGRADER_CONFIG, SETTINGS, "notebooks")]
-    start_new_term(open_course(folder), label, material, has_deadlines)
+    start_new_term(open_course(folder), label, material_files(folder), has_deadlines)
 
 
 @app.command()

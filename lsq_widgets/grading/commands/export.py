@@ -10,7 +10,7 @@ from ..reports.export_feedback import feedback_zip
 from ..reports.export_sheet import fill_in
 from ..reports.tables import grades_table
 from .ledger import Homework
-from .publish import open_graded, publish
+from .outputs import open_graded, write_outputs
 from .summary import say_changes, say_lateness, unfinished
 from .terminal import counted, plain_sheet_errors, say, say_of, shown
 
@@ -27,8 +27,8 @@ def export_grades(
     assignment, name = homework.assignment, homework.assignment.name
     with homework.course.locked(), plain_sheet_errors():
         ledger = open_graded(homework)
-        before = dict(ledger.records.published.totals)
-        standings = publish(ledger)
+        before = dict(ledger.records.last_written.totals)
+        standings = write_outputs(ledger)
         say_changes(before, standings)
         if (left := unfinished(name, standings)) and not partial:
             raise GradingError(

@@ -12,7 +12,7 @@ from ..model import Attempt, GradingError, Inbox, Result, Student
 from ..reports.tables import grades_table
 from ..submissions import Settlement, receive, refuse_no_work, settle
 from .ledger import Homework, Ledger
-from .publish import publish, refuse_lost_marks, take_in_formgrader
+from .outputs import refuse_lost_marks, take_in_formgrader, write_outputs
 from .summary import say_changes, summarise
 from .terminal import counted, plain_sheet_errors, progress_bar, say, shown
 
@@ -87,7 +87,7 @@ def totals_so_far(ledger: Ledger) -> dict[str, float]:
     """Stored, so that a change is still listed if this command stops before it can be."""
     take_in_formgrader(ledger)
     if totals := ledger.last_totals():
-        ledger.records.save_published(replace(ledger.records.published, totals=totals))
+        ledger.records.save_last_written(totals=totals)
     return totals
 
 
@@ -148,7 +148,7 @@ def _grade(
             with progress_bar() as progress:
                 for work, result in progress.track(grader.grade_all(works.values()), len(works)):
                     ledger.records.save_result(keys[id(work)], result)
-    standings = publish(ledger)
+    standings = write_outputs(ledger)
     say_changes(before, standings)
     exported = course.exports(assignment.name) / f"{assignment.name}-final.csv"
     if exported.exists() and exported.read_bytes() != grades_table(assignment, standings):

@@ -117,7 +117,7 @@ class Ledger:
         result = self.records.result(student.result_key) if student.is_gradable else None
         if result and not result.packages:  # It was stored by lsq 0.2.
             name, key = self.assignment.name, student.result_key
-            stored = self.course.records(name) / "results" / f"{key}.json"
+            stored = self.records.result_file(key)
             copies = self.course.autograded(name, student.key)
             if kept := upgrade_result(self.assignment, self.work(student), result, stored, copies):
                 self.records.save_result(key, kept)
@@ -140,7 +140,7 @@ class Ledger:
         """The final marks as they last stood, even if the homework has changed since."""
         standings = (self._standing(student, self.last_result) for student in self.students)
         totals = {s.student.id: s.total for s in standings if s.total is not None}
-        return totals | dict(self.records.published.totals)
+        return totals | dict(self.records.last_written.totals)
 
     def give(
         self,

@@ -13,7 +13,7 @@ from ..store import Course, put_term_away
 from ..submissions import find_student
 from .grade import totals_so_far
 from .ledger import Homework, Ledger
-from .publish import open_graded, publish, refuse_lost_marks, take_in_formgrader
+from .outputs import open_graded, refuse_lost_marks, take_in_formgrader, write_outputs
 from .summary import say_changes
 from .terminal import counted, say, shown
 
@@ -42,7 +42,7 @@ def extend_deadline(homework: Homework, who: str, until: datetime) -> None:
                 f"Nobody with that id or roll number has handed in {name}. It applies once they do."
             )
         elif any(map(ledger.current_result, ledger.students)):
-            say_changes(before, publish(ledger))
+            say_changes(before, write_outputs(ledger))
 
 
 def write_totals(course: Course, homeworks: Iterable[Homework], missing_as_zero: bool) -> None:
@@ -69,9 +69,9 @@ def write_totals(course: Course, homeworks: Iterable[Homework], missing_as_zero:
                 say(f"{meaning.format(name)}: {', '.join(students)}.", "yellow")
 
 
-def start_new_term(course: Course, label: str, settings: list[Path], has_deadlines: bool) -> None:
+def start_new_term(course: Course, label: str, material: list[Path], has_deadlines: bool) -> None:
     with course.locked():
-        term = put_term_away(course, label, settings)
+        term = put_term_away(course, label, material)
     say(f"This term's records are now in {shown(term)}, and the course has none.", "bold")
     say("That folder is a course of its own: every lsq grading command works there.")
     if has_deadlines:

@@ -35,9 +35,9 @@ def _part(verdict: Verdict, mark: Mark) -> PartGrade:
     elif mark.points != verdict.points or (mark.score or 0) > verdict.points:
         recheck = "points changed since you marked it"
     score = verdict.score if mark.score is None else mark.score
-    return PartGrade(
-        verdict, None if recheck or score is None else score + mark.extra_credit, recheck
-    )
+    if recheck or score is None:
+        return PartGrade(verdict, None, recheck)
+    return PartGrade(verdict, score, extra_credit=mark.extra_credit)
 
 
 def _penalty(earned: float, marks: Marks, policy: Policy) -> tuple[float, str]:

@@ -18,19 +18,30 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class PartGrade:
-    """`score` includes extra credit, and is None while the part waits for the instructor.
+    """`mark` is the instructor's, or else the machine's. It is None while the part waits.
 
     `recheck` says why a mark that was given no longer stands.
     """
 
     verdict: Verdict
-    score: float | None
+    mark: float | None
     recheck: str = ""
+    extra_credit: float = 0
+
+    @property
+    def score(self) -> float | None:
+        """What the part adds to the total."""
+        return None if self.mark is None else self.mark + self.extra_credit
 
     @property
     def is_adjusted(self) -> bool:
         """Whether the instructor changed an automatic mark."""
-        return self.verdict.is_test and self.score not in (None, self.verdict.score)
+        return self.verdict.is_test and self.mark not in (None, self.verdict.score)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the answer's own box is empty."""
+        return self.verdict.unanswered or self.verdict.maybe_elsewhere
 
 
 @dataclass(frozen=True)

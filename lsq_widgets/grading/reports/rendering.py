@@ -2,10 +2,12 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..model import number
+from .problems import pictures
 from .prose import as_typed, prose
 
 _ANSWER_LABEL = re.compile(r"^[ \t]*(#|<!--)[ \t]*answer:[ \t]*[\w-]*\w[ \t]*(-->)?", re.M | re.I)
@@ -21,12 +23,18 @@ def templates(*folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(number=number, prose=prose, as_typed=as_typed, unlabelled=unlabelled)
+    environment.filters.update(
+        number=number, prose=prose, as_typed=as_typed, unlabelled=unlabelled, pictures=pictures
+    )
     return environment
 
 
 def render(template: str, **values: object) -> str:
     return _REPORTS.get_template(template).render(values)
+
+
+def macros(template: str) -> Any:
+    return _REPORTS.get_template(template).module
 
 
 def unlabelled(text: str) -> str:

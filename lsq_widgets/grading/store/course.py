@@ -8,6 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from lsq_widgets.notebook.saving import write_atomically
+
 from ..model import GradingError
 
 
@@ -26,8 +28,33 @@ class Course:
     def submitted(self) -> Path:
         return self.root / self.submitted_folder
 
+    @property
+    def gradebook(self) -> Path | None:
+        """None if nbgrader's settings name a database server."""
+        prefix, _, path = self.gradebook_url.partition(":///")
+        return Path(path) if prefix.startswith("sqlite") else None
+
+    def gradebook_files(self) -> list[Path]:
+        """SQLite can keep a change in a second file, beside the database."""
+        file = self.gradebook
+        paths = (Path(f"{file}{ending}") for ending in ("-journal", "-wal", ""))
+        return [path for path in paths if file and path.exists()]
+
+    @property
+    def unfinished_term(self) -> Path:
+        """Where `lsq new-term` gathers the records, until it has moved them all."""
+        return self.root / "terms/.unfinished"
+
+    def refuse_unfinished_term(self) -> None:
+        if self.unfinished_term.exists():
+            raise GradingError(
+                "lsq new-term was stopped before it had moved all of the records. Nothing is "
+                "lost. Finish it first: lsq new-term LABEL"
+            )
+
     def graded_homework(self) -> list[str]:
         """Their names, with the one that was graded last at the end."""
+        self.refuse_unfinished_term()
         inboxes = sorted(self.root.glob("records/*/inbox.json"), key=lambda p: p.stat().st_mtime)
         names = [p.parent.name for p in inboxes if any(p.parent.glob("files/*"))]
         if not names:
@@ -64,7 +91,7 @@ class Course:
         lock = FileLock(self.private("records") / ".lock")
         if not (self.root / ".gitignore").exists():
             ignored = (".gitignore", "*.db", "*.db-journal", self.submitted_folder)
-            (self.root / ".gitignore").write_text("".join(f"/{name}\n" for name in ignored))
+            write_atomically(self.root / ".gitignore", "".join(f"/{name}\n" for name in ignored))
         try:
             lock.acquire(timeout=0)
         except Timeout:
@@ -78,5 +105,4 @@ class Course:
 
 def keep_from_git(folder: Path) -> None:
     if not (folder / ".gitignore").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".gitignore").write_text("*\n")
+        write_atomically(folder / ".gitignore", "*\n")

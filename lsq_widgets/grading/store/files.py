@@ -26,8 +26,11 @@ class MarkHistory:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """What the gradebook holds for one cell. `waits` if that is a mark to be given again."""
+class GradebookMark:
+    """What the gradebook holds for one cell. `waits` if that is a mark to be given again.
+
+    `revision` is that of the mark in the records that it was copied from.
+    """
 
     score: float | None = None
     extra_credit: float = 0
@@ -37,23 +40,50 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Copy:
-    """One student in the gradebook. `attempts` are by notebook, and `row` is nbgrader's id."""
+class Submission:
+    """One student in the gradebook. `row` is nbgrader's id for it, and `entries` are by cell name.
 
-    attempts: Mapping[str, str]
-    entries: Mapping[str, Entry] = field(default_factory=dict)
+    `attempts` are the ids of the work that Formgrader shows, by notebook.
+    """
+
+    attempts: Mapping[str, str] = field(default_factory=dict)
+    entries: dict[str, GradebookMark] = field(default_factory=dict)
     row: str = ""
     late_penalty: float | None = None
     extension_seconds: float = 0
+    time: datetime | None = None
 
 
 @dataclass(frozen=True)
-class Published:
-    """What was last written out, to tell what has changed since: here, or in Formgrader."""
+class Snapshot:
+    """One homework in the gradebook, at one moment. `copies` are by student key."""
 
-    copies: Mapping[str, Copy] = field(default_factory=dict)
-    totals: Mapping[str, float] = field(default_factory=dict)
+    copies: dict[str, Submission] = field(default_factory=dict)
     due: datetime | None = None
+
+
+@dataclass(frozen=True)
+class LastWritten(Snapshot):
+    """The final marks that were last reported, and the keys of the students who got feedback.
+
+    Earlier releases kept their snapshot here, and not in the gradebook. It is never changed, as
+    it is still the only description of a gradebook that such a release wrote.
+    """
+
+    totals: Mapping[str, float] = field(default_factory=dict)
+    keys: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class MarkingPlan:
+    """What markers rely on to stay the same.
+
+    `turns` are by attempt id, and decide whose share the work is in. `comments` has the text for
+    each letter, by cell name.
+    """
+
+    turns: dict[str, int] = field(default_factory=dict)
+    comments: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 def write_record(path: Path, record: object, **more: Any) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import Assignment, Attempt, Decision, Inbox, Mark, StudentId
-from .files import FORMAT, Copy, Entry, MarkHistory, Published, write_record
+from .files import FORMAT, GradebookMark, LastWritten, MarkHistory, Submission, write_record
 
 Json = dict[str, Any]
 _ID_HEADINGS = {"canvas": "Canvas ID", "moodle": "Moodle ID", "username": "Username"}
@@ -45,14 +45,14 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
             mark = history.parts.get(name, [Mark(points=assignment.parts[name].points)])[-1]
             history.parts[name] = [replace(mark, score=mark.score or 0)]
         write_record(folder / "marks" / f"{graded}.json", history)
-        copies[path.stem] = Copy({notebook: graded}, entries)
+        copies[path.stem] = Submission({notebook: graded}, entries)
         # The order of downloads chose this attempt. That choice stands.
         for id_ in theirs if graded in same else []:
             if files[id_]["batch"] < files[graded]["batch"] and not files[id_]["fault"]:
                 before = decisions.get(id_, Decision(path.stem))
                 is_owned = attempts[id_].owner and attempts[id_].owner == attempts[graded].owner
                 decisions |= {id_: replace(before, set_aside=True)} if is_owned else {}
-    write_record(folder / "published.json", Published(copies, _totals(grades)))
+    write_record(folder / "published.json", LastWritten(copies, totals=_totals(grades)))
     roster = _roster(stored["roster"], list(attempts.values()))
     received = {id_: f"in download {file['batch']}" for id_, file in files.items()}
     inbox = Inbox(tuple(attempts.values()), decisions, received, roster, stored["limits"])
@@ -107,7 +107,7 @@ def _decision(file: Json) -> Decision:
 
 def _marks(
     given: Json, result: Json, is_same_file: bool, assignment: Assignment
-) -> tuple[MarkHistory, dict[str, Entry]]:
+) -> tuple[MarkHistory, dict[str, GradebookMark]]:
     history, entries = MarkHistory(), {}
     for name, fields in given.items():
         score, extra = fields.get("manual_score"), fields.get("extra_credit") or 0
@@ -116,7 +116,7 @@ def _marks(
         points = assignment.parts[name].points if name in assignment.parts else 0
         doubt = "answer changed since you marked it" * waits
         history.parts[name] = [Mark(score, extra, comment, "", points, revision=1, doubt=doubt)]
-        entries[name] = Entry(score, extra, comment, waits, revision=1)
+        entries[name] = GradebookMark(score, extra, comment, waits, revision=1)
     return history, entries
 
 

@@ -1,73 +1,174 @@
-"""Take into the records whatever was changed in nbgrader's copy since it was written."""
+"""Keep nbgrader's gradebook in step with the records, and take in what Formgrader changed there.
 
+The gradebook holds a snapshot of itself as lsq last left it. Only a difference from that snapshot
+is an edit. So a gradebook that is merely older or newer than the records changes nothing in them.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
+from operator import attrgetter
+from typing import Any
 
-from ..model import Extension, Mark, Student, number
-from .files import Copy, Entry
-from .gradebook import Gradebook, Submission
+from ..model import Extension, GradingError, Mark, Policy, Standing, Student, digest, number
+from .course import Course
+from .files import GradebookMark, Submission, read_record, write_record
 from .records import Records
 
-MARKER = "Formgrader"
+_FIELDS = ("score", "extra_credit", "comment")
+_typed = attrgetter(*_FIELDS)
+_STEPS_DONE = ".gradebook.json"
 
 
-def take_in_changes(gradebook: Gradebook, records: Records, students: list[Student]) -> None:
-    published, inbox = records.published, records.inbox
-    if gradebook.due and gradebook.due != published.due:
-        inbox = replace(inbox, due=gradebook.due.astimezone())
-    by_key = {student.key: student for student in students if student.attempts}
-    by_attempt = {attempt.id: student for student in students for attempt in student.attempts}
-    for key, now in gradebook.read().items():
-        copy = published.copies.get(key)
-        student = by_key.get(key)
-        if copy and not (student and {a.id for a in student.attempts} & {*copy.attempts.values()}):
-            student = by_attempt.get(next(iter(copy.attempts.values())))
-        if student is None:
-            continue
-        if copy is None or copy.row not in ("", now.row):
-            # nbgrader made this row itself, so an empty cell in it erases nothing.
-            copy = Copy(copy.attempts if copy else _graded_by_nbgrader(student, now))
-        _take_marks(records, student, copy, now)
-        if now.late_penalty != copy.late_penalty and copy.attempts:
-            records.set_late_penalty(next(iter(copy.attempts.values())), now.late_penalty)
-        if now.extension_seconds != copy.extension_seconds and gradebook.due:
-            until = gradebook.due + timedelta(seconds=now.extension_seconds)
-            extension = Extension.of(student, until, students)
-            others = [each for each in inbox.extensions if each != extension]
-            inbox = replace(inbox, extensions=(*others, extension))
-    if inbox != records.inbox:
-        records.save(inbox)
-
-
-def _graded_by_nbgrader(student: Student, now: Submission) -> dict[str, str]:
-    """Nothing, if the time shows that it graded another upload."""
-    times = [attempt.time for attempt in student.counted.values() if attempt.time]
-    is_other = now.time and times and now.time not in times
-    return {} if is_other else {name: attempt.id for name, attempt in student.counted.items()}
-
-
-def _take_marks(records: Records, student: Student, copy: Copy, now: Submission) -> None:
-    for name in {*now.entries, *copy.entries}:
-        entry, before = now.entries.get(name, Entry()), copy.entries.get(name, Entry())
-        changes = {
-            field: getattr(entry, field)
-            for field in ("score", "extra_credit", "comment")
-            if getattr(entry, field) != getattr(before, field)
-        }
-        is_resolved = before.waits and not entry.waits
-        if not (changes or is_resolved) or not (cell := records.current_name(name)):
-            continue
-        current = records.marks(student).parts.get(cell, Mark())
-        mark = replace(current, **changes)
-        if is_resolved or changes.keys() - {"comment"}:
-            shown = next(iter(copy.attempts.values()), "")
-            doubt = "" if shown else "answer changed since you marked it"
-            answer, points = records.answers(shown).get(name, ""), now.points.get(name, 0)
-            mark = replace(mark, answer=answer, points=points, doubt=doubt)
-        if current.revision != before.revision:
-            # Either this was taken in already, or both were changed and neither may win in silence.
-            if all(getattr(current, field) == value for field, value in changes.items()):
+def take_in_changes(records: Records, students: list[Student]) -> None:
+    course, inbox = records.course, records.inbox
+    # Work that has just come can claim a row that nbgrader made earlier, so the students count.
+    step = _step(records, "read", [(student.key, student.counted) for student in students])
+    if step.items() <= _steps_done(course).items():
+        return
+    with _opened(records, step) as gradebook:
+        snapshot, now, points = gradebook.snapshot(), gradebook.read(), gradebook.points()
+        before = snapshot or records.last_written
+        if now.due and now.due != before.due:
+            inbox = replace(inbox, due=now.due.astimezone())
+        for key, new in now.copies.items():
+            old = before.copies.get(key)
+            if old is None or old.row not in ("", new.row):
+                # nbgrader made this row itself, so an empty cell in it erases nothing.
+                old = Submission()
+            if not (student := _whose(students, key, old)):
+                now.copies[key] = old
                 continue
-            theirs = f"{number(current.score) or 'no mark'}, {current.comment!r}"
-            mark = replace(mark, doubt=f"marked in Formgrader and in lsq mark ({theirs})")
-        records.give(student, cell, replace(mark, marker=MARKER), current.revision)
+            shown = old.attempts or _autograded(records, student, new)
+            attempt = next(iter(shown.values()), "")
+            for name in {*old.entries, *new.entries} & points.keys():
+                was, entry = (each.entries.get(name, GradebookMark()) for each in (old, new))
+                entry = replace(entry, revision=was.revision)
+                if _is_edited(was, entry) and (cell := records.current_name(name)):
+                    history = records.history(student, cell)
+                    answer = records.answers(attempt).get(name, "") if attempt else None
+                    if mark := _merged(history, was, entry, answer, points[name], bool(snapshot)):
+                        records.give(student, cell, mark, history[-1].revision)
+                        entry = replace(entry, revision=history[-1].revision + 1)
+                new.entries[name] = entry
+            if attempt and new.late_penalty != old.late_penalty:
+                records.set_late_penalty(attempt, new.late_penalty)
+            if attempt and now.due and new.extension_seconds != old.extension_seconds:
+                until = now.due + timedelta(seconds=new.extension_seconds)
+                extension = Extension.of(student, until, students)
+                inbox = replace(inbox, extensions=(*inbox.extensions, extension))
+            now.copies[key] = replace(new, attempts=shown)
+        if inbox != records.inbox:
+            records.save(inbox)
+        gradebook.save_snapshot(now)
+
+
+def update_gradebook(
+    records: Records, due: datetime | None, graded: list[tuple[Standing, Policy]], gone: set[str]
+) -> None:
+    """Call `take_in_changes` first. `gone` are the keys of students who have no grade now."""
+    rows = [
+        (each.student.key, each.student.counted, each.grade, each.marks, its.due, its.handed_in)
+        for each, its in graded
+    ]
+    step = _step(records, "write", [due, records.assignment.cells, rows, sorted(gone)])
+    if step.items() <= _steps_done(records.course).items():
+        return
+    with _opened(records, step) as gradebook:
+        # Rows that we wrote for another term's students go too. nbgrader's own rows stay.
+        ours = {key for key, row in gradebook.snapshot().copies.items() if row.attempts}
+        gradebook.write(due, graded, (gone | ours) - {key for key, *_ in rows})
+        now, copies = gradebook.read(), {}
+        for key, counted, _, marks, *_ in rows:
+            attempts = {notebook: attempt.id for notebook, attempt in counted.items()}
+            copies[key] = replace(now.copies[key], attempts=attempts)
+            entries = copies[key].entries
+            for name, mark in marks.parts.items():
+                entries[name] = replace(entries.get(name, GradebookMark()), revision=mark.revision)
+        gradebook.save_snapshot(replace(now, copies=copies))
+
+
+def _whose(students: list[Student], key: str, row: Submission) -> Student | None:
+    """Whoever has the work that the row shows. Their key may have changed since it was written."""
+    shown = set(row.attempts.values())
+    found = {
+        student.key: student
+        for student in students
+        if any(each.id in shown if shown else student.key == key for each in student.attempts)
+    }
+    return found.get(key) or next(iter(found.values()), None)
+
+
+def _autograded(records: Records, student: Student, row: Submission) -> dict[str, str]:
+    """The attempts that nbgrader graded to make the row. None, if it is of another upload."""
+    times = {attempt.time for attempt in student.counted.values()}
+    if row.time in times and (records.course.submitted / student.key).is_dir():
+        return {notebook: attempt.id for notebook, attempt in student.counted.items()}
+    return {}
+
+
+def _is_edited(was: GradebookMark, entry: GradebookMark) -> bool:
+    """A mark that waited to be given again can be given again unchanged."""
+    return _typed(was) != _typed(entry) or was.waits > entry.waits
+
+
+def _merged(
+    history: list[Mark],
+    was: GradebookMark,
+    entry: GradebookMark,
+    answer: str | None,
+    points: float,
+    has_snapshot: bool,
+) -> Mark | None:
+    """The mark after Formgrader's edit from `was` to `entry`, or None if the records stand.
+
+    `answer` is the digest of what Formgrader showed, or None if that was some other upload.
+    """
+    current = history[-1]
+    changes = {f: getattr(entry, f) for f in _FIELDS if getattr(entry, f) != getattr(was, f)}
+    mark = replace(current, marker="Formgrader", **changes)
+    if changes.keys() != {"comment"}:
+        doubt = "answer changed since you marked it" if answer is None else ""
+        mark = replace(mark, answer=answer or "", points=points, doubt=doubt)
+    if current.revision != was.revision:
+        since = [_typed(each) for each in history if each.revision > was.revision]
+        if answer is None or _typed(entry) in since or _typed(mark) == _typed(current):
+            return None
+        # It was changed in both places, and neither may win in silence.
+        theirs = f"{number(current.score) or 'no mark'}, {current.comment!r}"
+        return replace(mark, doubt=f"marked in Formgrader and in lsq mark ({theirs})")
+    if not has_snapshot and _typed(entry) in map(_typed, history[:-1]):
+        # An earlier release wrote this gradebook, so an old copy looks the same as an edit.
+        return replace(current, doubt="gradebook.db has an earlier mark than the records")
+    return mark
+
+
+# Opening the gradebook means importing nbgrader, which takes longer than most commands do. So the
+# steps that were done are noted with a digest of the file, and skipped while both stay the same.
+
+
+def _step(records: Records, action: str, inputs: object) -> dict[str, str]:
+    return {f"{action} {records.assignment.name}": digest(repr(inputs))}
+
+
+def _steps_done(course: Course) -> dict[str, str]:
+    with suppress(GradingError):
+        done = read_record(course.records(_STEPS_DONE), dict[str, str])
+        if done and course.gradebook and done.get("file") == _file_digest(course):
+            return done
+    return {}
+
+
+@contextmanager
+def _opened(records: Records, step: dict[str, str]) -> Iterator[Any]:
+    from .gradebook import open_gradebook
+
+    course, done = records.course, _steps_done(records.course)
+    with open_gradebook(course, records.assignment) as gradebook:
+        yield gradebook
+    write_record(course.records(_STEPS_DONE), done | step | {"file": _file_digest(course)})
+
+
+def _file_digest(course: Course) -> str:
+    return digest(*(path.read_bytes() for path in course.gradebook_files()))

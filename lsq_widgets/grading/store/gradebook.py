@@ -1,202 +1,218 @@
-"""The copy of one homework in nbgrader's gradebook, which Formgrader reads and may change."""
+"""The copy of one homework in nbgrader's gradebook, which Formgrader reads and may change.
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+Importing this takes over a second, so only formgrader.py does, and only when it must.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from nbformat import from_dict
 from nbgrader import api, dbutil
-from sqlalchemy import create_engine, insert, make_url, select, update
+from nbgrader.utils import compute_checksum
+from sqlalchemy import JSON, Column, String, create_engine, select
 from sqlalchemy.exc import DatabaseError
+from sqlalchemy.orm import DeclarativeBase
 
-from ..model import Assignment, GradingError, Mark, PartGrade, Policy, Standing
+from ..model import Assignment, Cell, GradingError, Mark, Policy, Standing
 from .course import Course
-from .files import Copy, Entry
-from .gradebook_cells import NotebookRows, register_cells
+from .files import GradebookMark, Snapshot, Submission
+
+_CELL_TABLES = (api.GradeCell, api.TaskCell, api.SolutionCell, api.SourceCell)
 
 
-@dataclass
-class Submission:
-    """One student as the gradebook has them now. `points` are what it says each cell is worth."""
+class _OurTables(DeclarativeBase):
+    """nbgrader leaves alone a table that it does not know."""
 
-    row: str
-    time: datetime | None
-    extension_seconds: float
-    late_penalty: float | None = None
-    entries: dict[str, Entry] = field(default_factory=dict)
-    points: dict[str, float] = field(default_factory=dict)
+
+class _StoredSnapshot(_OurTables):
+    """It travels with the gradebook, so an old gradebook never looks like an edited one."""
+
+    __tablename__ = "lsq_snapshot"
+    homework = Column(String(128), primary_key=True)
+    snapshot = Column(JSON)
+
+
+@contextmanager
+def open_gradebook(course: Course, assignment: Assignment) -> Iterator["Gradebook"]:
+    """What is written is committed at the end, all together."""
+    try:
+        if course.gradebook and not course.gradebook.exists():
+            _create(course.gradebook)
+        with api.Gradebook(course.gradebook_url, course.course_id) as book:
+            _OurTables.metadata.create_all(book.engine)
+            yield Gradebook(book, assignment)
+            book.db.commit()
+    except DatabaseError as error:
+        raise GradingError(
+            f"The gradebook, {course.gradebook_url}, cannot be used: {error.orig}. Your marks are "
+            "safe in the records. If it is damaged, move it away and grade again."
+        ) from None
 
 
 class Gradebook:
-    """Reads and writes in bulk. nbgrader's own methods commit cell by cell."""
+    """Reads and writes in bulk, because nbgrader's own methods commit cell by cell."""
 
-    def __init__(self, course: Course, assignment: Assignment) -> None:
-        self._assignment = assignment
-        try:
-            _create(course.gradebook_url)
-            self._book = api.Gradebook(course.gradebook_url, course.course_id)
-        except DatabaseError as error:
-            raise GradingError(
-                f"The gradebook, {course.gradebook_url}, cannot be opened: {error.orig}. If it is "
-                "damaged, move it away and grade again: your marks are in the records."
-            ) from None
-        self._db = self._book.db()
-        self._db.expire_on_commit = False
-        self._homework = self._book.update_or_create_assignment(assignment.name)
+    def __init__(self, book: Any, assignment: Assignment) -> None:
+        self._book, self._db, self._assignment = book, book.db, assignment
+        self._homework = book.update_or_create_assignment(assignment.name)
 
-    def close(self) -> None:
-        self._book.close()
+    def snapshot(self) -> Snapshot | None:
+        """The homework as lsq last left it in this gradebook."""
+        stored = self._db.get(_StoredSnapshot, self._assignment.name)
+        return stored and msgspec.convert(stored.snapshot, Snapshot)
 
-    @property
-    def due(self) -> datetime | None:
-        return _zoned(self._homework.duedate)
+    def save_snapshot(self, snapshot: Snapshot) -> None:
+        plain = msgspec.to_builtins(snapshot)
+        self._db.merge(_StoredSnapshot(homework=self._assignment.name, snapshot=plain))
 
-    def read(self) -> dict[str, Submission]:
-        """By student key, with only the cells that have a mark or a comment."""
-        whole, part = api.SubmittedAssignment, api.SubmittedNotebook
-        found = {
-            key: Submission(row, _zoned(time), extension.total_seconds() if extension else 0)
-            for key, row, time, extension in self._select(
-                whole, whole.student_id, whole.id, whole.timestamp, whole.extension
-            )
+    def points(self) -> dict[str, float]:
+        """What each cell that takes a mark or a comment is worth here, by name."""
+        return {
+            self._name(notebook.name, cell.name): getattr(cell, "max_score", 0)
+            for notebook in self._homework.notebooks
+            for cell in (*notebook.solution_cells, *notebook.grade_cells, *notebook.task_cells)
         }
-        for key, penalty in self._select(part, whole.student_id, part.late_submission_penalty):
-            found[key].late_penalty = (found[key].late_penalty or 0) + (penalty or 0) or None
-        cells = self._cells()
-        grade, comment = api.Grade, api.Comment
-        values: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
-        columns = (grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
-        for key, cell, score, extra, waits in self._select(
-            grade, whole.student_id, grade.cell_id, *columns
+
+    def read(self) -> Snapshot:
+        """The homework as it is now, with only the cells that have a mark or a comment."""
+        whole, grade, found = api.SubmittedAssignment, api.Grade, {}
+        students = select(whole.student_id).filter_by(assignment_id=self._homework.id)
+        columns = (whole.id, whole.late_submission_penalty, whole.extension, whole.timestamp)
+        for key, row, penalty, extension, time in self._db.execute(students.add_columns(*columns)):
+            seconds = extension.total_seconds() if extension else 0
+            found[key] = Submission({}, {}, row, penalty or None, seconds, _zoned(time))
+
+        def cells(rows: Any, *columns: Any) -> Iterator[tuple[Any, ...]]:
+            query = students.join(whole.notebooks).join(rows).join(api.BaseCell)
+            query = query.join(api.BaseCell.notebook)
+            query = query.add_columns(api.Notebook.name, api.BaseCell.name, *columns)
+            for key, notebook, cell, *values in self._db.execute(query):
+                yield found[key].entries, self._name(notebook, cell), *values
+
+        marks = (grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
+        for entries, name, score, extra, waits in cells(api.SubmittedNotebook.grades, *marks):
+            if score is not None or extra:
+                entries[name] = GradebookMark(score, extra or 0, waits=waits)
+        for entries, name, text in cells(
+            api.SubmittedNotebook.comments, api.Comment.manual_comment
         ):
-            if cell in cells and (score is not None or extra):
-                name, found[key].points[name] = cells[cell]
-                values[key, name] |= {"score": score, "extra_credit": extra or 0, "waits": waits}
-        for key, cell, text in self._select(
-            comment, whole.student_id, comment.cell_id, comment.manual_comment
-        ):
-            if cell in cells and text:
-                values[key, cells[cell][0]]["comment"] = text
-        for (key, name), fields in values.items():
-            found[key].entries[name] = Entry(**fields)
-        return found
+            if text:
+                entries[name] = replace(entries.get(name, GradebookMark()), comment=text)
+        return Snapshot(found, _zoned(self._homework.duedate))
 
     def write(
-        self,
-        due: datetime | None,
-        graded: Iterable[tuple[Standing, Policy]],
-        withdrawn: Iterable[str],
-    ) -> dict[str, Copy]:
-        """Make the copy agree with the standings, in one transaction. Returns what it now holds."""
+        self, due: datetime | None, graded: list[tuple[Standing, Policy]], withdrawn: set[str]
+    ) -> None:
+        """Make the gradebook agree with the standings, and remove the `withdrawn` students."""
+        name = self._assignment.name
+        for key in withdrawn & self.read().copies.keys():
+            self._book.remove_submission(name, key)
+        for notebook in {n.name for n in self._homework.notebooks} - {*self._assignment.notebooks}:
+            self._book.remove_notebook(notebook, name)
         self._homework.duedate = _in_utc(due)
-        notebooks = register_cells(self._db, self._homework, self._assignment)
-        query = self._db.query(api.SubmittedAssignment).filter_by(assignment_id=self._homework.id)
-        submissions = {submission.student_id: submission for submission in query}
-        for key in set(withdrawn) & submissions.keys():
-            self._db.delete(submissions.pop(key))
-        copies = {}
-        for standing, policy in graded:
-            key = standing.student.key
-            submissions[key] = submissions.get(key) or self._new_submission(standing)
-            copies[key] = self._write_student(submissions[key], standing, policy, due, notebooks)
-        self._db.commit()
-        return copies
-
-    def _new_submission(self, standing: Standing) -> Any:
-        student = standing.student
-        if self._db.get(api.Student, student.key) is None:
-            self._db.add(api.Student(id=student.key, first_name=student.name, last_name=""))
-        submission = api.SubmittedAssignment(
-            id=api.new_uuid(), assignment_id=self._homework.id, student_id=student.key, notebooks=[]
+        notebooks = self._put(
+            api.Notebook,
+            ("assignment_id", "name"),
+            {
+                (self._homework.id, notebook): {"kernelspec": json.dumps(m.get("kernelspec", {}))}
+                for notebook, m in self._assignment.notebooks.items()
+            },
         )
-        self._db.add(submission)
-        return submission
+        notebook_ids = dict(zip(self._assignment.notebooks, notebooks, strict=True))
+        tests, tasks, answers, _ = (self._write_cells(t, notebook_ids) for t in _CELL_TABLES)
+        handed_in = self._write_submissions(due, graded, notebook_ids)
+        grades, comments = {}, {}
+        for standing, _ in graded:
+            assert standing.grade
+            for cell in self._assignment.cells:
+                row = handed_in[standing.student.key, cell.notebook]
+                part = standing.grade.parts.get(cell.name)
+                mark = standing.marks.parts.get(cell.name) or Mark()
+                if part:
+                    grades[row, tasks.get(cell) or tests[cell]] = {
+                        "auto_score": part.verdict.score,
+                        "manual_score": mark.score,
+                        "extra_credit": mark.extra_credit or None,
+                        "needs_manual_grade": part.score is None,
+                    }
+                if cell.is_task or cell.is_answer:
+                    is_blank = part and part.verdict.unanswered
+                    comments[row, tasks.get(cell) or answers[cell]] = {
+                        "manual_comment": mark.comment or None,
+                        "auto_comment": "No response." if is_blank else None,
+                    }
+        self._put(api.Grade, ("notebook_id", "cell_id"), grades)
+        self._put(api.Comment, ("notebook_id", "cell_id"), comments)
 
-    def _write_student(
-        self,
-        submission: Any,
-        standing: Standing,
-        policy: Policy,
-        due: datetime | None,
-        notebooks: list[NotebookRows],
-    ) -> Copy:
-        grade, marks = standing.grade, defaultdict(Mark, standing.marks.parts)
-        assert grade
-        penalty = grade.late_penalty or None
-        extension = policy.due - due if policy.due and due else timedelta()
-        submission.timestamp = _in_utc(policy.handed_in and policy.zoned(policy.handed_in))
-        submission.extension = extension or None
-        present = {notebook.notebook_id: notebook for notebook in submission.notebooks}
-        entries = {}
-        for rows in notebooks:
-            if rows.id not in present:
-                present[rows.id] = api.SubmittedNotebook(notebook_id=rows.id, assignment=submission)
-                self._db.add(present[rows.id])
-            notebook = present[rows.id]
-            notebook.late_submission_penalty = penalty if rows is notebooks[0] else None
-            self._db.flush()
-            grades = {id_: _grade_row(grade.parts[n], marks[n]) for n, id_ in rows.marked.items()}
-            comments = {
-                id_: _comment_row(grade.parts.get(n), marks[n]) for n, id_ in rows.commented.items()
+    def _write_cells(self, table: Any, notebooks: dict[str, str]) -> dict[Cell, str]:
+        """`nbgrader generate_assignment` refuses to do this once work has been handed in."""
+        cells = {c: row for c in self._assignment.cells if (row := _cell_row(table, c)) is not None}
+        rows = {(notebooks[cell.notebook], cell.grade_id): row for cell, row in cells.items()}
+        ids = self._put(table, ("notebook_id", "name"), rows)
+        is_gone = table.notebook_id.in_(notebooks.values()) & table.id.not_in(ids)
+        for cell in self._db.scalars(select(table).where(is_gone)).all():
+            for row in (*getattr(cell, "grades", ()), *getattr(cell, "comments", ()), cell):
+                self._db.delete(row)
+        return dict(zip(cells, ids, strict=True))
+
+    def _write_submissions(
+        self, due: datetime | None, graded: list[tuple[Standing, Policy]], notebooks: dict[str, str]
+    ) -> dict[tuple[str, str], str]:
+        """Returns the id of each submitted notebook, by the student's key and its name."""
+        known, submissions, rows = set(self._db.scalars(select(api.Student.id))), {}, {}
+        for standing, policy in graded:
+            student = standing.student
+            if student.key not in known:
+                self._db.add(api.Student(id=student.key, first_name=student.name, last_name=""))
+            submissions[self._homework.id, student.key] = {
+                "timestamp": _in_utc(policy.handed_in and policy.zoned(policy.handed_in)),
+                "extension": (policy.due - due or None) if policy.due and due else None,
             }
-            self._write_rows(api.Grade, notebook.id, grades)
-            self._write_rows(api.Comment, notebook.id, comments)
-            for name in {*rows.marked, *rows.commented} & standing.marks.parts.keys():
-                mark, waits = marks[name], name in grade.parts and bool(grade.parts[name].recheck)
-                comment = mark.comment if name in rows.commented else ""
-                entries[name] = Entry(mark.score, mark.extra_credit, comment, waits, mark.revision)
-        attempts = {name: attempt.id for name, attempt in standing.student.counted.items()}
-        return Copy(attempts, entries, submission.id, penalty, extension.total_seconds())
+        ids = self._put(api.SubmittedAssignment, ("assignment_id", "student_id"), submissions)
+        for submission, (standing, _) in zip(ids, graded, strict=True):
+            # nbgrader adds up the notebooks' penalties, so the first one carries all of it.
+            penalty = standing.grade and standing.grade.late_penalty or None
+            for notebook in notebooks.values():
+                rows[submission, notebook], penalty = {"late_submission_penalty": penalty}, None
+        ids = self._put(api.SubmittedNotebook, ("assignment_id", "notebook_id"), rows)
+        return dict(zip(((k, n) for _, k in submissions for n in notebooks), ids, strict=True))
 
-    def _write_rows(self, table: Any, notebook: str, rows: dict[str, dict[str, Any]]) -> None:
-        stored = table.__table__
-        is_ours = stored.c.cell_id.in_(rows) & (stored.c.notebook_id == notebook)
-        for row in self._db.execute(select(stored).where(is_ours)).mappings().all():
-            values = rows.pop(row["cell_id"])
-            if any(row[column] != value for column, value in values.items()):
-                self._db.execute(update(stored).where(stored.c.id == row["id"]).values(values))
-        if rows:
-            new = [
-                values | {"cell_id": cell, "notebook_id": notebook} for cell, values in rows.items()
-            ]
-            self._db.execute(insert(stored), new)
+    def _put(self, table: Any, unique: tuple[str, str], rows: dict[Any, Any]) -> list[str]:
+        """Insert or update `rows`, which are by their two `unique` columns. Returns their ids."""
+        parent, child = (getattr(table, column) for column in unique)
+        query = select(parent, child, table.id).where(parent.in_({key[0] for key in rows}))
+        stored = {(first, second): id_ for first, second, id_ in self._db.execute(query)}
+        old = [row | {"id": stored[key]} for key, row in rows.items() if key in stored]
+        new = []
+        for key in rows.keys() - stored.keys():
+            stored[key] = api.new_uuid()
+            new.append(rows[key] | dict(zip(unique, key, strict=True), id=stored[key]))
+        self._db.bulk_update_mappings(table, old)
+        self._db.bulk_insert_mappings(table, new, render_nulls=True)
+        return [stored[key] for key in rows]
 
-    def _select(self, table: Any, *columns: Any) -> Any:
-        whole, part = api.SubmittedAssignment, api.SubmittedNotebook
-        query = select(*columns).select_from(table)
-        if table not in (whole, part):
-            query = query.join(part, part.id == table.notebook_id)
-        if table is not whole:
-            query = query.join(whole, whole.id == part.assignment_id)
-        return self._db.execute(query.where(whole.assignment_id == self._homework.id))
-
-    def _cells(self) -> dict[str, tuple[str, float]]:
-        """The name and points of each cell that the gradebook has, by its id there."""
-        are_several = len(self._assignment.notebooks) > 1
-        return {
-            cell.id: (f"{notebook.name}/" * are_several + cell.name, getattr(cell, "max_score", 0))
-            for notebook in self._homework.notebooks
-            for cell in (*notebook.grade_cells, *notebook.task_cells, *notebook.solution_cells)
-        }
+    def _name(self, notebook: str, cell: str) -> str:
+        return f"{notebook}/{cell}" if len(self._assignment.notebooks) > 1 else cell
 
 
-def _grade_row(part: PartGrade, mark: Mark) -> dict[str, Any]:
-    return {
-        "auto_score": part.verdict.score,
-        "manual_score": mark.score,
-        "extra_credit": mark.extra_credit or None,
-        "needs_manual_grade": part.score is None,
-    }
-
-
-def _comment_row(part: PartGrade | None, mark: Mark) -> dict[str, Any]:
-    is_blank = part and part.verdict.unanswered
-    return {
-        "manual_comment": mark.comment or None,
-        "auto_comment": "No response." if is_blank else None,
-    }
+def _cell_row(table: Any, cell: Cell) -> dict[str, Any] | None:
+    """The cell's row in that table, if it has one."""
+    if table is api.SolutionCell:
+        return {"type": table.__name__} if cell.is_answer else None
+    if table is not api.SourceCell:
+        row = {"type": table.__name__, "max_score": cell.points, "cell_type": cell.type}
+        return row if cell.is_graded and cell.is_task == (table is api.TaskCell) else None
+    if not (cell.is_graded or cell.is_answer or cell.is_locked):
+        return None
+    row = {"cell_type": cell.type, "source": cell.complete}
+    checksum = compute_checksum(from_dict(row | {"metadata": cell.metadata}))
+    return row | {"locked": cell.is_locked, "checksum": checksum}
 
 
 def _zoned(time: datetime | None) -> datetime | None:
@@ -207,19 +223,16 @@ def _in_utc(time: datetime | None) -> datetime | None:
     return time and time.astimezone(UTC).replace(tzinfo=None)
 
 
-def _create(address: str) -> None:
+def _create(path: Path) -> None:
     """nbgrader's own way needs `alembic` on the PATH, and leaves half a file if it is killed."""
-    url = make_url(address)
-    if url.get_backend_name() != "sqlite" or not url.database or Path(url.database).exists():
-        return
     from alembic.runtime.migration import MigrationContext
     from alembic.script import ScriptDirectory
 
-    draft = Path(url.database).with_suffix(".draft.db")
+    draft = path.with_suffix(".draft.db")
     draft.unlink(missing_ok=True)
-    engine = create_engine(url.set(database=str(draft)))
+    engine = create_engine(f"sqlite:///{draft}")
     with engine.begin() as connection:
         api.Base.metadata.create_all(connection)
         MigrationContext.configure(connection).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
     engine.dispose()
-    draft.replace(url.database)
+    draft.replace(path)

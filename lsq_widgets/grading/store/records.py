@@ -1,10 +1,11 @@
 """One homework's records. Each fact is kept once, under the attempt that it belongs to."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -12,7 +13,7 @@ from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import Assignment, Attempt, GradingError, Inbox, Mark, Marks, Result, Student, digest
 from .course import Course
-from .files import FORMAT, MarkHistory, Published, read_record, write_record
+from .files import FORMAT, LastWritten, MarkHistory, MarkingPlan, read_record, write_record
 from .format_1 import upgrade
 
 
@@ -31,6 +32,8 @@ class _Version:
 
 class Records:
     def __init__(self, course: Course, assignment: Assignment) -> None:
+        course.refuse_unfinished_term()
+        self.course, self.assignment = course, assignment
         self._folder = course.records(assignment.name)
         self._notebooks = {cell.name: cell.notebook for cell in assignment.cells if cell.name}
         version = read_record(self._folder / "inbox.json", _Version) or _Version(FORMAT)
@@ -45,11 +48,19 @@ class Records:
         self.inbox = inbox
 
     @property
-    def published(self) -> Published:
-        return read_record(self._folder / "published.json", Published) or Published()
+    def last_written(self) -> LastWritten:
+        return read_record(self._folder / "published.json", LastWritten) or LastWritten()
 
-    def save_published(self, published: Published) -> None:
-        write_record(self._folder / "published.json", published)
+    def save_last_written(self, **changes: Any) -> None:
+        write_record(self._folder / "published.json", replace(self.last_written, **changes))
+
+    @contextmanager
+    def marking_plan(self) -> Iterator[MarkingPlan]:
+        """What is changed in it is saved."""
+        plan = read_record(self._folder / "marking.json", MarkingPlan) or MarkingPlan()
+        yield plan
+        if plan.turns:
+            write_record(self._folder / "marking.json", plan)
 
     def version(self) -> list[int]:
         """Changes whenever a command changes who counts, or with what."""
@@ -63,14 +74,17 @@ class Records:
         """There is no such file if the attempt has a fault."""
         return self._folder / "files" / (attempt.content or attempt.id)
 
+    def result_file(self, attempt: str) -> Path:
+        return self._folder / "results" / f"{attempt}.json"
+
     def result(self, attempt: str) -> Result | None:
         # A result can always be worked out again.
         with suppress(GradingError):
-            return read_record(self._folder / "results" / f"{attempt}.json", Result)
+            return read_record(self.result_file(attempt), Result)
         return None
 
     def save_result(self, attempt: str, result: Result) -> None:
-        write_record(self._folder / "results" / f"{attempt}.json", result)
+        write_record(self.result_file(attempt), result)
 
     def marks(self, student: Student) -> Marks:
         """The latest mark for each cell, to whichever of the student's attempts it was given."""
@@ -89,6 +103,18 @@ class Records:
                     parts[name] = mark
         penalties = (histories[attempt].late_penalty for attempt in counted)
         return Marks(parts, next(filter(None, penalties), None))
+
+    def history(self, student: Student, name: str) -> list[Mark]:
+        """Every mark that the cell has had, from none at all to the one that stands."""
+        earlier = [
+            mark
+            for attempt in student.attempts
+            for old_name, marks in self._history(attempt.id).parts.items()
+            if self.current_name(old_name) == name
+            for mark in marks
+        ]
+        current = self.marks(student).parts.get(name, Mark())
+        return [mark for mark in (Mark(), *earlier) if mark.revision < current.revision] + [current]
 
     def answers(self, attempt: str) -> dict[str, str]:
         """The digest of each answer in the attempt, as it was last graded."""

@@ -80,6 +80,37 @@ def test_follow_through_and_extra_credit_are_explained(feedback):
     assert "8 out of 7" in said and "Say why ." in said
 
 
+def test_extra_credit_is_shown_apart_and_makes_no_answer_right(feedback):
+    graded = result(slope={"score": 0}, choice={"score": 0})
+    bonus = {"slope": Mark(extra_credit=2, points=2), "why": Mark(0, 5, points=4)}
+    said = feedback(graded, **bonus)
+    assert "✓" not in said and "Changed" not in said
+    assert "slope ✗ Not right 0 / 2" in said and "why ✗ Not right 0 / 4" in said
+    assert "Extra credit +7" in said and "7 out of 7" in said
+
+
+@pytest.mark.parametrize("blank", [{"unanswered": True}, {"maybe_elsewhere": True}])
+def test_a_blank_answer_that_was_given_0_is_not_answered(feedback, blank):
+    assert "why Not answered 0 / 4" in feedback(result(why=blank), why=Mark(0, points=4))
+    assert "why Partly right 1 / 4" in feedback(result(why=blank), why=Mark(1, points=4))
+
+
+def test_output_that_is_left_out_is_said_to_be(feedback):
+    graded = result()
+    assert feedback(graded).count("is not shown here") == 1
+    cells = tuple(replace(each, is_private=False) for each in graded.cells)
+    said = feedback(replace(graded, cells=cells))
+    assert "is not shown here" not in said and "SECRET-OUTPUT" in said
+
+
+def test_a_cell_whose_marker_was_damaged_is_left_out():
+    leaking = replace(HOMEWORK.cells[-1], text="SECRET-RUBRIC", is_secret=True)
+    damaged, graded = replace(HOMEWORK, cells=(*HOMEWORK.cells[:-1], leaking)), result()
+    shown = feedback_page(damaged, standing(graded), graded)
+    shown += feedback_notebook(damaged, standing(graded), graded, "hw").decode()
+    assert "SECRET-RUBRIC" not in shown and shown.count("Because.") == 2
+
+
 def test_the_late_penalty_is_shown_and_explained(feedback):
     due, came = datetime(2027, 1, 15, tzinfo=UTC), datetime(2027, 1, 16, 1, tzinfo=UTC)
     said = feedback(result(), policy=Policy(due, 10, handed_in=came), why=MARKED)

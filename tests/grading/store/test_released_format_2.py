@@ -60,8 +60,9 @@ def assert_exports_the_same(room, exported):
 
 
 def test_a_graded_and_marked_course_exports_the_same_marks(room, exported):
-    room.lsq("grade", "hw1")
-    room.lsq("grade", "hw2")
+    assert_exports_the_same(room, exported)
+    for name in ("hw1", "hw2"):
+        assert "final mark" not in room.lsq("grade", name)
     assert_exports_the_same(room, exported)
     assert "proof.jpg" in room.lsq("attempts", "hw1", "4")
     assert room.lsq("attempts", "hw1", "11").count(".ipynb\n") >= 2
@@ -70,7 +71,6 @@ def test_a_graded_and_marked_course_exports_the_same_marks(room, exported):
 def test_its_archived_term_exports_the_same_marks(room, exported):
     room.folder = room.root / "terms/2026-autumn"
     room.root = room.folder / "assignments"
-    room.lsq("grade", "hw1")
     room.lsq("export", "hw1")
     before = columns(exported / "2026-autumn-hw1-final.csv")
     assert columns(room.root / "export/hw1/hw1-final.csv") == before

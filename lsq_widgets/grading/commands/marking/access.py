@@ -1,10 +1,13 @@
 """Who may see the marking pages: whoever has opened the address that `lsq mark` printed."""
 
 import secrets
-from typing import Any
+from typing import Any, NoReturn
 
 from tornado.web import Finish, RequestHandler
 
+from ...model import GradingError
+
+_TOLD_TO_MARKER = (GradingError, OSError)
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -38,15 +41,27 @@ class Guarded(RequestHandler):
         if self.request.path == "/" and access.admits(self.get_query_argument("token", "")):
             self.set_cookie(access.cookie, access.token, httponly=True, samesite="Lax")
             self.redirect("/")
-        elif not access.admits(self.get_cookie(access.cookie) or ""):
+            raise Finish
+        if not access.admits(self.get_cookie(access.cookie) or ""):
             self.refuse(403, "Open the address that lsq mark printed when it last started.")
 
-    def refuse(self, status: int, reason: str) -> None:
+    def refuse(self, status: int, reason: str) -> NoReturn:
         self.set_status(status)
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         raise Finish(reason)
 
-    def write_error(self, status_code: int, **_: Any) -> None:
+    def log_exception(self, kind: Any, error: Any, trace: Any) -> None:
+        if not isinstance(error, _TOLD_TO_MARKER):
+            super().log_exception(kind, error, trace)
+
+    def write_error(self, status_code: int, **details: Any) -> None:
+        error = details["exc_info"][1]
+        reason = (
+            f"The server could not do that (error {status_code}). "
+            "Reload the page, or see the terminal of lsq mark."
+        )
+        if isinstance(error, _TOLD_TO_MARKER):
+            self.set_status(422)
+            reason = str(error)
         self.set_header("Content-Type", "text/plain; charset=utf-8")
-        advice = "See the terminal of lsq mark." if status_code >= 500 else "Reload the page."
-        self.finish(f"The server could not do that (error {status_code}). {advice}")
+        self.finish(reason)

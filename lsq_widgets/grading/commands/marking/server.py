@@ -14,24 +14,23 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from ...model import MB, GradingError
-from ..ledger import Ledger
 from .access import Access
-from .desk import Desk
 from .handlers import ROUTES
+from .state import Marking
 
 _PORTS_TRIED = 20
 
 
-def serve(ledger: Ledger, *, port: int, open_browser: bool, host: str = "127.0.0.1") -> None:
+def serve(marking: Marking, *, port: int, open_browser: bool, host: str = "127.0.0.1") -> None:
     """Blocks until Ctrl+C. If `port` is taken, the next free one serves."""
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(ledger, listen(host, port), open_browser))
+        asyncio.run(_serve(marking, listen(host, port), open_browser))
 
 
-def application(ledger: Ledger, access: Access) -> Application:
+def application(marking: Marking, access: Access) -> Application:
     return Application(
         ROUTES,
-        desk=Desk(ledger),
+        marking=marking,
         access=access,
         static_path=Path(__file__).with_name("static"),
         xsrf_cookies=True,
@@ -40,16 +39,16 @@ def application(ledger: Ledger, access: Access) -> Application:
     )
 
 
-async def _serve(ledger: Ledger, sockets: list[socket.socket], open_browser: bool) -> None:
+async def _serve(marking: Marking, sockets: list[socket.socket], open_browser: bool) -> None:
     host, port = sockets[0].getsockname()[:2]
     access = Access(port)
-    server = HTTPServer(application(ledger, access), max_body_size=MB)
+    server = HTTPServer(application(marking, access), max_body_size=MB)
     server.add_sockets(sockets)
     listening = ip_address(host)
     if listening.is_unspecified:
         host = "::1" if listening.version == 6 else "127.0.0.1"
     origin = f"http://[{host}]:{port}" if listening.version == 6 else f"http://{host}:{port}"
-    lines = [f"Mark {ledger.assignment.name} at", f"  {origin}/?token={access.token}"]
+    lines = [f"Mark {marking.ledger.assignment.name} at", f"  {origin}/?token={access.token}"]
     if not listening.is_loopback:
         lines.append("Other computers can reach this port, unencrypted: see docs/marking.md.")
     lines.append("Each mark is saved as you give it. When you have finished, press Ctrl+C here.")

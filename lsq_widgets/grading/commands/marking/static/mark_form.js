@@ -8,6 +8,7 @@ const RETRY_MS = 2000;
 const PATIENCE_MS = 15000;
 
 const same = (one, other) => TYPED.every((name) => one[name] === other[name]);
+const value = (text) => Number(text.replace(",", "."));
 
 export class MarkForm {
   /** `changed(form)` is called whenever the state changes. */
@@ -17,7 +18,7 @@ export class MarkForm {
     this.changed = changed;
     this.id = element.getAttribute("action");
     this.label = element.getAttribute("aria-label");
-    this.saved = { ...this.typed(), seen: this.fields.seen.value };
+    this.saved = this.typed();
     this.state = "";
     this.sending = Promise.resolve();
 
@@ -28,7 +29,8 @@ export class MarkForm {
     });
     this.fields.keep.addEventListener("click", () => this.discard());
     this.fields.insist.addEventListener("click", () => {
-      this.fields.seen.value = this.saved.seen;
+      if (this.state === "conflict") this.fields.seen.value = this.saved.seen;
+      else this.confirmedExtra = this.fields.extra.value;
       this.state = "typing";
       this.save({ again: true });
     });
@@ -39,11 +41,12 @@ export class MarkForm {
   }
 
   get hasFailed() {
-    return ["failed", "conflict"].includes(this.state);
+    return ["failed", "conflict", "unconfirmed"].includes(this.state);
   }
 
+  /** With the hidden fields: the revision that was `seen`, and the `work` that was shown. */
   typed() {
-    return Object.fromEntries(TYPED.map((name) => [name, this.fields[name].value]));
+    return Object.fromEntries(new FormData(this.element));
   }
 
   fill(values) {
@@ -58,7 +61,7 @@ export class MarkForm {
     this.fill(draft);
     this.element.closest("details")?.setAttribute("open", "");
     if (draft.work !== this.fields.work.value) {
-      this.ask("the work has changed since you typed this.", "Discard it");
+      this.ask("conflict", "the work has changed since you typed this.", "Discard it");
     } else if (draft.given) {
       this.save();
     } else {
@@ -67,10 +70,7 @@ export class MarkForm {
   }
 
   keep(given) {
-    const { seen, work } = this.fields;
-    const { page } = this.element.dataset;
-    const where = { page, label: this.label, seen: seen.value, work: work.value };
-    keepDraft(this.id, { ...this.typed(), ...where, given });
+    keepDraft(this.id, { ...this.typed(), page: this.element.dataset.page, label: this.label, given });
   }
 
   edited() {
@@ -89,11 +89,14 @@ export class MarkForm {
   /** Whether the boxes hold marks. It is known at once, so that the next key is not misplaced. */
   check() {
     const { points } = this.element.dataset;
-    const [score, extra] = [this.fields.score.value.trim(), this.fields.extra.value.trim()];
-    if (!NUMBER.test(score) || Number(score.replace(",", ".")) > Number(points)) {
+    const { score, extra } = this.typed();
+    if (!NUMBER.test(score.trim()) || value(score) > value(points)) {
       this.fail(`${score} is not a mark from 0 to ${points}. More goes under Extra credit.`);
-    } else if (!NUMBER.test(extra)) {
+    } else if (!NUMBER.test(extra.trim())) {
       this.fail(`${extra} is not an amount of extra credit.`);
+    } else if (value(extra) > value(points) && ![this.saved.extra, this.confirmedExtra].includes(extra)) {
+      const doubt = `extra credit of ${extra} is more than this whole part is worth.`;
+      this.ask("unconfirmed", doubt, "Discard my changes", "Give it all the same");
     } else {
       return true;
     }
@@ -114,13 +117,13 @@ export class MarkForm {
   }
 
   async send(given) {
-    const { seen, work } = this.fields;
+    const { seen } = this.fields;
     const _xsrf = document.querySelector("header").dataset.xsrf;
     let response, text;
     try {
       response = await fetch(this.id, {
         method: "POST",
-        body: new URLSearchParams({ ...given, seen: seen.value, work: work.value, _xsrf }),
+        body: new URLSearchParams({ ...given, seen: seen.value, _xsrf }),
         signal: AbortSignal.timeout(PATIENCE_MS),
       });
       text = await response.text();
@@ -145,19 +148,17 @@ export class MarkForm {
 
   conflict(theirs) {
     this.saved = theirs;
-    const what = [
-      `Mark: ${theirs.score || "none"}`,
-      theirs.extra && `Extra credit: ${theirs.extra}`,
-      theirs.comment && `Comment: ${theirs.comment}`,
-    ];
-    const who = theirs.marker || "someone else";
-    const told = [`${who} changed this after you opened the page.`, ...what.filter(Boolean)];
-    this.ask(told.join("\n"), "Keep theirs");
+    const reason = `${theirs.marker || "someone else"} changed this after you opened the page.
+      Mark: ${theirs.score || "none"}
+      Extra credit: ${theirs.extra || "none"}
+      Comment: ${theirs.comment || "none"}`;
+    this.ask("conflict", reason, "Keep theirs");
   }
 
-  ask(reason, otherwise) {
-    this.fields.keep.textContent = otherwise;
-    this.show("conflict", `Not saved: ${reason}`);
+  ask(state, reason, keep, insist = "Save mine instead") {
+    this.fields.keep.textContent = keep;
+    this.fields.insist.textContent = insist;
+    this.show(state, `Not saved: ${reason}`);
   }
 
   discard() {
@@ -168,8 +169,6 @@ export class MarkForm {
   settle(words) {
     this.fill(this.saved);
     dropDraft(this.id);
-    const preview = this.element.querySelector(".preview");
-    preview.innerHTML = this.saved.preview ?? preview.innerHTML;
     this.show("saved", words);
   }
 
@@ -177,7 +176,7 @@ export class MarkForm {
     this.state = state;
     this.element.classList.toggle("saved", state === "saved");
     this.element.classList.toggle("failed", this.hasFailed);
-    this.element.querySelector(".choice").hidden = state !== "conflict";
+    this.element.querySelector(".choice").hidden = !this.hasFailed || state === "failed";
     this.element.querySelector(".state").textContent = words;
     this.changed(this);
   }

@@ -3,61 +3,64 @@
 import { draftIds, dropDraft, readDraft } from "./drafts.js";
 import { MarkForm } from "./mark_form.js";
 
-const onward = document.querySelector("#onward");
-const used = document.querySelector("#used");
-const forms = [...document.querySelectorAll("form.mark")].map((each) => new MarkForm(each, changed));
+const find = (selector) => document.querySelector(selector);
+const findAll = (selector) => [...document.querySelectorAll(selector)];
+const used = find("#used");
+const forms = findAll("form.mark").map((each) => new MarkForm(each, changed));
 let current;
 
+/** The server's answer to a mark has all that the page shows of it. */
 function changed(form) {
-  if (form.saved.used !== undefined && form.state === "saved") {
-    usedFor(form).innerHTML = form.saved.used;
-    if (current) offerComments(current);
+  const { saved, element } = form;
+  if (form.state === "saved" && saved.heading) {
+    element.querySelector(".preview").innerHTML = saved.preview;
+    forPart("used", form).innerHTML = saved.used;
+    forPart("heading", form)?.replaceChildren(saved.heading);
+    offerComments(current ?? form);
   }
   listUnsaved();
 }
 
-function usedFor(form) {
-  const lists = [...document.querySelectorAll("template[data-used]")];
-  return lists.find((list) => list.dataset.used === form.element.dataset.part);
+function forPart(kind, form) {
+  return find(`[data-${kind}=${CSS.escape(form.element.dataset.part)}]`);
 }
 
 function offerComments(form) {
   current = form;
-  used.innerHTML = usedFor(form).innerHTML;
+  used.innerHTML = forPart("used", form).innerHTML;
   used.hidden = !used.childElementCount;
 }
 
-function link(text, href, click) {
-  return Object.assign(document.createElement("a"), { textContent: text, href, onclick: click });
+function link(textContent, href, onclick) {
+  return Object.assign(document.createElement("a"), { textContent, href, onclick });
+}
+
+function action(text, act) {
+  return link(text, "#", (event) => {
+    event.preventDefault();
+    act();
+  });
 }
 
 function listUnsaved() {
   const failed = forms.filter((form) => form.hasFailed);
   const elsewhere = draftIds().filter((id) => !forms.some((form) => form.id === id));
-  const here = failed.map((form) =>
-    link(form.label, "#", (event) => {
-      event.preventDefault();
-      visit(form);
-    }),
-  );
+  const here = failed.map((form) => action(form.label, () => visit(form)));
   const away = elsewhere.flatMap((id) => {
     const { label, page, score, comment } = readDraft(id);
-    const discard = link("(discard)", "#", (event) => {
-      event.preventDefault();
+    const discard = action("(discard)", () => {
       if (confirm(`Discard this?\n${label}\nMark: ${score}\n${comment}`)) dropDraft(id);
       listUnsaved();
     });
     return [link(label, page), discard];
   });
   const count = failed.length + elsewhere.length;
-  const banner = document.querySelector("#unsaved");
-  const words = `${count} ${count === 1 ? "mark is" : "marks are"} not saved:`;
+  const banner = find("#unsaved");
+  const fresh = banner.cloneNode();
+  fresh.append(`${count} ${count === 1 ? "mark is" : "marks are"} not saved:`, ...here, ...away);
   // Drawn afresh at each retry, it would be read out again and would swallow a click.
-  const summary = [words, ...failed.map((form) => form.id), ...elsewhere].join();
-  if (banner.dataset.summary === summary) return;
-  banner.dataset.summary = summary;
+  if (!fresh.isEqualNode(banner)) banner.replaceChildren(...fresh.childNodes);
   banner.hidden = !count;
-  banner.replaceChildren(words, ...here, ...away);
 }
 
 /** The answer is read from its top. The box takes keys even while it is out of sight. */
@@ -72,11 +75,12 @@ function move(from, step) {
   const shown = forms.filter((form) => !form.element.closest("details:not([open])"));
   const next = shown[shown.indexOf(from) + step];
   if (next) visit(next);
-  else if (step > 0) onward.focus();
+  else if (step > 0) find(".onward").focus();
 }
 
 function pressed(form, event) {
   const { key, target } = event;
+  const comment = /^[a-z]$/.test(key) && used.querySelector(`[data-letter=${key}]`);
   const isModified = event.ctrlKey || event.metaKey || event.altKey;
   const inComment = target === form.fields.comment;
   if (event.isComposing || target.matches("button")) return;
@@ -91,8 +95,8 @@ function pressed(form, event) {
     return;
   } else if (key === "ArrowDown" || key === "ArrowUp") {
     move(form, key === "ArrowDown" ? 1 : -1);
-  } else if (/^[a-z]$/.test(key) && used.querySelector(`[data-letter=${key}]`)) {
-    form.addComment(used.querySelector(`[data-letter=${key}]`).value);
+  } else if (comment) {
+    form.addComment(comment.value);
   } else {
     return;
   }
@@ -125,10 +129,17 @@ addEventListener("beforeunload", (event) => {
   if (forms.some((form) => form.isUnsaved)) event.preventDefault();
 });
 
-document.querySelector("#whole")?.addEventListener("change", ({ target }) => {
-  for (const problem of document.querySelectorAll(".problem:not([data-by-hand])")) {
-    problem.open = target.checked;
+find("#whole")?.addEventListener("change", ({ target }) => {
+  for (const problem of findAll(".problem:not([data-by-hand])")) problem.open = target.checked;
+});
+
+find("#blank .onward")?.addEventListener("click", () => {
+  for (const form of forms) {
+    if (!form.element.closest("#blank") || form.fields.score.value) continue;
+    form.fields.score.value = "0";
+    form.save();
   }
+  find("a.onward").focus();
 });
 
 listUnsaved();

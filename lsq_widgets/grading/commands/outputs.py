@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,7 +14,7 @@ from ..reports.feedback import feedback_page
 from ..reports.formgrader_copy import formgrader_copy
 from ..reports.similarity import find_lookalikes
 from ..reports.tables import grades_table
-from ..store import Gradebook, Published, take_in_changes
+from ..store import take_in_changes, update_gradebook
 from .ledger import Homework, Ledger
 
 
@@ -37,8 +36,7 @@ def open_graded(homework: Homework) -> Ledger:
 
 def take_in_formgrader(ledger: Ledger) -> None:
     before = ledger.records.inbox
-    with closing(Gradebook(ledger.course, ledger.assignment)) as gradebook:
-        take_in_changes(gradebook, ledger.records, ledger.students)
+    take_in_changes(ledger.records, ledger.students)
     if ledger.records.inbox != before:
         ledger.gather()
 
@@ -54,25 +52,22 @@ def refuse_lost_marks(ledger: Ledger) -> None:
         )
 
 
-def publish(ledger: Ledger) -> list[Standing]:
+def write_outputs(ledger: Ledger) -> list[Standing]:
     course, assignment, name = ledger.course, ledger.assignment, ledger.assignment.name
     take_in_formgrader(ledger)
     refuse_lost_marks(ledger)
     standings = ledger.standings()
     graded = [standing for standing in standings if standing.grade]
-    known = {
-        *ledger.records.published.copies,
-        *(s.student.key for s in standings if s.student.attempts),
-    }
-    withdrawn = known - {standing.student.key for standing in graded}
-    with closing(Gradebook(course, assignment)) as gradebook:
-        policies = ((standing, ledger.policy_for(standing.student)) for standing in graded)
-        copies = gradebook.write(ledger.policy.due, policies, withdrawn)
-    totals = {s.student.id: s.total for s in graded if s.total is not None}
-    ledger.records.save_published(Published(copies, totals, ledger.policy.due))
+    keys, before = [standing.student.key for standing in graded], ledger.records.last_written
+    handed_in = (student.key for student in ledger.students if student.attempts)
+    withdrawn = {*before.copies, *before.keys, *handed_in}.difference(keys)
+    policies = [(standing, ledger.policy_for(standing.student)) for standing in graded]
+    update_gradebook(ledger.records, ledger.policy.due, policies, withdrawn)
     for key in withdrawn:
         for folder in (course.feedback(name, key), course.autograded(name, key)):
             shutil.rmtree(folder, ignore_errors=True)
+    totals = {s.student.id: s.total for s in graded if s.total is not None}
+    ledger.records.save_last_written(totals=totals, keys=keys)
 
     def link(standing: Standing) -> str:
         page = (

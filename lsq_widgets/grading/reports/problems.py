@@ -3,8 +3,7 @@
 import base64
 import mimetypes
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
@@ -16,64 +15,41 @@ _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Entry:
-    """`released` is None for a cell that the student added. One piece `ends` a split cell."""
+class ShownCell:
+    """A cell of the student's notebook. `released` is None for one that they added.
+
+    `name` is the released cell's, and its mark or comment belongs under this cell. If the student
+    split the cell, only the last piece has the name.
+    """
 
     work: WorkCell
     released: Cell | None
-    ends: bool
-
-    @property
-    def text(self) -> str:
-        return self.released.text if self.released and not self.work.by_student else self.work.text
-
-    @property
-    def part(self) -> Cell | None:
-        """The part whose mark belongs under this entry."""
-        return self.released if self.ends and self.released and self.released.is_graded else None
+    notebook: str
+    name: str
 
 
-@dataclass
-class Problem:
-    """A heading of the homework and all that stands under it."""
-
-    entries: list[Entry] = field(default_factory=list)
-
-    @property
-    def parts(self) -> list[Cell]:
-        return [entry.part for entry in self.entries if entry.part]
-
-    @property
-    def first_line(self) -> str:
-        return self.entries[0].text.strip("# \n").partition("\n")[0]
-
-
-def entries(assignment: Assignment, result: Result) -> Iterator[Entry]:
-    last = {cell.slot: place for place, cell in enumerate(result.cells)}
-    for place, cell in enumerate(result.cells):
-        released = None if cell.slot is None else assignment.cells[cell.slot]
-        yield Entry(cell, released, ends=released is not None and last[cell.slot] == place)
-
-
-def notebook_entries(assignment: Assignment, result: Result, notebook: str) -> list[Entry]:
+def shown_cells(assignment: Assignment, result: Result) -> list[ShownCell]:
     """A cell that the student added is in the notebook of the released cell before it."""
-    current, found = assignment.cells[0].notebook, []
-    for entry in entries(assignment, result):
-        current = entry.released.notebook if entry.released else current
-        if current == notebook:
-            found.append(entry)
+    last_pieces = {cell.slot: cell for cell in result.cells}
+    notebook, found = assignment.cells[0].notebook, []
+    for work in result.cells:
+        released = None if work.slot is None else assignment.cells[work.slot]
+        notebook = released.notebook if released else notebook
+        name = released.name if released and last_pieces[work.slot] is work else ""
+        found.append(ShownCell(work, released, notebook, name))
     return found
 
 
-def problems(assignment: Assignment, result: Result) -> list[Problem]:
-    """Every cell, in order. What opens or closes the homework is a problem with no parts."""
-    starts, found = set(problem_starts(assignment)), [Problem()]
-    for entry in entries(assignment, result):
-        if entry.work.slot in starts:
-            starts.remove(entry.work.slot)
-            found.append(Problem())
-        found[-1].entries.append(entry)
-    return [problem for problem in found if problem.entries]
+def problems(assignment: Assignment, result: Result) -> list[list[ShownCell]]:
+    """Every cell, under its heading. What opens or closes the homework counts as a problem too."""
+    starts = set(problem_starts(assignment))
+    found: list[list[ShownCell]] = []
+    for cell in shown_cells(assignment, result):
+        if cell.work.slot in starts or not found:
+            starts.discard(cell.work.slot)
+            found.append([])
+        found[-1].append(cell)
+    return found
 
 
 @lru_cache(maxsize=4)
