@@ -46,7 +46,7 @@ def test_a_guess_then_fit_line_then_moving_adding_and_removing_points(notebook, 
     expect(widget.locator("[data-plot=residuals] svg[role=img]")).to_have_attribute(
         "aria-label", re.compile("2 above zero and 3 below")
     )
-    sides = re.findall(r"h([\d.]+)v([\d.]+)", widget.locator(".lsq-squares").get_attribute("d"))
+    sides = re.findall(r"h-?([\d.]+)v-?([\d.]+)", widget.locator(".lsq-squares").get_attribute("d"))
     one_unit = on_screen(widget, 3, 4)[1] - on_screen(widget, 3, 5)[1]
     assert all(width == height for width, height in sides)
     assert [float(side) / one_unit for side, _ in sides] == pytest.approx(
@@ -199,7 +199,7 @@ def test_the_bench_piles_a_thousand_resistances_under_the_predicted_curve(notebo
     press(widget, "A friend repeats it")
     expect(readout(widget, "guess")).to_contain_text("Friend 1")
     press(widget, "Repeat to 1,000")
-    expect(widget.locator("[data-plot=pile]")).to_have_attribute("data-count", "1000")
+    expect(widget.get_by_role("img", name="Histogram of 1000 fitted")).to_be_visible()
     _, _, spread, predicted, within, _ = numbers(widget.locator(".lsq-verdict"))
     assert predicted == pytest.approx(2 / np.linalg.norm(np.linspace(0, 5, 21)), abs=6e-4)
     assert spread == pytest.approx(predicted, rel=0.08)

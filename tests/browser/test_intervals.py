@@ -41,3 +41,7 @@ def test_a_student_counts_the_hits_on_a_laptop_and_then_on_a_phone(new_page, ser
     plot = bench.locator("[data-plot=intervals]").bounding_box()
     assert plot["x"] + plot["width"] <= 390
     assert plot["y"] + plot["height"] - repeat.bounding_box()["y"] < 700
+    for _ in range(9):
+        repeat.tap()
+    expect(bench.locator(".lsq-tally b")).to_contain_text(["of 10,000 hit"] * 2)
+    expect(repeat).to_be_disabled()

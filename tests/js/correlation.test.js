@@ -1,13 +1,13 @@
 // Expected values are the syllabus's checked ones, or worked by hand.
 import assert from "node:assert/strict";
 import test from "node:test";
+import { axesHolding } from "../../lsq_widgets/widgets/core/js/axes.js";
 import {
   coefficient,
   pearson,
   ranked,
-} from "../../lsq_widgets/widgets/correlation/js/coefficients.js";
+} from "../../lsq_widgets/widgets/core/js/coefficients.js";
 import {
-  axesHolding,
   bothLines,
   nextStep,
   productsOf,

@@ -9,3 +9,8 @@ def change(widget, splice=None, **changes):
     settings = {**changes, "edited": edited, "stamp": stamp}
     widget.receive({"kind": "change", "base": work["stamp"], "set": settings, "splice": splice})
     return widget.result
+
+
+def drawn(plot, style):
+    """The points of a plot's marks in this style."""
+    return [point for mark in plot["marks"] if mark["style"] == style for point in mark["points"]]

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from lsq_widgets import DataError, FitExplorer, ResistorBench, load_dataset
-from lsq_widgets.fitting import with_error
-from tests.widgets.messages import change
+from lsq_widgets.fitting import FAMILIES, MENU, with_error
+from tests.widgets.messages import change, drawn
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
 
@@ -58,7 +58,7 @@ def test_points_in_one_column_give_a_message_and_no_line():
 
 
 def test_the_drawn_distribution_is_chi_squared():
-    at, density = np.transpose(FitExplorer(X, Y, sigma=1).result["chiSquared"]["density"])
+    at, density = np.transpose(drawn(FitExplorer(X, Y, sigma=1).result["chiSquared"], "trend"))
     assert density == pytest.approx(stats.chi2.pdf(at, 3))
 
 
@@ -102,8 +102,10 @@ def test_the_bench_keeps_your_experiment_while_friends_repeat_it():
     assert bench.resistances[0] == pytest.approx(current @ voltage / (current @ current))
     error = 1 / np.linalg.norm(current)
     assert stats.kstest(bench.resistances, stats.norm(2, error).cdf).pvalue > 0.01
-    at, height = np.transpose(pile["curve"])
-    assert height == pytest.approx(300 * pile["width"] * stats.norm.pdf(at, 2, error))
+    at, height = np.transpose(drawn(pile, "fit"))
+    edges, heights = np.transpose(drawn(pile, "histogram"))
+    assert heights[1:-1:2].tolist() == np.histogram(bench.resistances, edges[::2])[0].tolist()
+    assert height == pytest.approx(300 * (edges[2] - edges[0]) * stats.norm.pdf(at, 2, error))
 
 
 def test_an_explorer_works_out_its_answer_once_and_its_output_gives_none_away(monkeypatch):
@@ -117,6 +119,26 @@ def test_an_explorer_works_out_its_answer_once_and_its_output_gives_none_away(mo
 def test_a_power_law_is_straightened_by_two_logarithmic_axes():
     for family, log_x in [("power", True), ("exponential", False)]:
         assert FitExplorer(X, Y, family=family, show="linearize").result["byLogs"]["logX"] is log_x
+
+
+def test_a_curve_breaks_at_its_pole():
+    points = FitExplorer([-2, -1, 1, 3], [1, 0, 4, 3], family="reciprocal").result["fit"]["points"]
+    assert [x for x, y in points if not np.isfinite(y)] == [0]
+
+
+def test_a_new_family_is_in_the_menu_with_no_change_to_the_widgets(monkeypatch):
+    monkeypatch.setitem(FAMILIES, "mine", FAMILIES["reciprocal"])
+    monkeypatch.setitem(MENU, "mine", "My curve")
+    explorer = FitExplorer(X, Y, show="family")
+    assert explorer.options["families"]["mine"]["text"] == "My curve"
+    change(explorer, family="mine")
+    assert explorer.fit.params == pytest.approx(np.polyfit(1 / np.array(X), Y, 1)[::-1])
+
+
+@pytest.mark.parametrize("show", ["surface", "held_back", "criteria", "means", "residual_plot"])
+@pytest.mark.parametrize("data", [(X, Y), (X, X), ([2, 2, 2], [1, 2, 3])])
+def test_each_part_has_a_still_picture_whatever_the_points(show, data):
+    assert FitExplorer(*data, show=show)._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
 
 
 def test_without_scipy_only_the_line_that_needs_it_is_missing(monkeypatch):

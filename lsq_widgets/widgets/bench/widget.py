@@ -9,6 +9,7 @@ from lsq_widgets.data import Pairs, measure_resistor
 from lsq_widgets.data.datasets import RESISTOR_SEED
 from lsq_widgets.fitting import Fit, fit_line, format_number, with_error
 from lsq_widgets.widgets.core import curves
+from lsq_widgets.widgets.core.plots import axis, data_plot, mark, plot
 from lsq_widgets.widgets.core.widget import CourseWidget, Json
 
 TRUE_RESISTANCE = 2.0
@@ -40,24 +41,29 @@ def _resistances(work: Json) -> np.ndarray:
 def _pile(values: np.ndarray, error: float) -> Json:
     width = error / 3
     half = max(15, math.ceil(np.abs(values - TRUE_RESISTANCE).max() / width + 0.01))
-    start = TRUE_RESISTANCE - half * width
-    heights, _ = np.histogram(values, bins=2 * half, range=(start, start + 2 * half * width))
+    edges = TRUE_RESISTANCE + width * np.arange(-half, half + 1)
+    heights, _ = np.histogram(values, edges)
     z = np.linspace(-4.5, 4.5, 91)
     expected = len(values) * width * np.exp(-(z**2) / 2) / (error * math.sqrt(2 * math.pi))
     # The axis keeps its width for all but the noisiest settings, so a pile is seen to narrow.
     reach = max(0.6, 4.5 * error)
-    return {
-        "values": values.tolist(),
-        "start": start,
-        "width": width,
-        "bins": 2 * half,
-        "curve": np.column_stack([TRUE_RESISTANCE + z * error, expected]).tolist(),
-        "range": [TRUE_RESISTANCE - reach, TRUE_RESISTANCE + reach],
-        "top": max(4.0, 1.2 * max(float(heights.max()), float(expected.max()))),
-        "band": [TRUE_RESISTANCE - error, TRUE_RESISTANCE + error],
-        "description": f"Histogram of {len(values)} fitted values of R, from "
-        f"{values.min():.2f} to {values.max():.2f} Ω, under the predicted bell curve.",
-    }
+    top = max(4, 1.2 * max(*heights, *expected))
+    return plot(
+        [
+            axis("Fitted R (Ω)", TRUE_RESISTANCE - reach, TRUE_RESISTANCE + reach),
+            axis("Experiments", 0, top, whole=True),
+        ],
+        [
+            *(mark("curve", "guide", TRUE_RESISTANCE + side, [0, top]) for side in (-error, error)),
+            mark("patch", "histogram", edges.repeat(2), [0, *heights.repeat(2), 0]),
+            mark("curve", "fit", TRUE_RESISTANCE + z * error, expected),
+            mark("diamonds", "yours", values[0], 0.04 * top),
+        ],
+        "Every fitted R (◆ is yours) and the predicted curve",
+        f"Histogram of {len(values)} fitted values of R, from {values.min():.2f} to "
+        f"{values.max():.2f} Ω, under the predicted bell curve.",
+        [((TRUE_RESISTANCE + error, 0.9 * top), "true R ± 1 s.e.")],
+    )
 
 
 def _spread(values: np.ndarray, error: float) -> str:
@@ -103,7 +109,7 @@ class ResistorBench(CourseWidget):
         fits = {("fit", "You"): _fit(_measurement(work, 0))}
         if work["count"] > 1:
             fits["guess", f"Friend {work['count'] - 1:,}"] = _fit(latest)
-        span = [-0.3, 5.3]
+        span = (-0.3, 5.3)
         lines = []
         for (style, name), fit in fits.items():
             value = with_error(fit.b, fit.stderr[0])
@@ -111,14 +117,14 @@ class ResistorBench(CourseWidget):
             line = curves.curve(fit, style, name, np.array(span))
             lines.append({**line, "equation": f"R = {value} Ω"})
         margin = 3.5 * max(1, work["noise"])
+        axes = [
+            axis(latest.x_label, *span),
+            axis(latest.y_label, -margin, 5 * TRUE_RESISTANCE + margin),
+        ]
+        title = f"The readings of {name.lower()}" if work["count"] > 1 else "Your readings"
+        readings = Pairs(latest.x, latest.y, None, latest.x_label, latest.y_label)  # with no bars
         result: Json = {
-            "whose": f"The readings of {name.lower()}" if work["count"] > 1 else "Your readings",
-            "axes": [
-                {"range": span, "label": latest.x_label},
-                {"range": [-margin, 5 * TRUE_RESISTANCE + margin], "label": latest.y_label},
-            ],
-            "points": np.column_stack([latest.x, latest.y]).tolist(),
-            "residuals": curves.residual_segments(fit),
+            "latest": data_plot(readings, lines, curves.residual_segments(fit), axes, title),
             "curves": lines,
         }
         values = _resistances(work)
@@ -126,18 +132,15 @@ class ResistorBench(CourseWidget):
             result["pile"] = _pile(values, fit.stderr[0])
             result["verdict"] = _spread(values, fit.stderr[0])
         else:
-            latest_values = ", ".join(f"{value:.3f}" for value in values[-10:])
-            result["verdict"] = (
-                f"Values of R so far: {'…, ' * (len(values) > 10)}{latest_values} Ω."
-            )
+            so_far = [f"{value:.3f}" for value in values[-10:]]
+            earlier = "…, " if len(values) > 10 else ""
+            result["verdict"] = f"Values of R so far: {earlier}{', '.join(so_far)} Ω."
         said = " ".join(f"{line['name']}: {line['equation']}." for line in lines)
         return {**result, "summary": f"{said} {result['verdict']}"}
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import still_picture
-
-        work = {**self.current(), "count": 1000 if self.options["pile"] else 2}
-        return still_picture.bench_picture(_measurement(work, work["count"] - 1), self.answer(work))
+    def still(self) -> list[Json]:
+        result = self.answer({**self.initial, "count": 1000 if self.options["pile"] else 2})
+        return [result[key] for key in ("latest", "pile") if key in result]
 
     def __repr__(self) -> str:
         return f"ResistorBench. {self.result['summary']}"

@@ -24,12 +24,16 @@ def _sources(suffix: str) -> dict[str, str]:
 def _style_sheet() -> str:
     colours = {
         "points": palette.POINTS,
-        "line": palette.LINE,
+        "fit": palette.LINE,
         "guess": palette.GUESS,
         "residual": palette.RESIDUAL,
-        **{f"other-{index}": colour for index, colour in enumerate(palette.OTHERS)},
+        "other-0": palette.OTHERS[0],
+        "other-1": palette.OTHERS[1],
     }
-    variables = "".join(f"--lsq-base-{name}: {colour};" for name, colour in colours.items())
+    variables = "".join(
+        f"--base-{name}: {colour}; --{name}: color-mix(in srgb, white var(--lift), {colour});"
+        for name, colour in colours.items()
+    )
     return "\n".join([f".lsq {{{variables}}}", *_sources(".css").values()])
 
 

@@ -1,7 +1,6 @@
 """What CorrelationExplorer and RankExplorer share: points to drag, and coefficients to watch."""
 
 import math
-from collections.abc import Iterable, Sequence
 from numbers import Real
 
 import numpy as np
@@ -16,7 +15,7 @@ MOST_ROOM = 10
 
 
 def rounded(value: float) -> float:
-    """As by hand, so that 0.625 is 0.63. `js/correlation/coefficients.js` does the same."""
+    """As by hand, so that 0.625 is 0.63. `js/coefficients.js` does the same."""
     return math.copysign(math.floor(abs(value) * 100 + 0.5 + 1e-9), value) / 100
 
 
@@ -28,15 +27,6 @@ def coefficient(name: str, value: float) -> Json:
     """Only a perfect correlation is said to equal 1."""
     sign = "≈" if abs(rounded(value)) == 1 and abs(abs(value) - 1) > 1e-12 else "="
     return {"value": value, "text": f"{name} {sign} {two_places(value)}"}
-
-
-def chosen_parts(show: Iterable[str] | str, offered: Sequence[str]) -> list[str]:
-    asked = list(show) if np.iterable(show) and not isinstance(show, str) else [show]
-    names = [str(name).strip().lower() for name in asked]
-    for name in names:
-        if name not in offered:
-            raise DataError(f"show cannot take {quoted(name)}. Choose from: {', '.join(offered)}.")
-    return [name for name in offered if name in names]
 
 
 def axes_with_room(pairs: Pairs, room: float) -> list[Json]:

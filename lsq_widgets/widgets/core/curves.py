@@ -8,17 +8,20 @@ import numpy as np
 from lsq_widgets.data import DataError, Pairs, parse_number
 from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import FAMILIES, MENU, Fit, family_named, format_number, with_error
+from lsq_widgets.widgets.core.plots import mark
 from lsq_widgets.widgets.core.widget import Json
 
 LARGEST_DEGREE = 9
-PICKER_OPTIONS = {
-    "families": {
+
+
+def picker_options() -> Json:
+    """What `js/curve_picker.js` offers."""
+    families = {
         name: {"text": text, "straight": f.straight, "hasDegree": f.has_degree, "logY": f.log_y}
         for name, text in MENU.items()
         for f in [FAMILIES[name]]
-    },
-    "largestDegree": LARGEST_DEGREE,
-}
+    }
+    return {"families": families, "largestDegree": LARGEST_DEGREE}
 
 
 def given_pairs(
@@ -62,7 +65,7 @@ def grid_around(x: np.ndarray, work: Json, others: Sequence[float] = ()) -> np.n
     margin = 0.75 * (high - low)
     grid = np.linspace(low - margin, high + margin, 300)
     family = FAMILIES[work["family"]]
-    if (work["logX"] or family.log_x) and high > 0:
+    if (work["logX"] or family.x_substitution) and high > 0:
         low = x[x > 0].min(initial=high)
         stretch = (high / low) ** 0.25
         grid = np.union1d(grid[::2], np.geomspace(low / stretch, high * stretch, 150))
@@ -71,14 +74,10 @@ def grid_around(x: np.ndarray, work: Json, others: Sequence[float] = ()) -> np.n
 
 
 def curve(fit: Fit, style: str, name: str, grid: np.ndarray, figures: Sequence[str] = ()) -> Json:
-    points = np.column_stack([grid, fit.trace(grid)])
-    return {
-        "style": style,
-        "name": name,
-        "equation": str(fit),
-        "figures": list(figures),
-        "points": points[np.isfinite(points[:, 1])].tolist(),
-    }
+    """A mark for a plot. It breaks where the fit has no value, as at a pole."""
+    grid = np.union1d(grid, [pole for pole in fit.family.poles if grid[0] < pole < grid[-1]])
+    line = mark("curve", style, grid, fit.trace(grid))
+    return {**line, "name": name, "equation": str(fit), "figures": figures}
 
 
 def residual_segments(fit: Fit, rows: np.ndarray | slice = slice(None)) -> list[list[float]]:
@@ -114,9 +113,13 @@ def prediction(fit: Fit, typed: str) -> Json | None:
     inside = low <= x <= high
     kind = "interpolation" if inside else "extrapolation"
     ends = f"x from {format_number(low, 15)} to {format_number(high, 15)}"
-    where = f"inside the data ({ends})" if inside else f"outside the data ({ends}), so take care"
-    text = f"ŷ = {to_resolve(y, np.asarray(fit.y))}: {kind}, {where}."
-    return {"text": text, "kind": kind, "point": [x, y], "within": [low, high]}
+    where = (
+        f"{kind}, inside the data ({ends})."
+        if inside
+        else f"{kind}, outside the data ({ends}), so take care."
+    )
+    text = f"ŷ = {to_resolve(y, np.asarray(fit.y))}: {where}"
+    return {"text": text, "where": where, "kind": kind, "point": [x, y], "within": [low, high]}
 
 
 def hidden_by_log_axes(pairs: Pairs, work: Json) -> str:

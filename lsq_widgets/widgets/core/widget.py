@@ -5,6 +5,7 @@ import json
 import sys
 import threading
 import uuid
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import anywidget
@@ -12,6 +13,7 @@ import numpy as np
 import traitlets
 
 from lsq_widgets.data import DataError, Pairs
+from lsq_widgets.data.errors import quoted
 from lsq_widgets.widgets.core.assets import LOADER, assets_id
 from lsq_widgets.widgets.core.saved_work import Json as Json
 from lsq_widgets.widgets.core.saved_work import SavedWork, digest, running_cell
@@ -35,8 +37,20 @@ def in_words(error: DataError | ModuleNotFoundError) -> str:
     return f"This needs {package}, which is not available here."
 
 
+def chosen_parts(show: Iterable[str] | str, offered: Sequence[str]) -> list[str]:
+    """The names in a widget's `show`, in the order in which they are offered."""
+    asked = list(show) if np.iterable(show) and not isinstance(show, str) else [show]
+    names = [str(name).strip().lower() for name in asked]
+    for name in names:
+        if name not in offered:
+            raise DataError(
+                f"This widget cannot show {quoted(name)}. Choose from: {', '.join(offered)}."
+            )
+    return [name for name in offered if name in names]
+
+
 class CourseWidget(anywidget.AnyWidget):
-    """A subclass gives `folder`, `answer`, `picture` and `__repr__`.
+    """A subclass gives `folder`, `answer`, `still` and `__repr__`.
 
     `work` changes only by messages from `js/connection.js`, which carry just what changed. Beside
     the keys of `initial` it has a `stamp`, which names this version and comes back in `result`,
@@ -49,6 +63,7 @@ class CourseWidget(anywidget.AnyWidget):
     linked: tuple[str, ...] = ()
     # Keys that only say how the work is shown. Undo leaves them alone.
     view_keys: tuple[str, ...] = ()
+    caption = "A still picture. Run the set-up cell, then this one, to use it."
     _esm = LOADER
 
     setup = traitlets.Dict().tag(sync=True, to_json=_as_text)
@@ -88,10 +103,10 @@ class CourseWidget(anywidget.AnyWidget):
         """All that the browser needs from Python to show this work."""
         return {}
 
-    def picture(self) -> bytes:
-        """The PNG that stands in the widget's place when there is no kernel.
+    def still(self) -> list[Any]:
+        """What stands in the widget's place when there is no kernel, giving no answer away.
 
-        Import `stills` here and not at the top: a live widget must not need Matplotlib.
+        It is 1, 2 or 4 plots from `plots`, or else a heading and paragraphs.
         """
         raise NotImplementedError
 
@@ -203,9 +218,9 @@ class CourseWidget(anywidget.AnyWidget):
         if sys.platform == "emscripten":
             # In a browser, Matplotlib is a large download that no live widget should wait for.
             return data, metadata
-        from lsq_widgets.widgets.core import still_picture
+        from lsq_widgets.widgets.core.still_picture import draw
 
-        picture = still_picture.card(self.title, [KEPT_ELSEWHERE]) if worked_on else self.picture()
+        picture = draw([self.title, KEPT_ELSEWHERE] if worked_on else self.still(), self.caption)
         data["image/png"] = base64.b64encode(picture).decode()
         return data, {**metadata, **this_kernel(), "image/png": {"alt": data["text/plain"]}}
 

@@ -10,14 +10,14 @@ from lsq_widgets.fitting import fit_line, format_number, pearson
 from lsq_widgets.widgets.core.coefficients import (
     CoefficientWidget,
     axes_with_room,
-    chosen_parts,
     coefficient,
     rounded,
     two_places,
 )
 from lsq_widgets.widgets.core.curves import given_pairs
-from lsq_widgets.widgets.core.widget import Json
+from lsq_widgets.widgets.core.widget import Json, chosen_parts
 from lsq_widgets.widgets.correlation.clouds import SIDE, clouds
+from lsq_widgets.widgets.correlation.still import still_plots
 
 PARTS = ("guess", "products", "lines")
 
@@ -106,7 +106,5 @@ class CorrelationExplorer(CoefficientWidget):
             verdict += f" Your average miss over {len(misses)} clouds is {mean}."
         return verdict
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core.correlation_stills import correlation_picture
-
-        return correlation_picture(self.options | self.initial, self.result)
+    def still(self) -> list[Json]:
+        return still_plots(self.initial["clouds"], self.options["axes"], self.result)

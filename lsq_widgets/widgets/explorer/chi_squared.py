@@ -6,13 +6,14 @@ import numpy as np
 
 from lsq_widgets.data import Pairs
 from lsq_widgets.fitting import Fit, chi_squared_verdict, format_number, p_text
+from lsq_widgets.widgets.core.plots import axis, mark, plot
 from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.explorer.part import Part
 
 
 def _density(at: np.ndarray, dof: int) -> np.ndarray:
     logs = (dof / 2 - 1) * np.log(at / 2) - at / 2 - math.lgamma(dof / 2)
-    return np.column_stack([at, np.exp(logs) / 2])
+    return np.exp(logs) / 2
 
 
 class ChiSquared(Part):
@@ -22,19 +23,22 @@ class ChiSquared(Part):
         dof, value, p = fit.dof, fit.chi_squared, fit.p_value
         usual_end = dof + 5 * math.sqrt(2 * dof)
         end = min(max(usual_end, 1.15 * value), 2.5 * usual_end)
-        whole = _density(np.linspace(end / 400, end, 240), dof)
-        tail = _density(np.linspace(max(value, end / 400), end, 120), dof)
-        degrees = f"{dof} degree{'s' * (dof > 1)} of freedom"
+        x = np.linspace(end / 400, end, 240)
+        density, shown = _density(x, dof), np.clip(value, x[0], 0.995 * end)
+        tail = np.linspace(shown, end, 120)
+        top = 1.25 * min(0.5, density.max())
+        degrees = "1 degree of freedom" if dof == 1 else f"{dof} degrees of freedom"
         label = f"χ² = {format_number(value, 3)}"
-        plot = {
-            "density": whole.tolist(),
-            "peak": min(0.5, float(whole[:, 1].max())),
-            "tail": tail.tolist() if value < end else [],
-            "value": value,
-            "label": label,
-            "axisLabel": f"χ², with {degrees}",
-            "description": f"The χ² distribution with {degrees}, shaded beyond {label}: "
-            f"{p_text(p)}.",
-        }
+        distribution = plot(
+            [axis(f"χ², with {degrees}", 0, end), axis("Probability density", 0, top)],
+            [
+                mark("patch", "fit", [shown, *tail, end], [0, *_density(tail, dof), 0]),
+                mark("curve", "trend", x, density),
+                mark("curve", "fit", shown, [0, top]),
+            ],
+            "χ² in repeats, if the model and the bars are right",
+            f"The χ² distribution with {degrees}, shaded beyond {label}: {p_text(p)}.",
+            [((shown, 0.87 * top), f"{label} →" if value > end else label)],
+        )
         verdict = f"{label} with {degrees}; {p_text(p)} (the shaded area). {chi_squared_verdict(p)}"
-        return {"chiSquared": plot, "verdict": verdict}
+        return {"chiSquared": distribution, "verdict": verdict}

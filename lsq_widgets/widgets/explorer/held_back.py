@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.fitting import FAMILIES, Fit, fit_polynomial, format_number
+from lsq_widgets.fitting import Fit, fit_polynomial, format_number
 from lsq_widgets.widgets.core.curves import LARGEST_DEGREE
+from lsq_widgets.widgets.core.plots import axis, mark, plot
 from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.explorer.part import Part
 
@@ -17,6 +18,32 @@ def _held_rows(pairs: Pairs) -> np.ndarray:
     if not len(held):
         raise DataError("Holding points back needs at least three points.")
     return held
+
+
+def _misses_plot(misses: list[tuple[float, float]], chosen_degree: int) -> Json:
+    """Each degree from 1 has its miss on the fitted points, and on those held back."""
+    fitted, unseen = both = np.reshape(misses, (-1, 2)).T
+    degrees = np.arange(1, len(misses) + 1)
+    # A log axis has no place for a miss of zero, which gets a label at its foot.
+    sizes = both[both > 0] if both.any() else [1]
+    low, high = min(sizes) / 1.5, max(sizes) * 1.5
+    return plot(
+        [
+            axis("Degree", 0.5, len(misses) + 0.5, whole=True),
+            axis("Root mean square miss", low, high, log=True),
+        ],
+        [
+            mark("curve", "guide", chosen_degree, [low, high]),
+            mark("curve", "trend", degrees, fitted),
+            mark("curve", "truth", degrees, unseen),
+            mark("dots", "points", degrees, fitted),
+            mark("diamonds", "held-back", degrees, unseen),
+        ],
+        "Typical miss: ● fitted points, ◇ points held back",
+        "Typical miss against degree. On the fitted points it never rises. "
+        f"On the points held back it is smallest at degree {unseen.argmin() + 1 if misses else 1}.",
+        [((degree, low), "↙ 0") for degree in degrees[fitted == 0]],
+    )
 
 
 class HeldBack(Part):
@@ -35,19 +62,11 @@ class HeldBack(Part):
             return math.sqrt(fit.sse / len(kept.x)), math.sqrt(np.mean(unseen**2))
 
         degrees = range(1, min(LARGEST_DEGREE, len(np.unique(kept.x)) - 1) + 1)
-        by_degree = {degree: misses(fit_polynomial(kept, degree=degree)) for degree in degrees}
+        by_degree = [misses(fit_polynomial(kept, degree=degree)) for degree in degrees]
         on_fitted, on_unseen = (format_number(miss, 3) for miss in misses(fit))
-        best = min(by_degree, key=lambda degree: by_degree[degree][1], default=1)
-        plot = {
-            "indices": held.tolist(),
-            "degree": work["degree"] if FAMILIES[work["family"]].has_degree else 0,
-            "fitted": [[degree, miss] for degree, (miss, _) in by_degree.items()],
-            "unseen": [[degree, miss] for degree, (_, miss) in by_degree.items()],
-            "description": "Typical miss against degree. On the fitted points it never rises. "
-            f"On the points held back it is smallest at degree {best}.",
-        }
+        chosen = work["degree"] if fit.family.has_degree else 0
         return {
-            "heldBack": plot,
+            "heldBack": {**_misses_plot(by_degree, chosen), "indices": held.tolist()},
             "verdict": f"Typical miss: {on_fitted} on the fitted points, "
             f"{on_unseen} on the {len(held)} held back.",
         }

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from lsq_widgets.data import DataError
+from lsq_widgets.widgets.core.widget import chosen_parts
 
 WITH_ANY_FIT = ("fit", "squares", "residual_plot", "edit", "means", "predict")
 WITH_THE_LINE = ("guess", "sliders", "totals", "surface", "criteria")
@@ -28,11 +29,7 @@ def usual_names(family: str | None, has_sigma: bool) -> list[str]:
 
 def read_names(show: Iterable[str] | str) -> list[str]:
     """The names given, and those that they bring with them."""
-    names = [show] if isinstance(show, str) else list(show)
-    known = (*WITH_ANY_FIT, *WITH_THE_LINE, *WITH_CURVES)
-    for name in names:
-        if name not in known:
-            raise DataError(f"FitExplorer cannot show {name!r}. Choose from {', '.join(known)}.")
+    names = chosen_parts(show, (*WITH_ANY_FIT, *WITH_THE_LINE, *WITH_CURVES))
     return names + sorted({BRINGS[name] for name in names if name in BRINGS} - set(names))
 
 

@@ -12,6 +12,7 @@ from lsq_widgets.widgets.explorer.criteria import Criteria
 from lsq_widgets.widgets.explorer.held_back import HeldBack
 from lsq_widgets.widgets.explorer.own_line import OwnLine
 from lsq_widgets.widgets.explorer.show import read_names, refuse_clashes, usual_names
+from lsq_widgets.widgets.explorer.still import still_plots
 
 MOST_POINTS = 5000
 
@@ -79,7 +80,7 @@ class FitExplorer(PairsWidget):
             "mostPoints": MOST_POINTS,
             "xLabel": pairs.x_label,
             "yLabel": pairs.y_label,
-            **curves.PICKER_OPTIONS,
+            **curves.picker_options(),
             **self._own_line.options(),
         }
         points = curves.as_rows(pairs)
@@ -137,12 +138,10 @@ class FitExplorer(PairsWidget):
             result |= {key: result.get(key, {}) | value for key, value in share.items()}
         return result
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import still_picture
-
-        work, names = self.current(), self.options["show"]
-        guess = self.guess if "guess" in names else None
-        return still_picture.fit_picture(self._pairs(work), self.result, names, guess)
+    def still(self) -> list[Json]:
+        return still_plots(
+            self._pairs(self.current()), self.result, self.options["show"], self.guess
+        )
 
     def __repr__(self) -> str:
         lines = self.result.get("criteria", {}).get("lines", [])[1:]

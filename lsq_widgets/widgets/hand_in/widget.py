@@ -23,6 +23,7 @@ class HandIn(CourseWidget):
     """Checks the notebook for gaps, and downloads it in one click."""
 
     folder = "hand_in"
+    caption = "A still picture. Run this cell to use it."
 
     def __init__(self) -> None:
         super().__init__("Hand in", {}, {})
@@ -47,13 +48,8 @@ class HandIn(CourseWidget):
             )
         return {"headline": headline, "items": items, "ready": not items}
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import still_picture
-
-        caption = "A still picture. Run this cell to use it."
-        return still_picture.card(
-            "Hand in", ["Check your homework for gaps, and download it."], caption
-        )
+    def still(self) -> list[str]:
+        return ["Hand in", "Check your homework for gaps, and download it."]
 
     def __repr__(self) -> str:
         return "Hand in: run this cell to check and download your homework."

@@ -10,6 +10,7 @@ from lsq_widgets.data.pairs import Floats
 from lsq_widgets.fitting import Fit, fit_line, with_error
 from lsq_widgets.fitting.spread import coverage_factor
 from lsq_widgets.widgets.core import curves
+from lsq_widgets.widgets.core.plots import axis, data_plot, mark, plot
 from lsq_widgets.widgets.core.widget import CourseWidget, Json, in_words
 
 TRUE_LENGTH, TRUE_SLOPE, NOISE = 10.0, 2.0, 0.6
@@ -56,42 +57,49 @@ def _score(rule: str, experiments: Experiments) -> Json:
     reaches = multiplier * errors
     hits = np.abs(slopes - TRUE_SLOPE) <= reaches
     count = len(slopes)
-    drawn = [
-        {
-            "number": i + 1,
-            "slope": float(slopes[i]),
-            "low": float(slopes[i] - reaches[i]),
-            "high": float(slopes[i] + reaches[i]),
-            "hit": bool(hits[i]),
-        }
-        for i in range(max(0, count - MOST_DRAWN), count)
-    ]
+    name = f"± {multiplier:.3f} standard errors (t)" if rule == "t" else "± 2 standard errors"
+    numbers = np.arange(1, count + 1)
+    intervals = np.array([numbers, slopes - reaches, slopes + reaches])
+    drawn = numbers > count - MOST_DRAWN
+    first, hit, missed = numbers[drawn][0], drawn & hits, drawn & ~hits
+    span = first - 1, first + MOST_DRAWN  # the plot fills from the left, and then scrolls
     return {
-        "name": f"± {multiplier:.3f} standard errors (t)" if rule == "t" else "± 2 standard errors",
+        "name": name,
         "share": float(hits.mean()),
         "tally": f"{hits.sum():,} of {count:,} hit: {hits.mean():.1%}",
-        "intervals": drawn,
+        "last": f"{intervals[1, -1]:.2f} to {intervals[2, -1]:.2f} cm/N: "
+        f"a {'hit' if hits[-1] else 'miss'}",
+        "plot": plot(
+            # The range of slopes never changes, so that intervals are seen to grow and shrink.
+            [
+                axis("Experiment (◆ missed)", *span, whole=True),
+                axis(SLOPE_LABEL, TRUE_SLOPE - 1.5, TRUE_SLOPE + 1.5),
+            ],
+            [
+                mark("stems", "hits", *intervals[:, hit]),
+                mark("stems", "misses", *intervals[:, missed]),
+                mark("dots", "points", numbers[hit], slopes[hit]),
+                mark("diamonds", "fit", numbers[missed], slopes[missed]),
+                mark("curve", "truth", span, TRUE_SLOPE),
+            ],
+            f"Each slope {name}",
+            f"The slope {name}, for experiments {first} to {count}. Missing the true slope: "
+            f"{', '.join(map(str, numbers[missed])) or 'none'}.",
+        ),
     }
 
 
-def _latest_plot(fit: Fit) -> Json:
-    span = np.array([0.5, 5.5])
-    truth = {
-        "style": "truth",
-        "name": "True line",
-        "equation": f"slope {TRUE_SLOPE:g} cm/N",
-        "points": np.column_stack([span, TRUE_LENGTH + TRUE_SLOPE * span]).tolist(),
-    }
-    fitted = {
-        **curves.curve(fit, "fit", "Latest fit", span),
-        "equation": f"slope {with_error(fit.b, fit.stderr[1])} cm/N",
-    }
-    return {
-        "axes": [{"range": span.tolist(), "label": X_LABEL}, {"range": [9, 23], "label": Y_LABEL}],
-        "points": np.column_stack([fit.x, fit.y]).tolist(),
-        "residuals": curves.residual_segments(fit),
-        "curves": [truth, fitted],
-    }
+def _latest(pairs: Pairs) -> Json:
+    fit, span = fit_line(pairs), np.array([0.5, 5.5])
+    truth = mark("curve", "truth", span, TRUE_LENGTH + TRUE_SLOPE * span)
+    fitted = curves.curve(fit, "fit", "Latest fit", span)
+    lines = [
+        {**truth, "name": "True line", "equation": f"slope {TRUE_SLOPE:g} cm/N"},
+        {**fitted, "equation": f"slope {with_error(fit.b, fit.stderr[1])} cm/N"},
+    ]
+    axes = [axis(X_LABEL, *span), axis(Y_LABEL, 9, 23)]
+    latest = data_plot(pairs, lines, curves.residual_segments(fit), axes, "The latest experiment")
+    return {"latest": latest, "curves": lines}
 
 
 class IntervalBench(CourseWidget):
@@ -109,16 +117,8 @@ class IntervalBench(CourseWidget):
                 f"readings must be a whole number from {READINGS[0]} to {READINGS[-1]}, but it is "
                 f"{quoted(readings)}."
             )
-        options = {
-            "fewestReadings": READINGS[0],
-            "mostReadings": READINGS[-1],
-            "mostRepeats": MOST_REPEATS,
-            "mostDrawn": MOST_DRAWN,
-            "level": LEVEL,
-            "truth": TRUE_SLOPE,
-            # It never changes, so that intervals are seen to grow and shrink.
-            "slopeAxis": {"range": [TRUE_SLOPE - 1.5, TRUE_SLOPE + 1.5], "label": SLOPE_LABEL},
-        }
+        limits = {"min": READINGS[0], "max": READINGS[-1]}
+        options = {"readings": limits, "mostRepeats": MOST_REPEATS, "level": LEVEL}
         initial = {"seed": FIRST_SEED, "readings": int(readings), "count": 1, "rule": "two"}
         super().__init__("Interval bench", options, initial, content=int(readings))
 
@@ -134,32 +134,27 @@ class IntervalBench(CourseWidget):
     def answer(self, work: Json) -> Json:
         """The last of `scores` is the one to draw."""
         experiments = Experiments.of(work)
-        fit = fit_line(experiments.latest)
         scores, absent = [_score("two", experiments)], ""
         if work["rule"] == "t":
             try:
                 scores.append(_score("t", experiments))
             except ModuleNotFoundError as error:
                 absent = f"{in_words(error)} The plot still shows ± 2 standard errors."
-        last = scores[-1]["intervals"][-1]
-        verdict = (
-            f"Experiment {last['number']:,}, with {len(fit.x)} readings, gives "
-            f"{last['low']:.2f} to {last['high']:.2f} cm/N: a {'hit' if last['hit'] else 'miss'}."
-        ).replace("-", "−")
+        last = scores[-1]["last"].replace("-", "−")
+        verdict = f"Experiment {work['count']:,}, with {work['readings']} readings, gives {last}."
         tallies = [f"With {score['name']}, {score['tally']}." for score in scores]
         return {
-            "latest": _latest_plot(fit),
+            **_latest(experiments.latest),
             "scores": scores,
             "verdict": verdict,
             "absent": absent,
             "summary": " ".join(filter(None, [verdict, *tallies, absent])),
         }
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.intervals.still import intervals_picture
-
-        result = self.answer({**self.current(), "count": MOST_DRAWN, "rule": "t"})
-        return intervals_picture(result["scores"], self.options)
+    def still(self) -> list[Json]:
+        """The same experiments under each rule. There is no tally: the lesson asks for a guess."""
+        result = self.answer({**self.initial, "count": MOST_DRAWN, "rule": "t"})
+        return [score["plot"] for score in result["scores"]]
 
     def __repr__(self) -> str:
         return f"IntervalBench. {self.result['summary']}"

@@ -69,10 +69,8 @@ class Practice(CourseWidget):
     def _lines(self) -> list[str]:
         return [f"{axis} = {', '.join(map(str, self.result[axis]))}" for axis in "xy"]
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import still_picture
-
-        return still_picture.card(self.title, [*self._lines(), self.result["task"]])
+    def still(self) -> list[str]:
+        return [self.title, *self._lines(), self.result["task"]]
 
     def __repr__(self) -> str:
         return f"Practice problem: {'; '.join(self._lines())}."

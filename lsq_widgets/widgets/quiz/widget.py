@@ -44,15 +44,11 @@ class Quiz(CourseWidget):
     def upgrade(self, work: Json) -> Json:
         return {**work, "answers": from_format_1(work["tries"], self._quiz.questions)}
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import still_picture
-
+    def still(self) -> list[str]:
         first = self._quiz.questions[0]
-        heading = f"{self._quiz.title}: question 1 of {len(self._quiz.questions)}"
+        heading = f"{self.title}: question 1 of {len(self._quiz.questions)}"
         options = [f"○  {option.text}" for option in first.options]
-        return still_picture.card(
-            heading, [text.replace("$", "") for text in [first.text, *options]]
-        )
+        return [heading, *(text.replace("$", "") for text in [first.text, *options])]
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
         data, metadata = super()._repr_mimebundle_(**kwargs)

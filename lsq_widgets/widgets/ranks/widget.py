@@ -11,12 +11,12 @@ from lsq_widgets.fitting import format_number, pearson, ranks, spearman
 from lsq_widgets.widgets.core.coefficients import (
     CoefficientWidget,
     axes_with_room,
-    chosen_parts,
     coefficient,
     two_places,
 )
 from lsq_widgets.widgets.core.curves import given_pairs
-from lsq_widgets.widgets.core.widget import Json
+from lsq_widgets.widgets.core.plots import axis, plot
+from lsq_widgets.widgets.core.widget import Json, chosen_parts
 
 PARTS = ("slide", "table", "shortcuts")
 
@@ -61,8 +61,8 @@ class RankExplorer(CoefficientWidget):
         pairs = given_pairs(x, y, None, x_label, y_label)
         points = self._starting_points(pairs)
         axes = [
-            {**axis, "whole": bool((values % 1 == 0).all())}
-            for axis, values in zip(axes_with_room(pairs, room), (pairs.x, pairs.y), strict=True)
+            {**each, "whole": bool((values % 1 == 0).all())}
+            for each, values in zip(axes_with_room(pairs, room), (pairs.x, pairs.y), strict=True)
         ]
         options = {
             "show": parts,
@@ -90,7 +90,19 @@ class RankExplorer(CoefficientWidget):
             "summary": f"{'. '.join(said)}.",
         }
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core.correlation_stills import ranks_picture
+    def still(self) -> list[Json]:
+        """Before the slide, the grid of ranks is empty: on paper, it is there to be filled in."""
 
-        return ranks_picture(self._pairs(self.current()), self.options, self.result)
+        def named(axes: list[Json], points: list[list[float]], title: str) -> Json:
+            dots = {"shape": "dots", "style": "points", "points": points}
+            return plot(
+                axes, [dots], title, labels=list(zip(points, ascii_uppercase, strict=False))
+            )
+
+        points, result = self.initial["points"], self.result
+        grid = [axis(f"Rank of {name}", 0.4, len(points) + 0.6, whole=True) for name in "xy"]
+        rho = result["rho"]["text"] if "rho" in result else "ρ = ?"
+        return [
+            named(self.options["axes"], points, f"Values: {result['r']['text']}"),
+            named(grid, result.get("ranks", []), f"Ranks: {rho}"),
+        ]

@@ -22,7 +22,7 @@ export function extent(values) {
 }
 
 /** A range with room around the values, which takes in zero when zero is near. */
-export function paddedRange(values, { log = false, room = 0.1 } = {}) {
+export function paddedRange(values, log, room = 0.1) {
   if (log) {
     const powers = extent(values.filter((value) => value > 0).map(Math.log10));
     const margin = room * (powers[1] - powers[0]) || 0.5;
@@ -36,6 +36,14 @@ export function paddedRange(values, { log = false, room = 0.1 } = {}) {
     high + room * span,
   ];
 }
+
+/** The starting axes, stretched only where a point has reached their edge. */
+export const axesHolding = (points, axes) =>
+  axes.map((axis, i) => {
+    const [low, high] = extent(points.map((point) => point[i]));
+    const margin = (axis.range[1] - axis.range[0]) / 25;
+    return { ...axis, range: extent([...axis.range, low - margin, high + margin]) };
+  });
 
 function linearTicks([low, high], most) {
   const step = niceStep((high - low) / most);

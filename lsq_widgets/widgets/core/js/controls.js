@@ -1,61 +1,57 @@
-// Labelled inputs, each tied to one entry of the student's work. Each has `element` and `draw`.
-import { button, enable, html, setText, setValue, textInput } from "./dom.js";
+// Inputs and buttons, each tied to the student's work.
+import { button, enabledIf, html, row, setText, setValue, textInput } from "./dom.js";
 
 export function checkbox(work, key, label) {
-  const onchange = () => work.commit({ [key]: input.checked });
-  const input = html("input", { type: "checkbox", onchange });
-  return {
-    element: html("label", {}, input, label),
-    draw: () => (input.checked = work.now[key]),
-  };
+  const onchange = ({ target }) => work.commit({ [key]: target.checked });
+  const input = html("input", { type: "checkbox", checked: () => work.now[key], onchange });
+  return html("label", {}, input, label);
 }
 
-export function slider(work, label, { read, write, text = String, ...range }) {
-  const oninput = () => work.commit(write(Number(input.value)), input);
-  const input = html("input", { type: "range", "aria-label": label, oninput, ...range });
-  const value = html("b", { "aria-hidden": "true" });
-  return {
-    input,
-    element: html("label", { class: "lsq-slider" }, label, input, value),
-    draw() {
-      setValue(input, read());
-      setText(value, text(read()));
-      input.ariaValueText = text(read());
-    },
-  };
-}
-
-export function keySlider(work, key, label, options) {
-  return slider(work, label, {
-    read: () => work.now[key],
-    write: (value) => ({ [key]: value }),
-    ...options,
+/** It sets one `key` of the work, or is given `read` and `write`. The rest are its attributes. */
+export function slider(work, label, options) {
+  const {
+    key,
+    read = () => work.now[key],
+    write = (value) => ({ [key]: value }),
+    text = String,
+    ...range
+  } = options;
+  const shown = () => text(read());
+  const input = html("input", {
+    type: "range",
+    "aria-label": label,
+    ...range,
+    value: read,
+    ariaValueText: shown,
+    oninput: () => work.commit(write(Number(input.value)), input),
   });
+  return html("label", "lsq-slider", label, input, html("b", { "aria-hidden": "true" }, shown));
 }
 
 export function predictionBox(work, key = "predictAt", label = "Predict at x =") {
-  const oninput = () => work.commit({ [key]: input.value }, input);
-  const input = textInput({ size: 7, oninput });
+  const input = textInput({ size: 7, oninput: () => work.commit({ [key]: input.value }, input) });
   const answer = html("span", { class: "lsq-prediction", role: "status" });
   return {
-    element: html("div", { class: "lsq-row" }, html("label", {}, label, input), answer),
+    element: row(html("label", {}, label, input), answer),
     draw(prediction) {
       setValue(input, work.now[key]);
       setText(answer, prediction?.text ?? "");
-      answer.dataset.kind = prediction?.kind ?? "";
     },
   };
 }
 
 export function historyButtons(work) {
   const undo = button("Undo", () => work.undo());
-  return {
-    element: html(
-      "span",
-      { class: "lsq-row lsq-end" },
-      undo,
-      button("Reset", () => work.reset()),
-    ),
-    draw: () => enable(undo, work.canUndo),
-  };
+  const reset = button("Reset", () => work.reset());
+  return html("span", "lsq-row lsq-end", enabledIf(() => work.canUndo, undo), reset);
 }
+
+/** Does a simulated experiment `times` more times. */
+export function repeatButton(work, label, times, className) {
+  const { mostRepeats } = work.options;
+  const repeat = () => work.commit({ count: Math.min(mostRepeats, work.now.count + times) });
+  return enabledIf(() => work.now.count < mostRepeats, button(label, repeat, className));
+}
+
+/** A new run of a simulated experiment, with a seed that NumPy takes. */
+export const newRun = () => ({ seed: Math.floor(Math.random() * 2 ** 31), count: 1 });

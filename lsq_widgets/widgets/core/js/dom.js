@@ -1,18 +1,50 @@
 // Building elements. Strings always become text, never markup.
+//
+// `attributes` may be just the class. An attribute, or an only child, may be a function: it is
+// called each time the widget is drawn, and gives that property of the element, or its content.
 
 const FOCUSABLE = "button, input, select, textarea, summary, a, [tabindex]";
+const DOUBLE_TAP = { ms: 400, pixels: 30 };
 
 function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
+  const named = typeof attributes === "string" ? { class: attributes } : attributes;
+  for (const [name, value] of Object.entries(named)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (typeof value === "function") onDraw(element, (scene) => (element[name] = value(scene)));
     else if (value != null && value !== false)
       element.setAttribute(name, value === true ? "" : value);
   }
   // Without this, "d d" on a radio button deletes the notebook cell.
   if (element.matches(FOCUSABLE)) element.setAttribute("data-lm-suppress-shortcuts", "true");
-  show(element, ...children);
+  if (typeof children[0] !== "function") show(element, children);
+  else {
+    onDraw(element, (scene) => {
+      const content = children[0](scene);
+      (typeof content === "string" ? setText : show)(element, content);
+    });
+  }
   return element;
 }
+
+/** Call `update(scene)` each time that the element is drawn. Returns the element. */
+export function onDraw(element, update) {
+  element.updates = [...(element.updates ?? []), update];
+  return element;
+}
+
+/** Bring an element, and all that is in it, up to date. */
+export function drawAll(element, scene) {
+  for (const update of element.updates ?? []) update(scene);
+  for (const child of element.children) drawAll(child, scene);
+}
+
+export const shownIf = (test, element) => onDraw(element, () => (element.hidden = !test()));
+
+export const enabledIf = (test, element) => onDraw(element, () => enable(element, test()));
+
+export const row = (...children) => html("div", "lsq-row", children);
+
+export const toolbar = (...children) => html("div", "lsq-row lsq-toolbar", children);
 
 export function html(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
@@ -24,12 +56,12 @@ export function svg(tag, attributes = {}, ...children) {
 
 /** Replace an element's children, skipping those that a condition turned off. */
 export function show(element, ...children) {
-  element.replaceChildren(...children.flat(2).filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
 }
 
 /** Only for HTML that Python's `typeset` made safe. */
-export function typeset(tag, markup, attributes = {}) {
-  const element = html(tag, attributes);
+export function typeset(tag, markup) {
+  const element = html(tag);
   element.innerHTML = markup;
   return element;
 }
@@ -44,8 +76,25 @@ export function setValue(input, value) {
   if (input.value !== String(value)) input.value = value;
 }
 
-export function button(label, action, className = "") {
-  const onclick = (event) => element.ariaDisabled !== "true" && action(event);
+let lastPress = {};
+
+/** The second half of a double tap must not press a button that the first has just put there. */
+function isStrayTap({ detail: clicks, timeStamp, x, y }, label) {
+  // Safari on a phone counts each tap as a first click. A key press counts as none.
+  const tappedAgain =
+    clicks &&
+    matchMedia("(pointer: coarse)").matches &&
+    timeStamp - lastPress.timeStamp < DOUBLE_TAP.ms &&
+    Math.hypot(x - lastPress.x, y - lastPress.y) < DOUBLE_TAP.pixels;
+  if ((clicks > 1 || tappedAgain) && label !== lastPress.label) return true;
+  lastPress = { timeStamp, x, y, label };
+  return false;
+}
+
+export function button(label, action, className) {
+  function onclick(event) {
+    if (!isStrayTap(event, element.textContent) && element.ariaDisabled !== "true") action(event);
+  }
   const element = html("button", { type: "button", class: className, onclick }, label);
   return element;
 }
@@ -63,7 +112,7 @@ export function scrollBox(label, ...children) {
   return html(
     "div",
     { class: "lsq-scroll", tabindex: 0, role: "group", "aria-label": label },
-    children,
+    ...children,
   );
 }
 

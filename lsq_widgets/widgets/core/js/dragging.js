@@ -1,46 +1,51 @@
 // Moving things on a plot by mouse, finger or keyboard.
-import { html } from "./dom.js";
+import { html, onDraw } from "./dom.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /**
- * `grab(pixels, reach)` returns the function that follows the pointer, or nothing when there is
- * nothing to take hold of. It is also asked as the pointer passes, so it must change nothing.
+ * `grab(pixels, reach)` returns nothing when there is nothing to take hold of. Otherwise it returns
+ * `follow`, which is given each place of the pointer, the `marker` that takes the focus, and perhaps
+ * `start`. It is also asked as the pointer passes, so it must change nothing.
  */
 export function draggable(plot, work, grab) {
   const { area } = plot;
-  let follow = null;
+  let drag = null;
   const grabAt = (event, finger) => plot.box && grab(plot.pixelsOf(event), finger ? 24 : 14);
 
   area.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || follow) return;
-    follow = grabAt(event, event.pointerType === "touch");
-    if (!follow) return;
+    if (event.button !== 0 || drag) return;
+    drag = grabAt(event, event.pointerType === "touch");
+    if (!drag) return;
     area.setPointerCapture(event.pointerId);
     plot.dragging = true;
-    follow.start?.();
+    // With the focus here, the undo key acts here.
+    drag.marker.focus({ preventScroll: true });
+    drag.start?.();
   });
   area.addEventListener("pointermove", (event) => {
-    if (!follow) return void (area.style.cursor = grabAt(event) ? "grab" : "");
-    if (!event.isPrimary) return;
-    follow(plot.pixelsOf(event));
+    if (!drag) return void (area.style.cursor = grabAt(event) ? "grab" : "");
+    if (event.isPrimary) drag.follow(plot.pixelsOf(event));
   });
   area.addEventListener("lostpointercapture", (event) => {
-    if (!follow || event.target !== area) return;
-    follow = null;
+    if (!drag || event.target !== area) return;
+    drag = null;
     plot.dragging = false;
     if (work.now !== work.settled) work.commit();
   });
   // A finger on something movable drags it; anywhere else it scrolls the page.
-  area.addEventListener("touchstart", (event) => follow && event.preventDefault(), {
+  area.addEventListener("touchstart", (event) => drag && event.preventDefault(), {
     passive: false,
   });
   // Stops the notebook from taking the focus, or selecting text, in the middle of a drag.
-  area.addEventListener("mousedown", (event) => follow && event.preventDefault());
+  area.addEventListener("mousedown", (event) => drag && event.preventDefault());
 }
 
-/** A focusable marker. Arrow keys call `move([right, up])`; `keys` names any others. */
-export function handle(plot, className, label, move, keys = {}) {
+/**
+ * A focusable marker, which `read()` gives a place and a description. Arrow keys call
+ * `move([right, up])`, and `keys` names any others.
+ */
+export function handle(plot, className, label, read, move, keys = {}) {
   function onkeydown(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
@@ -50,25 +55,20 @@ export function handle(plot, className, label, move, keys = {}) {
     event.preventDefault();
   }
   // Screen readers pass the arrow keys on to a slider, and read its value as it changes.
-  const attributes = {
+  const element = html("div", {
     class: `lsq-handle ${className}`,
     role: "slider",
     tabindex: 0,
     "aria-label": label,
-  };
-  const element = html("div", { ...attributes, "aria-valuenow": 0, onkeydown });
+    "aria-valuenow": 0,
+    onkeydown,
+  });
   plot.area.append(element);
-  return {
-    element,
-    place([x, y], description) {
-      const { left, right, top, bottom } = plot.box;
-      element.style.left = `${Math.max(left, Math.min(right, plot.x(x)))}px`;
-      element.style.top = `${Math.max(top, Math.min(bottom, plot.y(y)))}px`;
-      element.ariaValueText = description;
-    },
-  };
-}
-
-export function distance(plot, [x, y], [px, py]) {
-  return Math.hypot(plot.x(x) - px, plot.y(y) - py);
+  return onDraw(element, () => {
+    if (!plot.box) return;
+    const [point, description] = read();
+    const [left, top] = plot.pixelsWithin(point);
+    element.style = `left: ${left}px; top: ${top}px`;
+    element.ariaValueText = description;
+  });
 }

@@ -1,6 +1,5 @@
 // Points, curves and residuals, as FitExplorer and DataTable both show them.
 import { extent, paddedRange } from "./axes.js";
-import { svg } from "./dom.js";
 import { formatNumber } from "./numbers.js";
 
 export const pointText = ([x, y]) => `(${formatNumber(x, 10)}, ${formatNumber(y, 10)})`;
@@ -10,32 +9,11 @@ const errorBars = (points) =>
 
 /** Axes that hold the points, their error bars, and any other places of interest. */
 export function axesAround(points, others, { xLabel, yLabel, logX, logY }, room) {
-  const all = [
-    ...points,
-    ...others,
-    ...errorBars(points).flatMap(([x, top, foot]) => [
-      [x, top],
-      [x, foot],
-    ]),
-  ];
-  return [
-    {
-      range: paddedRange(
-        all.map(([x]) => x),
-        { log: logX, room },
-      ),
-      label: xLabel,
-      log: logX,
-    },
-    {
-      range: paddedRange(
-        all.map(([, y]) => y),
-        { log: logY, room },
-      ),
-      label: yLabel,
-      log: logY,
-    },
-  ];
+  const all = [...points, ...others];
+  const xs = all.map(([x]) => x);
+  const ys = [...all.map(([, y]) => y), ...errorBars(points).flatMap((bar) => bar.slice(1))];
+  const axis = (values, label, log) => ({ range: paddedRange(values, log, room), label, log });
+  return [axis(xs, xLabel, logX), axis(ys, yLabel, logY)];
 }
 
 function describe({ xAxis, yAxis }, { points, curves }) {
@@ -49,25 +27,15 @@ function describe({ xAxis, yAxis }, { points, curves }) {
   return `Plot of ${yAxis.label} against ${xAxis.label}. Points: ${where || "none"}.${lines}`;
 }
 
-function beyondTheData(plot, [low, high]) {
-  const { left, right, top, bottom } = plot.box;
-  return [
-    [left, plot.x(low)],
-    [plot.x(high), right],
-  ].map(
-    ([from, to]) =>
-      to > from &&
-      svg("path", { class: "lsq-beyond", d: `M${from} ${top}H${to}V${bottom}H${from}z` }),
-  );
-}
-
+/** The prediction, with guides to the axes, and a shade on each side of the data. */
 function predictionMarks(plot, { point, kind, within }) {
-  const [x, y] = point;
-  const guide = [[x, plot.yAxis.range[0]], point, [plot.xAxis.range[0], y]];
+  const [across, [bottom, top]] = [plot.xAxis.range, plot.yAxis.range];
+  const beyond = (edge, i) =>
+    plot.patch("beyond", [[edge, bottom], [edge, top], [within[i], top], [within[i], bottom]]);
   return [
-    beyondTheData(plot, within),
-    plot.curve("lsq-guide", guide),
-    plot.diamonds("lsq-predicted", [point]),
+    across.map(beyond),
+    plot.curve("guide", [[point[0], bottom], point, [across[0], point[1]]]),
+    plot.diamonds("predicted", [point]),
     plot.label(point, kind, { dx: 14, dy: 22 }),
   ];
 }
@@ -80,14 +48,14 @@ export function drawData(plot, scene) {
   const { points, curves, residuals, heldBack = [], squares, means, prediction, extras } = scene;
   plot.draw(
     describe(plot, scene),
-    squares && plot.squares(`lsq-squares lsq-${squares.style}`, residuals, squares.slope),
-    plot.stems(residuals.length > 300 ? "lsq-residuals lsq-thin" : "lsq-residuals", residuals),
-    plot.stems("lsq-bars", errorBars(points), points.length > 60 ? 0 : 7),
-    points.length > 300 && plot.dots("lsq-points", points),
-    curves.map(({ style, points }) => plot.curve(`lsq-curve lsq-${style}`, points)),
-    points.length <= 300 && plot.dots("lsq-points", points),
-    plot.diamonds("lsq-held-back", heldBack),
-    means && [plot.crosses("lsq-means", [means]), plot.label(means, "(x̄, ȳ)", { dx: 8, dy: 26 })],
+    squares && plot.squares(squares.style, residuals, squares.slope),
+    plot.stems(residuals.length > 300 ? "residuals thin" : "residuals", residuals),
+    plot.stems("points", errorBars(points), points.length <= 60),
+    points.length > 300 && plot.dots("points", points),
+    curves.map(({ style, points }) => plot.curve(style, points)),
+    points.length <= 300 && plot.dots("points", points),
+    plot.diamonds("held-back", heldBack),
+    means && [plot.crosses("means", [means]), plot.label(means, "(x̄, ȳ)", { dx: 8, dy: 26 })],
     prediction?.point && predictionMarks(plot, prediction),
     extras,
   );
@@ -108,12 +76,8 @@ export function drawResiduals(plot, xAxis, residuals, style, least = 0) {
   );
   plot.draw(
     `Residual plot: ${above} above zero and ${below} below. The largest has size ${formatNumber(largest)}.`,
-    errors.length <= 300 && plot.stems("lsq-residuals", errors),
-    plot.dots("lsq-points", errors),
-    errors.length > 0 &&
-      plot.curve(
-        `lsq-curve lsq-${style}`,
-        xAxis.range.map((x) => [x, 0]),
-      ),
+    errors.length <= 300 && plot.stems("residuals", errors),
+    plot.dots("points", errors),
+    style && plot.curve(style, xAxis.range.map((x) => [x, 0])),
   );
 }

@@ -1,5 +1,5 @@
 // What every widget has: a border, a voice, undo keys, and word of a lost kernel.
-import { button, html, setText } from "./dom.js";
+import { button, drawAll, html, setText, shownIf } from "./dom.js";
 import { hearEveryMessage } from "./slow_loading.js";
 import { ERASED, startAfresh } from "./start_afresh.js";
 import { Work } from "./work.js";
@@ -32,7 +32,7 @@ function noticeFor({ python, browser, result, hasEntries }) {
 
 /** A message that stays until the student presses one of its buttons. */
 const choice = (text, ...buttons) =>
-  html("div", { class: "lsq-news lsq-row", role: "alert" }, text, buttons);
+  html("div", { class: "lsq-warning lsq-row", role: "alert" }, text, buttons);
 
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
 function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
@@ -41,7 +41,10 @@ function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
   return { Z: shiftKey ? "redo" : "undo", Y: ctrlKey ? "redo" : undefined }[letter];
 }
 
-/** `build(work, say)` gives `element` and `draw`, and `undoable: false` if there is no way back. */
+/**
+ * `build(work, say)` gives `element`, which may be a list, and `undoable: false` if there is no way
+ * back. If it gives `draw`, that is called first, and returns the scene for the elements to show.
+ */
 export function mount(el, model, build) {
   hearEveryMessage(model);
   model.work ??= new Work(model);
@@ -93,8 +96,8 @@ export function mount(el, model, build) {
       onbeforeinput,
     },
     notice,
-    newStart,
-    replaced,
+    shownIf(() => work.startChanged, newStart),
+    shownIf(() => work.replaced, replaced),
     element,
     work.browser && startAfresh(work, say),
     voice,
@@ -105,9 +108,7 @@ export function mount(el, model, build) {
   function redraw() {
     late = work.python.late;
     root.dataset.fresh = work.fresh;
-    newStart.hidden = !work.startChanged;
-    replaced.hidden = !work.replaced;
-    draw();
+    drawAll(root, draw?.());
     if (work.fresh && work.now === work.settled && work.now !== announced) {
       announced = work.now;
       if (work.result.summary) say(work.result.summary);

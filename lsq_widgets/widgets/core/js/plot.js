@@ -11,12 +11,12 @@ const pixel = (value) => Math.max(-FAR, Math.min(FAR, value)).toFixed(1);
 const clamp = (value, [low, high]) => Math.max(low, Math.min(high, value));
 
 export class Plot {
-  constructor(name, title = "") {
-    this.axes = svg("g", { class: "lsq-axes" });
+  constructor(name, title) {
+    this.axes = svg("g", "lsq-axes");
     this.marks = svg("svg");
     this.picture = svg("svg", { role: "img", width: "100%" }, this.axes, this.marks);
-    this.area = html("div", { class: "lsq-area" }, this.picture);
-    this.title = html("div", { class: "lsq-plot-title" }, title);
+    this.area = html("div", "lsq-area", this.picture);
+    this.title = html("div", "lsq-plot-title", title);
     this.element = html("div", { class: "lsq-plot", "data-plot": name }, this.title, this.area);
   }
 
@@ -79,6 +79,17 @@ export class Plot {
     return [clientX - corner.left, clientY - corner.top];
   }
 
+  /** Where a point is drawn, or the nearest place to that inside the axes. */
+  pixelsWithin([x, y]) {
+    return [this.x(clamp(x, this.xAxis.range)), this.y(clamp(y, this.yAxis.range))];
+  }
+
+  /** How many pixels lie between a point and a pixel. */
+  distance(point, [px, py]) {
+    const [x, y] = this.pixelsWithin(point);
+    return Math.hypot(x - px, y - py);
+  }
+
   /** Whether a pixel is inside the axes, and not among their labels. */
   holds([px, py]) {
     const { left, right, top, bottom } = this.box;
@@ -105,66 +116,61 @@ export class Plot {
     });
   }
 
-  #path(className, points, shape) {
+  /** `outline` gives one point's part of the path. `styles` are names in plots.css. */
+  #mark(shape, styles, points, outline) {
     let d = "";
+    let afterGap = true;
     for (const point of points) {
       const [px, py] = [this.x(point[0]), this.y(point[1])];
-      if (point[1] !== null && Number.isFinite(px + py)) d += shape(px, py, point, d === "");
+      const placed = point[1] !== null && Number.isFinite(px + py);
+      if (placed) d += outline(`${pixel(px)} ${pixel(py)}`, { point, py, afterGap });
+      afterGap = !placed;
     }
-    return svg("path", { class: className, d });
+    return svg("path", { class: `lsq-${shape} lsq-${styles.replaceAll(" ", " lsq-")}`, d });
   }
 
-  dots(className, points, radius = points.length > 300 ? 2 : points.length > 60 ? 4 : 6) {
+  dots(styles, points) {
+    const r = points.length > 20 ? 4 : 6;
+    const circle = `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
     // Squares are far cheaper to paint, and look the same when small.
-    const outline =
-      radius <= 2
-        ? `m-2 -2h4v4h-4z`
-        : `m${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
-    return this.#path(className, points, (px, py) => `M${pixel(px)} ${pixel(py)}${outline}`);
+    const dot = points.length > 300 ? "m-2 -2h4v4h-4z" : circle;
+    return this.#mark("dots", styles, points, (at) => `M${at}${dot}`);
   }
 
-  diamonds(className, points, r = 8) {
-    return this.#path(
-      className,
-      points,
-      (px, py) => `M${pixel(px)} ${pixel(py - r)}l${r} ${r}l${-r} ${r}l${-r} ${-r}z`,
-    );
+  diamonds(styles, points) {
+    return this.#mark("diamonds", styles, points, (at) => `M${at}m0 -8l8 8l-8 8l-8 -8z`);
   }
 
-  crosses(className, points, r = 10) {
-    return this.#path(
-      className,
-      points,
-      (px, py) => `M${pixel(px - r)} ${pixel(py)}h${2 * r}m${-r} ${-r}v${2 * r}`,
-    );
+  crosses(styles, points) {
+    return this.#mark("crosses", styles, points, (at) => `M${at}m-10 0h20m-10 -10v20`);
   }
 
-  curve(className, points) {
-    return this.#path(
-      className,
-      points,
-      (px, py, _, first) => `${first ? "M" : "L"}${pixel(px)} ${pixel(py)}`,
-    );
+  /** It breaks where a y is null, as at a pole. */
+  curve(styles, points, shape = "curve") {
+    return this.#mark(shape, styles, points, (at, { afterGap }) => `${afterGap ? "M" : "L"}${at}`);
   }
 
-  /** Upright segments, each `[x, y, other y]`, with a cap of half-width `cap` at both ends. */
-  stems(className, segments, cap = 0) {
-    return this.#path(className, segments, (px, py, segment) => {
-      const end = this.y(segment[2]);
-      const ends = [py, Number.isFinite(end) ? end : this.box.bottom].map(pixel);
-      const caps = cap ? ends.map((y) => `M${pixel(px - cap)} ${y}h${2 * cap}`).join("") : "";
-      return `M${pixel(px)} ${ends[0]}V${ends[1]}${caps}`;
+  /** A shaded area. */
+  patch(styles, corners) {
+    return this.curve(styles, corners, "patch");
+  }
+
+  /** Upright segments, each `[x, y, other y]`, with a cap at both ends if `capped`. */
+  stems(styles, segments, capped = false) {
+    const cap = capped ? "m-7 0h14m-7 0" : "";
+    return this.#mark("stems", styles, segments, (at, { point }) => {
+      const end = this.y(point[2]);
+      return `M${at}${cap}V${pixel(Number.isFinite(end) ? end : this.box.bottom)}${cap}`;
     });
   }
 
   /** A true square on each segment: equal sides on the screen, whatever the axes' units. */
-  squares(className, segments, slope) {
-    return this.#path(className, segments, (px, py, segment) => {
-      const end = this.y(segment[2]);
-      const side = Math.abs(end - py);
+  squares(styles, segments, slope) {
+    return this.#mark("squares", styles, segments, (at, { point, py }) => {
+      const down = this.y(point[2]) - py;
       // Each square stands on the side of its residual that the line does not cross.
-      const left = py < end === slope >= 0 ? px - side : px;
-      return `M${pixel(left)} ${pixel(Math.min(py, end))}h${pixel(side)}v${pixel(side)}h${pixel(-side)}z`;
+      const across = slope >= 0 ? -down : down;
+      return `M${at}h${pixel(across)}v${pixel(down)}h${pixel(-across)}z`;
     });
   }
 

@@ -16,14 +16,9 @@ export function readout({ style, name, equation, figures = [], share }) {
   return html(
     "div",
     { class: "lsq-readout lsq-row", "data-curve": style },
-    html("span", { class: "lsq-name" }, swatch(style), name),
-    html("b", { class: "lsq-equation" }, withExponentRaised(equation)),
-    figures.map((figure) => html("span", { class: "lsq-figure" }, figure)),
-    share >= 0 &&
-      html(
-        "span",
-        { class: "lsq-meter" },
-        html("span", { class: `lsq-${style}`, style: `width:${100 * share}%` }),
-      ),
+    html("span", "lsq-name", swatch(style), name),
+    html("b", "lsq-equation", withExponentRaised(equation)),
+    figures.map((figure) => html("span", "lsq-figure", figure)),
+    share >= 0 && html("span", { class: `lsq-meter lsq-${style}`, style: `--share: ${100 * share}%` }),
   );
 }

@@ -1,24 +1,29 @@
 // Plots that stand beside the data, each drawn from one part of Python's result.
+import { onDraw } from "./dom.js";
 import { axesAround, drawData } from "./fit_chart.js";
 import { Plot } from "./plot.js";
 
-export function sidePlot(name, title, paint) {
-  const plot = new Plot(name, title);
-  return {
-    element: plot.element,
-    draw(part, ...more) {
-      plot.element.hidden = !part;
-      if (part) paint(plot, part, ...more);
-    },
-  };
+/** Draws the plot that `read()` gives, in the form that plots.py describes. */
+export function pythonPlot(name, read) {
+  const plot = new Plot(name, () => read()?.title);
+  return onDraw(plot.element, () => {
+    if (!read()) return;
+    const { axes, description, marks, labels } = read();
+    plot.frame(...axes);
+    plot.draw(
+      description,
+      marks.map(({ shape, style, points }) => plot[shape](style, points)),
+      labels.map((label) => plot.label(...label)),
+    );
+  });
 }
 
-export const linearisedPlot = () =>
-  sidePlot(
-    "linearised",
-    "The same two fits on the axes that straighten them",
-    (plot, { logX }, scene, labels) => {
-      plot.frame(...axesAround(scene.points, [], { ...labels, logX, logY: true }));
-      drawData(plot, { points: scene.points, curves: scene.curves, residuals: [] });
-    },
-  );
+export function linearisedPlot() {
+  const plot = new Plot("linearised", "The same two fits on the axes that straighten them");
+  function draw(byLogs, { points, curves }, labels) {
+    if (!byLogs) return;
+    plot.frame(...axesAround(points, [], { ...labels, logX: byLogs.logX, logY: true }));
+    drawData(plot, { points, curves, residuals: [] });
+  }
+  return { element: plot.element, draw };
+}

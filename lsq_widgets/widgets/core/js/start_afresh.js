@@ -12,7 +12,7 @@ const NOTEBOOKS_REMAIN =
   "Still here: your homework, cells that you edited, and what cells have printed or drawn.";
 
 export function startAfresh(work, say) {
-  const footer = html("div", { class: "lsq-footer lsq-row" });
+  const footer = html("div", "lsq-footer lsq-row");
   const open = button("Start afresh…", ask, "lsq-link");
   const rest = (text = "Your entries are kept on this device.") => show(footer, text, open);
   function close(text) {
@@ -24,7 +24,7 @@ export function startAfresh(work, say) {
     window.dispatchEvent(new Event(ERASED));
     close("Erasing…");
     const outcome = `${(await erased) ? "The entries are erased." : FILES_REMAIN} ${NOTEBOOKS_REMAIN}`;
-    close(html("p", { class: "lsq-left-out" }, outcome));
+    close(html("p", "lsq-warning", outcome));
     say(outcome);
   }
   function ask() {

@@ -1,7 +1,6 @@
 // What CorrelationExplorer's button does to the work, and what is to be shown. Nothing here draws.
-import { extent } from "../../core/js/axes.js";
 import { bestLine } from "../../core/js/line_math.js";
-import { coefficient, pearson, swapped } from "./coefficients.js";
+import { coefficient, pearson, swapped } from "../../core/js/coefficients.js";
 
 export const isRevealed = ({ cloud, guesses }, { show }) =>
   !show.includes("guess") || cloud in guesses;
@@ -21,14 +20,6 @@ export function shownR({ now, options, result, fresh }) {
   if (!isRevealed(now, options)) return { value: null, text: "r = ?" };
   return (fresh && result.r) || coefficient("r", pearson(now.points));
 }
-
-/** The starting axes, stretched only where a point has reached their edge. */
-export const axesHolding = (points, axes) =>
-  axes.map((axis, i) => {
-    const [low, high] = extent(points.map((point) => point[i]));
-    const margin = (axis.range[1] - axis.range[0]) / 25;
-    return { ...axis, range: extent([...axis.range, low - margin, high + margin]) };
-  });
 
 /** Each point's rectangle, from the means out to the point, by the sign of its product. */
 export function productsOf(points) {

@@ -1,8 +1,7 @@
 // The student's own line: two handles to tilt it, and the line itself to lift it.
 import { niceStep, snap } from "../../core/js/axes.js";
 import { slider } from "../../core/js/controls.js";
-import { html } from "../../core/js/dom.js";
-import { distance, handle } from "../../core/js/dragging.js";
+import { handle } from "../../core/js/dragging.js";
 import { equation, lineThrough, totals } from "../../core/js/line_math.js";
 import { formatNumber } from "../../core/js/numbers.js";
 
@@ -25,39 +24,28 @@ export function guessHandles(work, plot) {
     return guessThrough(work, pivotX, pivotY, (y - pivotY) / (xs[i] - pivotX));
   }
   const handles = ["Left", "Right"].map((side, i) =>
-    handle(plot, "lsq-line-handle", `${side} end of your line`, ([right, up]) =>
-      work.commit(tilted(i, plot.nudged(end(i), [0, up + right])[1]), handles[i]),
+    handle(
+      plot,
+      "lsq-line-handle",
+      `${side} end of your line`,
+      () => [end(i), `height ${formatNumber(end(i)[1])}, ${equation(guessedLine(work))}`],
+      ([right, up]) => work.commit(tilted(i, plot.nudged(end(i), [0, up + right])[1]), handles[i]),
     ),
   );
 
   function grabEnd(pixels, reach) {
-    const i = [0, 1].find((i) => Math.hypot(...handleOffset(i, pixels)) <= reach);
-    if (i === undefined) return null;
+    const i = [0, 1].find((i) => plot.distance(end(i), pixels) <= reach);
     const follow = (to) => work.preview(tilted(i, plot.dataAt(to)[1]));
-    follow.start = () => handles[i].element.focus({ preventScroll: true });
-    return follow;
+    return i >= 0 && { follow, marker: handles[i] };
   }
-  // Measured to the handle as drawn, which stays on the plot when its end of the line leaves it.
-  const handleOffset = (i, [px, py]) => [
-    parseFloat(handles[i].element.style.left) - px,
-    parseFloat(handles[i].element.style.top) - py,
-  ];
 
-  function grabLine(pixels, reach) {
+  function grabLine([px, py], reach) {
     const line = guessedLine(work);
-    const x = plot.x.invert(pixels[0]);
-    if (distance(plot, [x, line.at(x)], pixels) > reach) return null;
     const follow = (to) => work.preview(guessThrough(work, ...plot.dataAt(to), line.b));
-    // With the focus here, the undo key acts here.
-    follow.start = () => handles[0].element.focus({ preventScroll: true });
-    return follow;
+    const gap = Math.abs(plot.y(line.at(plot.x.invert(px))) - py);
+    return gap <= reach && { follow, marker: handles[0] };
   }
-
-  function draw() {
-    const text = equation(guessedLine(work));
-    handles.forEach((each, i) => each.place(end(i), `height ${formatNumber(end(i)[1])}, ${text}`));
-  }
-  return { grabEnd, grabLine, draw };
+  return { grabEnd, grabLine };
 }
 
 export function guessSliders(work) {
@@ -72,18 +60,10 @@ export function guessSliders(work) {
       text: (value) => formatNumber(snap(value, step / 100)),
     });
   };
-  const sliders = [
+  return [
     control("a", "Intercept a", work.options.aRange, (a, { b }) => [a, b]),
     control("b", "Slope b", work.options.bRange, (b, { a }) => [a, b]),
   ];
-  return {
-    element: html(
-      "span",
-      { class: "lsq-row" },
-      sliders.map(({ element }) => element),
-    ),
-    draw: () => sliders.forEach((each) => each.draw()),
-  };
 }
 
 /** Where the line meets x = 0, and what one step to the right does to it. */
@@ -93,7 +73,7 @@ export function interceptAndSlope(plot, line) {
   const [from, to] = [line.at(x), line.at(x + run)];
   const rise = `${run === 1 ? "" : formatNumber(run)}b = ${formatNumber(line.b * run)}`;
   return [
-    plot.curve("lsq-step", [
+    plot.curve("trend", [
       [x, from],
       [x + run, from],
       [x + run, to],
@@ -104,7 +84,7 @@ export function interceptAndSlope(plot, line) {
       anchor: "middle",
     }),
     plot.label([x + run, (from + to) / 2], rise, { dx: 7, dy: line.b < 0 ? 0 : 12 }),
-    plot.diamonds("lsq-predicted", [[0, line.a]]),
+    plot.diamonds("predicted", [[0, line.a]]),
     plot.label([0, line.a], `a = ${formatNumber(line.a)}`, { dy: line.b < 0 ? -12 : 24 }),
   ];
 }

@@ -1,7 +1,8 @@
 // S(a, b) as a contour map. Every place on it is a line; the marker is the student's.
+import { onDraw } from "../../core/js/dom.js";
 import { draggable, handle } from "../../core/js/dragging.js";
-import { guessedLine, guessThrough } from "./guess.js";
-import { lineThrough, totals } from "../../core/js/line_math.js";
+import { figuresInCorner } from "./figures.js";
+import { guessedLine, guessThrough, startingTotals } from "./guess.js";
 import { formatNumber } from "../../core/js/numbers.js";
 import { Plot } from "../../core/js/plot.js";
 
@@ -19,52 +20,45 @@ export function surfacePlot(work) {
   const plot = new Plot("surface", "S for every line. The inner rings are lowest");
   const moveTo = ([a, b]) => guessThrough(work, 0, a, b);
   let place;
+  let here;
   let radius;
   const marker = handle(
     plot,
     "lsq-line-handle",
     "Your line on the map of S. Left and right change a, up and down b",
+    () => [place, here],
     (presses) => work.commit(moveTo(plot.nudged(place, presses)), marker),
   );
   draggable(plot, work, (pixels) => {
-    if (!plot.holds(pixels)) return null;
     const follow = (to) => work.preview(moveTo(plot.dataAt(to)));
-    follow.start = () => {
-      marker.element.focus({ preventScroll: true });
-      follow(pixels);
-    };
-    return follow;
+    return plot.holds(pixels) && { follow, marker, start: () => follow(pixels) };
   });
 
   function frame(best) {
     const spread = [Math.sqrt(1 / best.n + best.meanX ** 2 / best.sxx), 1 / Math.sqrt(best.sxx)];
     const centre = [best.a, best.b];
-    const first = totals(
-      work.now.points,
-      lineThrough(work.initial.anchor, ...work.initial.guess),
-    ).squares;
     const needed = place.map((value, i) => Math.abs(value - centre[i]) / spread[i]);
-    radius = Math.max(1.5 * Math.sqrt(first), ...needed) || 1;
+    radius = Math.max(1.5 * Math.sqrt(startingTotals(work).squares), ...needed) || 1;
     const range = (i) => [centre[i] - radius * spread[i], centre[i] + radius * spread[i]];
     plot.frame({ range: range(0), label: "Intercept, a" }, { range: range(1), label: "Slope, b" });
   }
 
-  function draw({ best }) {
+  function draw({ best, guess: curve }) {
     const guess = guessedLine(work);
     plot.element.hidden = !best;
     if (!best) return;
     place = [guess.a, guess.b];
     if (!plot.dragging) frame(best);
-    const sse = totals(work.now.points, guess).squares;
+    const { sse } = curve;
     const levels = [0.15, 0.35, 0.6, 0.9, 1.3, 1.9, 2.7, 3.8].map((share) =>
       Number((best.sse + (share * radius) ** 2).toPrecision(2)),
     );
-    const here = `a = ${formatNumber(guess.a)}, b = ${formatNumber(guess.b)}, S = ${formatNumber(sse)}`;
+    here = `a = ${formatNumber(guess.a)}, b = ${formatNumber(guess.b)}, S = ${formatNumber(sse)}`;
     const bottom = [best.a, best.b];
     plot.draw(
       `Contour map of S, a bowl with one lowest point. Your line is at ${here}.`,
-      levels.map((level) => plot.curve("lsq-contour", contour(best, level))),
-      plot.curve("lsq-curve lsq-guess lsq-thin", contour(best, sse)),
+      levels.map((level) => plot.patch("contour", contour(best, level))),
+      plot.curve("guess trend", contour(best, sse)),
       levels
         .slice(1, 4)
         .map((level, i) =>
@@ -75,11 +69,11 @@ export function surfacePlot(work) {
           ),
         ),
       work.now.fitted && [
-        plot.crosses("lsq-curve lsq-fit", [bottom]),
+        plot.crosses("fit", [bottom]),
         plot.label(bottom, "lowest S", { dx: 14, dy: -6 }),
       ],
+      figuresInCorner(plot, curve),
     );
-    marker.place(place, here);
   }
-  return { element: plot.element, draw };
+  return onDraw(plot.element, draw);
 }

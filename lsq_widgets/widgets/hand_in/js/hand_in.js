@@ -1,5 +1,5 @@
 // HandIn: saves the notebook, has Python check it, and downloads it.
-import { button, download, html, show } from "../../core/js/dom.js";
+import { button, download, html, show, toolbar } from "../../core/js/dom.js";
 
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 
@@ -37,7 +37,7 @@ export default function build(work) {
     const list = items.map((item) => html("li", {}, item));
     show(
       report,
-      html("p", { class: ready ? "lsq-verdict" : "lsq-verdict lsq-problem" }, error ?? headline),
+      html("p", ready ? "lsq-verdict" : "lsq-verdict lsq-problem", error ?? headline),
       list.length > 0 && html("ul", {}, list),
     );
     try {
@@ -56,12 +56,8 @@ export default function build(work) {
     check();
   }
 
-  const element = html(
-    "div",
-    {},
-    html(
-      "div",
-      { class: "lsq-row lsq-toolbar" },
+  const element = [
+    toolbar(
       context && button("Download my homework", handIn, "lsq-primary"),
       button("Check again", check),
     ),
@@ -74,7 +70,7 @@ export default function build(work) {
     downloaded,
     unsaved,
     report,
-  );
+  ];
   check();
-  return { element, draw() {} };
+  return { element };
 }

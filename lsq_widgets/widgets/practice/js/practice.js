@@ -1,14 +1,5 @@
 // Practice: an examination table to fill in, checked a box at a time by Python.
-import {
-  button,
-  html,
-  scrollBox,
-  setText,
-  setValue,
-  show,
-  textInput,
-  typeset,
-} from "../../core/js/dom.js";
+import { button, html, onDraw, row, scrollBox, show, textInput, toolbar, typeset } from "../../core/js/dom.js";
 
 const RESULTS = {
   b: "The slope b",
@@ -21,134 +12,111 @@ const RESULTS = {
 const nameOf = ({ subject, x, y }) => `${subject} ${x} ${y}`;
 
 export default function build(work, say) {
-  const task = html("p");
   const sheet = html("div");
-  const hints = html("ul", { class: "lsq-hints" });
-  const verdict = html("p", { class: "lsq-verdict" });
   const working = scrollBox("The full working");
+  working.classList.add("lsq-working");
   let boxes = [];
   let lastEntered = null;
 
+  /** Python's verdict on a box, unless that is about something typed earlier. */
+  function checkOf(result, field) {
+    const check = result.checks?.[field];
+    return check?.text === work.now.entries[field] ? check : undefined;
+  }
+
   function box(field, label) {
+    const entry = () => work.now.entries[field] ?? "";
     // A box is checked on leaving it, so that "1" on the way to "12" is not called wrong.
-    function enter() {
-      if (input.value === (work.now.entries[field] ?? "")) return;
+    function onchange() {
+      if (input.value === entry()) return;
       lastEntered = field;
       work.commit({ entries: { ...work.now.entries, [field]: input.value } });
     }
     function onkeydown(event) {
       if (event.key !== "Enter") return;
       event.preventDefault();
-      enter();
-      boxes[boxes.findIndex((each) => each.field === field) + 1]?.input.focus();
+      onchange();
+      boxes[next]?.input.focus();
     }
-    const input = textInput({
-      "aria-label": label,
-      "data-field": field,
-      enterkeyhint: "next",
-      onchange: enter,
-      onkeydown,
+    const input = textInput({ "aria-label": label, enterkeyhint: "next", onchange, onkeydown });
+    const next = boxes.push({ field, label, input });
+    let shown = null;
+    return onDraw(html("span", "lsq-box", input), (result) => {
+      // What is being typed is left alone, unless Undo or another tab changes this very box.
+      if (shown !== entry()) input.value = shown = entry();
+      const check = checkOf(result, field);
+      input.ariaInvalid = check ? String(!check.right) : null;
+      if (!check || field !== lastEntered) return;
+      lastEntered = null;
+      say(`${label}: ${check.hint} ${result.done ? result.verdict : ""}`);
     });
-    const mark = html("span", { class: "lsq-mark", "aria-hidden": "true" });
-    boxes.push({ field, label, input, mark });
-    return html("span", { class: "lsq-box" }, input, mark);
   }
 
-  function lay(given) {
+  function hints(result) {
+    return boxes.map(({ field, label }) => {
+      const check = checkOf(result, field);
+      const lead = html("b", {}, `✗ ${label}: `);
+      return check && !check.right && html("li", "lsq-problem", lead, check.hint);
+    });
+  }
+
+  function layOut(problem) {
     boxes = [];
-    const { columns, results } = given;
-    setText(task, `${given.task} Each box is checked as you leave it. Fractions such as 3/5 are welcome.`);
-    const td = (content) => html("td", {}, content);
-    const cell = ({ field, heading }, i) =>
-      ["x", "y"].includes(field)
-        ? String(given[field][i]).replace("-", "−")
-        : box(`${field}${i}`, `${heading} in row ${i + 1}`);
-    const rows = given.x.map((_, i) =>
-      html(
-        "tr",
-        {},
-        td(""),
-        columns.map((each) => td(cell(each, i))),
+    const { task, columns, results } = problem;
+    const line = (tag, lead, content) =>
+      html("tr", {}, html("td", {}, lead), columns.map((column) => html(tag, {}, content(column))));
+    const table = html(
+      "table",
+      "lsq-cells",
+      line("th", "", ({ heading }) => heading),
+      problem.x.map((_, i) =>
+        line("td", "", ({ field, heading }) =>
+          ["x", "y"].includes(field)
+            ? String(problem[field][i]).replace("-", "−")
+            : box(`${field}${i}`, `${heading} in row ${i + 1}`),
+        ),
       ),
+      line("td", "Σ", ({ heading, total_field: field }) => field && box(field, `Σ${heading}`)),
     );
-    const sums = columns.map(({ heading, total_field: field }) =>
-      td(field && box(field, `Σ${heading}`)),
-    );
-    const headings = columns.map(({ heading }) => html("th", { scope: "col" }, heading));
-    const head = html("tr", {}, td(""), headings);
-    const total = html("tr", { class: "lsq-total" }, html("th", { scope: "row" }, "Σ"), sums);
     const steps = results.map(([field, formula]) =>
-      html(
-        "div",
-        { class: "lsq-row" },
-        typeset("span", formula),
-        box(field, RESULTS[field] ?? field),
-      ),
+      row(typeset("span", formula), box(field, RESULTS[field] ?? field)),
     );
     show(
       sheet,
+      html("p", {}, `${task} Each box is checked as you leave it. Fractions such as 3/5 are welcome.`),
       html(
         "div",
-        { class: "lsq-beside" },
-        html("table", { class: "lsq-cells", "aria-label": "The table of sums" }, head, rows, total),
-        html("div", { class: "lsq-steps" }, steps, hints),
+        "lsq-beside",
+        scrollBox("The table of sums", table),
+        html("div", "lsq-steps", steps, html("ul", "lsq-list lsq-hints", hints)),
       ),
     );
   }
 
   const deal = async () => work.commit((await work.request("deal")).changes);
-  const reveal = button("Show the working", () => work.commit({ revealed: true }));
-  const element = html(
-    "div",
-    {},
-    html(
-      "div",
-      { class: "lsq-row lsq-toolbar" },
+  const element = [
+    toolbar(
       button("New problem", deal, "lsq-primary"),
-      reveal,
+      button("Show the working", () => work.commit({ revealed: true })),
     ),
-    task,
     sheet,
-    verdict,
+    html("p", "lsq-verdict", (result) => result.verdict),
     working,
-  );
-  working.classList.add("lsq-working");
+  ];
 
-  let laid = null;
+  let laidOut = null;
   let markup = null;
   function draw() {
-    const { result, now } = work;
-    const current = nameOf(result) === nameOf(now.problem);
-    if (current && laid !== nameOf(result)) {
-      lay(result);
-      laid = nameOf(result);
+    const name = nameOf(work.now.problem);
+    const result = nameOf(work.result) === name ? work.result : {};
+    if (result.x && laidOut !== name) {
+      layOut(result);
+      laidOut = name;
     }
-    sheet.hidden = laid !== nameOf(now.problem);
-    const wrong = [];
-    for (const each of boxes) {
-      const { field, label, input, mark } = each;
-      // What is being typed is left alone, unless Undo or another tab changes this very box.
-      const entry = now.entries[field] ?? "";
-      if (entry !== each.entry) setValue(input, entry);
-      each.entry = entry;
-      const check =
-        current && result.checks[field]?.text === now.entries[field] && result.checks[field];
-      setText(mark, check ? (check.right ? "✓" : "✗") : "");
-      input.ariaInvalid = String(Boolean(check && !check.right));
-      if (check && !check.right)
-        wrong.push(html("li", { class: "lsq-problem" }, html("b", {}, `✗ ${label}: `), check.hint));
-      if (check && field === lastEntered) {
-        lastEntered = null;
-        say(
-          `${label}: ${check.right ? "right." : check.hint} ${result.done ? result.verdict : ""}`,
-        );
-      }
-    }
-    show(hints, wrong);
-    setText(verdict, current ? result.verdict : "");
-    const wanted = (current && result.working) || "";
-    if (markup !== wanted) working.innerHTML = markup = wanted;
-    working.hidden = !wanted;
+    sheet.hidden = laidOut !== name;
+    if (markup !== result.working) working.innerHTML = markup = result.working;
+    working.hidden = !markup;
+    return result;
   }
   return { element, draw };
 }

@@ -1,20 +1,14 @@
 // Quiz: one question at a time, large enough for a projector. It needs no kernel to answer.
-import { button, enable, html, setText, show, typeset, uniqueId } from "../../core/js/dom.js";
+import { button, enable, html, row, setText, show, toolbar, typeset, uniqueId } from "../../core/js/dom.js";
 import { answerTo, editNotice, withTry } from "./state.js";
 
 export default function build(work, say) {
   const { questions } = work.options;
-  const heading = html("div", { class: "lsq-heading", tabindex: -1 });
+  const heading = html("b", { tabindex: -1 });
   const body = html("div");
-  const score = html("span", { class: "lsq-score lsq-end" });
-  const notice = html("p", { class: "lsq-news" });
-  const element = html(
-    "div",
-    {},
-    notice,
-    html("div", { class: "lsq-row lsq-toolbar" }, heading, score),
-    body,
-  );
+  const score = html("span", "lsq-end");
+  const notice = html("p", "lsq-warning");
+  const element = [notice, toolbar(heading, score), body];
 
   const rightFirstTime = (question) => answerTo(work, question).tries[0] === question.wording[0];
 
@@ -65,7 +59,7 @@ export default function build(work, say) {
         { class: "lsq-option", "data-state": tried && (right ? "right" : "wrong") },
         html("label", {}, radio, typeset("span", text)),
         (tried || solved) &&
-          html("div", { class: "lsq-reason" }, html("b", {}, lead), typeset("span", reason)),
+          html("div", "lsq-reason", html("b", {}, lead), typeset("span", reason)),
       );
     });
     const onward = button(
@@ -74,11 +68,9 @@ export default function build(work, say) {
       solved && "lsq-primary",
     );
     return [
-      html("p", { class: "lsq-news" }, note),
+      html("p", "lsq-warning", note),
       html("fieldset", {}, typeset("legend", question.text), options),
-      html(
-        "div",
-        { class: "lsq-row" },
+      row(
         !solved && checkButton,
         onward,
         at > 0 && button("Back", () => goTo(at - 1)),
@@ -98,7 +90,7 @@ export default function build(work, say) {
       () => goTo(0, { answers: {}, round: work.now.round + 1 }),
       "lsq-primary",
     );
-    return [html("ul", { class: "lsq-list" }, lines), again];
+    return [html("ul", "lsq-list", lines), again];
   }
 
   let drawn = null;

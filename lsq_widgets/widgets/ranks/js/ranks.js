@@ -1,7 +1,6 @@
 // RankExplorer: the values with their r, beside the ranks with their ρ.
-import { editablePoints, gauge } from "../../correlation/js/parts.js";
-import { historyButtons } from "../../core/js/controls.js";
-import { button, html, scrollBox, setText, show, svg } from "../../core/js/dom.js";
+import { editablePoints, gauge } from "../../core/js/coefficient_parts.js";
+import { button, html, row, scrollBox, setText, svg } from "../../core/js/dom.js";
 import { pointText } from "../../core/js/fit_chart.js";
 import { Plot } from "../../core/js/plot.js";
 import { keptWhole, labelsOf, nudgedWhole, shownFigures, tableRows } from "./state.js";
@@ -24,13 +23,13 @@ const placed = (plot, [x, y], [dx, dy] = [0, 0]) =>
 
 /** Each point keeps its own element from one drawing to the next, so that it is seen to move. */
 function namedDots(plot, names) {
-  const group = svg("g", { class: "lsq-named-dots" });
+  const group = svg("g", "lsq-named-dots");
   plot.picture.append(group);
   const dot = () =>
     svg(
       "g",
       {},
-      svg("circle", { class: "lsq-points", r: 6 }),
+      svg("circle", { class: "lsq-dots lsq-points", r: 6 }),
       svg("text", { class: "lsq-label", x: -11, y: -12, "text-anchor": "middle" }),
     );
   function draw(points) {
@@ -54,12 +53,13 @@ function namedDots(plot, names) {
   return { draw, slideFrom };
 }
 
-function drawTable(table, points, ranks, names) {
+function ranksTable(points, ranks, names) {
   const heads = points.map((_, i) => html("th", { scope: "col" }, names[i]));
   const rows = tableRows(points, ranks);
   const cell = ({ text, tied }) => html("td", {}, tied ? html("mark", {}, text) : text);
-  show(
-    table,
+  return html(
+    "table",
+    "lsq-figures",
     rows.some(({ cells }) => cells.some(({ tied }) => tied)) &&
       html("caption", {}, "Boxed ranks are tied."),
     html("tr", {}, html("th", { scope: "row" }, "Point"), heads),
@@ -73,55 +73,40 @@ export default function build(work) {
   const { options } = work;
   const shown = (name) => options.show.includes(name);
   const [values, grid] = [new ValuesPlot("data", "Values"), new Plot("ranks", "Ranks")];
-  const editor = editablePoints(work, values, { askPython: shown("shortcuts") });
+  const editor = editablePoints(work, values, shown("shortcuts"));
   const [valueDots, rankDots] = [values, grid].map((plot) => namedDots(plot, options.names));
   function toggle() {
     work.commit({ ranked: !work.now.ranked });
     rankDots.slideFrom(values, work.now.points);
   }
-  const slide = button("", toggle, "lsq-primary");
-  const history = historyButtons(work);
-  const [r, rho] = [gauge("r", "of the values"), gauge("rho", "of the ranks")];
-  const shortcuts = html("div", { class: "lsq-shortcuts" });
-  const table = html("table", { class: "lsq-figures" });
-  const problem = html("p", { class: "lsq-message lsq-problem" });
-  const element = html(
-    "div",
-    {},
-    shown("slide") && slide,
+  const label = () => (work.now.ranked ? "Hide the ranks" : "Slide into ranks");
+  const table = ({ ranks }) => ranksTable(work.now.points, ranks, options.names);
+  const shortcut = ({ name, text }) => html("p", {}, `${name}: `, html("b", {}, text));
+  const element = [
+    row(shown("slide") && button(label, toggle, "lsq-primary")),
     html(
       "div",
-      { class: "lsq-sides" },
+      "lsq-sides",
       values.element,
-      r.element,
-      rho.element,
+      gauge("r", "of the values", ({ r }) => r),
+      gauge("rho", "of the ranks", ({ rho }) => rho),
       grid.element,
       shown("table") && scrollBox("Values and their ranks", table),
-      shortcuts,
+      html("div", "lsq-shortcuts", () => work.now.ranked && work.result.shortcuts?.map(shortcut)),
     ),
-    problem,
-    html("div", { class: "lsq-row lsq-toolbar" }, editor.buttons, history.element),
-    editor.hint,
-  );
+    editor.below,
+  ];
 
   function draw() {
-    const { now, result } = work;
+    const { now } = work;
     const figures = shownFigures(work);
-    setText(slide, now.ranked ? "Hide the ranks" : "Slide into ranks");
-    history.draw();
-    editor.frame();
     editor.draw();
     valueDots.draw(now.points);
     const range = [0.3, now.points.length + 0.7];
     grid.frame(...["x", "y"].map((axis) => ({ range, label: `Rank of ${axis}`, whole: true })));
     grid.draw(`Plot of the ranks. Points: ${figures.ranks.map(pointText).join(", ") || "none"}.`);
     rankDots.draw(figures.ranks);
-    r.draw(figures.r);
-    rho.draw(figures.rho);
-    drawTable(table, now.points, figures.ranks, options.names);
-    const line = ({ name, text }) => html("p", {}, `${name}: `, html("b", {}, text));
-    show(shortcuts, now.ranked && result.shortcuts?.map(line));
-    setText(problem, result.error ?? "");
+    return figures;
   }
   return { element, draw };
 }

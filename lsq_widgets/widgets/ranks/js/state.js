@@ -1,5 +1,5 @@
 // What RankExplorer shows of the work. Nothing here draws.
-import { coefficient, pearson, ranked } from "../../correlation/js/coefficients.js";
+import { coefficient, pearson, ranked } from "../../core/js/coefficients.js";
 import { formatNumber } from "../../core/js/numbers.js";
 
 /** Python's figures, or a preview while they are due. No rank is given away before the slide. */

@@ -1,30 +1,41 @@
 // Moving, adding and removing points, and stretching their error bars.
-import { extent } from "../../core/js/axes.js";
-import { button, enable, html } from "../../core/js/dom.js";
-import { distance, handle } from "../../core/js/dragging.js";
-import { pointText } from "../../core/js/fit_chart.js";
-import { formatNumber } from "../../core/js/numbers.js";
+import { extent } from "./axes.js";
+import { button, drawAll, enabledIf, html, row, shownIf } from "./dom.js";
+import { handle } from "./dragging.js";
+import { pointText } from "./fit_chart.js";
+import { formatNumber } from "./numbers.js";
 
 /** Points that a student saved need not have the error bars that the cell's code now gives. */
 export const hasBars = ({ points }) => points[0].length > 2;
 
+/** What can be done to the plot: `text`, and then how to do it by mouse, keyboard or finger. */
+export function dragHint(text, movable, bars) {
+  const clicks = movable && " Double-click to add or remove one.";
+  const keys = ` Keyboard: Tab into the plot and use the arrows${movable || bars ? "; Space picks the next point" : ""}.`;
+  const taps = movable && html("span", "lsq-for-touch", " To remove one, tap it first.");
+  return html("p", "lsq-hint", text, html("span", "lsq-for-mouse", clicks, keys), taps);
+}
+
 export function pointEditor(work, plot, { movable, bars, askPython }) {
   let chosen = 0;
   const points = () => work.now.points;
+  // Undo or another tab may have removed the chosen point.
+  const current = () => points()[(chosen = Math.min(chosen, points().length - 1))];
+  const name = () => `Point ${chosen + 1} of ${points().length}, at ${pointText(current())}`;
   const replaced = (point) => ({ points: points().with(chosen, point) });
-  const movedTo = (place) => replaced([...place, ...points()[chosen].slice(2)]);
-  const withSigma = ([x, y], sigma) => [x, y, Number(sigma.toPrecision(3))];
+  const movedTo = (place) => replaced([...place, ...current().slice(2)]);
+  const withSigma = (sigma) => replaced(current().with(2, Number(sigma.toPrecision(3))));
 
   function choose(index) {
     chosen = (index + 10 * points().length) % points().length;
-    draw();
+    drawAll(plot.area);
   }
   function add(place) {
     if (points().length >= work.options.mostPoints) return;
-    const point = [...place, ...points()[chosen].slice(2)];
+    const point = [...place, ...current().slice(2)];
     chosen = points().length;
     work.commit({ points: [...points(), point] });
-    pointHandle.element.focus({ preventScroll: true });
+    pointHandle.focus({ preventScroll: true });
   }
   function addInWidestGap() {
     const sorted = points()
@@ -43,7 +54,7 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
   }
   function nearest(pixels, reach, placesOf) {
     const gaps = points().map((point) =>
-      Math.min(...placesOf(point).map((place) => distance(plot, place, pixels))),
+      Math.min(...placesOf(point).map((place) => plot.distance(place, pixels))),
     );
     const least = extent(gaps)[0];
     return least <= reach ? gaps.indexOf(least) : -1;
@@ -62,7 +73,8 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
       plot,
       "lsq-point-handle",
       "Data point. Arrows move it, Space picks the next, Delete removes it",
-      (presses) => work.commit(movedTo(plot.nudged(points()[chosen], presses)), `point ${chosen}`),
+      () => [current(), name()],
+      (presses) => work.commit(movedTo(plot.nudged(current(), presses)), `point ${chosen}`),
       { ...choosing, Delete: remove, Backspace: remove },
     );
   const barHandle =
@@ -71,10 +83,11 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
       plot,
       "lsq-point-handle",
       "Error bar. Arrows stretch it, Space picks the next",
-      ([right, up]) => {
-        const point = points()[chosen];
-        work.commit(replaced(withSigma(point, point[2] * 1.1 ** (up + right))), `bar ${chosen}`);
+      () => {
+        const [x, y, sigma] = current();
+        return [[x, y + sigma], `${name()}, σ = ${formatNumber(sigma)}`];
       },
+      ([right, up]) => work.commit(withSigma(current()[2] * 1.1 ** (up + right)), `bar ${chosen}`),
       choosing,
     );
 
@@ -85,13 +98,8 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     return [(points().length <= 12 ? points().find(inLine)?.[0] : x) ?? x, y];
   }
   function dragOf(index, marker, change) {
-    if (index < 0) return null;
     const follow = (to) => work.preview(change(to), askPython());
-    follow.start = () => {
-      choose(index);
-      marker.element.focus({ preventScroll: true });
-    };
-    return follow;
+    return index >= 0 && { follow, marker, start: () => choose(index) };
   }
   const grabPoint = (pixels, reach) =>
     movable &&
@@ -110,11 +118,9 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
       ]),
       barHandle,
       (to) => {
-        const point = points()[chosen];
-        const onePixel = Math.abs(plot.y.invert(plot.y(point[1]) - 1) - point[1]);
-        return replaced(
-          withSigma(point, Math.max(onePixel, Math.abs(plot.dataAt(to)[1] - point[1]))),
-        );
+        const [, y] = current();
+        const onePixel = Math.abs(plot.y.invert(plot.y(y) - 1) - y);
+        return withSigma(Math.max(onePixel, Math.abs(plot.dataAt(to)[1] - y)));
       },
     );
 
@@ -135,23 +141,14 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
 
   const scaleBars = (factor) => () =>
     work.commit({ points: points().map(([x, y, sigma]) => [x, y, sigma * factor]) });
-  const barButtons = [button("Halve all bars", scaleBars(0.5)), button("Double all bars", scaleBars(2))];
-  const removeButton = button("Remove point", remove, "lsq-remove");
-  const element = html(
-    "span",
-    { class: "lsq-row" },
-    movable && [button("Add point", addInWidestGap), removeButton],
+  const barButtons = row(button("Halve all bars", scaleBars(0.5)), button("Double all bars", scaleBars(2)));
+  if (bars) for (const part of [barHandle, barButtons]) shownIf(() => hasBars(work.now), part);
+  const buttons = row(
+    movable && [
+      button("Add point", addInWidestGap),
+      enabledIf(() => points().length > 1, button("Remove point", remove, "lsq-remove")),
+    ],
     bars && barButtons,
   );
-
-  function draw() {
-    chosen = Math.min(chosen, points().length - 1);
-    const [x, y, sigma] = points()[chosen];
-    const name = `Point ${chosen + 1} of ${points().length}, at ${pointText([x, y])}`;
-    if (movable) pointHandle.place([x, y], name);
-    if (bars) barHandle.place([x, y + sigma], `${name}, σ = ${formatNumber(sigma)}`);
-    if (bars) for (const each of [barHandle.element, ...barButtons]) each.hidden = !hasBars(work.now);
-    enable(removeButton, points().length > 1);
-  }
-  return { element, grabPoint, grabBar, draw };
+  return { buttons, grabPoint, grabBar };
 }

@@ -1,5 +1,5 @@
 // r and the ranks, previewed during a drag. Python's figures replace these when it ends.
-import { bestLine } from "../../core/js/line_math.js";
+import { bestLine } from "./line_math.js";
 
 export const swapped = (points) => points.map(([x, y]) => [y, x]);
 

@@ -1,5 +1,5 @@
 // What FitExplorer shows at this instant: Python's figures, or a preview while they are due.
-import { hasBars } from "./point_editor.js";
+import { hasBars } from "../../core/js/point_editor.js";
 import { guessedLine } from "./guess.js";
 import { bestLine, equation, totals } from "../../core/js/line_math.js";
 import { formatNumber } from "../../core/js/numbers.js";

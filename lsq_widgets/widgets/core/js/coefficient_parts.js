@@ -1,0 +1,45 @@
+// What CorrelationExplorer and RankExplorer both show: a scale from −1 to 1, and points to drag.
+import { axesHolding } from "./axes.js";
+import { historyButtons } from "./controls.js";
+import { html, row, shownIf, toolbar } from "./dom.js";
+import { draggable } from "./dragging.js";
+import { pointText } from "./fit_chart.js";
+import { dragHint, pointEditor } from "./point_editor.js";
+
+/** A coefficient, `read()`, in large type, over a bar that grows from 0 towards −1 or 1. */
+export function gauge(name, caption, read) {
+  const style = (scene) => `--end: ${50 + 50 * read(scene).value}%`;
+  const ticks = ["−1", "0", "1"].map((tick) => html("span", {}, tick));
+  return html(
+    "div",
+    { class: "lsq-gauge", "data-gauge": name },
+    row(html("b", {}, (scene) => read(scene).text), caption),
+    html("div", { class: "lsq-gauge-track", style }),
+    html("div", { class: "lsq-gauge-ticks", "aria-hidden": "true" }, ticks),
+  );
+}
+
+/**
+ * Lets the plot's points be moved, added and removed, whenever `allowed()` says so. `below` is what
+ * goes under the plots, and `draw(marks)` draws the plot with the marks that that function gives.
+ */
+export function editablePoints(work, plot, askPython, allowed = () => true) {
+  plot.area.addEventListener("dblclick", (event) => allowed() || event.stopImmediatePropagation());
+  const editor = pointEditor(work, plot, { movable: true, askPython: () => askPython });
+  draggable(plot, work, (...at) => allowed() && editor.grabPoint(...at));
+  shownIf(allowed, plot.area.lastChild); // the editor's handle
+  return {
+    below: [
+      html("p", "lsq-message lsq-problem", () => work.result.error),
+      toolbar(shownIf(allowed, editor.buttons), historyButtons(work)),
+      shownIf(allowed, dragHint("Drag any point.", true, true)),
+    ],
+    draw(marks) {
+      const { points } = work.now;
+      // The axes hold still under the pointer.
+      if (!plot.dragging) plot.frame(...axesHolding(points, work.options.axes));
+      const listed = points.map(pointText).join(", ");
+      plot.draw(`Plot of ${plot.yAxis.label} against ${plot.xAxis.label}. Points: ${listed}.`, marks?.());
+    },
+  };
+}

@@ -1,0 +1,84 @@
+"""Plots described as data, which the browser and the still picture draw alike.
+
+A mark's `shape` is a method of `Plot` in `js/plot.js`, and its `style` a class in `js/plots.css`.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lsq_widgets.data import Pairs
+from lsq_widgets.widgets.core.widget import Json
+
+
+def axis(label: str, low: float, high: float, **options: bool) -> Json:
+    """The options are `log`, and `whole` for ticks at whole numbers only."""
+    return {"label": label, "range": [low, high], **options}
+
+
+def axis_around(label: str, values: np.ndarray) -> Json:
+    low, high = (values.min(), values.max()) if len(values) else (0, 1)
+    margin = 0.12 * (high - low or abs(high)) or 1
+    return axis(label, low - margin, high + margin)
+
+
+def mark(shape: str, style: str, *columns: ArrayLike) -> Json:
+    """The columns are x and y. For the shape "stems", a third has the y of the other ends."""
+    points = np.column_stack(np.broadcast_arrays(*columns)).tolist()
+    return {"shape": shape, "style": style, "points": points}
+
+
+def plot(
+    axes: Sequence[Json],
+    marks: Sequence[Json],
+    title: str = "",
+    description: str = "",
+    labels: Sequence[tuple[Sequence[float], str]] = (),
+) -> Json:
+    """The description is for screen readers. Each label is a point, and the text beside it."""
+    return {
+        "axes": axes,
+        "marks": marks,
+        "title": title,
+        "description": description,
+        "labels": labels,
+    }
+
+
+def data_plot(
+    pairs: Pairs,
+    curves: Sequence[Json],
+    residuals: Sequence[Sequence[float]],
+    axes: Sequence[Json] = (),
+    title: str = "",
+) -> Json:
+    """The points and curves, with a line for each residual, which is given as [x, y, ŷ]."""
+    x, y, sigma = pairs.x, pairs.y, pairs.sigma
+    low, high = (y, y) if sigma is None else (y - sigma, y + sigma)
+    marks = [
+        {"shape": "stems", "style": "residuals", "points": residuals},
+        mark("stems", "points", x, low, high),
+        *curves,
+        mark("dots", "points", x, y),
+    ]
+    axes = axes or [axis_around(pairs.x_label, x), axis_around(pairs.y_label, np.append(low, high))]
+    description = f"Plot of {pairs.y_label} against {pairs.x_label}, with {len(x)} points."
+    return plot(axes, marks, title, description)
+
+
+def fit_plots(pairs: Pairs, result: Json) -> list[Json]:
+    """The data with the curves in a widget's result, and then the residuals."""
+    curves = [result[key] for key in ("guess", "fit", "byLogs") if key in result]
+    residuals = result.get("residuals") or result.get("fit", {}).get("residuals", [])
+    data = data_plot(pairs, curves, residuals)
+    x, y, fitted = np.reshape(residuals, (-1, 3)).T
+    # Rounding in a perfect fit must not be magnified into a pattern.
+    errors = np.where(np.abs(y - fitted) > 1e-12 * np.abs(y), y - fitted, 0)
+    across = data["axes"][0]
+    marks = [
+        mark("curve", "fit", across["range"], 0),
+        mark("stems", "residuals", x, errors, 0),
+        mark("dots", "points", x, errors),
+    ]
+    return [data, plot([across, axis_around("Residual", np.append(errors, 0))], marks)]

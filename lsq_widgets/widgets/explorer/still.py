@@ -1,0 +1,48 @@
+"""FitExplorer's still picture: the data and curves, beside the most useful of its other plots."""
+
+import numpy as np
+
+from lsq_widgets.data import Pairs
+from lsq_widgets.fitting import fit_line
+from lsq_widgets.widgets.core.plots import axis_around, data_plot, fit_plots, mark, plot
+from lsq_widgets.widgets.core.widget import Json
+
+
+def _surface(pairs: Pairs, a: float, b: float) -> Json:
+    """Each contour of S is an ellipse, as `js/surface.js` explains."""
+    best, n, mean = fit_line(pairs), len(pairs), pairs.x.mean()
+    reach = np.linalg.norm(best.fitted - a - b * pairs.x) or 1
+    radii, angles = reach * np.c_[[0.2, 0.5, 0.9, 1.4]], np.linspace(0, 2 * np.pi, 73)
+    slopes = best.b + radii * np.sin(angles) / np.linalg.norm(pairs.x - mean)
+    intercepts = pairs.y.mean() + radii * np.cos(angles) / np.sqrt(n) - slopes * mean
+    rings = [mark("patch", "points", *ring) for ring in zip(intercepts, slopes, strict=True)]
+    axes = [axis_around("Intercept, a", intercepts), axis_around("Slope, b", slopes)]
+    return plot(axes, [*rings, mark("diamonds", "guess", a, b)], "S: the inner rings are lowest")
+
+
+def still_plots(
+    pairs: Pairs, result: Json, names: list[str], guess: tuple[float, float]
+) -> list[Json]:
+    if "guess" in names:
+        a, b = guess
+        ends = np.array(axis_around("", pairs.x)["range"])
+        result = {
+            **result,
+            "guess": result["guess"] | mark("curve", "guess", ends, a + b * ends),
+            "residuals": mark("stems", "", pairs.x, pairs.y, a + b * pairs.x)["points"],
+        }
+    data, residuals = fit_plots(pairs, result)
+    if "criteria" in result:
+        data = data_plot(pairs, result["criteria"]["lines"], [])
+    if "means" in names:
+        data["marks"].append(mark("crosses", "means", *result["means"]))
+    if "heldBack" in result:
+        held = result["heldBack"]["indices"]
+        data["marks"].append(mark("diamonds", "held-back", pairs.x[held], pairs.y[held]))
+    others = [
+        "surface" in names and np.ptp(pairs.x) and _surface(pairs, *guess),
+        result.get("heldBack"),
+        result.get("chiSquared"),
+        "residual_plot" in names and residuals,
+    ]
+    return [data, *filter(None, others)][:2]
