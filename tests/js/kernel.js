@@ -47,9 +47,9 @@ export function newStorage() {
 /** A tab of the browser that has this storage. A page that is reloaded is a new tab. */
 export const newTab = (localStorage = newStorage()) => ({ localStorage });
 
-/** Run a cell whose code makes a widget. */
-export async function run(code, { folder = newFolder(), cell = "cell" } = {}) {
-  return new Widget(await call("run", { code, folder, cell }));
+/** Run a cell whose code makes a widget. On a `binder`, every folder shares the browser's copy. */
+export async function run(code, { folder = newFolder(), cell = "cell", binder = "" } = {}) {
+  return new Widget(await call("run", { code, folder, cell, binder }));
 }
 
 /** A widget in Python. No message arrives, either way, until `step` or `deliver`. */

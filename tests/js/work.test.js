@@ -64,19 +64,22 @@ test("Undo takes back the last change to the data, after the cell is run again t
   work.undo();
   await widget.deliver();
   assertAllShow("7,2 3,4", work);
-  assert.deepEqual([work.now.working, Boolean(work.replaced)], [false, false]);
+  assert.deepEqual([work.now.working, work.replaced], [false, []]);
 });
 
 for (const where of ["disk", "browser"]) {
   test(`when the starting data change under entries kept in the ${where}, both are offered`, async () => {
     // On Binder each launch has new files, and the same store in the browser.
     const [storage, folder] = [newStorage(), newFolder()];
-    const show = (code) => notebook(newTab(where === "disk" ? newStorage() : storage), folder)(code);
-    const forgetFiles = (widget) => where === "browser" && widget.read("widget._saved.erase_all(None)");
+    async function show(code) {
+      const widget = await run(code, where === "disk" ? { folder } : { binder: "made-up/course" });
+      const work = widget.open(newTab(where === "disk" ? newStorage() : storage));
+      await widget.deliver();
+      return [work, widget];
+    }
     let [work, widget] = await show(TABLE);
     type(work, 0, 0, "7");
     await widget.deliver();
-    await forgetFiles(widget);
 
     for (const _reload of [1, 2]) {
       [work, widget] = await show("DataTable([1, 3], [2, 5], sigma=0.5)");
@@ -90,7 +93,6 @@ for (const where of ["disk", "browser"]) {
     work.undo();
     work.acceptStart();
     await widget.deliver();
-    await forgetFiles(widget);
     [work] = await show("DataTable([1, 3], [2, 5], sigma=0.5)");
     assertAllShow("7,2 3,4", work);
     assert.ok(!work.startChanged);
@@ -150,7 +152,7 @@ test("a table replaced in one browser while another edits one y gives no mixed p
   assertAllShow(shown, one, other);
   const [loser, own] = shown === "1,2 3,9" ? [one, "10,20 30,40"] : [other, "1,2 3,9"];
   assert.deepEqual([shown, own].sort(), ["1,2 3,9", "10,20 30,40"]);
-  assert.equal(cells(loser.replaced), own);
+  assert.equal(cells(loser.replaced[0]), own);
   loser.undo();
   await widget.deliver();
   assertAllShow(own, one, other);
@@ -167,7 +169,7 @@ test("of edits that tabs make in one millisecond, each is shown or offered", asy
     for (const tab of tabs) tab.readBrowser();
     assert.equal(tabs[0].now.stamp, tabs[1].now.stamp);
     for (const [i, tab] of tabs.entries()) {
-      assert.ok([tab.now, tab.replaced].some((version) => version?.rows[0][0] === texts[i]));
+      assert.ok([tab.now, ...tab.replaced].some((version) => version?.rows[0][0] === texts[i]));
     }
   }
 });
@@ -181,7 +183,7 @@ test("a tab that slept through the edit of a tab now closed offers that edit", a
   type(closed, 0, 0, "7");
   await new Promise((resolve) => setTimeout(resolve, 5));
   type(sleeper, 1, 1, "9");
-  assert.deepEqual([sleeper.now, sleeper.replaced].map(cells), ["1,2 3,9", "7,2 3,4"]);
+  assert.deepEqual([sleeper.now, ...sleeper.replaced].map(cells), ["1,2 3,9", "7,2 3,4"]);
 });
 
 test("work erased while Python was away does not come back from Python's file", async () => {
@@ -202,7 +204,7 @@ test("work erased while Python was away does not come back from Python's file", 
   assert.deepEqual(next.result, {});
   await second.deliver();
   assertAllShow("1,2 3,4", next);
-  assert.ok(!next.canUndo && !next.replaced);
+  assert.ok(!next.canUndo && !next.replaced.length);
   assert.equal(cells((await run(TABLE, { folder })).work), "1,2 3,4");
 
   type(next, 0, 0, "8");

@@ -26,10 +26,11 @@ class PipeComm(comm.DummyComm):
             sent.append(data)
 
 
-def run(code, folder, cell):
+def run(code, folder, cell, binder):
     request = {"metadata": {"cellId": cell} if cell else {}, "header": {"msg_id": uuid.uuid4().hex}}
     InteractiveShell.instance().kernel = SimpleNamespace(get_parent=lambda: request)
     os.environ["JPY_SESSION_NAME"] = f"{folder}/lesson.ipynb"
+    os.environ["BINDER_REPO_URL"] = binder
     widget = eval(code, NAMES)
     widgets[widget.model_id] = widget
     return {"id": widget.model_id, "state": state(widget.model_id)}

@@ -66,7 +66,7 @@ def test_the_drawn_distribution_is_chi_squared():
     ("arguments", "options", "cause"),
     [
         ((X,), {}, "both x and y"),
-        ((X, Y), {"show": "colour"}, "cannot show 'colour'"),
+        ((X, Y), {"show": "colour"}, "cannot show “colour”"),
         ((X, Y), {"show": ["surface", "degree"]}, "cannot go with"),
         ((X, Y), {"show": "chi_squared"}, "sigma="),
         ((X, Y), {"family": "wave"}, "no family"),

@@ -31,6 +31,7 @@ def written(folder, text):
 @pytest.mark.parametrize("path", QUIZZES, ids=lambda path: path.stem)
 def test_neither_place_nor_length_gives_the_answer_away(path):
     questions = read_quiz(path).questions
+    assert all(question.id != question.text for question in questions)
     assert {len(question.options) for question in questions} == {4}
     places = Counter(question.options.index(question.right) for question in questions)
     assert len(places) == 4 and max(places.values()) <= 2
@@ -65,6 +66,13 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
         (r"'What is $\bar{x}$?'", r'"What is $\bar{x}$?"', "backslash inside double quotes"),
         (GOOD, "", "1 or more questions"),
         (GOOD, GOOD + GOOD, "same question twice"),
+        (
+            GOOD,
+            (GOOD + GOOD.replace("What", "Why")).replace(
+                "n]]\ntext = 'W", "n]]\nid = 1\ntext = 'W"
+            ),
+            "same id",
+        ),
     ],
 )
 def test_a_slip_is_named_with_its_place(tmp_path, old, new, message):

@@ -285,7 +285,7 @@ def test_running_a_cell_again_replaces_its_table_on_show(monkeypatch, in_cell):
 def test_an_empty_table_has_a_picture_and_asks_for_pairs():
     table = DataTable()
     assert "at least two pairs" in repr(table)
-    assert table.picture().startswith(b"\x89PNG")
+    assert table._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
 
 
 def test_a_table_without_a_name_is_found_and_a_second_one_is_not_guessed_at(monkeypatch):

@@ -27,23 +27,26 @@ _STYLES = {
     "power": ("black", "-."),
     "truth": ("black", "--"),
 }
-_MARKERS = {"dots": "o", "diamonds": "D", "crosses": "P"}
+_MARKERS = {"dots": "o", "diamonds": "D", "crosses": "+"}
 
 
 def _draw_mark(ax: Axes, mark: dict[str, Any]) -> None:
     colour, dashes = _STYLES.get(mark["style"], ("black", "-"))
     shape, count = mark["shape"], len(mark["points"])
+    if not count:
+        return
     # A y of None becomes NaN, where Matplotlib breaks a curve.
     columns = np.array(mark["points"], float).T
     if shape in _MARKERS:
         inside = "white" if mark["style"] == "held-back" else colour
-        ax.plot(*columns, _MARKERS[shape], color=colour, mfc=inside, ms=7 if count < 60 else 2)
+        size = 18 if shape == "crosses" else 7 if count < 60 else 2
+        ax.plot(*columns, _MARKERS[shape], color=colour, mfc=inside, ms=size)
     elif shape == "patch":
         ax.fill(*columns, color=colour, alpha=0.25)
     elif shape == "curve":
         label = "name" in mark and f"{mark['name']}: {mark['equation']}"
         ax.plot(*columns, dashes, color=colour, linewidth=2.2, label=label or None)
-    elif 0 < count <= _CROWD:
+    elif count <= _CROWD:
         ax.vlines(*columns, color=colour, linewidth=1.6)
 
 
@@ -62,7 +65,8 @@ def _draw_plot(ax: Axes, plot: dict[str, Any]) -> None:
         offset = (6, 5 - 13 * labels_at[str(point)])
         labels_at[str(point)] += 1
         ax.annotate(text, point, offset, textcoords="offset points", fontsize=12)
-    label_axes(ax, x_label=across["label"], y_label=up["label"], title=plot["title"])
+    label_axes(ax, x_label=across["label"], y_label=up["label"])
+    ax.set_title(textwrap.fill(plot["title"], 38), fontsize=13)
     if any("name" in mark for mark in plot["marks"]):
         draw_legend(ax)
 

@@ -30,7 +30,7 @@ class ChiSquared(Part):
         degrees = "1 degree of freedom" if dof == 1 else f"{dof} degrees of freedom"
         label = f"χ² = {format_number(value, 3)}"
         distribution = plot(
-            [axis(f"χ², with {degrees}", 0, end), axis("Probability density", 0, top)],
+            [axis(f"χ², {degrees}", 0, end), axis("Probability density", 0, top)],
             [
                 mark("patch", "fit", [shown, *tail, end], [0, *_density(tail, dof), 0]),
                 mark("curve", "trend", x, density),

@@ -42,7 +42,7 @@ def _misses_plot(misses: list[tuple[float, float]], chosen_degree: int) -> Json:
         "Typical miss: ● fitted points, ◇ points held back",
         "Typical miss against degree. On the fitted points it never rises. "
         f"On the points held back it is smallest at degree {unseen.argmin() + 1 if misses else 1}.",
-        [((degree, low), "↙ 0") for degree in degrees[fitted == 0]],
+        [((degree, low), "0") for degree in degrees[fitted == 0]],
     )
 
 

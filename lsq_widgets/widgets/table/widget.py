@@ -15,15 +15,16 @@ from lsq_widgets.data.tables.rows import check_row_count
 from lsq_widgets.data.tables.table import warn_of
 from lsq_widgets.fitting import MENU, Fit, format_number
 from lsq_widgets.widgets.core.curves import (
-    PICKER_OPTIONS,
     as_rows,
     chosen_fit,
     describe_fit,
     given_pairs,
+    picker_options,
     residual_segments,
     spoken,
     starting_choice,
 )
+from lsq_widgets.widgets.core.plots import fit_plots
 from lsq_widgets.widgets.core.widget import Json, PairsWidget
 from lsq_widgets.widgets.table.cells import columns_in_use, read_cells
 from lsq_widgets.widgets.table.importing import pasted, uploaded
@@ -147,7 +148,7 @@ class DataTable(PairsWidget):
             "mostRows": MAX_ROWS,
             "mostColumns": MOST_COLUMNS,
             "mostBytes": MAX_BYTES,
-            **PICKER_OPTIONS,
+            **picker_options(),
         }
         initial = {
             **starting_choice(family, degree),
@@ -256,13 +257,11 @@ class DataTable(PairsWidget):
             return saved_file(_noted_fit(_correct_pairs(work), work), work, details["ending"])
         return super().reply(name, details)
 
-    def picture(self) -> bytes:
-        from lsq_widgets.widgets.core import still_picture
-
+    def still(self) -> list[Json]:
         pairs = Pairs([], [])
         with suppress(AmbiguousTable):
             pairs = read_cells(self.current())[0]
-        return still_picture.fit_picture(pairs, self.result, ["residual_plot"])
+        return fit_plots(pairs, self.result)
 
     def __repr__(self) -> str:
         return f"DataTable with {len(self.work['rows'])} rows. {self.result.get('summary', '')}"

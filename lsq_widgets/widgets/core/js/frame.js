@@ -58,8 +58,8 @@ export function mount(el, model, build) {
   );
   const replaced = choice(
     REPLACED,
-    button("Bring back the other version", () => work.settleConflict(work.replaced)),
-    button("Keep this one", () => work.settleConflict(work.now)),
+    button("Bring back the other version", () => work.bringBack()),
+    button("Keep this one", () => work.dismissReplaced()),
   );
   const say = (text) => setText(voice, text);
   const { element, draw, undoable = true } = build(work, say);
@@ -97,7 +97,7 @@ export function mount(el, model, build) {
     },
     notice,
     shownIf(() => work.startChanged, newStart),
-    shownIf(() => work.replaced, replaced),
+    shownIf(() => work.replaced.length, replaced),
     element,
     work.browser && startAfresh(work, say),
     voice,

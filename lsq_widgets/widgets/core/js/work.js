@@ -27,6 +27,7 @@ export class Work {
   gesture = null;
   #tab = Math.random().toString(36).slice(2);
   #erasedAt = 0;
+  #editedSinceConflict = false;
 
   /** `page` is the browser's window. */
   constructor(model, page = window) {
@@ -50,8 +51,8 @@ export class Work {
     this.undone = [...(earlier?.undone ?? [])];
     /** The latest stamp that this tab has seen from each tab. */
     this.seen = { ...earlier?.seen };
-    /** A version that lost to a newer one, until the student has chosen between them. */
-    this.replaced = earlier?.replaced;
+    /** The versions that lost to a newer one, until the student has chosen between them. */
+    this.replaced = earlier?.replaced ?? [];
     /** `now` differs from `settled` only during a drag. */
     this.now = this.settled = this.#opened(earlier?.settled ?? { stamp: "0-", edited: {} });
 
@@ -123,11 +124,14 @@ export class Work {
     this.commit({ edited: {} });
   }
 
-  /** Go on with `replaced`, or with `now`. */
-  settleConflict(chosen) {
-    this.replaced = null;
-    if (chosen === this.now) this.#redraw();
-    else this.commit(this.#opened(chosen));
+  /** Go on with the first of the versions that were replaced. */
+  bringBack() {
+    this.commit(this.#opened(this.replaced.shift()));
+  }
+
+  dismissReplaced() {
+    this.replaced = [];
+    this.#redraw();
   }
 
   /** Send Python the latest change now, without waiting for its answer to the one before. */
@@ -168,7 +172,7 @@ export class Work {
     if (!(at > this.#erasedAt)) return;
     this.#erasedAt = at;
     if (!this.#wasErased(this.now)) return;
-    [this.done, this.undone, this.replaced, this.gesture] = [[], [], null, null];
+    [this.done, this.undone, this.replaced, this.gesture] = [[], [], [], null];
     this.#show(this.#opened(this.now));
   }
 
@@ -215,11 +219,15 @@ export class Work {
   #travel(from, to) {
     if (!from.length) return;
     to.push(this.settled);
-    this.replaced = this.gesture = null;
-    this.#save(this.#changed({ ...this.#opened(from.pop()), ...pick(this.now, this.viewKeys) }));
+    const version = from.pop();
+    this.replaced = this.replaced.filter((each) => each !== version);
+    this.gesture = null;
+    this.#save(this.#changed({ ...this.#opened(version), ...pick(this.now, this.viewKeys) }));
   }
 
   #save(version) {
+    this.seen[this.#tab] = version.stamp;
+    this.#editedSinceConflict = true;
     this.#show(version);
     // A tab that was asleep has heard nothing, and must not write over other work unawares.
     this.readBrowser();
@@ -228,7 +236,6 @@ export class Work {
 
   #show(version) {
     this.now = this.settled = version;
-    if (tabOf(version) === this.#tab) this.seen[this.#tab] = version.stamp;
     this.python.tell(version);
     this.#redraw();
   }
@@ -241,7 +248,9 @@ export class Work {
     if (this.now !== this.settled) this.commit();
     const [older, newer] = theirs.stamp < this.now.stamp ? [theirs, this.now] : [this.now, theirs];
     if (tabOf(older) !== tabOf(newer) && hasEntries(older)) {
-      this.replaced = older;
+      // A student who went on working under the last message has made their choice.
+      this.replaced = [...(this.#editedSinceConflict ? [] : this.replaced), older];
+      this.#editedSinceConflict = false;
       this.#remember(older);
     }
     this.#show(newer);

@@ -24,7 +24,7 @@ export function outcome(work) {
   const element = html(
     "div",
     { class: "lsq-outcome" },
-    picker.element,
+    picker,
     readouts,
     verdict,
     plots,
@@ -61,7 +61,6 @@ export function outcome(work) {
   }
 
   function draw() {
-    picker.draw();
     drawPlots();
     prediction.draw(work.fresh && work.result.prediction);
     found.draw(work.fresh && work.result.found);

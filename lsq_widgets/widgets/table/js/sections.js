@@ -38,7 +38,7 @@ export function sections(work) {
     saveButton("Save result as LaTeX", "tex", "application/x-tex"),
     saveButton("Save figure as PNG", "png", "image/png"),
     saveButton("Save figure as SVG", "svg", "image/svg+xml"),
-    band.element,
+    band,
     status,
   );
   const report = section(work, "report", "The result, for a lab report", saving);
@@ -47,7 +47,7 @@ export function sections(work) {
   function draw() {
     element.hidden = !work.result.fit;
     if (statusIsFor !== work.now) setText(status, "");
-    for (const part of [band, report, working]) part.draw();
+    for (const part of [report, working]) part.draw();
   }
   return { element, draw };
 }

@@ -43,7 +43,7 @@ export default function build(work, say) {
       button("Download CSV", () => download("my-data.csv", asCsv(work.now), "text/csv")),
       chooser,
       button("Clear", () => work.commit(work.options.empty)),
-      history.element,
+      history,
     ),
     receipt.element,
     html("div", { class: "lsq-beside" }, left.element, right.element),
@@ -51,7 +51,7 @@ export default function build(work, say) {
   );
   function draw() {
     if (receiptIsFor && receiptIsFor !== work.now) tell();
-    for (const part of [history, left, right, below]) part.draw();
+    for (const part of [left, right, below]) part.draw();
   }
   return { element, draw };
 }
