@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from lsq_widgets.display import palette
 from lsq_widgets.display.picture import Picture, draw_legend, label_axes, new_figure, to_png
@@ -55,9 +56,9 @@ def _draw_plot(ax: Axes, plot: dict[str, Any]) -> None:
     if up.get("log"):
         ax.set_yscale("log")
     ax.set(xlim=across["range"], ylim=up["range"])
-    for name, axis in zip("xy", plot["axes"], strict=True):
+    for ticks, axis in ((ax.xaxis, across), (ax.yaxis, up)):
         if axis.get("whole"):
-            ax.locator_params(name, integer=True)
+            ticks.set_major_locator(MaxNLocator(integer=True))
     for mark in plot["marks"]:
         _draw_mark(ax, mark)
     labels_at: Counter[str] = Counter()  # labels of one point go under each other

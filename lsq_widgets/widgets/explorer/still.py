@@ -39,7 +39,7 @@ def still_plots(
     if "heldBack" in result:
         held = result["heldBack"]["indices"]
         data["marks"].append(mark("diamonds", "held-back", pairs.x[held], pairs.y[held]))
-    others = [
+    others: list = [
         "surface" in names and np.ptp(pairs.x) and _surface(pairs, *guess),
         result.get("heldBack"),
         result.get("chiSquared"),

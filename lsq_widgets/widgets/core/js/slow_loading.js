@@ -1,9 +1,8 @@
 // Jupyter has two limits of two seconds that a slow laptop, or a long lesson, overruns as it loads.
 
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
-const LONGER_THAN_JUPYTERS_NAP_MS = 300;
-
-const pause = () => new Promise((resolve) => setTimeout(resolve, LONGER_THAN_JUPYTERS_NAP_MS));
+const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
+const gaveUp = (output) => output.textContent === "Error displaying widget: model not found";
 
 /** anywidget drops every message, for good, to a model that took longer than that to start. */
 export function hearEveryMessage(model) {
@@ -12,17 +11,19 @@ export function hearEveryMessage(model) {
 }
 
 /**
- * After a reload, an output looks for its model between naps, and does not look after the last.
- * If the models came during that nap, it says "model not found" and never tries again.
+ * After a reload, an output looks for its model for two seconds. If the model comes at the wrong
+ * moment, it says "model not found" and never tries again. That can happen at any time, as Jupyter
+ * draws a long notebook's cells late, so this keeps watch until the widget has been shown.
  */
 export async function showIfOverlooked(model) {
-  const manager = model.widget_manager;
-  while (manager.restoredStatus === false && model.comm_live) await pause();
-  await pause();
-  const gaveUp = (output) => output.textContent === "Error displaying widget: model not found";
-  if (Object.keys(model.views).length > 0) return;
-  if (![...document.querySelectorAll(".jupyter-widgets")].some(gaveUp)) return;
-  for (const { outputs } of manager.context?.model.cells ?? []) {
+  while (model.comm_live && Object.keys(model.views).length === 0) {
+    if ([...document.querySelectorAll(".jupyter-widgets")].some(gaveUp)) renderAgain(model);
+    await pause();
+  }
+}
+
+function renderAgain(model) {
+  for (const { outputs } of model.widget_manager.context?.model.cells ?? []) {
     for (let place = 0; place < outputs?.length; place++) {
       const output = outputs.get(place);
       if (output.data[WIDGET_VIEW]?.model_id === model.model_id)
