@@ -90,6 +90,23 @@ def test_what_may_be_a_key_does_not_go_with_its_folder_or_by_its_name(tiny_cours
     assert found == RUNS
 
 
+@pytest.mark.parametrize(
+    ("question", "solution"),
+    [
+        ("Save your table as `out.csv`.", "write(table)"),
+        ("Hand in out.csv.", 'table.to_csv("out.csv")'),
+        ("Hand in out.csv.", 'np.savetxt("out.csv", read("turkey.csv"))'),
+        ("Hand in out.csv.", 'open("out.csv", "w")'),
+        ("Hand in out.csv.", 'Path("out.csv").write_text(table)'),
+    ],
+)
+def test_what_a_run_of_the_solution_left_behind_is_asked_about(tiny_course, question, solution):
+    put(tiny_course / "assignments/release/hw1/out.csv", "out.csv")
+    cell = new_markdown_cell(f"{question} Start from turkey.csv.")
+    found = beside_homework(tiny_course, cell, files={"out.csv", "turkey.csv"}, solution=solution)
+    assert found == {"turkey.csv"}
+
+
 def test_modules_that_are_imported_go_with_what_they_name(tiny_course):
     used = {
         "helper.py": "import json, lab.tools\nopen('turkey.csv')",

@@ -30,11 +30,15 @@ from lsq_widgets.course.content.settings import (
 
 # Files that go out as text, and so can name more files.
 _TEXTS = (".ipynb", ".py", ".md", ".html", ".htm", ".toml")
-# "Save your work as solution.py" does not mean the instructor's own, and nbgrader releases every
-# file, so a file with such a name goes out only by `include`.
+# nbgrader releases every file, and "Put your code in solution.py" does not mean the instructor's
+# own. So a file with such a name, or one that a run of the solution leaves, needs `include`.
 _NAMED_LIKE_A_KEY = re.compile(
     r"answer|solution|soln|solved|rubric|secret|(?<![a-z])(keys?|hidden|expected)(?![a-z])",
     re.IGNORECASE,
+)
+_WRITTEN = (
+    r"""(\b[Ss]ave\b[^.\n]*|(save\w*|\.to_\w+|%%writefile)[( ][^\n,]*)\bNAME\b"""
+    r"""|\bNAME["'](\)\.write|, *(mode *= *)?["'][wax])"""
 )
 # Where a path begins: turkey.csv and data/key.csv do not name key.csv.
 _START = r"(?<![\w./-])(\./)?"
@@ -54,8 +58,12 @@ _IMPORT = (
 def lesson_files(course: Path) -> tuple[list[Path], list[Path]]:
     """The files in notebooks/ that students get, and those that are undeclared."""
     folder = course_path(course, "notebooks")
-    lessons = {*folder.glob("*.ipynb"), *folder.glob("quizzes/*.toml")}
-    return _choose(course, visible_files(folder), lessons, {})
+    files, lessons = (
+        visible_files(folder),
+        {*folder.glob("*.ipynb"), *folder.glob("quizzes/*.toml")},
+    )
+    harmless = {path for path in files if not _NAMED_LIKE_A_KEY.search(shown_path(folder, path))}
+    return _choose(course, files, lessons, harmless, {})
 
 
 def lesson_paths(course: Path) -> list[Path]:
@@ -75,24 +83,26 @@ def homework_files(
     # The templates for AUTOTEST lines are nbgrader's own setting.
     files = [path for path in visible_files(folder) if path.name != "autotests.yml"]
     stated = {path for path, blank in blanks.items() if is_homework(blank)}
+    cells = [cell for path in blanks for cell in read_notebook(path).cells]
+    source, shown = "\n".join(cell.source for cell in cells), notebook_text(*blanks.values())
+    harmless = set()
     for path in files:
-        copy = release / path.relative_to(folder)
+        file, copy = shown_path(folder, path), release / path.relative_to(folder)
+        # A notebook in a sub-folder would go out with its solutions in it.
+        is_not_blanked = path.suffix == ".ipynb" and path not in blanks
+        if is_not_blanked or _NAMED_LIKE_A_KEY.search(file) or _has(source, _WRITTEN, path.name):
+            continue
+        harmless.add(path)
         # A copy that differs may be one from which the instructor cut something by hand.
-        if (
-            copy.is_file()
-            and not _NAMED_LIKE_A_KEY.search(shown_path(folder, path))
-            and (path in blanks or copy.read_bytes() == path.read_bytes())
-        ):
+        if copy.is_file() and (path in blanks or copy.read_bytes() == path.read_bytes()):
             stated.add(path)
-    shown = notebook_text(*blanks.values())
     tests_and_rubrics = "\n".join(
         line
-        for path in blanks
-        for cell in read_notebook(path).cells
+        for cell in cells
         for line in cell.source.splitlines()
         if line not in shown and not grading_of(cell).get("solution")
     )
-    return _choose(course, files, stated, blanks, tests_and_rubrics)
+    return _choose(course, files, stated, harmless, blanks, tests_and_rubrics)
 
 
 def about_undeclared(course: Path, paths: Collection[Path]) -> list[str]:
@@ -114,10 +124,11 @@ def _choose(
     course: Path,
     files: list[Path],
     stated: set[Path],
+    harmless: set[Path],
     blanks: Mapping[Path, NotebookNode],
     hidden: str = "",
 ) -> tuple[list[Path], list[Path]]:
-    """`stated` go out unless they are excluded, and so does all that their text leads to.
+    """`stated` go out unless they are excluded, and so do the `harmless` that they name.
 
     A file that the `hidden` text names does not go out with its folder.
     """
@@ -133,27 +144,19 @@ def _choose(
         else:
             text = path.read_text(encoding="utf-8", errors="replace")
         by_name = {shown_path(path.parent, file): file for file in files}
-        for name in _named_in(text, by_name, hidden):
-            file = by_name[name]
-            # A notebook in a homework's sub-folder would go out with its solutions in it.
-            is_raw = blanks and file.suffix == ".ipynb" and file not in blanks
-            if file in undeclared and not (is_raw or _NAMED_LIKE_A_KEY.search(name)):
-                given.append(file)
-                undeclared.remove(file)
+        named = {by_name[name] for name in _named_in(text, by_name, hidden)} & harmless & undeclared
+        given += named
+        undeclared -= named
     return sorted(given), sorted(undeclared)
 
 
 def _named_in(text: str, names: Collection[str], hidden: str) -> Iterator[str]:
     """The paths among `names` that the text speaks of: each by itself, or by its folder."""
-
-    def is_in_text(pattern: str, name: str) -> bool:
-        return name in text and bool(re.search(pattern.replace("NAME", re.escape(name)), text))
-
     text = re.sub(r"\\+(?=[\w*{])", "/", unquote(unescape(text)))
     folders = {
         folder
         for folder in set(map(posixpath.dirname, names))
-        if folder.strip("./") and is_in_text(_FOLDER, folder)
+        if folder.strip("./") and _has(text, _FOLDER, folder)
     }
     whole_folders = set(folders)
     # Each match is cut from the text, longest first, so "my data.csv" does not name data.csv too.
@@ -161,7 +164,7 @@ def _named_in(text: str, names: Collection[str], hidden: str) -> Iterator[str]:
         folder, file = posixpath.split(name)
         for spelling in (name, file) if folder in folders else (name,):
             # A name with no dot or slash in it, such as `notes`, may be just a word.
-            if re.search("[./]", spelling) and is_in_text(_FILE, spelling):
+            if re.search("[./]", spelling) and _has(text, _FILE, spelling):
                 text = re.sub(_FILE.replace("NAME", re.escape(spelling)), "", text)
                 yield name
                 if spelling != name:  # Path("data") / "a.csv" names one file, not the folder.
@@ -170,7 +173,12 @@ def _named_in(text: str, names: Collection[str], hidden: str) -> Iterator[str]:
         module = name.removesuffix(".py")
         folder, file = posixpath.split(module)
         # An import names a module, or a package with all of its modules.
-        is_imported = name != module and is_in_text(_IMPORT, module.partition("/")[0])
+        is_imported = name != module and _has(text, _IMPORT, module.partition("/")[0])
         must_be_named = folder and (file in hidden or file.endswith(".ipynb"))
         if (is_imported or folder in whole_folders) and not must_be_named:
             yield name
+
+
+def _has(text: str, pattern: str, name: str) -> bool:
+    """Whether the text has the pattern, with `name` in the place of NAME."""
+    return name in text and bool(re.search(pattern.replace("NAME", re.escape(name)), text))

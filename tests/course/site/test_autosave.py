@@ -138,7 +138,7 @@ def test_work_outlives_the_browser_and_a_new_edition(
         saved(page)
 
     def revise(notebook):
-        notebook.cells[0].source = "# The line\nNow with a better opening."
+        notebook.cells[0].source = "# The line\nNow with a better opening. ![a dot](dot.png)"
         notebook.cells[-1].source = "slope = 4  # revised"
 
     edit_notebook(course / LESSON, revise)
