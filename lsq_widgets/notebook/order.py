@@ -15,7 +15,7 @@ from .names import names_in, with_calls
 from .roll_number import normalise_roll_number
 
 ROLL_NUMBER, ROLL_NUMBER_CELL = "ROLL_NUMBER", "roll_number"
-_MOST_BORROWED = 60
+_MOST_EXTRA_RUNS = 60
 _ALWAYS_THERE = {*vars(builtins), "display", "get_ipython", "In", "Out", "_", "__", "exit", "quit"}
 
 
@@ -82,12 +82,12 @@ class _Reader:
         self.blank: dict[str, int] = {}
         self.calls: dict[str, set[str]] = {}
         self.is_opaque = False
-        self.borrowed: set[tuple[int, int]] = set()
+        self.extra_runs: set[tuple[int, int]] = set()
 
     def read(self, place: int) -> Needs:
         needs = Needs()
         if not self.cells[place].is_untouched:
-            self._borrow(place, place, needs)
+            self._fill_needs(place, place, needs)
             wanted = self._wanted(place)
             needs.blank = {name: self.blank[name] for name in wanted if name in self.blank}
             is_opaque = self.is_opaque or self.names[place].is_opaque
@@ -98,21 +98,21 @@ class _Reader:
     def _wanted(self, place: int) -> set[str]:
         return with_calls(self.names[place].needed, self.calls) - self.known
 
-    def _borrow(self, reader: int, place: int, needs: Needs) -> None:
-        while len(self.borrowed) < _MOST_BORROWED:
+    def _fill_needs(self, reader: int, place: int, needs: Needs) -> None:
+        while len(self.extra_runs) < _MOST_EXTRA_RUNS:
             lenders = (
                 lender
                 for name in sorted(self._wanted(reader))
                 for lender in self._lenders(name, place)
-                if (lender, place) not in self.borrowed
+                if (lender, place) not in self.extra_runs
                 and name in self._filled(lender)
                 # After `import *`, a name that is imported again lower down is there already.
                 and not (self.is_opaque and name in self.names[lender].imports)
             )
             if (lender := next(lenders, None)) is None:
                 return
-            self.borrowed.add((lender, place))
-            self._borrow(lender, place, needs)
+            self.extra_runs.add((lender, place))
+            self._fill_needs(lender, place, needs)
             needs.run_first.append((lender, self._filled(lender) & self.blank.keys()))
             self._run(lender, self._filled(lender) - self.known)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lsq_widgets.grading.model import Cell
 from lsq_widgets.notebook.cells import SavedCell
@@ -49,7 +50,7 @@ class Placed:
         """Whether it is what the student typed into a cell that is only there to be read."""
         return self.edit_of is not None and not self.edit_of.is_run
 
-    @property
+    @cached_property
     def code(self) -> Code:
         """What runs in its place. A test has its hidden part back."""
         ours = self.released

@@ -51,9 +51,10 @@ def gather(assignment: Assignment, handed: HandedIn, outcomes: Outcomes, limits:
     notes = list(handed.notes)
     if names := some(sorted({name for each in outcomes.values() for name in each.restored})):
         notes.append(f"a cell of their own overwrote {names}; the given data were put back")
-    if blanks and (documents or stray):
+    doubtful = [n for n, v in verdicts.items() if v.maybe_elsewhere or (documents and v.unanswered)]
+    if doubtful:
         where = "an enclosed file" if documents else "another cell"
-        notes.append(f"blank, but perhaps answered in {where}: {some([b.name for b in blanks])}")
+        notes.append(f"blank, but perhaps answered in {where}: {some(doubtful)}")
     limits_met = (
         f"{cell.name} {what_stopped(failure, limits)}"
         for cell, outcome in outcomes.items()

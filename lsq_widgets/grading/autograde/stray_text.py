@@ -2,6 +2,7 @@
 
 import ast
 import io
+import re
 import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,9 @@ from lsq_widgets.notebook.order import ROLL_NUMBER
 
 from .rebuild import Placed
 from .released import added_to, comparable, typed_over, versions_of
+
+# A line such as `%matplotlib inline` is parsed into strings, which are no one's words.
+_MAGIC = re.compile(r"^[%!][^#\n]*", re.MULTILINE)
 
 
 def added_lines(assignment: Assignment, text: str) -> str:
@@ -70,6 +74,7 @@ def _given(assignment: Assignment) -> frozenset[str]:
 
 def _words(code: str, asked: set[str]) -> Iterator[str]:
     """A cell's comments and strings, but for the short answers given to the `asked` names."""
+    code = _MAGIC.sub("pass", code)
     tree = parse(code)
     if tree is None:
         yield from map(comparable, code.splitlines())

@@ -64,6 +64,7 @@ def results(tmp_path_factory):
     notebooks["other words"] = typed_into(unwritten("R1"), "title", "Squares are round")
     notebooks["nothing"] = unwritten("R1")
     notebooks["only code"] = insert_after(unwritten("R1"), "p1_line", "gap = sum_y - a1\ngap")
+    notebooks["a magic"] = insert_after(unwritten("R1"), "setup", "%matplotlib inline")
     notebooks["answered"] = work("R1")
     notebooks["answered, with a comment"] = work("R1", p9_answer="# tidy this")
     notebooks["answered, and continued"] = typed_into(work("R1"), "p6_text")
@@ -103,7 +104,8 @@ def test_words_anywhere_wait_for_the_marker_who_is_shown_them(results, where):
 
 
 @pytest.mark.parametrize(
-    "student", ["nothing", "only code", "relinked", "own module", "first release, unwritten"]
+    "student",
+    ["nothing", "only code", "a magic", "relinked", "own module", "first release, unwritten"],
 )
 def test_with_no_words_added_a_blank_is_a_final_zero(results, student):
     result = results[student]
@@ -115,7 +117,8 @@ def test_with_no_words_added_a_blank_is_a_final_zero(results, student):
 def test_an_enclosed_file_may_hold_the_answer(results, student):
     result = results[student]
     assert (result.verdicts["p5"].score, result.hold) == (None, "")
-    assert "enclosed file: p5, p7" in result.notes[0]
+    first = "p1_sums, p1_line" if student == "handwritten" else "p5, p7"
+    assert f"enclosed file: {first}" in result.notes[0]
 
 
 def test_another_problems_answer_is_no_stray_text(results):

@@ -36,7 +36,6 @@ class Runner:
         self.seconds, self.output_limit = settings["seconds"], settings["output"]
         self.objects: list[Any] = []
         self.shell = Shell.start()
-        self.shell.ast_transformers.append(ReportCaughtErrors())
         vars(builtins).update(input=_no_keyboard, __lsq_caught__=self._note_caught_limit)
         stand_in(lambda *arguments: self._ask({"draw": arguments})["value"], self._check)
         # The sandbox has its own fonts and font cache, and a warning about them would fail a test.
@@ -61,6 +60,7 @@ class Runner:
             reply = getattr(self, request.pop("do"))(**request) | self.override
 
     def run(self, code: str) -> dict[str, Any]:
+        self.shell.ast_transformers = [ReportCaughtErrors()] if "except" in code else []
         with self._alarm():
             result = self.shell.run_cell(code, store_history=False)
         error = result.error_before_exec or result.error_in_exec or self.shell.shown_error
