@@ -89,7 +89,7 @@ async function open(code) {
   const work = widget.open();
   let receipt = null;
   const bringIn = importer(work, (message) => (receipt = message));
-  const messages = () => [receipt ?? [], standingMessages(work, bringIn.paste)].flat();
+  const messages = () => [receipt, ...standingMessages(work, bringIn.paste)].filter(Boolean);
   async function settled(request) {
     await widget.deliver();
     await request;

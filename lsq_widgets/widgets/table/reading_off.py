@@ -9,16 +9,12 @@ from lsq_widgets.widgets.core.curves import prediction
 from lsq_widgets.widgets.core.widget import Json, in_words
 
 
-def _where(predicted: Json) -> str:
-    return predicted["text"].partition(": ")[2]
-
-
 def _y_from_x(fit: Fit, typed: str) -> Json:
     predicted = prediction(fit, typed) or {}
     # Two points without error bars give a line, but no scatter to measure its error by.
     if "point" in predicted and (fit.dof or fit.sigma is not None):
         y = fit.value_at(predicted["point"][0])
-        predicted["text"] = f"ŷ = {with_error(y.nominal_value, y.std_dev)}: {_where(predicted)}"
+        predicted["text"] = f"ŷ = {with_error(y.nominal_value, y.std_dev)}: {predicted['where']}"
     return predicted
 
 
@@ -30,7 +26,7 @@ def _x_from_y(fit: Fit, typed: str) -> Json:
     with warnings.catch_warnings(action="ignore"):  # the box itself tells of an extrapolation
         x = fit.solve_for_x(y, sigma=given[0] if given else None)
     found = prediction(fit, repr(x.nominal_value)) or {}
-    return {**found, "text": f"x = {with_error(x.nominal_value, x.std_dev)}: {_where(found)}"}
+    return {**found, "text": f"x = {with_error(x.nominal_value, x.std_dev)}: {found['where']}"}
 
 
 def read_off(fit: Fit, work: Json) -> Json:

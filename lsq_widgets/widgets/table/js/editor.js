@@ -1,63 +1,56 @@
 // The left of a DataTable: the cells, the buttons that reshape them, and what is wrong in them.
-import { button, html, setText, setValue, textInput } from "../../core/js/dom.js";
+import { button, html, onDraw, row, shownIf, textInput } from "../../core/js/dom.js";
+import { placeOf } from "./grid.js";
 import { messageBox, standingMessages } from "./messages.js";
-import { forAllRows, partOf, swapped, withColumn, withErrorBars } from "./state.js";
+import { forAllRows, isSigmaAside, swapped, withColumn, withErrorBars } from "./state.js";
 
 export function editor(work, cells, bringIn) {
   function onpaste(event) {
-    const { row, column } = event.target.dataset;
-    if (!(column >= 0)) return;
     const text = event.clipboardData.getData("text/plain");
-    const at = { text, row: Number(row), column: Number(column) };
+    const at = { text, ...placeOf(event.target) };
+    if (!(at.column >= 0)) return;
     if (/[\t\r\n]/.test(text.replace(/\r?\n$/, ""))) {
       event.preventDefault();
       bringIn.paste(at);
     } else if (at.row >= 0) bringIn.spread(at);
   }
-  function addColumn(edit, row) {
-    work.commit(edit(work.now));
-    cells.goTo(row, work.now.headers.length - 1);
-  }
-  const columnButton = button("Add column", () => addColumn(withColumn, -1));
-  const sigmaButton = button("Add error bars", () => addColumn(withErrorBars, 0));
-  const oninput = () => work.commit({ sigmaForAll: sigmaInput.value }, sigmaInput);
-  const sigmaInput = textInput({ size: 9, placeholder: "0.1 or 5%", oninput });
-  const sigmaFault = html("span", { class: "lsq-problem", role: "status" });
-  const sigmaLabel = html("label", {}, "One σ for all rows", sigmaInput);
-  const sigmaForAll = html("div", { class: "lsq-row" }, sigmaLabel, sigmaFault);
-  const messages = messageBox(cells.goTo);
+  const columnButton = (label, edit, row) =>
+    button(label, () => {
+      work.commit(edit(work.now));
+      cells.goTo(row, work.now.headers.length);
+    });
+  const { curves, mostColumns } = work.options;
+  // A first lesson's table has just x and y, until the student brings more.
+  const mayGrow = () => curves && work.now.headers.length < mostColumns;
+  const hasSigma = () => work.now.sigmaColumn !== null && !isSigmaAside(work.now);
+  const sigma = textInput({
+    size: 9,
+    placeholder: "0.1 or 5%",
+    value: () => work.now.sigmaForAll,
+    oninput: () => work.commit({ sigmaForAll: sigma.value }, sigma),
+  });
+  const sigmaFault = html(
+    "span",
+    { class: "lsq-problem", role: "status" },
+    () => work.result.problems?.find(({ column }) => forAllRows(work.now, column))?.message ?? "",
+  );
   const element = html(
     "div",
     { class: "lsq-editor", onpaste },
     cells.element,
-    sigmaForAll,
-    html(
-      "div",
-      { class: "lsq-row" },
+    shownIf(hasSigma, row(html("label", {}, "One σ for all rows", sigma), sigmaFault)),
+    row(
       button("Add row", cells.addRow),
-      columnButton,
+      shownIf(mayGrow, columnButton("Add column", withColumn, -1)),
       button("Swap x and y", () => work.commit(swapped(work.now))),
-      sigmaButton,
+      shownIf(() => mayGrow() && !hasSigma(), columnButton("Add error bars", withErrorBars, 0)),
     ),
-    messages.element,
+    messageBox(() => standingMessages(work, bringIn.paste, cells.goTo), cells.goTo),
     html(
       "p",
-      { class: "lsq-hint" },
+      "lsq-hint",
       "Type, or paste from a spreadsheet into any cell. Untick a row to leave it out of the fit.",
     ),
   );
-  function draw() {
-    const { now, options } = work;
-    sigmaForAll.hidden = !partOf(now, now.sigmaColumn ?? -1);
-    setValue(sigmaInput, now.sigmaForAll);
-    const fault = work.result.problems?.find(({ column }) => forAllRows(now, column));
-    setText(sigmaFault, fault?.message ?? "");
-    // A first lesson's table has just x and y, until the student brings more.
-    columnButton.hidden = !options.curves || now.headers.length >= options.mostColumns;
-    sigmaButton.hidden = columnButton.hidden || !sigmaForAll.hidden;
-    element.style.setProperty("--columns", now.headers.length);
-    messages.draw(standingMessages(work, bringIn.paste, cells.goTo));
-    cells.draw();
-  }
-  return { element, draw };
+  return onDraw(element, () => element.style.setProperty("--columns", work.now.headers.length));
 }

@@ -1,9 +1,9 @@
 // What a DataTable has to say. A message is {text, kind, offers: [[label, action]]}.
-import { button, html, show } from "../../core/js/dom.js";
+import { button, html, onDraw, show } from "../../core/js/dom.js";
 import { isSigmaAside, keepingRows, withoutOlderCells } from "./state.js";
 
-/** `goTo` takes the focus back to the cells from a button that is about to go. */
-export function messageBox(goTo) {
+/** Shows the messages that `read()` gives. `goTo` takes the focus back to the cells from a button that is about to go. */
+export function messageBox(read, goTo) {
   const element = html("div", { class: "lsq-messages", role: "status", tabindex: -1 });
   let current = [];
   function paragraph({ text, kind = "plain", offers = [] }, i) {
@@ -14,24 +14,23 @@ export function messageBox(goTo) {
         action();
       }),
     );
-    const line = html("span", {}, text);
-    return html("div", { class: `lsq-message lsq-row lsq-${kind}` }, line, buttons);
+    return html("div", `lsq-message lsq-row lsq-${kind}`, html("span", {}, text), buttons);
   }
-  function draw(messages) {
+  return onDraw(element, () => {
+    const messages = read().filter(Boolean);
     // Unchanged words are left alone, so that a button keeps the focus.
     if (JSON.stringify(messages) !== JSON.stringify(current))
       show(element, messages.map(paragraph));
     current = messages;
-  }
-  return { element, draw };
+  });
 }
 
-/** The messages that follow from the work as it stands. Each lasts as long as its cause. */
+/** The messages that follow from the work as it stands. Each is false without its cause. */
 export function standingMessages(work, paste, goTo) {
   const { now, result } = work;
   const edit = (label, changes) => [label, () => work.commit(changes(work.now))];
   const problems = () => (work.fresh && result.problems) || [];
-  const messages = [
+  return [
     result.question && {
       text: result.question,
       kind: "asking",
@@ -72,5 +71,4 @@ export function standingMessages(work, paste, goTo) {
     },
     result.notes?.length && { text: result.notes.join(" ") },
   ];
-  return messages.filter(Boolean);
 }
