@@ -177,10 +177,12 @@ def error_bars(
     errors = as_numbers([sigma] * count if is_single(sigma) else sigma, name)
     if len(errors) != count:
         raise DataError(
-            f"There are {count} points, but the list of {name} holds {len(errors)}. "
+            f"There are {count} points, but {name} holds {len(errors)}. "
             "Give one for each point, or a single number for them all."
         )
     for index in np.flatnonzero(errors < 0 if zero_allowed else errors <= 0)[:1]:
+        if zero_allowed:
+            raise DataError(f"{name} in row {index + 1} is negative. Use 0 for an x that is exact.")
         raise DataError(
             f"{name} in row {index + 1} is {errors[index]:g}, but an error bar must be "
             "greater than zero. No measurement is exact: give its real uncertainty."

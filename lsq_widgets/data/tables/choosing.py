@@ -95,7 +95,10 @@ class HeadedColumns:
             )
         first = spare[: len(parts)]
         doubt = next(filter(None, map(self._doubt, first)), "") if spare != first else ""
-        ways = [(k,) for k in spare] if len(parts) == 1 else [*pairwise(spare), tuple(spare[:3:2])]
+        # Each neighbouring pair, then the first and third.
+        ways: list[tuple[int, ...]] = [*pairwise(spare), tuple(spare[:3:2])]
+        if len(parts) == 1:
+            ways = [(k,) for k in spare]
         lettered = [k for part in "xy" for k in spare if _lettered(self.headers[k], part)]
         if len(parts) == len(lettered) == 2:
             if all(self._may_count(k) for k in spare if k < min(lettered)):

@@ -156,10 +156,11 @@ def read_table(source: Source, **answers: Unpack[Answers]) -> Table:
         rows, separator = split_numbers(loaded, answers)
     else:
         sheet, rows, other_sheets = _choose_sheet(loaded, answers.get("sheet"))
+    outside: list[Row] = []
     marked_row = next((row for row in rows[:SAMPLE_ROWS] if marked_columns(row.cells)), None)
     if marked_row:
         names, body, marked, settings = read_download(marked_row, rows)
-        headings, outside, curve = Headings(names, [marked_row]), [], settings.pop("curve", "line")
+        headings, curve = Headings(names, [marked_row]), settings.pop("curve", "line")
         answers = checked({**settings, **answers, "summaries": False})
     else:
         (headings, body, outside), marked, curve = find_table(rows, separator, answers), {}, ""

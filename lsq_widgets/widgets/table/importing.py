@@ -32,8 +32,8 @@ def _block(headers: list[str], rows: list[Row], columns: Sequence[int]) -> Json:
 def _as_new_table(table: Table, answers: Json, columns: Sequence[int]) -> Json:
     """The parts of the table's `columns`, and those that could be offered as error bars."""
     chosen = table.choose(answers.get("x"), answers.get("y"), None)
-    if table.headed_sigma not in (None, *chosen.values()):
-        chosen["σ"] = table.headed_sigma
+    if (sigma := table.headed_sigma) is not None and sigma not in chosen.values():
+        chosen["σ"] = sigma
     table.check_decimal_marks(chosen.values())
     settings = {"xColumn": columns.index(chosen["x"]), "yColumn": columns.index(chosen["y"])}
     spare = [k for k in table.number_columns() if k > max(chosen.values())]
