@@ -79,6 +79,13 @@ def test_links_that_work_and_what_only_looks_like_one(course):
     assert faults(course) == []
 
 
+def test_a_link_to_a_notebook_that_is_held_back_is_no_fault(course):
+    write_notebook(course / MINE)
+    write_notebook(course / "notebooks/06_more.ipynb", new_markdown_cell("[a](05_mine.ipynb)"))
+    put(course / "course.toml", f'files.exclude = ["{MINE}", "{HW2}"]')
+    assert faults(course) == []
+
+
 def test_a_dropped_lesson_needs_no_edit_of_the_start_pages_list(course):
     lesson = "notebooks/01_line.ipynb"
     write_origin(course, {lesson: Version.of(lesson, (course / lesson).read_bytes())})

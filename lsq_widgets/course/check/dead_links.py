@@ -22,7 +22,7 @@ from lsq_widgets.course.content.settings import matching_files, read_settings
 
 def dead_links(course: Path, handout: Handout) -> Iterator[Finding]:
     excluded = {
-        shown_path(course, path)
+        re.sub(r"^assignments/source/[^/]+", "homework", shown_path(course, path))
         for path in matching_files(course, read_settings(course).files.exclude)
     }
     shipped = by_students_names(read_origin(course))

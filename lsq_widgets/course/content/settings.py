@@ -50,14 +50,6 @@ class HomeworkSettings(Struct):
     late: LateRule = LateRule()
     follow_through: bool | None = None
 
-    @property
-    def percent_per_day(self) -> float:
-        return self.late.percent_per_day
-
-    @property
-    def grace_minutes(self) -> float:
-        return self.late.grace_minutes
-
 
 class FileSettings(Struct, frozen=True):
     """The files, folders or patterns that students get, and those that they do not."""

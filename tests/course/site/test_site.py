@@ -92,6 +92,7 @@ def test_the_site_holds_the_student_edition_and_no_more(tiny_course, site):
     folders = {name.split("/")[1] for name in zipfile.ZipFile(io.BytesIO(wheel)).namelist()}
     assert "widgets" in folders and not folders & {"course", "grading", "lms"}
     course = json.loads(files["course.json"])
+    assert b"jupyter-widgets" in files[f"{course['assets']}/site.css"]
     assert re.fullmatch(r"https://cdn.jsdelivr.net/pyodide/v[\d.]+/full/", course["pyodide"])
 
 

@@ -30,6 +30,8 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     print("Packing the widgets...")
     wheels = course_wheels(edition, files_in(_HERE / "kernel", "lsq_site/"))
     assets = files_in(_HERE / "page") | wheels
+    # Homework has no widget until its end, and a widget is what brings these rules elsewhere.
+    assets["site.css"] += edition["lsq_widgets/widgets/core/js/jupyter.css"]
     print("Building JupyterLite...")
     app = build_app(outline["title"], assets.pop("entry.js"))
 
