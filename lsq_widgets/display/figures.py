@@ -84,7 +84,7 @@ def plot_fit(
         if residuals:
             colour = style.colour if more_fits else palette.POINTS
             _draw_residuals(axes[1], each, colour, style.marker, alone=not more_fits)
-    x_label, y_label = _labels(fit, x_label, y_label)
+    x_label, y_label = fits[0].x_label, fits[0].y_label
     if residuals:
         unit = split_label(y_label).unit
         label_axes(axes[1], y_label="Residual")
@@ -117,7 +117,7 @@ def plot_side_by_side(
     """
     from .picture import FONT_SIZE, label_axes, new_figure, wrapped
 
-    fits = _checked(fits, titles, "titles")
+    fits = [fit.labelled(x_label, y_label) for fit in _checked(fits, titles, "titles")]
     columns, rows = min(len(fits), 2), (len(fits) + 1) // 2
     height = rows * (4.4 if residuals else 3.1)
     figure, axes = new_figure(columns, rows * (1 + residuals), 1.2 + 3.2 * columns, height)
@@ -140,10 +140,9 @@ def plot_side_by_side(
         if residuals:
             _draw_residuals(panel[1], fit)
             label_axes(panel[1], y_label="Residual" if at_left else "")
-        across, up = _labels(fit, x_label, y_label)
-        if at_left or up != _labels(fits[index - 1], x_label, y_label)[1]:
-            label_axes(panel[0], y_label=up)
-        label_axes(panel[-1], x_label=across)
+        if at_left or fit.y_label != fits[index - 1].y_label:
+            label_axes(panel[0], y_label=fit.y_label)
+        label_axes(panel[-1], x_label=fit.x_label)
         heading = [titles[index], fit.equation] if titles else [fit.equation]
         title = "\n".join(wrapped(line, 31) for line in heading)
         panel[0].set_title(title, fontsize=FONT_SIZE, parse_math=False)
@@ -173,10 +172,6 @@ def plot_families() -> Picture:
         label_axes(ax, x_label="x", y_label="y")
     figure.description = "Five families of curves: " + ", ".join(names)
     return figure
-
-
-def _labels(fit: Fit, x_label: str | None, y_label: str | None) -> tuple[str, str]:
-    return fit.x_label if x_label is None else x_label, fit.y_label if y_label is None else y_label
 
 
 def _key(fit: Fit) -> str:

@@ -1,6 +1,6 @@
 """Numbers in, a Fit out."""
 
-from .comparison import Comparison, compare_fits
+from .comparison import compare_fits
 from .correlation import Correlation, pearson, ranks, spearman
 from .families import FAMILIES, MENU, family_named, fit_curve
 from .family import Family
@@ -9,18 +9,15 @@ from .line import fit_line, line_from_sums
 from .model import fit_model
 from .notation import format_number, p_text, with_error
 from .plane import fit_plane
-from .polynomial import MAX_DEGREE, fit_polynomial
-from .summary import Summary, chi_squared_verdict
+from .polynomial import fit_polynomial
+from .summary import chi_squared_verdict
 
 __all__ = [
     "FAMILIES",
-    "MAX_DEGREE",
     "MENU",
-    "Comparison",
     "Correlation",
     "Family",
     "Fit",
-    "Summary",
     "chi_squared_verdict",
     "compare_fits",
     "family_named",

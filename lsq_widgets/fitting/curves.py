@@ -17,7 +17,6 @@ from .family import LOGARITHM, UNCHANGED, Family, Parameter
 from .fit import Fit
 from .notation import Form, format_number, in_full, written_sum
 from .polynomial import Solution, require_distinct_x
-from .result import Quantity
 from .roots import lowest_dip
 from .spread import Spread, length, line_shares, relative_weights
 
@@ -38,7 +37,7 @@ class Curve(Family):
         advice = "Leave that point out, or choose another family."
         substitution.require_values(pairs.x, "x", f"The {self.title}", advice)
         origin = float(pairs.x[substitution.difference(pairs.x, pairs.x[0]).argmin()])
-        t, t_of_a = substitution.difference(pairs.x, origin), -substitution.at(origin)
+        t, t_of_a = substitution.difference(pairs.x, origin), -substitution.function(origin)
         if not 0 < t.max() < math.inf:
             raise DataError(
                 f"The values of {substitution.text} are all equal, or too large to compute with. "
@@ -71,8 +70,8 @@ class Curve(Family):
                     f"The curve does not reach y = {in_full(y)}: it is always {side} 0."
                 )
             at = ((np.log(y * sign) if self.log_y else y) - height) / slope - t_of_a
-            x = substitution.inverse(np.array(at))
-            if not math.isclose(substitution.at(float(x)), at, abs_tol=1e-12):
+            x = substitution.inverse(np.float64(at))
+            if not math.isclose(substitution.function(x), at, abs_tol=1e-12):
                 raise DataError(f"The curve does not reach y = {in_full(y)}.")
             above, below = x + np.array([1e-6, -1e-6]) * (abs(x) or 1)
             steepness = substitution.difference(above, below) / (above - below)
@@ -106,16 +105,20 @@ class Curve(Family):
 
         # The summary gives the value at the first point in place of an a that says little.
         family = replace(self, formula=f"{self.formula} = a exp(kx)") if self.log_b else self
-        reported = list(map(Quantity, self.parameters, (a, b), map(spread.error, spread.rows)))
+        reported = list(zip(self.parameters, (a, b), map(spread.error, spread.rows), strict=True))
         if a_is_remote:
             letters = forms[-1].write(["A", "k" if self.log_b else "b"])
             family = replace(self, formula=letters.replace(" × ", " "))
             first = Parameter("A", f"value at x = {in_full(origin)}")
-            reported[0] = Quantity(first, size, spread.error(shares(np.array([origin]))[0]))
+            reported[0] = first, size, spread.error(shares(np.array([origin]))[0])
         if self.log_b:
             if a_is_remote or not 0 < b < math.inf:
                 del reported[1]
-            reported += _rate_and_time(slope, error_of_slope)
+            reported.append((Parameter("k", "rate", 0, -1), slope, error_of_slope))
+            if slope and not error_of_slope >= abs(slope):
+                time = math.log(2) / abs(slope)
+                name = ("T₂", "doubling time") if slope > 0 else ("T½", "half-life")
+                reported.append((Parameter(*name, 0, 1), time, time * error_of_slope / abs(slope)))
 
         return Fit(
             family=family,
@@ -161,7 +164,7 @@ class Curve(Family):
 
             return Form([first, b if usual else slope], write, compute, most_digits)
 
-        exponent_of_a = abs(slope * substitution.at(origin)) if self.log_y else 0
+        exponent_of_a = abs(slope * substitution.function(origin)) if self.log_y else 0
         if not self.log_b:
             forms = [form(a, False, True, 10), form(size, True, True, 17)]
             return forms[1:] if exponent_of_a > 100 else forms
@@ -169,18 +172,6 @@ class Curve(Family):
         if "×" in format_number(b):
             return forms[2:]
         return forms[1:] if exponent_of_a > 20 else forms
-
-
-def _rate_and_time(rate: float, error: float) -> list[Quantity]:
-    """k, and the time to double or halve if the data show which of the two happens."""
-    quantities = [Quantity(Parameter("k", "rate", 0, -1), rate, error)]
-    if rate and not error >= abs(rate):
-        time = math.log(2) / abs(rate)
-        symbol, meaning = ("T₂", "doubling time") if rate > 0 else ("T½", "half-life")
-        quantities.append(
-            Quantity(Parameter(symbol, meaning, 0, 1), time, time * error / abs(rate))
-        )
-    return quantities
 
 
 def _logarithms(t: Floats, pairs: Pairs) -> Pairs:

@@ -63,7 +63,6 @@ _RECORDS: list[PolynomialFamily | Curve] = [
             function=np.reciprocal,
             inverse=np.reciprocal,
             limit="nothing can be divided by 0",
-            exact_difference=lambda x, origin: (origin - x) / x / origin,
         ),
     ),
 ]

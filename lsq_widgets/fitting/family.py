@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,26 +27,16 @@ class Substitution:
 
     text: str  # such as "1/x"
     term: str  # as it is written after a coefficient, such as "/x"
-    function: Callable[[Floats], Floats]
-    inverse: Callable[[Floats], Floats]
+    function: Callable[[Any], Any]  # of one number, or of an array
+    inverse: Callable[[Any], Any]
     limit: str = "it has no value there"  # why some x are refused
-    # Optional, for x such as timestamps that are close together for their size: X(x) − X(origin)
-    # with no figures lost, and the way to write that.
-    exact_difference: Callable[[Floats, float], Floats] | None = None
-    write_difference: Callable[[float], str] | None = None
-
-    def at(self, x: float) -> float:
-        return float(self.function(np.array(x)))
 
     def difference(self, x: Floats, origin: float) -> Floats:
-        if self.exact_difference:
-            return self.exact_difference(x, origin)
-        return self.function(x) - self.at(origin)
+        """X, measured from its value at `origin`."""
+        return self.function(x) - self.function(origin)
 
     def written_difference(self, origin: float) -> str:
-        if self.write_difference:
-            return self.write_difference(origin)
-        return shifted_x(self.at(origin), self.text)
+        return shifted_x(self.function(origin), self.text)
 
     def require_values(self, values: Floats, name: str, subject: str, advice: str) -> None:
         for index in np.flatnonzero(~np.isfinite(self.function(values)))[:1]:
@@ -89,23 +79,17 @@ class Family:
         return {1: "line", 2: "parabola"}.get(degree) if self.has_degree else self.name
 
 
-def _log_ratio(x: Floats, origin: float) -> Floats:
-    near = np.abs(x - origin) < origin / 2
-    return np.where(near, np.log1p((x - origin) / origin), np.log(x) - np.log(origin))
+class _Logarithm(Substitution):
+    """Takes the ratio first, which keeps the figures of x such as timestamps."""
 
+    def difference(self, x: Floats, origin: float) -> Floats:
+        near = np.abs(x - origin) < origin / 2
+        return np.where(near, np.log1p((x - origin) / origin), super().difference(x, origin))
 
-def _written_log_ratio(origin: float) -> str:
-    divisor = in_full(origin)
-    return f" ln(x/({divisor}))" if "×" in divisor else f" ln(x/{divisor})"
+    def written_difference(self, origin: float) -> str:
+        divisor = in_full(origin)
+        return f" ln(x/({divisor}))" if "×" in divisor else f" ln(x/{divisor})"
 
 
 UNCHANGED = Substitution("x", "x", np.positive, np.positive)
-LOGARITHM = Substitution(
-    "ln x",
-    " ln x",
-    np.log,
-    np.exp,
-    "only positive numbers have logarithms",
-    _log_ratio,
-    _written_log_ratio,
-)
+LOGARITHM = _Logarithm("ln x", " ln x", np.log, np.exp, "only positive numbers have logarithms")

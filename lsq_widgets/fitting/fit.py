@@ -33,7 +33,11 @@ class Fit(Result):
 
     def labelled(self, x_label: str | None = None, y_label: str | None = None) -> "Fit":
         """The same fit, with headings such as "Time (s)" for its summary and its figure."""
-        return replace(self, x_label=x_label or self.x_label, y_label=y_label or self.y_label)
+        return replace(
+            self,
+            x_label=self.x_label if x_label is None else x_label,
+            y_label=self.y_label if y_label is None else y_label,
+        )
 
     def summary(self, *, x_label: str | None = None, y_label: str | None = None) -> Summary:
         """The table for a lab report, with units from the headings."""

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import SupportsFloat
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -16,25 +15,23 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def format_number(value: SupportsFloat, digits: int = 4) -> str:
     """`value` to `digits` significant figures: 0.6, −3.829, 56737, −3.717×10⁷."""
-    number = float(value)
-    if math.isnan(number):
-        return "undefined"
-    if math.isinf(number):
-        return "∞" if number > 0 else "−∞"
-    figures, power = split_number(number, digits)
-    return figures.replace("-", "−") + (f"×10{superscript(power)}" if power else "")
+    number = _rounded(value, digits)
+    power = number.adjusted()
+    if not number.is_finite():
+        text = str(number).replace("NaN", "undefined").replace("Infinity", "∞")
+    elif -4 <= power < max(6, digits):
+        text = f"{number:f}"
+    else:
+        text = f"{number:e}".partition("e")[0] + f"×10{superscript(power)}"
+    return text.replace("-", "−")
 
 
-def split_number(number: float, digits: int) -> tuple[str, int]:
-    """The figures to write, and the power of ten to write after them (0 for none)."""
-    if number == 0:
-        return "0", 0
-    rounded = Decimal(f"{number:.{digits}g}")
-    power = rounded.adjusted()
-    if not -4 <= power < max(6, digits):
-        return f"{rounded.scaleb(-power).normalize():f}", power
+def _rounded(value: SupportsFloat, digits: int) -> Decimal:
+    # Adding 0 turns −0.0 into 0.0.
+    number = value if isinstance(value, Decimal) else Decimal(float(value) + 0)
     # 56740 would pass for exact, so whole-number figures are never rounded away.
-    return f"{number:.0f}" if power >= digits else f"{rounded:f}", 0
+    whole = number.adjusted() + 1
+    return Context(prec=whole if digits < whole <= 6 else digits).normalize(number)
 
 
 def superscript(power: int) -> str:
@@ -110,8 +107,7 @@ def in_full(number: float) -> str:
     return format_number(number, 15 if whole else figures)
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     """One way to write a curve: its constants, their wording, and what a reader would compute."""
 
     constants: Sequence[float]
@@ -126,35 +122,31 @@ def write_equation(forms: Iterable[Form], x: Floats, fitted: Floats, residuals: 
     allowed = min(spread / 1000, max(np.abs(residuals).mean() / 20, spread / 100_000))
     sample = np.argsort(fitted)[np.linspace(0, len(fitted) - 1, min(len(fitted), 50)).astype(int)]
     x, fitted = x[sample], fitted[sample]
+    allowed += 2 * np.spacing(np.abs(fitted))
+
+    @np.errstate(all="ignore")
+    def gives_back(form: Form, constants: Iterable[float], digits: int) -> np.bool:
+        rounded = np.array([_rounded(value, digits) for value in constants], float)
+        error = np.abs(form.compute(rounded, x) - fitted)
+        return np.isfinite(rounded).all() and (error <= allowed).all()
+
     for form in forms:
-        for candidate in (_without_dust(form, x, fitted), form):
+        for constants in (_without_dust(form, x, fitted), form.constants):
             for digits in range(4, form.most_digits + 1):
-                if _reproduces(candidate, digits, x, fitted, allowed):
-                    return _written(candidate, digits)
-    return _written(form, 16)
+                if gives_back(form, constants, digits):
+                    return _written(form, constants, digits)
+    return _written(form, form.constants, 16)
 
 
-def _without_dust(form: Form, x: Floats, fitted: Floats) -> Form:
+@np.errstate(all="ignore")
+def _without_dust(form: Form, x: Floats, fitted: Floats) -> Floats:
     """With 0 for each constant, such as 3×10⁻¹⁸, that only the computer's rounding put there."""
     constants = np.array(form.constants)
-    dust = 16 * np.spacing(np.abs(fitted).max())
-    with np.errstate(all="ignore"):
-        whole = form.compute(constants, x)
-        effects = [
-            np.abs(form.compute(np.where(left_out, 0, constants), x) - whole).max()
-            for left_out in np.eye(len(constants), dtype=bool)
-        ]
-    return replace(form, constants=np.where(np.less(effects, dust), 0, constants).tolist())
+    each_left_out = np.where(np.eye(len(constants)), 0, constants)
+    changes = np.array([form.compute(each, x) for each in each_left_out])
+    effects = np.abs(changes - form.compute(constants, x)).max(axis=1)
+    return np.where(effects < 16 * np.spacing(np.abs(fitted).max()), 0, constants)
 
 
-def _reproduces(form: Form, digits: int, x: Floats, fitted: Floats, allowed: float) -> bool:
-    if not np.isfinite(form.constants).all():
-        return False
-    rounded = [float("{}e{}".format(*split_number(value, digits))) for value in form.constants]
-    with np.errstate(all="ignore"):
-        error = np.abs(form.compute(np.array(rounded), x) - fitted)
-    return bool((error <= allowed + 2 * np.spacing(np.abs(fitted))).all())
-
-
-def _written(form: Form, digits: int) -> str:
-    return "ŷ = " + form.write([format_number(value, digits) for value in form.constants])
+def _written(form: Form, constants: Iterable[float], digits: int) -> str:
+    return "ŷ = " + form.write([format_number(value, digits) for value in constants])

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -15,12 +15,6 @@ from .family import Family, Parameter
 from .notation import Form, format_number, write_equation
 from .predictors import Predictors
 from .spread import Spread, length, relative_weights
-
-
-class Quantity(NamedTuple):
-    parameter: Parameter
-    value: float
-    error: float
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -45,7 +39,8 @@ class Result:
     _forms: Sequence[Form]
     _predictors: Predictors | None = None
     _spread: Spread | None = None  # the formulas for errors hold only for least squares
-    _reported: Sequence[Quantity] = ()  # in the summary, if not just the parameters
+    # The summary's rows, each with its value and error, if they are not just the parameters.
+    _reported: Sequence[tuple[Parameter, float, float]] = ()
     # Exact fits know these better than their rounded residuals do.
     _exact_stderr: tuple[float, ...] | None = None
     _exact_sse: float | None = None

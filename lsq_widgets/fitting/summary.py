@@ -16,7 +16,7 @@ from .notation import (
     superscript,
     with_error,
 )
-from .result import Quantity, Result
+from .result import Result
 
 _CRITERIA = {"absolute": "least absolute deviations", "minimax": "the minimax criterion"}
 
@@ -96,7 +96,7 @@ def parameter_rows(fit: Result) -> tuple[Row, ...]:
             written = with_error(value, error)
         return Row(parameter.symbol, parameter.meaning, written, _unit(parameter, fit))
 
-    quantities = fit._reported or map(Quantity, fit.family.parameters, fit.params, fit.stderr)
+    quantities = fit._reported or zip(fit.family.parameters, fit.params, fit.stderr, strict=True)
     return tuple(row(*each) for each in quantities)
 
 
@@ -128,7 +128,7 @@ def _title(fit: Result) -> str:
     if fit.sigma_x is not None:
         method += " with errors in x and y"
     title = f"{fit.family.title.capitalize()} ŷ = {fit.family.formula}, fitted by {method}."
-    labels = {"y": fit.y_label, "x": fit.x_label}
+    labels = {"y": fit.y_label or "y", "x": fit.x_label or "x"}
     if named := [f"{letter} is {label}" for letter, label in labels.items() if label != letter]:
         title += f" Here {' and '.join(named)}."
     return " ".join(title.split())

@@ -1,8 +1,7 @@
 """Pearson's r from the table of sums, and Spearman's ρ from the table of ranks."""
 
+from collections import Counter
 from fractions import Fraction
-
-import numpy as np
 
 from ...data import Pairs
 from ...fitting import Correlation, format_number, ranks
@@ -17,7 +16,7 @@ _RANKS = Writer(5, 30)
 
 def pearson_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     sheet = Sheet(pairs, range(2), "xyab", _COLUMNS)
-    formula = over(r"n\,\Sigma xy - \Sigma x\,\Sigma y", _root("D_x D_y"))
+    formula = r"\frac{n\,\Sigma xy - \Sigma x\,\Sigma y}{\surd(D_x D_y)}"
     n, f, lines, values = sheet.n, sheet.sums.factor, [], []
     for name, first, second in [
         (r"n\,\Sigma xy - \Sigma x\,\Sigma y", (1, 0), (0, 1)),
@@ -43,20 +42,19 @@ def pearson_steps(pairs: Pairs, found: Correlation) -> list[Step]:
 
 def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     n, ranked = len(pairs), (ranks(pairs.x), ranks(pairs.y))
-    doubled = [(2 * each).astype(np.int64).astype(object) for each in ranked]
-    d_squares = Fraction(((doubled[0] - doubled[1]) ** 2).sum(), 4)
+    total = Sheet(Pairs(*ranked), range(2), "xyab").total
+    d_squares = total(2, 0) - 2 * total(1, 1) + total(0, 2)
 
     def row(index: int) -> list[str]:
         u, v = (each[index] for each in ranked)
         cells = (pairs.x[index], pairs.y[index], u, v, u - v, (u - v) ** 2)
         return [format_number(cell, 15) for cell in cells]
 
-    def shortcut(total: Fraction) -> str:
-        ratio = over(rf"6 \times {_RANKS.latex(total)}", rf"{n} \times ({n}^2 - 1)")
-        return f"1 - {ratio} {Writer(4, 6).equals(1 - 6 * total / (n**3 - n))}"
+    def shortcut(squares: Fraction) -> str:
+        ratio = over(rf"6 \times {_RANKS.latex(squares)}", rf"{n} \times ({n}^2 - 1)")
+        return f"1 - {ratio} {Writer(4, 6).equals(1 - 6 * squares / (n**3 - n))}"
 
-    counts = [np.unique(each, return_counts=True)[1] for each in ranked]
-    ties = [m for each in counts for m in each[each > 1].tolist()]
+    ties = [m for each in ranked for m in Counter(sorted(each)).values() if m > 1]
     opening = (
         f"There are $n = {n}$ pairs. Rank 1 is the smallest in both lists, and $d = R_x - R_y$."
     )
@@ -72,33 +70,33 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
             [table(["x", "y", "R_x", "R_y", "d", "d^2"], row, n, totals)],
         )
     ]
-    general = "1 - " + over(r"6\,\Sigma d^2", "n(n^2 - 1)")
+    general = r"1 - \frac{6\,\Sigma d^2}{n(n^2 - 1)}"
     meaning = Step("Say what it means", _spearman_meaning(found.r), [])
     if not ties:
         lines = displayed(rf"\rho = {general}", rf"\rho = {shortcut(d_squares)}")
         return [*steps, Step("Use the shortcut", "With no ties, it is exact:", lines), meaning]
 
     middle = Fraction(n * (n + 1) ** 2, 4)
-    names = {"xy": (0, 1), "xx": (0, 0), "yy": (1, 1)}
-    sums = {name: Fraction(doubled[j] @ doubled[k], 4) for name, (j, k) in names.items()}
-    parts = [
-        rf"S_{{{name}}} = \Sigma {f'R_{name[0]}^2' if name[0] == name[1] else 'R_x R_y'} - M = "
-        f"{_RANKS.latex(total)} - {_RANKS.latex(middle)} = {_RANKS.latex(total - middle)}"
-        for name, total in sums.items()
-    ]
+    sums = {
+        r"S_{xy} = \Sigma R_x R_y": total(1, 1),
+        r"S_{xx} = \Sigma R_x^2": total(2, 0),
+        r"S_{yy} = \Sigma R_y^2": total(0, 2),
+    }
+    latex = _RANKS.latex
     exact = displayed(
-        f"M = {over('n(n + 1)^2', 4)} = {_RANKS.latex(middle)}",
-        *parts,
-        rf"\rho = {over('S_{xy}', _root('S_{xx} S_{yy}'))} = "
-        + _ratio(_RANKS, [total - middle for total in sums.values()], found),
+        r"M = \frac{n(n + 1)^2}{4} = " + latex(middle),
+        *(
+            f"{name} - M = {latex(value)} - {latex(middle)} = {latex(value - middle)}"
+            for name, value in sums.items()
+        ),
+        r"\rho = \frac{S_{xy}}{\surd(S_{xx} S_{yy})} = "
+        + _ratio(_RANKS, [value - middle for value in sums.values()], found),
     )
     correction = Fraction(sum(m**3 - m for m in ties), 12)
     added = " + ".join(over(f"{m}^3 - {m}", 12) for m in ties) + " = " if len(ties) <= 6 else ""
     corrected = displayed(
         f"T = {added}{_RANKS.latex(correction)}",
-        "1 - "
-        + over(r"6\,(\Sigma d^2 + T)", "n(n^2 - 1)")
-        + f" = {shortcut(d_squares + correction)}",
+        r"1 - \frac{6\,(\Sigma d^2 + T)}{n(n^2 - 1)} = " + shortcut(d_squares + correction),
     )
     return [
         *steps,
@@ -118,14 +116,10 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     ]
 
 
-def _root(inside: str) -> str:
-    # A browser with no mathematics font leaves the sign of \sqrt out altogether.
-    return rf"\surd({inside})"
-
-
 def _ratio(writer: Writer, values: list[Fraction], found: Correlation) -> str:
     top, left, right = values
-    root = _root(rf"{writer.factor(left)} \times {writer.factor(right)}")
+    # A browser with no mathematics font leaves the sign of \sqrt out altogether.
+    root = rf"\surd({writer.factor(left)} \times {writer.factor(right)})"
     sign = "=" if round(found.r, 4) == found.r else r"\approx"
     return f"{over(writer.latex(top), root)} {sign} {in_math(short_of_one(found.r))}"
 

@@ -27,7 +27,7 @@ def solved(sheet: Sheet) -> Step:
 
 
 def _equation(
-    sheet: Sheet, left: Fraction, right: list[Fraction], letters: str, tag: int | None
+    sheet: Sheet, left: Fraction, right: list[Fraction], letters: str, tag: int | None = None
 ) -> str:
     equation = f"{sheet.sums.latex(left)} = {sheet.sums.combination(right, letters)}"
     return equation + (rf" \qquad ({tag})" if tag else "")
@@ -76,51 +76,38 @@ def _solved_line(sheet: Sheet) -> Step:
     return Step("Solve them", opening, [*slope, bridge, *intercept])
 
 
-def _solved_balanced_parabola(sheet: Sheet) -> Step:
-    """The examination's usual case, in which Σx and Σx³ are zero."""
-    n, total, (a, b, c) = sheet.n, sheet.total, sheet.coefficients
-    latex, f, answers = sheet.sums.latex, sheet.sums.factor, sheet.answers
-    sxx, sy = total(2, 0), total(0, 1)
-    for_b = over(latex(total(1, 1)), latex(sxx))
-    for_a = over(rf"{latex(sy)} - {f(sxx)} \times {answers.fraction(c)}", n)
-    left, times_c = n * total(2, 1) - sxx * sy, n * total(4, 0) - sxx * sxx
-    paragraphs = [
-        *displayed(f"b = {for_b} {answers.result(b, after=for_b)}"),
-        rf"To eliminate $a$, take ${n} \times (3) - {f(sxx)} \times (1)$:",
-        *displayed(_equation(sheet, left, [times_c], "c", None)),
-        *displayed(f"c = {_last_coefficient(sheet, left, times_c)}"),
-        "Put the unrounded $c$ into (1):",
-        *displayed(f"a = {for_a} {answers.result(a)}"),
-    ]
-    return Step("Solve them", "Two sums are zero, so (2) gives $b$ at once:", paragraphs)
-
-
 def _solved_parabola(sheet: Sheet) -> Step:
     n, total, (a, b, c) = sheet.n, sheet.total, sheet.coefficients
-    if total(1, 0) == total(3, 0) == 0:
-        return _solved_balanced_parabola(sheet)
     latex, f = sheet.sums.latex, sheet.sums.factor
     fraction, result = sheet.answers.fraction, sheet.answers.result
-    sx, sxx = f(total(1, 0)), f(total(2, 0))
+    sx, sxx, sy = f(total(1, 0)), f(total(2, 0)), latex(total(0, 1))
     # The left side and the multiples of b and c, in equations (4) and (5).
     (r4, b4, c4), (r5, b5, c5) = (
         [n * total(j + k, m) - total(j, 0) * total(k, m) for k, m in [(0, 1), (1, 0), (2, 0)]]
         for j in (1, 2)
     )
-    for_b = over(rf"{latex(r4)} - {f(c4)} \times {fraction(c)}", latex(b4))
-    for_a = over(
-        rf"{latex(total(0, 1))} - {sx} \times {fraction(b)} - {sxx} \times {fraction(c)}", n
-    )
-    opening = (
-        rf"To eliminate $a$, take ${n} \times (2) - {sx} \times (1)$ "
-        rf"and ${n} \times (3) - {sxx} \times (1)$:"
-    )
-    paragraphs = [
-        *displayed(_equation(sheet, r4, [b4, c4], "bc", 4)),
-        *displayed(_equation(sheet, r5, [b5, c5], "bc", 5)),
-        rf"To eliminate $b$, take ${f(b4)} \times (5) - {f(b5)} \times (4)$:",
-        *displayed(f"c = {_last_coefficient(sheet, b4 * r5 - b5 * r4, b4 * c5 - b5 * c4)}"),
-        "Put the unrounded $c$ into (4), and then both into (1):",
-        *displayed(f"b = {for_b} {result(b)}", f"a = {for_a} {result(a)}"),
-    ]
+    making_5, c_term = rf"${n} \times (3) - {sxx} \times (1)$", rf"{sxx} \times {fraction(c)}"
+    if total(1, 0) == total(3, 0) == 0:  # as it usually is in an examination
+        for_b = over(latex(total(1, 1)), sxx)
+        opening = "Two sums are zero, so (2) gives $b$ at once:"
+        paragraphs = [
+            *displayed(f"b = {for_b} {result(b, after=for_b)}"),
+            f"To eliminate $a$, take {making_5}:",
+            *displayed(_equation(sheet, r5, [c5], "c"), f"c = {_last_coefficient(sheet, r5, c5)}"),
+            "Put the unrounded $c$ into (1):",
+            *displayed(f"a = {over(f'{sy} - {c_term}', n)} {result(a)}"),
+        ]
+    else:
+        for_b = over(rf"{latex(r4)} - {f(c4)} \times {fraction(c)}", latex(b4))
+        for_a = over(rf"{sy} - {sx} \times {fraction(b)} - {c_term}", n)
+        opening = rf"To eliminate $a$, take ${n} \times (2) - {sx} \times (1)$ and {making_5}:"
+        paragraphs = [
+            *displayed(
+                _equation(sheet, r4, [b4, c4], "bc", 4), _equation(sheet, r5, [b5, c5], "bc", 5)
+            ),
+            rf"To eliminate $b$, take ${f(b4)} \times (5) - {f(b5)} \times (4)$:",
+            *displayed(f"c = {_last_coefficient(sheet, b4 * r5 - b5 * r4, b4 * c5 - b5 * c4)}"),
+            "Put the unrounded $c$ into (4), and then both into (1):",
+            *displayed(f"b = {for_b} {result(b)}", f"a = {for_a} {result(a)}"),
+        ]
     return Step("Solve them", opening, paragraphs)

@@ -11,41 +11,53 @@ from .sheet import Sheet
 from .writer import Writer
 
 _BRIEF = Writer(4, 6)
+_BY_LOGARITHMS = (
+    r"This method makes $\Sigma (\ln y - \ln \hat{y})^2$ smallest, not $\Sigma e^2$, so "
+    "a direct fit usually gives a slightly different curve. Logarithms to base 10 "
+    "lead to the same $a$ and $b$ as natural ones."
+)
 
 
 def residuals(sheet: Sheet, fit: Fit) -> Step:
-    digits = _digits_to_tell_apart(fit)
-    long = Writer(digits, digits + 2)
+    """`sheet` holds the sums of the fit itself, or of the line that its curve was made into."""
+    is_polynomial = fit.family.powers is not None
     sse = sheet.solution.weighted_sse
-    perfect = sse <= sheet.n * sheet.dust**2
-    sse *= not perfect
+    # A perfect fit leaves only the computer's rounding, which is no residual.
+    perfect = fit.perfect or sse <= sheet.n * sheet.dust**2
+    scatter, size = np.abs(fit.residuals).max(), np.abs(fit.y).max()
+    # Enough figures of ŷ for y − ŷ to be seen in them.
+    digits = 5 if perfect else min(17, max(5, 4 + int(math.log10(size) - math.log10(scatter))))
+    given, long = sheet.sums if is_polynomial else Writer(15, 15), Writer(digits, digits + 2)
+    headers = ["x", "y", r"\hat{y}", "e", "e^2"]
 
     def row(index: int) -> list[str]:
-        x, y = sheet.point(index)
-        e = Fraction() if perfect else y - _predicted(sheet, x)
-        errors = map(_BRIEF.text, (e, e * e, x * e))
-        return [
-            sheet.sums.text(x),
-            sheet.sums.text(y),
-            (long if e else sheet.sums).text(y - e),
-            *errors,
-        ]
-
-    sums = (_residual_total(sheet, 0) * (not perfect), sse, _residual_total(sheet, 1))
-    headers = ["x", "y", r"\hat{y}", "e", "e^2", "xe"]
-    paragraphs = [
-        table(headers, row, sheet.n, ["", "", "", *map(_BRIEF.text, sums)]),
-        *displayed(rf"S = \Sigma e^2 {_BRIEF.equals(sse)}"),
-    ]
-    variation = sheet.total(0, 2) - sheet.total(0, 1) ** 2 / sheet.n
-    if variation > sheet.n * sheet.dust**2:
-        paragraphs += displayed(
-            r"R^2 = 1 - \frac{S}{\Sigma (y - \bar{y})^2}",
-            rf"R^2 = 1 - \frac{{{_BRIEF.latex(sse)}}}{{{_BRIEF.latex(variation)}}} "
-            + _BRIEF.equals(1 - sse / variation),
+        x, y, fitted, e = (
+            Fraction(str(each[index])) for each in (fit.x, fit.y, fit.fitted, fit.residuals)
         )
-    opening = r"Each is $e = y - \hat{y}$, worked from the unrounded coefficients."
-    return Step("Find the residuals", opening, paragraphs)
+        e *= not perfect
+        cells = [given.text(x), given.text(y), long.text(fitted) if e else given.text(y)]
+        return [*cells, *map(_BRIEF.text, (e, e * e, x * e))][: len(headers)]
+
+    if is_polynomial:
+        sse *= not perfect
+        headers.append("xe")
+        sums = (_residual_total(sheet, 0) * (not perfect), sse, _residual_total(sheet, 1))
+        totals = list(map(_BRIEF.text, sums))
+        opening = r"Each is $e = y - \hat{y}$, worked from the unrounded coefficients."
+        after = displayed(rf"S = \Sigma e^2 {_BRIEF.equals(sse)}")
+        variation = sheet.total(0, 2) - sheet.total(0, 1) ** 2 / sheet.n
+        if variation > sheet.n * sheet.dust**2:
+            after += displayed(
+                r"R^2 = 1 - \frac{S}{\Sigma (y - \bar{y})^2}",
+                rf"R^2 = 1 - \frac{{{_BRIEF.latex(sse)}}}{{{_BRIEF.latex(variation)}}} "
+                + _BRIEF.equals(1 - sse / variation),
+            )
+    else:
+        totals = ["", format_number(0 if perfect else fit.sse)]
+        opening = r"Each is $e = y - \hat{y}$, in the original units."
+        after = [_BY_LOGARITHMS] if fit.linearized else []
+    written = table(headers, row, sheet.n, ["", "", "", *totals])
+    return Step("Find the residuals", opening, [written, *after])
 
 
 def checks(sheet: Sheet) -> Step:
@@ -70,30 +82,6 @@ def checks(sheet: Sheet) -> Step:
     return Step("Check", "", ["\n".join(lines)])
 
 
-def curve_residuals(fit: Fit) -> Step:
-    digits = _digits_to_tell_apart(fit)
-    # A perfect fit leaves only the rounding of its logarithms, which is no residual.
-    sizes = fit.y if fit.linearized else np.abs(fit.y).max()
-    perfect = (np.abs(fit.residuals) <= 1e-13 * sizes).all()
-
-    def row(index: int) -> list[str]:
-        given = [format_number(values[index], 15) for values in (fit.x, fit.y)]
-        fitted = given[1] if perfect else format_number(fit.fitted[index], digits)
-        e = 0.0 if perfect else float(fit.residuals[index])
-        return [*given, fitted, format_number(e), format_number(e * e)]
-
-    totals = ["", "", "", "", format_number(0 if perfect else fit.sse)]
-    paragraphs = [table(["x", "y", r"\hat{y}", "e", "e^2"], row, len(fit.y), totals)]
-    if fit.linearized:
-        paragraphs.append(
-            r"This method makes $\Sigma (\ln y - \ln \hat{y})^2$ smallest, not $\Sigma e^2$, so "
-            "a direct fit usually gives a slightly different curve. Logarithms to base 10 "
-            "lead to the same $a$ and $b$ as natural ones."
-        )
-    opening = r"Each is $e = y - \hat{y}$, in the original units."
-    return Step("Find the residuals", opening, paragraphs)
-
-
 def _predicted(sheet: Sheet, x: Fraction) -> Fraction:
     return sheet.solution.polynomial.about(x).coefficients[0]
 
@@ -101,9 +89,3 @@ def _predicted(sheet: Sheet, x: Fraction) -> Fraction:
 def _residual_total(sheet: Sheet, x_power: int) -> Fraction:
     terms = enumerate(sheet.solution.polynomial.coefficients)
     return sheet.total(x_power, 1) - sum(c * sheet.total(x_power + k, 0) for k, c in terms)
-
-
-def _digits_to_tell_apart(fit: Fit) -> int:
-    """Enough figures of ŷ for y − ŷ to be seen in them."""
-    scatter, size = np.abs(fit.residuals).max(), np.abs(fit.y).max()
-    return min(17, max(5, 4 + int(math.log10(size) - math.log10(scatter)))) if scatter else 5

@@ -51,9 +51,6 @@ class Sheet:
         spread = squares - self.total(x_power, y_power) ** 2
         return len(str(squares // spread)) - 1 if spread and 0 in self.powers else 0
 
-    def point(self, index: int) -> tuple[Fraction, Fraction]:
-        return self.solution.x.fraction(index), self.solution.y.fraction(index)
-
     def term(self, x_power: int, y_power: int) -> str:
         factors = ((self.x, x_power), (self.y, y_power))
         return "".join(["", letter, f"{letter}^{k}"][min(k, 2)] for letter, k in factors)
@@ -69,8 +66,10 @@ class Sheet:
         def cell(name: str, index: int) -> str:
             if name not in summed:
                 return format_number(getattr(original, name)[index], 15)
-            (x, y), (j, k) = self.point(index), summed[name]
-            return self.sums.text(x**j * y**k)
+            j, k = summed[name]
+            return self.sums.text(
+                self.solution.x.fraction(index) ** j * self.solution.y.fraction(index) ** k
+            )
 
         headers = [f"{n} = {meanings[n]}" if n in meanings else n for n in names]
         totals = [self.sums.text(self.total(*summed[n])) if n in summed else "" for n in names]

@@ -7,7 +7,7 @@ from ...fitting import Fit
 from ...fitting.family import UNCHANGED
 from .equations import normal_equations, solved
 from .markup import Step, answer, displayed, in_math
-from .residuals import curve_residuals
+from .residuals import residuals
 from .sheet import Sheet
 
 
@@ -42,4 +42,4 @@ def steps_by_substitution(fit: Fit) -> list[Step]:
     ]
     if undone:
         steps.append(Step("Undo the logarithms", "", displayed(*undone)))
-    return [*steps, answer(fit), curve_residuals(fit)]
+    return [*steps, answer(fit), residuals(sheet, fit)]

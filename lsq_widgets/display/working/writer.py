@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from ...fitting.notation import superscript
+from ...fitting import format_number
+from .markup import in_math
 
 _LONGEST_FRACTION = 10**7
 
@@ -19,15 +20,16 @@ class Writer:
     exact_digits: int
 
     def is_exact(self, value: Fraction) -> bool:
-        return self._decimal(value) == value
+        return _decimal(value, self.exact_digits) == value
 
     def text(self, value: Fraction) -> str:
-        figures, power = self._parts(value)
-        return figures.replace("-", "−") + (f"×10{superscript(power)}" if power else "")
+        number = _decimal(value, self.exact_digits + 20)
+        # An exact number may end in a few zeros. After rounding, zeros would pass for exact.
+        in_full = max(len(number.as_tuple().digits) + 9, 15)
+        return format_number(number, in_full if self.is_exact(value) else self.digits)
 
     def latex(self, value: Fraction) -> str:
-        figures, power = self._parts(value)
-        return figures + (rf" \times 10^{{{power}}}" if power else "")
+        return in_math(self.text(value))
 
     def factor(self, value: Fraction) -> str:
         """Bracketed where it could be misread after an operator or before a power."""
@@ -71,27 +73,10 @@ class Writer:
         short = value.denominator < _LONGEST_FRACTION and abs(value.numerator) < 10**9
         return short and self.exact_digits > self.digits
 
-    def _rounded_digits(self, value: Fraction) -> int:
-        """10093 is easier to read than 1.009×10⁴."""
-        return max(self.digits, len(str(round(abs(value))))) if abs(value) < 10**6 else self.digits
 
-    def _decimal(self, value: Fraction) -> Decimal:
-        for precision in (self.exact_digits, self._rounded_digits(value)):
-            context = Context(prec=precision)
-            number = context.divide(value.numerator, value.denominator).normalize(context)
-            if number == value:
-                break
-        return number
-
-    def _parts(self, value: Fraction) -> tuple[str, int]:
-        number = self._decimal(value)
-        sign, figures, _ = number.as_tuple()
-        power = number.adjusted()
-        # Zeros that rounding left before the point would pass for exact.
-        longest = max(len(figures) + 9, 15) if number == value else self._rounded_digits(value)
-        if -5 <= power < longest:
-            return f"{number:f}", 0
-        return f"{Decimal((sign, figures, 1 - len(figures))):f}", power
+def _decimal(value: Fraction, digits: int) -> Decimal:
+    context = Context(prec=digits)
+    return context.normalize(context.divide(value.numerator, value.denominator))
 
 
 def _ratio(value: Fraction) -> str:
