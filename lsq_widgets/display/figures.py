@@ -179,13 +179,7 @@ def _key(fit: Fit) -> str:
     rows = parameter_rows(fit)
     if not any("±" in row.value for row in rows):
         return fit.equation
-    lines = [f"ŷ = {fit.family.formula}"]
-    for row in map(str, rows):
-        if len(lines) > 1 and len(lines[-1]) + len(row) < 58:
-            lines[-1] += f",   {row}"
-        else:
-            lines.append(row)
-    return "\n".join(lines)
+    return "\n".join([f"ŷ = {fit.family.formula}", *map(str, rows)])
 
 
 def _grid(ax: Axes, fit: Fit, among: Sequence[Fit]) -> Floats:

@@ -18,15 +18,7 @@ class Comparison:
     statistic: float
     extra: int  # the number of extra parameters
     dof: int | None  # of the scatter that F is measured against; None for the drop in χ²
-
-    @property
-    def p_value(self) -> float:
-        """The chance of so large an improvement, if the simple model is right."""
-        from scipy.special import chdtrc, fdtrc
-
-        if self.dof is None:
-            return float(chdtrc(self.extra, self.statistic))
-        return float(fdtrc(self.extra, self.dof, self.statistic))
+    p_value: float  # the chance of so large an improvement, if the simple model is right
 
     def __repr__(self) -> str:
         name = "χ² drops by" if self.dof is None else "F ="
@@ -39,6 +31,8 @@ class Comparison:
 
 def compare_fits(simple: Fit, fuller: Fit) -> Comparison:
     """Test a model against a fuller one that has it as a special case, on the same data."""
+    from scipy.special import chdtrc, fdtrc
+
     if not (isinstance(simple, Fit) and isinstance(fuller, Fit)):
         raise DataError(
             "Give two fits, such as compare_fits(fit_line(x, y), fit_polynomial(x, y, 2))."
@@ -80,9 +74,11 @@ def compare_fits(simple: Fit, fuller: Fit) -> Comparison:
         )
     after = min(before, after)
     if fuller.sigma is not None:
-        return Comparison((before - after) * (before + after), extra, None)
+        drop = (before - after) * (before + after)
+        return Comparison(drop, extra, None, float(chdtrc(extra, drop)))
     gain = (before - after) / after * (before + after) / after if after else math.inf
-    return Comparison(gain * fuller.dof / extra, extra, fuller.dof)
+    f = gain * fuller.dof / extra
+    return Comparison(f, extra, fuller.dof, float(fdtrc(extra, fuller.dof, f)))
 
 
 def _require_same_data(simple: Fit, fuller: Fit) -> None:

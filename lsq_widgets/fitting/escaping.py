@@ -48,12 +48,8 @@ def as_markdown(text: str) -> str:
 
 def as_latex(text: str) -> str:
     pieces = re.findall(f"[{_RAISED}]+|[{_LOWERED}]+|.", " ".join(text.split()))
-    written = ""
-    for piece in map(_latex_piece, pieces):
-        # Mathematics that follows mathematics joins it, since $$ would begin a display.
-        joins = piece.startswith("$") and written.endswith("$") and not written.endswith("\\$")
-        written = f"{written[:-1]}{{}}{piece[1:]}" if joins else written + piece
-    return written
+    # Mathematics that follows mathematics joins it, since $$ would begin a display.
+    return re.sub(r"(?<!\\)\$\$", "{}", "".join(map(_latex_piece, pieces)))
 
 
 def _latex_piece(piece: str) -> str:

@@ -72,7 +72,7 @@ def square_root(value: Fraction) -> Fraction:
     return Fraction(_WIDE.divide(value.numerator, value.denominator).sqrt(_WIDE))
 
 
-def eliminate(rows: list[list[int]]) -> Iterator[tuple[list[int], int]]:
+def eliminate(rows: list[Any]) -> Iterator[tuple[Any, int]]:
     """Bareiss's elimination, in place, of the sums of products of some columns.
 
     The square part of `rows` ends as its determinant times the identity. Each step gives one of
@@ -80,19 +80,12 @@ def eliminate(rows: list[list[int]]) -> Iterator[tuple[list[int], int]]:
     past a length of zero.
     """
     size, previous = len(rows), 1
-    rows[:] = [[*row, *(int(i == j) for j in range(size))] for i, row in enumerate(rows)]
+    rows[:] = np.hstack([np.array(rows, object), np.eye(size, dtype=object)])
     for step in range(size):
         pivot = rows[step]
         yield pivot[-size:], previous * pivot[step]
-        rows[:] = [
-            row
-            if row is pivot
-            else [
-                (v * pivot[step] - row[step] * p) // previous
-                for v, p in zip(row, pivot, strict=True)
-            ]
-            for row in rows
-        ]
+        rows[:] = [(row * pivot[step] - row[step] * pivot) // previous for row in rows]
+        rows[step] = pivot
         previous = pivot[step]
 
 
@@ -120,13 +113,11 @@ class Polynomial:
         """ŷ at each x, less y if that is given."""
         terms = [c / x.scale**power for power, c in enumerate(self.coefficients)]
         below = math.lcm(y.scale if y else 1, *(term.denominator for term in terms))
-        whole = [int(term * below) for term in terms]
+        whole = np.array([int(term * below) for term in reversed(terms)], object)
         results = np.empty(len(x.integers))
         for start in range(0, len(results), _CHUNK):
             rows = slice(start, start + _CHUNK)
-            above = np.full(len(results[rows]), whole[-1], dtype=object)
-            for coefficient in reversed(whole[:-1]):
-                above = above * x.integers[rows] + coefficient
+            above = np.polyval(whole, x.integers[rows])
             if y:
                 above -= y.integers[rows] * (below // y.scale)
             results[rows] = [_quotient(value, below) for value in above]

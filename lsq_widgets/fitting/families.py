@@ -5,9 +5,8 @@ To add a curve that a substitution makes straight, add one `Curve` to it.
 
 import numpy as np
 
-from ..data import DataError, Pairs
-from ..data.errors import quoted
-from ..data.pairs import Numbers
+from ..data.errors import DataError, quoted
+from ..data.pairs import Numbers, Pairs
 from .curves import Curve
 from .family import LOGARITHM, Parameter, Substitution
 from .fit import Fit
@@ -92,9 +91,9 @@ def fit_curve(
     pairs = given_pairs(x, y, sigma)
     curve = FAMILIES.get(str(family).strip().lower())
     if not isinstance(curve, Curve):
-        *others, last = (f'"{name}"' for name, each in FAMILIES.items() if isinstance(each, Curve))
+        names = [f'"{name}"' for name, each in FAMILIES.items() if isinstance(each, Curve)]
         raise DataError(
-            f"The family must be {', '.join(others)} or {last}, but it is {quoted(family)}. "
+            f"The family must be one of {', '.join(names)}, but it is {quoted(family)}. "
             "For others, use fit_polynomial or fit_model."
         )
     return curve.fit(pairs, linearize=linearize)

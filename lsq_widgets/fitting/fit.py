@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..data import DataError, DataWarning, Pairs
-from ..data.errors import quoted
-from ..data.pairs import Floats, Numbers, as_numbers, check_paired, is_single, read_only
+from ..data.errors import DataError, DataWarning, quoted
+from ..data.pairs import Floats, Numbers, Pairs, as_numbers, check_paired, is_single, read_only
 from .notation import in_full
 from .result import Result
 from .spread import Spread, coverage_factor, length
@@ -221,7 +220,7 @@ class Fit(Result):
 
     def _refuse_flat(self) -> None:
         x = np.append(self.x, 0) if self.model == "origin" else self.x
-        heights = np.append(self.fitted, 0) if self.model == "origin" else self.fitted
+        heights = self.trace(x)
         lowest, highest = self._shares(x[[heights.argmin(), heights.argmax()]])
         if np.ptp(heights) <= self._errors.error(highest - lowest):
             raise DataError(

@@ -5,9 +5,8 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import NoReturn
 
-from ..data import DataError, Pairs
-from ..data.errors import quoted
-from ..data.pairs import Numbers, check_paired
+from ..data.errors import DataError, quoted
+from ..data.pairs import Numbers, Pairs, check_paired
 from .both_errors import york_line
 from .criteria import best_line
 from .exact import to_float

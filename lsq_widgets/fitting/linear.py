@@ -20,22 +20,18 @@ class NormalEquations:
     y. They are sums of integers, and `scales` holds the number that each column's are divided by.
     """
 
-    def __init__(
-        self, rows: list[list[int]], scales: Sequence[int], y: Scaled, weights: Scaled
-    ) -> None:
-        right = [row[-1] for row in rows]
+    def __init__(self, rows: list[Any], scales: Sequence[int], y: Scaled, weights: Scaled) -> None:
+        right, units = [row[-1] for row in rows], np.array(scales, object)
         # Mixtures of the columns whose errors are independent, and all of one size.
         self._orthonormal = [
-            square_root(Fraction(weights.scale, squared_length))
-            * np.array(mixture, object)
-            * np.array(scales, object)
+            mixture * units * square_root(Fraction(weights.scale, squared_length))
             for mixture, squared_length in eliminate(rows)
         ]
-        solved = [Fraction(row[len(rows)], rows[0][0]) for row in rows]
-        self.coefficients = [c * scale / y.scale for c, scale in zip(solved, scales, strict=True)]
+        solved = np.array([Fraction(row[len(rows)], rows[0][0]) for row in rows])
+        self.coefficients = list(solved * units / y.scale)
         weighted_y = weights.integers * y.integers
         y_squares = weighted_y @ y.integers
-        unexplained = y_squares - sum(c * total for c, total in zip(solved, right, strict=True))
+        unexplained = y_squares - solved @ np.array(right, object)
         variation = y_squares - Fraction(weighted_y.sum() ** 2, weights.integers.sum())
         self.weighted_sse = Fraction(unexplained, weights.scale * y.scale**2)
         self.r_squared = to_float(1 - unexplained / variation) if variation else math.nan

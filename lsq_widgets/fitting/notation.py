@@ -102,9 +102,7 @@ def shifted_x(origin: float, x: str = "x") -> str:
 
 def in_full(number: float) -> str:
     """With every figure that the number has, and no more."""
-    figures = len(Decimal(repr(float(number))).normalize().as_tuple().digits)
-    whole = abs(number) < 1e15 and number == int(number)
-    return format_number(number, 15 if whole else figures)
+    return format_number(Decimal(repr(float(number) + 0)), 17)
 
 
 class Form(NamedTuple):

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data import DataError
-from ..data.errors import quoted
+from ..data.errors import DataError, quoted
 from ..data.pairs import Floats, Numbers
 from .exact import Scaled, combination, eliminate, scaled, square_root
 from .family import Family, Parameter
@@ -70,7 +69,7 @@ def _columns(rows: Floats) -> list[Scaled]:
     return [Scaled(np.ones(len(rows), dtype=object), 1), *map(scaled, rows.T)]
 
 
-def _refuse_twins(matrix: list[list[int]], rows: Floats, names: Sequence[str]) -> None:
+def _refuse_twins(matrix: list[Any], rows: Floats, names: Sequence[str]) -> None:
     """Refuse a predictor that the earlier ones give exactly, or to within their rounding."""
     for name, column in zip(names, rows.T, strict=True):
         if np.ptp(column) == 0:
@@ -79,14 +78,13 @@ def _refuse_twins(matrix: list[list[int]], rows: Floats, names: Sequence[str]) -
                 "so its effect cannot be told from the intercept. Leave it out."
             )
     rounded = [False, *((column % 1 != 0).any() for column in rows.T)]
-    sizes = [square_root(Fraction(row[k])) for k, row in enumerate(matrix)]
+    blurs = [square_root(row[k]) * _ROUNDING * bool(rounded[k]) for k, row in enumerate(matrix)]
     spreads = [
         square_root(row[k] - Fraction(row[0] ** 2, matrix[0][0])) for k, row in enumerate(matrix)
     ]
     for last, (mixture, squared_length) in enumerate(eliminate(matrix.copy())):
-        blur = sum(abs(m) * size for m, size, r in zip(mixture, sizes, rounded, strict=True) if r)
-        if squared_length <= (blur * _ROUNDING) ** 2:
-            parts = [abs(m) * spread for m, spread in zip(mixture, spreads, strict=True)]
+        if squared_length <= (abs(mixture) @ blurs) ** 2:
+            parts = abs(mixture) * spreads
             twins = [names[k - 1] for k in range(1, last) if parts[k] > max(parts) / 1000]
             raise DataError(
                 f"The predictor {quoted(names[last - 1])} can be worked out exactly from "

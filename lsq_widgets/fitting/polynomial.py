@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..data import DataError, Pairs
-from ..data.errors import quoted
-from ..data.pairs import Floats, Numbers
+from ..data.errors import DataError, quoted
+from ..data.pairs import Floats, Numbers, Pairs
 from .exact import Polynomial, scaled, to_float
 from .family import Family, Parameter
 from .fit import Fit
@@ -132,7 +131,6 @@ class Solution(NormalEquations):
         self.pairs, self.powers = pairs, powers
         self.x, self.y = x, y = scaled(pairs.x), scaled(pairs.y)
         weights = squared_weights(pairs.sigma, len(pairs))
-        xy_sums: list[Any]
         x_sums, xy_sums, column = [], [], weights.integers
         for power in range(2 * degree + 1):
             column = column * x.integers if power else column

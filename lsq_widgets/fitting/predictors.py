@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..data import DataError, Pairs
-from ..data.errors import quoted
-from ..data.pairs import Floats, Numbers, as_numbers, check_paired, is_single, read_only
+from ..data.errors import DataError, quoted
+from ..data.pairs import Floats, Numbers, Pairs, as_numbers, check_paired, is_single, read_only
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..data import DataError
-from ..data.errors import quoted
+from ..data.errors import DataError, quoted
 from ..data.pairs import Floats
 
 if TYPE_CHECKING:

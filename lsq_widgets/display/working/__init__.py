@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...data import DataError, Pairs
-from ...data.errors import quoted
-from ...data.pairs import Numbers
+from ...data.errors import DataError, quoted
+from ...data.pairs import Numbers, Pairs
 from ...fitting import FAMILIES, Correlation, Fit, pearson, spearman
 from ...fitting.polynomial import given_pairs
 from .correlation import pearson_steps, spearman_steps
@@ -37,11 +36,10 @@ class Working:
     def _repr_markdown_(self) -> str:
         return self.markdown
 
+    __str__ = _repr_markdown_
+
     def __repr__(self) -> str:
         return f"<The working for {self.fit}>"
-
-    def __str__(self) -> str:
-        return self.markdown
 
 
 def show_working(x: Numbers | Pairs, y: Numbers | None = None, model: str = "line") -> Working:

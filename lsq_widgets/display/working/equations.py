@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from .markup import Step, displayed, over
+from ...fitting.notation import written_sum
+from .markup import Step, displayed, in_math, over
 from .sheet import Sheet
 
 
@@ -29,7 +30,8 @@ def solved(sheet: Sheet) -> Step:
 def _equation(
     sheet: Sheet, left: Fraction, right: list[Fraction], letters: str, tag: int | None = None
 ) -> str:
-    equation = f"{sheet.sums.latex(left)} = {sheet.sums.combination(right, letters)}"
+    terms = written_sum(zip(map(sheet.sums.text, right), letters, strict=True))
+    equation = in_math(f"{sheet.sums.text(left)} = {terms}")
     return equation + (rf" \qquad ({tag})" if tag else "")
 
 

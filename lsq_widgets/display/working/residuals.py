@@ -74,16 +74,13 @@ def checks(sheet: Sheet) -> Step:
     if not has_intercept:
         lines.append(r"- With no intercept, $\Sigma e$ need not be zero.")
     elif len(sheet.powers) == 2:
-        height = sheet.answers.equals(_predicted(sheet, sheet.total(1, 0) / sheet.n))
+        a, b = sheet.solution.coefficients
+        height = sheet.answers.equals(a + b * sheet.total(1, 0) / sheet.n)
         lines.append(
             rf"- The line passes through the means: $a + b\bar{{x}} {height}$, "
             r"which is $\bar{y}$ ✓"
         )
     return Step("Check", "", ["\n".join(lines)])
-
-
-def _predicted(sheet: Sheet, x: Fraction) -> Fraction:
-    return sheet.solution.polynomial.about(x).coefficients[0]
 
 
 def _residual_total(sheet: Sheet, x_power: int) -> Fraction:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...data import DataError, Pairs
+from ...data.errors import listed
 from ...fitting import Fit
 from ...fitting.family import UNCHANGED
 from .equations import normal_equations, solved
@@ -26,8 +27,7 @@ def steps_by_substitution(fit: Fit) -> list[Step]:
         raise DataError(
             f"The x values are so close that their values of {of_x.text} are equal: fit a line."
         )
-    *others, last = (f"${letter} = {meaning}$" for letter, meaning in meanings.items())
-    substitution = f"{', '.join(others)} and {last}" if others else last
+    substitution = listed([f"${letter} = {meaning}$" for letter, meaning in meanings.items()])
     opening = f"Put {substitution}, and the curve becomes the line ${y} = {a} + {b}{x}$."
     if family.log_y:
         term = rf"{of_x.text} \ln b" if family.log_b else in_math(f"b{of_x.term}")

@@ -1,7 +1,6 @@
 """Exact numbers written out for a worked solution: in full where that is readable."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -50,14 +49,6 @@ class Writer:
         """Such as "= 134/35 ≈ 3.8286", leaving out the fraction if `after` has just shown it."""
         shown = self._has_fraction(value) and value.denominator > 1 and _ratio(value) != after
         return (f"= {_ratio(value)} " if shown else "") + self.equals(value)
-
-    def combination(self, coefficients: Sequence[Fraction], letters: str) -> str:
-        """Such as "5a + 15b"."""
-        terms = []
-        for value, letter in zip(coefficients, letters, strict=True):
-            size = "" if abs(value) == 1 else self.factor(abs(value))
-            terms.append(f"{'-' if value < 0 else '+'} {size}{letter}")
-        return " ".join(terms).removeprefix("+ ")
 
     def exponential(self, value: Fraction) -> str:
         """Such as "exp(0.69315) ≈ 2", even where a float would underflow."""
