@@ -9,7 +9,7 @@ import pytest
 from lsq_widgets import DataError, load_dataset, show_working
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
-MODELS = ["line", "origin", "parabola", "exponential", "power", "logarithmic"]
+MODELS = ["line", "origin", "parabola", "exponential", "power", "logarithmic", "reciprocal"]
 CORRELATIONS = ["pearson", "spearman"]
 CHANCE = np.random.default_rng(0)
 DATA = {

@@ -22,6 +22,8 @@ from lsq_widgets import (
     load_dataset,
 )
 
+from lsq_widgets.data import DataWarning
+
 X, Y = np.arange(1.0, 6), np.array([2.0, 4, 5, 4, 5])
 
 
@@ -322,3 +324,41 @@ def test_an_error_too_large_or_small_to_square_is_nan_and_prints(y):
     assert 0 < a.nominal_value < np.inf
     assert "nan" in f"{a:.2uP}"
     assert b.std_dev == pytest.approx(fit.stderr[1])
+
+
+def test_a_new_reading_has_its_error_in_x_too():
+    fit = fit_line(X, 3 * X, sigma=0.1, sigma_x=0.2)
+    reach = stats.norm.ppf(0.975) * math.hypot(fit.value_at(2).s, 0.1, 3 * 0.2)
+    assert fit.band(2, new_reading=True) == close([6 - reach, 6 + reach])
+    unequal = fit_line(X, 3 * X, sigma=0.1, sigma_x=[0.1, 0.1, 0.2, 0.2, 0.3])
+    with pytest.raises(DataError, match="Give it, as in sigma_x"):
+        unequal.band(2, new_reading=True)
+    reach = stats.norm.ppf(0.975) * math.hypot(unequal.value_at(2).s, 0.1, 3 * 0.5)
+    assert unequal.band(2, new_reading=True, sigma_x=0.5) == close([6 - reach, 6 + reach])
+    with pytest.raises(DataError, match="no errors in x"):
+        fit_line(X, Y).band(2, new_reading=True, sigma_x=0.5)
+
+
+STANDARDS = range(0, 11, 2), [0.004, 0.162, 0.309, 0.481, 0.622, 0.795]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_unknown_among_the_standards_needs_no_warning():
+    assert f"{fit_line(*STANDARDS).solve_for_x(0.4):.2uP}" == "5.06±0.11"
+    assert fit_curve(X, 3 * X**2, "power").solve_for_x(75).n == approx(5)
+
+
+@pytest.mark.parametrize(
+    ("fit", "y"),
+    [
+        (fit_line(*STANDARDS), 5),
+        (fit_line(*STANDARDS), -0.1),
+        (fit_polynomial(*STANDARDS, 2), 0.9),
+        (fit_curve(X, [80, 61, 44, 34, 25], "exponential"), 10),
+        (fit_curve(X, [12, 7.1, 5.3, 4.5, 4], "reciprocal"), 1),
+        (fit_model(lambda x, a, b: a + b * x, *STANDARDS, [1, 1]), 0.9),
+    ],
+)
+def test_an_x_beyond_the_data_is_called_an_extrapolation(fit, y):
+    with pytest.warns(DataWarning, match="extrapolation.*x run from"):
+        assert fit.predict(fit.solve_for_x(y).n) == approx(y)

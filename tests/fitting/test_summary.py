@@ -1,3 +1,4 @@
+import dataclasses
 import html
 import re
 import sys
@@ -137,3 +138,8 @@ def test_signs_that_pdflatex_lacks_are_written_as_mathematics():
     latex = fit.summary(x_label="∆T′ ≤ 5 (N⋅m)", y_label="Na⁺ cost_$ ≈ (%)").latex
     assert latex.isascii()
     assert r"Na$^{+}$ cost\_\$ $\approx$ (\%)" in latex
+
+
+def test_a_fits_own_notes_end_its_summary():
+    fit = dataclasses.replace(fit_line(X, Y), notes=("Row 3 was left out.",))
+    assert fit.summary(x_label="t (s)").text.endswith("\nRow 3 was left out.")
