@@ -10,7 +10,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import integrate, optimize, stats
 
-from lsq_widgets import IntervalBench, load_dataset
+from lsq_widgets import DataTable, IntervalBench, load_dataset
 from tests.widgets.messages import change
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
@@ -199,3 +199,13 @@ def test_the_pendulum():
     error = g * fit.bse[1] / fit.params[1]
     places = 1 - int(np.floor(np.log10(error)))
     says("n5-sentence", f"({g:.{places}f} ± {error:.{places}f})", f"{fit.df_resid:.0f} degrees")
+
+
+def test_the_lesson_reads_an_unknown_off_a_students_own_table(capsys):
+    x, y = np.arange(0, 11, 2), np.array([0.004, 0.162, 0.309, 0.481, 0.622, 0.795])
+    exec(sources()["n5-own-solve"].replace("2.0", "0.400"), {"table": DataTable(x, y)})
+    fit = line(x, y)
+    found = (0.4 - fit.params[0]) / fit.params[1]
+    error = fit.get_prediction([1, found]).se_obs[0] / fit.params[1]
+    assert capsys.readouterr().out == f"x = {found:.2f}±{error:.2f}\n" == "x = 5.06±0.11\n"
+    says("n5-wanted", "Put no new reading into this formula")

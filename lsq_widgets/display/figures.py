@@ -119,7 +119,7 @@ def plot_side_by_side(
 
     fits = [fit.labelled(x_label, y_label) for fit in _checked(fits, titles, "titles")]
     columns, rows = min(len(fits), 2), (len(fits) + 1) // 2
-    height = rows * (4.4 if residuals else 3.1)
+    height = rows * (4.8 if residuals else 3.1)
     figure, axes = new_figure(columns, rows * (1 + residuals), 1.2 + 3.2 * columns, height)
     # Each panel holds the plot and, if they are wanted, its residuals.
     panels = np.array(axes).reshape(rows, -1, columns).swapaxes(1, 2).reshape(-1, 1 + residuals)

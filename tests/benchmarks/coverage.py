@@ -21,7 +21,7 @@ def span(shares):
     return f"{low}" if low == high else f"{low}–{high}"
 
 
-def main(repeats=1500):
+def main(repeats=1000):
     met = True
     print(f"| Experiment | {' | '.join(KINDS)} |\n|---|{'--:|' * len(KINDS)}")
     for name, experiments in (SOUND | STRAINED).items():

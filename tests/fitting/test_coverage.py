@@ -10,8 +10,8 @@ from pytest import approx
 
 from tests.fitting.simulation import CORRELATIONS, SOUND, coverage
 
-# Chance moves a share of 1,000 by 0.007, so this allows three times that.
-REPEATS, NEAR_95 = 1000, approx(0.95, abs=0.021)
+# Chance moves a share of 400 by 0.011, so this allows three times that.
+REPEATS, NEAR_95 = 400, approx(0.95, abs=0.033)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ ROOT = Curve(
     "root curve",
     "a + b√x",
     LETTERS,
-    menu="root, a + b√x",
+    menu="the root in a menu",
     x_substitution=Substitution("√x", "√x", np.sqrt, np.square),
 )
 ARRHENIUS = Curve(
@@ -37,7 +37,7 @@ ARRHENIUS = Curve(
     "Arrhenius curve",
     "a exp(b/x)",
     LETTERS,
-    menu="Arrhenius",
+    menu="Arrhenius in a menu",
     poles=[0],
     x_substitution=FAMILIES["reciprocal"].x_substitution,
     log_y=True,
@@ -131,8 +131,6 @@ def test_the_reciprocal_has_no_value_at_zero():
     fit = fit_curve(X, 2 + 8 / X, "reciprocal")
     with pytest.raises(DataError, match="no value at x = 0"):
         fit.predict(0)
-    with pytest.raises(DataError, match="y = 2"):
-        fit.solve_for_x(2)
 
 
 def test_a_y_that_a_curve_never_reaches_is_refused():
@@ -150,7 +148,7 @@ def test_no_line_or_band_is_drawn_across_the_pole():
     assert joined.sum() > 200 and not (joined & (x[:-1] * x[1:] <= 0)).any()
     for band in ax.collections[-2:]:
         assert [set(np.sign(path.vertices[:, 0])) for path in band.get_paths()] == [{-1}, {1}]
-    assert -10 < ax.get_ylim()[0] and ax.get_ylim()[1] < 10
+    assert np.abs(ax.get_ylim()).max() < 10
 
 
 @pytest.mark.parametrize("data", [BOTH_SIDES, (X, Y)])

@@ -42,7 +42,9 @@ CALLS = {
     "plane": lambda x, z, y, sigma: fit_plane([x, z], y, sigma=sigma),
     "plane by name": lambda x, z, y: fit_plane({"x": x, "z": z}, y),
     "model": lambda x, y, sigma: fit_model(lambda x, b: b * x, x, y, 1, sigma=sigma),
-    "model of a table": lambda x, z, y, sigma: fit_model(two_slopes, [x, z], y, [1, 1], sigma=sigma),
+    "model of a table": lambda x, z, y, sigma: fit_model(
+        two_slopes, [x, z], y, [1, 1], sigma=sigma
+    ),
     "pearson": lambda x, y: pearson(x, y),
     "spearman": lambda x, y: spearman(x, y),
     "working": lambda x, y: show_working(x, y),

@@ -21,7 +21,6 @@ from lsq_widgets import (
     line_from_sums,
     load_dataset,
 )
-
 from lsq_widgets.data import DataWarning
 
 X, Y = np.arange(1.0, 6), np.array([2.0, 4, 5, 4, 5])
