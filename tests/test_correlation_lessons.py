@@ -134,7 +134,7 @@ def test_every_widget_needs_numpy_alone(path):
     wanted = [cell.source for i, cell in enumerate(code) if i < first or WIDGET.search(cell.source)]
     absent = "import sys; sys.modules.update(scipy=None, matplotlib=None)"
     # A widget catches a missing package, and puts it into words.
-    strict = "import lsq_widgets.widgets.base as base; base.in_words = sys.exit"
+    strict = "import lsq_widgets.widgets.core.widget as core; core.in_words = sys.exit"
     run = subprocess.run(
         [sys.executable, "-X", "utf8", "-c", "\n".join([absent, strict, *wanted])],
         cwd=NOTEBOOKS,

@@ -17,7 +17,6 @@ from ..fitting.summary import parameter_rows
 from . import palette
 
 if TYPE_CHECKING:
-    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
     from .picture import Picture
@@ -71,7 +70,6 @@ def plot_fit(
     figure, axes = new_figure(rows=1 + residuals, height=height)
     _set_scales(axes, fits, log_x, log_y, room=70)
     names = [labels] if isinstance(labels, str) else labels or [""] * len(fits)
-    bands = []
     for each, name, key, style in zip(fits, names, keys, cycle(_STYLES)):
         own_data = not (np.array_equal(each.x, fit.x) and np.array_equal(each.y, fit.y))
         grid = _grid(axes[0], each, [each])
@@ -80,7 +78,7 @@ def plot_fit(
             colour = style.colour if own_data else palette.POINTS
             _draw_data(axes[0], each, colour, style.marker, alone=not more_fits)
         if level:
-            bands += _draw_bands(axes[0], each, grid, level, new_reading, style.colour)
+            _draw_bands(axes[0], each, grid, level, new_reading, style.colour)
         if residuals:
             colour = style.colour if more_fits else palette.POINTS
             _draw_residuals(axes[1], each, colour, style.marker, alone=not more_fits)
@@ -92,7 +90,7 @@ def plot_fit(
             axes[1].yaxis.label.set_text(f"Residual\n({unit})")
     label_axes(axes[0], y_label=y_label, title=title)
     label_axes(axes[-1], x_label=x_label)
-    draw_legend(axes[0], bands)
+    draw_legend(axes[0])
     equations = " and ".join(map(str, fits))
     figure.description = f"Plot of {y_label} against {x_label}, with {equations}"
     if level:
@@ -207,17 +205,15 @@ def _draw_curve(ax: Axes, fit: Fit, grid: Floats, style: _Style, label: str | No
 
 def _draw_bands(
     ax: Axes, fit: Fit, grid: Floats, level: float, new_reading: bool, colour: str
-) -> list[Artist]:
+) -> None:
     drawn = np.isfinite(fit.trace(grid))
     at = np.where(drawn, grid, fit.x[0])
     name = f"{100 * level:g}% band for"
     inner = ax.fill_between(grid, *fit.band(at, level), drawn, color=colour, alpha=0.2, linewidth=0)
     inner.set_label(f"{name} the {'line' if fit.family.straight else 'curve'}")
-    if not new_reading:
-        return [inner]
-    outer = ax.fill_between(grid, *fit.band(at, level, new_reading=True), drawn, facecolor="none")
-    outer.set(edgecolor=colour, linestyle="--", linewidth=1.6, label=f"{name} a new reading")
-    return [inner, outer]
+    if new_reading:
+        outer = ax.fill_between(grid, *fit.band(at, level, True), drawn, facecolor="none")
+        outer.set(edgecolor=colour, linestyle="--", linewidth=1.6, label=f"{name} a new reading")
 
 
 def _draw_data(

@@ -8,12 +8,11 @@ import re
 import textwrap
 import warnings
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
 from matplotlib import rc_context
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -117,15 +116,13 @@ def label_axes(
             write(wrapped(text, width), fontsize=FONT_SIZE + 1, parse_math=False)
 
 
-def draw_legend(ax: Axes, bands: Sequence[Artist] = ()) -> None:
-    """Name the labelled curves in a key above the plot, where it can hide no point."""
-    curves = [line for line in ax.lines if not str(line.get_label()).startswith(("_child", "_no"))]
+def draw_legend(ax: Axes) -> None:
+    """Name the labelled curves and bands in a key above the plot, where it can hide no point."""
+    labels = {each: str(each.get_label()) for each in [*ax.lines, *ax.collections]}
+    named = [each for each in labels if not labels[each].startswith(("_child", "_no"))]
     legend = ax.legend(
-        [*curves, *bands],
-        [
-            "\n".join(wrapped(line, 66) for line in str(each.get_label()).splitlines())
-            for each in [*curves, *bands]
-        ],
+        named,
+        ["\n".join(wrapped(line, 66) for line in labels[each].splitlines()) for each in named],
         loc="lower left",
         bbox_to_anchor=(0, 1),
         borderaxespad=0,

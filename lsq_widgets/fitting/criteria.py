@@ -7,6 +7,7 @@ the slope alone, so each search here is in one dimension.
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -138,8 +139,7 @@ def _smooth_line(squares: Solution, weights: Floats, p: float) -> Polynomial:
         sizes = np.abs(r) * weights
         return np.sign(r) * weights * (sizes / (sizes.max() or 1)) ** (p - 1)
 
-    def root(function: Callable[[float], float], low: float, high: float) -> float:
-        return brentq(function, low, high, xtol=1e-15, maxiter=500)
+    root = partial(brentq, xtol=1e-15, maxiter=500)
 
     def intercept(slope: float) -> float:
         r = v - slope * u

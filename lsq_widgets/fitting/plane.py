@@ -77,8 +77,8 @@ def _refuse_twins(matrix: list[Any], rows: Floats, names: Sequence[str]) -> None
                 f"The predictor {quoted(name)} is constant (every value is {in_full(column[0])}), "
                 "so its effect cannot be told from the intercept. Leave it out."
             )
-    rounded = [False, *((column % 1 != 0).any() for column in rows.T)]
-    blurs = [square_root(row[k]) * _ROUNDING * bool(rounded[k]) for k, row in enumerate(matrix)]
+    rounded = [False, *(rows % 1).any(axis=0).tolist()]
+    blurs = [square_root(row[k]) * _ROUNDING * rounded[k] for k, row in enumerate(matrix)]
     spreads = [
         square_root(row[k] - Fraction(row[0] ** 2, matrix[0][0])) for k, row in enumerate(matrix)
     ]

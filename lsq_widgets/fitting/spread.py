@@ -52,8 +52,7 @@ class Spread:
         # `uncertainties` squares an error, so one out of this range would overflow, or pass for 0.
         if (error := self.error(row)) and not 1e-150 < error < 1e150:
             return ufloat(value, math.nan)
-        shares = (self.unit * row).tolist()
-        return sum((s * noise for s, noise in zip(shares, self._noises, strict=True)), value)
+        return value + np.dot(self._noises, self.unit * row)
 
     @cached_property
     def _noises(self) -> list["UFloat"]:

@@ -48,7 +48,7 @@ def answer(fit: Fit) -> Step:
 def in_math(formula: str) -> str:
     latex = re.sub(r"\^(\([^)]*\)|\S+)", r"^{\1}", formula)
     latex = re.sub(f"[{_RAISED}]+", lambda m: f"^{{{m[0].translate(_LOWERED)}}}", latex)
-    commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times "}
-    for plain, command in (commands | {"ln": r"\ln", "exp": r"\exp"}).items():
+    commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times ", "ln": r"\ln", "exp": r"\exp"}
+    for plain, command in commands.items():
         latex = latex.replace(plain, command)
     return latex

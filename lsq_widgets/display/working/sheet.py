@@ -56,7 +56,7 @@ class Sheet:
         return "".join(["", letter, f"{letter}^{k}"][min(k, 2)] for letter, k in factors)
 
     def sum_name(self, x_power: int, y_power: int) -> str:
-        return rf"\Sigma {self.term(x_power, y_power)}" if x_power or y_power else "n"
+        return rf"\Sigma {self.term(x_power, y_power)}"
 
     def table(self, meanings: Mapping[str, str] = {}, original: Fit | None = None) -> Step:
         """The table of sums. Where X or Y has one of `meanings`, the `original` column is added."""
