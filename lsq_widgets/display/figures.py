@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import compress, cycle
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,15 +24,10 @@ if TYPE_CHECKING:
 _CROWD = 300  # beyond this many points, residual lines and error bars hide the data
 
 
-class _Style(NamedTuple):
-    colour: str
-    dashes: Any
-    marker: str
-
-
+# The colour, dashes and marker of each fit in a plot.
 _STYLES = [
-    _Style(palette.LINE, "-", "o"),
-    *map(_Style, palette.OTHERS, ("--", "-.", ":", (0, (6, 2, 1, 2, 1, 2))), "s^Dv"),
+    (palette.LINE, "-", "o"),
+    *zip(palette.OTHERS, ("--", "-.", ":", (0, (6, 2, 1, 2, 1, 2))), "s^Dv", strict=True),
 ]
 
 
@@ -60,9 +55,10 @@ def plot_fit(
 
     fits = _checked([fit, *more_fits], labels, "labels")
     level = 0.95 if band is True or (new_reading and not band) else band
+    alone = not more_fits
     if errors is None:
         headed = (fit.x_label, fit.y_label) != ("x", "y")
-        errors = not more_fits and bool(level or headed or fit.sigma is not None)
+        errors = alone and bool(level or headed or fit.sigma is not None)
     fits = [each.labelled(x_label, y_label) for each in fits]
     keys = [_key(each) if errors else each.equation for each in fits]
     further_lines = sum(key.count("\n") for key in keys) + (bool(level) + new_reading) * len(fits)
@@ -70,18 +66,17 @@ def plot_fit(
     figure, axes = new_figure(rows=1 + residuals, height=height)
     _set_scales(axes, fits, log_x, log_y, room=70)
     names = [labels] if isinstance(labels, str) else labels or [""] * len(fits)
-    for each, name, key, style in zip(fits, names, keys, cycle(_STYLES)):
+    for each, name, key, (colour, dashes, marker) in zip(fits, names, keys, cycle(_STYLES)):
         own_data = not (np.array_equal(each.x, fit.x) and np.array_equal(each.y, fit.y))
         grid = _grid(axes[0], each, [each])
-        _draw_curve(axes[0], each, grid, style, f"{name}: {key}" if name else key)
+        label = f"{name}: {key}" if name else key
+        axes[0].plot(grid, each.trace(grid), color=colour, ls=dashes, linewidth=2.2, label=label)
         if each is fits[0] or own_data:
-            colour = style.colour if own_data else palette.POINTS
-            _draw_data(axes[0], each, colour, style.marker, alone=not more_fits)
+            _draw_data(axes[0], each, colour if own_data else palette.POINTS, marker, alone)
         if level:
-            _draw_bands(axes[0], each, grid, level, new_reading, style.colour)
+            _draw_bands(axes[0], each, grid, level, new_reading, colour)
         if residuals:
-            colour = style.colour if more_fits else palette.POINTS
-            _draw_residuals(axes[1], each, colour, style.marker, alone=not more_fits)
+            _draw_residuals(axes[1], each, palette.POINTS if alone else colour, marker, alone)
     x_label, y_label = fits[0].x_label, fits[0].y_label
     if residuals:
         unit = split_label(y_label).unit
@@ -133,7 +128,8 @@ def plot_side_by_side(
         _set_scales(panel, fits if same_scale else [fit], log_x, log_y, room=38)
         # One line through several data sets looks the same only over the same range.
         among = fits if same_scale and fit.model == "line" else [fit]
-        _draw_curve(panel[0], fit, _grid(panel[0], fit, among), _STYLES[0])
+        grid = _grid(panel[0], fit, among)
+        panel[0].plot(grid, fit.trace(grid), color=palette.LINE, linewidth=2.2)
         _draw_data(panel[0], fit)
         if residuals:
             _draw_residuals(panel[1], fit)
@@ -197,10 +193,6 @@ def _grid(ax: Axes, fit: Fit, among: Sequence[Fit]) -> Floats:
             before, after = fit.x[fit.x < pole].max(), fit.x[fit.x > pole].min()
             grid = np.union1d(grid[(grid <= before) | (grid >= after)], pole)
     return grid
-
-
-def _draw_curve(ax: Axes, fit: Fit, grid: Floats, style: _Style, label: str | None = None) -> None:
-    ax.plot(grid, fit.trace(grid), color=style.colour, ls=style.dashes, linewidth=2.2, label=label)
 
 
 def _draw_bands(

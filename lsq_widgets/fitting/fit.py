@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data.errors import DataError, DataWarning, quoted
-from ..data.pairs import Floats, Numbers, Pairs, as_numbers, check_paired, is_single, read_only
+from ..data.pairs import (
+    Floats,
+    Numbers,
+    as_numbers,
+    check_paired,
+    error_bars,
+    is_single,
+    read_only,
+)
 from .notation import in_full
 from .result import Result
 from .spread import Spread, coverage_factor, length
@@ -51,8 +59,8 @@ class Fit(Result):
 
     def interval(self, level: float = 0.95) -> tuple[tuple[float, float], ...]:
         """(low, high) for each parameter: by Student's t without `sigma`, and normal with it."""
-        low, high = self._ends(np.array(self.params), self.stderr, level, self._log_intervals)
-        return tuple(zip(low.tolist(), high.tolist(), strict=True))
+        ends = self._ends(np.array(self.params), self.stderr, level, self._log_intervals)
+        return tuple(map(tuple, ends.T.tolist()))
 
     @cached_property
     def estimates(self) -> tuple["UFloat", ...]:
@@ -87,7 +95,9 @@ class Fit(Result):
             if self.sigma_x is not None:
                 # The reading's x is in error too, which moves it off the line by b times as much.
                 bars = _common_bar(self.sigma_x, "sigma_x") if sigma_x is None else sigma_x
-                error = np.hypot(error, self.b * x_error_bars(bars, len(at)))
+                error = np.hypot(
+                    error, self.b * error_bars(bars, len(at), "sigma_x", zero_allowed=True)
+                )
             elif sigma_x is not None:
                 raise DataError("This fit has no errors in x. Give sigma_x to fit_line first.")
         low, high = self._ends(predicted, error, level, self.linearized)
@@ -214,9 +224,9 @@ class Fit(Result):
     def _reading_error(self, heights: Floats, sigma: Any) -> Floats:
         if sigma is None and self.sigma is None:
             return self._errors.unit * (heights if self.linearized else np.ones(len(heights)))
-        bars = Pairs(heights, heights, _common_bar(self.sigma, "sigma") if sigma is None else sigma)
-        assert bars.sigma is not None
-        return bars.sigma
+        return error_bars(
+            _common_bar(self.sigma, "sigma") if sigma is None else sigma, len(heights)
+        )
 
     def _refuse_flat(self) -> None:
         x = np.append(self.x, 0) if self.model == "origin" else self.x
@@ -227,18 +237,6 @@ class Fit(Result):
                 "The fit is flat: its slope is zero, or smaller than its own standard error. So a "
                 "reading of y says nothing about x. Calibrate over a wider range of x."
             )
-
-
-def x_error_bars(sigma_x: Any, count: int) -> Floats:
-    bars = as_numbers([sigma_x] * count if is_single(sigma_x) else sigma_x, "sigma_x")
-    if len(bars) != count:
-        raise DataError(
-            f"There are {count} points, but sigma_x holds {len(bars)}. "
-            "Give one for each point, or a single number for them all."
-        )
-    for index in np.flatnonzero(bars < 0)[:1]:
-        raise DataError(f"sigma_x in row {index + 1} is negative. Use 0 for an x that is exact.")
-    return bars
 
 
 def _common_bar(bars: Any, name: str) -> float:

@@ -6,11 +6,11 @@ from numbers import Rational, Real
 from typing import NoReturn
 
 from ..data.errors import DataError, quoted
-from ..data.pairs import Numbers, Pairs, check_paired
+from ..data.pairs import Numbers, Pairs, check_paired, error_bars
 from .both_errors import york_line
 from .criteria import best_line
 from .exact import to_float
-from .fit import Fit, x_error_bars
+from .fit import Fit
 from .notation import format_number
 from .polynomial import LINE, ORIGIN, Solution, given_pairs
 
@@ -55,7 +55,8 @@ def fit_line(
                 "sigma_x needs sigma too: the line depends on how the errors in x compare with "
                 "those in y. If only x has errors, swap x and y."
             )
-        if (x_bars := x_error_bars(sigma_x, len(squares.pairs))).any():
+        x_bars = error_bars(sigma_x, len(squares.pairs), "sigma_x", zero_allowed=True)
+        if x_bars.any():
             if p != 2:
                 raise DataError("Errors in x can be allowed for only by least squares.")
             line, spread = york_line(squares, x_bars, squares.pairs.sigma)
@@ -110,8 +111,8 @@ def line_from_sums(
 
 
 def _power(criterion: str | float) -> float:
-    if isinstance(criterion, str) and criterion.strip().lower() in _POWERS:
-        return _POWERS[criterion.strip().lower()]
+    if power := _POWERS.get(str(criterion).strip().lower()):
+        return power
     if isinstance(criterion, Real) and float(criterion) >= 1:
         return float(criterion)
     raise DataError(

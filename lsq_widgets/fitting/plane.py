@@ -77,7 +77,7 @@ def _refuse_twins(matrix: list[Any], rows: Floats, names: Sequence[str]) -> None
                 f"The predictor {quoted(name)} is constant (every value is {in_full(column[0])}), "
                 "so its effect cannot be told from the intercept. Leave it out."
             )
-    rounded = [False, *(rows % 1).any(axis=0).tolist()]
+    rounded = [False, *(column.any().item() for column in rows.T % 1)]
     blurs = [square_root(row[k]) * _ROUNDING * rounded[k] for k, row in enumerate(matrix)]
     spreads = [
         square_root(row[k] - Fraction(row[0] ** 2, matrix[0][0])) for k, row in enumerate(matrix)

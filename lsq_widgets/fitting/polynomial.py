@@ -146,10 +146,16 @@ class Solution(NormalEquations):
         return self.polynomial.residuals(self.x, self.y)
 
     def least_squares_fit(self, family: Family) -> Fit:
-        residuals = self.residuals
-        details = self.details(
-            lambda multiples, x: self._polynomial(multiples)(x), residuals, self.pairs.sigma
-        )
+        residuals, first = self.residuals, self.pairs.x[:1]
+
+        def evaluate(multiples: Sequence[Fraction], x: Floats) -> Floats:
+            curve = self._polynomial(multiples)
+            if len(multiples) != 2:
+                return curve(x)
+            # Floats are quicker, and keep the figures of a line measured from a point in the data.
+            return curve(first) + to_float(multiples[1]) * (x - first)
+
+        details = self.details(evaluate, residuals, self.pairs.sigma)
         return self.fit(family, self.polynomial, residuals, **details)
 
     def fit(

@@ -46,9 +46,7 @@ class Predictors:
         return tuple(h if isinstance(h, str) else f"x{k}" for k, h in enumerate(given, 1))
 
     def _numbers(self, cells: Any) -> Floats:
-        columns = [
-            as_numbers(c.tolist(), name) for c, name in zip(cells.T, self.names, strict=True)
-        ]
+        columns = list(map(as_numbers, cells.T.tolist(), self.names))
         return read_only(np.column_stack(columns))
 
 

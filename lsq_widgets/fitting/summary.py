@@ -49,7 +49,7 @@ class Summary:
 
     @property
     def markdown(self) -> str:
-        heading, *rows = ([as_markdown(cell) for cell in row] for row in self._cells())
+        heading, *rows = (list(map(as_markdown, row)) for row in self._cells())
         lines = [f"| {' | '.join(row)} |" for row in [heading, [":--"] * len(heading), *rows]]
         notes = " ".join(map(as_markdown, self.notes))
         return f"{as_markdown(self.title)}\n\n" + "\n".join(lines) + f"\n\n{notes}\n"
