@@ -8,6 +8,8 @@ from scipy.optimize import curve_fit
 
 from lsq_widgets import (
     DataError,
+    DataTable,
+    FitExplorer,
     compare_fits,
     fit_curve,
     fit_polynomial,
@@ -98,6 +100,14 @@ def test_a_record_has_its_working(name, x, y, words):
     assert working.fit.params == approx((a, line.slope))
 
 
+@pytest.mark.parametrize("widget", [DataTable, FitExplorer])
+@pytest.mark.parametrize("name", MODELS)
+def test_a_record_is_in_the_widgets(name, widget):
+    shown = widget(X, Y, family=name)
+    assert str(fit_curve(X, Y, name)) in repr(shown)
+    assert MENU[name] in str(shown.get_state())
+
+
 def test_the_reciprocal_by_hand():
     # With X = 1, 0.5, 0.25 and 0.2: ΣX = 1.95, Σy = 28, ΣXy = 17.8 and ΣX² = 1.3525.
     text = show_working([1, 2, 4, 5], [12, 8, 4, 4], "reciprocal").markdown
@@ -139,3 +149,10 @@ def test_no_line_or_band_is_drawn_across_the_pole():
     for band in ax.collections[-2:]:
         assert [set(np.sign(path.vertices[:, 0])) for path in band.get_paths()] == [{-1}, {1}]
     assert np.abs(ax.get_ylim()).max() < 10
+
+
+@pytest.mark.parametrize("data", [BOTH_SIDES, (X, Y)])
+@pytest.mark.parametrize("widget", [DataTable, FitExplorer])
+def test_no_widget_draws_across_the_pole(widget, data):
+    x, y = np.array(widget(*data, family="reciprocal").result["fit"]["points"], float).T
+    assert not (np.isfinite(y[:-1] + y[1:]) & (x[:-1] * x[1:] <= 0)).any()
