@@ -37,7 +37,7 @@ def york_line(squares: Solution, sigma_x: Floats, sigma_y: Floats) -> tuple[Poly
 
     # A point's weight changes near the slope σy/σx.
     typical = (length(v) or length(sigma_y)) / length(u)
-    sizes = np.append(sigma_y[sigma_x > 0] / sigma_x[sigma_x > 0], typical)
+    sizes = np.append(1 / (sigma_x / sigma_y)[sigma_x > 0], typical)
     low, high = sizes.min() / 100, sizes.max() * 100
     rising = np.geomspace(low, high, int(8 * math.log10(high / low)))
     slope = lowest_dip(trial, np.append(rising, high * np.logspace(1, 4, 4)))

@@ -153,5 +153,5 @@ def _share_of_orders(x_ranks: Floats, y_ranks: Floats) -> float | None:
                 if steps > _MOST_STEPS:
                     return None
     (totals,) = ways.values()
-    observed = abs(int(x @ y))
+    observed = abs(x @ y)
     return sum(count for total, count in totals.items() if abs(total) >= observed) / totals.total()

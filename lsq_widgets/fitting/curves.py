@@ -46,7 +46,11 @@ class Curve(Family):
 
         linearized = self.log_y and bool(linearize)
         direct = self.log_y and not linearize
-        data = _logarithms(t, pairs) if linearized else Pairs(t, pairs.y, pairs.sigma)
+        data = Pairs(t, pairs.y, pairs.sigma)
+        if linearized:
+            advice = "Fit the curve directly instead (in code, linearize=False)."
+            LOGARITHM.require_values(data.y, "y", "Fitting by logarithms", advice)
+            data = Pairs(t, np.log(data.y), None if data.sigma is None else data.sigma / data.y)
         if direct:
             sign, height, slope = _direct_fit(data, self.title)
         else:
@@ -172,12 +176,6 @@ class Curve(Family):
         if "×" in format_number(b):
             return forms[2:]
         return forms[1:] if exponent_of_a > 20 else forms
-
-
-def _logarithms(t: Floats, pairs: Pairs) -> Pairs:
-    advice = "Fit the curve directly instead (in code, linearize=False)."
-    LOGARITHM.require_values(pairs.y, "y", "Fitting by logarithms", advice)
-    return Pairs(t, np.log(pairs.y), None if pairs.sigma is None else pairs.sigma / pairs.y)
 
 
 def _direct_fit(data: Pairs, title: str) -> tuple[float, float, float]:

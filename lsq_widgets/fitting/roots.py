@@ -32,16 +32,21 @@ def crossing(gap: Callable[[Floats], Floats], x: Floats, y: float) -> float:
     """The one x at which `gap`, the curve less y, is zero: among the data, or else near them."""
     from scipy.optimize import brentq
 
-    low, high = float(x.min()), float(x.max())
+    def gap_at(at: float) -> float:
+        return gap(np.array([at]))[0]
+
+    low, high = x.min(), x.max()
     inside = np.union1d(np.linspace(low, high, 1001), np.quantile(x, np.linspace(0, 1, 201)))
     for grid in (inside, np.linspace(low - (high - low) / 2, high + (high - low) / 2, 2001)):
         signs = np.sign(gap(grid))
         found = grid[signs == 0].tolist()
         for index in np.flatnonzero(signs[:-1] * signs[1:] < 0):
-            ends = grid[index : index + 2]
-            root = brentq(lambda at: gap(np.array([at]))[0], *ends, xtol=1e-300, disp=False)
+            near, far = sorted(grid[index : index + 2], key=lambda at: abs(gap_at(at)))
+            # If the root is a point of the grid, rounding can give its gap either sign.
+            crosses = (gap_at(near) < 0) != (gap_at(far) < 0)
+            root = brentq(gap_at, near, far, xtol=1e-300, disp=False) if crosses else near
             # The sign also changes at a pole or a step, where the gap does not close.
-            if abs(gap(np.array([root]))[0]) < np.abs(gap(ends)).max() / 100:
+            if abs(gap_at(root)) < abs(gap_at(far)) / 100:
                 found.append(root)
         if len(found) == 1:
             return found[0]

@@ -89,15 +89,15 @@ def chi_squared_verdict(p: float) -> str:
 
 
 def parameter_rows(fit: Result) -> tuple[Row, ...]:
-    def row(parameter: Parameter, value: float, error: float) -> Row:
+    rows = []
+    parameters = zip(fit.family.parameters, fit.params, fit.stderr, strict=True)
+    for parameter, value, error in fit._reported or parameters:
         if fit.perfect and fit.sigma is None or not error > 0:
             written = format_number(value, 10 if fit.perfect else 4)
         else:
             written = with_error(value, error)
-        return Row(parameter.symbol, parameter.meaning, written, _unit(parameter, fit))
-
-    quantities = fit._reported or zip(fit.family.parameters, fit.params, fit.stderr, strict=True)
-    return tuple(row(*each) for each in quantities)
+        rows.append(Row(parameter.symbol, parameter.meaning, written, _unit(parameter, fit)))
+    return tuple(rows)
 
 
 def _unit(parameter: Parameter, fit: Result) -> str:

@@ -58,8 +58,8 @@ def test_level_data():
     ("options", "cause"),
     [
         ({"sigma_x": 1}, "needs sigma too"),
-        ({"sigma": 1, "sigma_x": [1, 2]}, "4 points, but .*sigma_x holds 2"),
-        ({"sigma": 1, "sigma_x": -1}, "sigma_x in row 1"),
+        ({"sigma": 1, "sigma_x": [1, 2]}, "4 points, but sigma_x holds 2"),
+        ({"sigma": 1, "sigma_x": -1}, "negative"),
         ({"sigma": 1, "sigma_x": 1, "criterion": "absolute"}, "only by least squares"),
         ({"sigma": 1, "sigma_x": 1}, "vertical line"),
     ],

@@ -361,3 +361,10 @@ def test_an_unknown_among_the_standards_needs_no_warning():
 def test_an_x_beyond_the_data_is_called_an_extrapolation(fit, y):
     with pytest.warns(DataWarning, match="extrapolation.*x run from"):
         assert fit.predict(fit.solve_for_x(y).n) == approx(y)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_parabola_is_read_back_at_its_own_points(seed):
+    x = 2000 + np.sort(np.random.default_rng(seed).uniform(1, 9, 6)).round(2)
+    fit = fit_polynomial(x, (x - 1995) ** 2 + [0.1, -0.1, 0, 0.2, -0.1, 0], 2)
+    assert [fit.solve_for_x(y).n for y in fit.fitted] == close(x)

@@ -29,7 +29,7 @@ class Sheet:
         self.x, self.y, self.unknowns = letters[0], letters[1], letters[2:][powers[0] : powers.stop]
         self.solution = Solution(pairs, powers)
         self.total = cache(self._total)
-        self.typed = all(map(is_typed, [*pairs.x.tolist(), *pairs.y.tolist()]))
+        self.typed = all(map(is_typed, [*pairs.x, *pairs.y]))
         # Logarithms are rounded, which would leave 10⁻¹⁷ where a perfect curve has 0.
         self.dust = Fraction(0 if self.typed else 16 * np.spacing(np.abs(pairs.y).max()))
         reach = Fraction(np.abs(pairs.x).max())
