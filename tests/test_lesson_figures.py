@@ -11,7 +11,7 @@ import statsmodels.api as sm
 from scipy import integrate, optimize, stats
 
 from lsq_widgets import DataTable, IntervalBench, load_dataset
-from tests.widgets.messages import change
+from tests.widgets.messages import change, drawn
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
@@ -131,10 +131,9 @@ def test_students_t():
 
 def test_the_bench_opens_on_a_typical_run_whose_misses_are_short():
     bench = IntervalBench()
-    intervals = change(bench, count=40)["scores"][0]["intervals"]
+    plot = change(bench, count=40)["scores"][0]["plot"]
     hits, misses = (
-        np.mean([each["high"] - each["low"] for each in intervals if each["hit"] == hit])
-        for hit in (True, False)
+        np.mean([high - low for _, low, high in drawn(plot, style)]) for style in ("hits", "misses")
     )
     assert misses < 0.75 * hits
     change(bench, count=1001)

@@ -43,7 +43,7 @@ def test_half_the_error_bar_counts_as_four_points():
         (0, "greater than zero"),
         ([1, 1, -1, 1, 1], "row 3 is -1"),
         ([1, math.nan, 1, 1, 1], "row 2 is missing"),
-        ([1, 1], "5 points, but the list .* holds 2"),
+        ([1, 1], "5 points, but .* holds 2"),
     ],
 )
 def test_bad_error_bars(fit, sigma, cause):
