@@ -33,10 +33,10 @@ def marker_fault(text: str, config: Config) -> str:
         )
         for step, option, words in _REGIONS
     }
-    begins = {letters(begin): begin for begin in ends}
+    begins = {letters(begin): begin for begin in ends if letters(begin)}
     awaited = ""
     for line in text.split("\n"):
-        markers = [marker for marker in (*ends, *ends.values()) if marker in line]
+        markers = [marker for marker in {*ends, *ends.values()} if marker in line]
         if awaited and markers and markers != [awaited]:
             return f'"{line.strip()}" comes where "{awaited}" should. Close each region first.'
         if awaited:

@@ -7,9 +7,11 @@ import shutil
 
 import nbformat
 import pytest
+from traitlets.config import Config
 
 from lsq_widgets.course.content.assignment import load_assignment
 from lsq_widgets.course.content.edition import edition_root, homework_sources
+from lsq_widgets.course.content.markers import marker_fault
 from lsq_widgets.course.distribution import start
 from lsq_widgets.course.errors import CourseError
 from tests.course.scratch import HIDDEN_TEST, RUBRIC, edit_notebook, lsq, put, snapshot
@@ -165,6 +167,15 @@ def test_the_courses_own_delimiters_must_pair_too(tiny_course):
         with_test(tiny_course, text)
         with pytest.raises(CourseError):
             start.students_files(tiny_course)
+
+
+def test_delimiters_may_have_no_letters_and_may_share_an_end():
+    config = Config(
+        ClearSolutions={"begin_solution_delimeter": "#>>>", "end_solution_delimeter": "#<<<"},
+        ClearHiddenTests={"end_test_delimeter": "#<<<"},
+    )
+    assert not marker_fault(f"\n#>>>\na\n#<<<\n\n{BEGIN}\nb\n#<<<", config)
+    assert marker_fault("a\n#<<<", config)
 
 
 def test_the_grader_runs_nothing_but_still_opens_the_homework_and_hides_those_cells(tiny_course):
