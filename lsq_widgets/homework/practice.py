@@ -40,23 +40,23 @@ class Problem:
 
     @property
     def title(self) -> str:
-        return f"Practice: {_subject(self.subject).title}"
+        return f"Practice: {subject_named(self.subject).title}"
 
     @property
     def task(self) -> str:
-        return _subject(self.subject).task
+        return subject_named(self.subject).task
 
     @property
     def columns(self) -> "tuple[Column, ...]":
-        return _subject(self.subject).columns
+        return subject_named(self.subject).columns
 
     @property
     def results(self) -> "tuple[Result, ...]":
-        return _subject(self.subject).results
+        return subject_named(self.subject).results
 
     @property
     def worked_as(self) -> str:
-        return _subject(self.subject).worked_as or self.subject
+        return subject_named(self.subject).worked_as or self.subject
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -64,7 +64,7 @@ class Problem:
 
     @cached_property
     def steps(self) -> dict[str, Expected]:
-        return _subject(self.subject).steps(self.x, self.y)
+        return subject_named(self.subject).steps(self.x, self.y)
 
     def check(self, field: str, text: str) -> Verdict:
         """Judge what was typed into one of the `fields`."""
@@ -105,13 +105,13 @@ def first_release_problem(seed: int) -> Problem:
 
 
 def _problems(seed: int, subject: str) -> Iterator[Problem]:
-    for x, y in _subject(subject).candidates(Dice("practice", seed)):
+    for x, y in subject_named(subject).candidates(Dice("practice", seed)):
         problem = Problem(tuple(x), tuple(y), subject)
         if not any(step.unnoticed(_APART) for step in problem.steps.values()):
             yield problem
 
 
-def _subject(name: str) -> "Subject":
+def subject_named(name: str) -> "Subject":
     # Imported late: students' code may import the widget while it is graded without `expected`.
     from .expected.practice import SUBJECTS
 

@@ -30,7 +30,7 @@ class Result(NamedTuple):
 class Subject(NamedTuple):
     """`steps` has what is expected in each box. `candidates` never runs out.
 
-    `worked_as` is the model for `show_working`, where that is not the subject's own name.
+    `worked_as` is the model for `show_working`.
     """
 
     title: str
@@ -39,7 +39,7 @@ class Subject(NamedTuple):
     results: tuple[Result, ...]
     steps: Callable[[Numbers, Numbers], Steps]
     candidates: Callable[[Dice], Iterator[tuple[list[int], list[int]]]]
-    worked_as: str = ""
+    worked_as: str
 
 
 _X, _Y = Column("x", "x", "sum_x"), Column("y", "y", "sum_y")
@@ -119,6 +119,7 @@ SUBJECTS = {
         ),
         _line_steps,
         _lines_in_tenths,
+        "line",
     ),
     "pearson": Subject(
         "find Pearson's r",
@@ -133,6 +134,7 @@ SUBJECTS = {
         ),
         _pearson_steps,
         _clouds,
+        "pearson",
     ),
     "spearman": Subject(
         "find Spearman's ρ",
@@ -142,6 +144,7 @@ SUBJECTS = {
         (Result("rho", r"$\displaystyle ρ = 1 - \frac{6\,Σd^2}{n(n^2 - 1)} =$"),),
         rank_practice.steps,
         rank_practice.marks_without_ties,
+        "spearman",
     ),
     "ties": Subject(
         "find Spearman's ρ, with ties",
@@ -154,6 +157,6 @@ SUBJECTS = {
         ),
         rank_practice.steps,
         rank_practice.marks_with_ties,
-        worked_as="spearman",
+        "spearman",
     ),
 }
