@@ -7,12 +7,7 @@ import {
   pearson,
   ranked,
 } from "../../lsq_widgets/widgets/core/js/coefficients.js";
-import {
-  bothLines,
-  nextStep,
-  productsOf,
-  shownR,
-} from "../../lsq_widgets/widgets/correlation/js/state.js";
+import { nextStep, shownR } from "../../lsq_widgets/widgets/correlation/js/state.js";
 import {
   keptWhole,
   labelsOf,
@@ -63,13 +58,6 @@ test("Python's figures replace the preview, and none is shown before the slide",
   assert.deepEqual(shown(true, true), result);
   assert.equal(shown(true, false).rho.text, "ρ = 0.74");
   assert.deepEqual([shown(false, true).rho.text, shown(false, true).ranks], ["ρ = ?", []]);
-});
-
-test("products are sorted by sign, and the lines are y on x and x on y", () => {
-  const { means, plus, minus } = productsOf(pairs([0, 1, 2, 3, 4], [0, 3, 9, 1, -3]));
-  assert.deepEqual([means, plus, minus.length], [[2, 2], [[0, 0]], 3]);
-  const ends = bothLines(EXAMPLE, [0, 5], [1, 6]).flat(2);
-  for (const [i, wanted] of [0, 2.2, 5, 5.2, 0, 1, 5, 6].entries()) near(ends[i], wanted);
 });
 
 test("the axes stretch only for a point at their edge", () => {

@@ -12,7 +12,7 @@ from scipy import stats
 from lsq_widgets import CorrelationExplorer, DataError, Practice, RankExplorer
 from lsq_widgets.homework.practice import Problem, deal_problem
 from lsq_widgets.widgets.core.assets import WIDGETS
-from tests.widgets.messages import change
+from tests.widgets.messages import change, drawn
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
 
@@ -54,6 +54,17 @@ def test_a_guess_is_judged_on_the_cloud_as_dealt():
         "Your average miss over 2 clouds is 0.15."
     )
     assert 0 < np.min(widget.initial["clouds"]) < np.max(widget.initial["clouds"]) < 100
+
+
+def test_products_are_drawn_by_sign_and_the_lines_are_y_on_x_and_x_on_y():
+    result = CorrelationExplorer([0, 1, 2, 3, 4], [0, 3, 9, 1, -3], show="products").result
+    assert drawn(result, "points") == [[2, 2], [0, 2], [0, 0], [2, 0]]
+    assert [text for _, text in result["labels"]] == ["x̄", "ȳ", "+", "−", "−", "−"]
+    result = CorrelationExplorer(X, Y, show="lines").result
+    x, y = np.transpose(drawn(result, "fit"))
+    assert y == pytest.approx(2.2 + 0.6 * x)
+    x, y = np.transpose(drawn(result, "guess"))
+    assert x == pytest.approx(y - 1)
 
 
 def test_the_products_and_both_lines():

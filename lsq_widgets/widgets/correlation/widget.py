@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from lsq_widgets.data import Pairs
-from lsq_widgets.data.pairs import Numbers
+from lsq_widgets.data.pairs import Floats, Numbers
 from lsq_widgets.fitting import fit_line, format_number, pearson
 from lsq_widgets.widgets.core.coefficients import (
     CoefficientWidget,
@@ -15,9 +15,9 @@ from lsq_widgets.widgets.core.coefficients import (
     two_places,
 )
 from lsq_widgets.widgets.core.curves import given_pairs
+from lsq_widgets.widgets.core.plots import mark, plot
 from lsq_widgets.widgets.core.widget import Json, chosen_parts
 from lsq_widgets.widgets.correlation.clouds import SIDE, clouds
-from lsq_widgets.widgets.correlation.still import still_plots
 
 PARTS = ("guess", "products", "lines")
 
@@ -29,11 +29,26 @@ def _products(pairs: Pairs) -> str:
     return "Sum of products = {} − {} = {}".format(*map(format_number, (plus, minus, total)))
 
 
-def _lines(pairs: Pairs) -> list[Json]:
-    turned = fit_line(pairs.y, pairs.x).equation.translate({ord("ŷ"): "x̂", ord("x"): "y"})
+def _rectangles(pairs: Pairs, across: Floats, up: Floats) -> tuple[list[Json], list]:
+    """Each point's product as a rectangle from the means, and the labels that give their signs."""
+    mean_x, mean_y = pairs.x.mean(), pairs.y.mean()
+    marks = [mark("curve", "trend", across, mean_y), mark("curve", "trend", mean_x, up)]
+    labels = [((mean_x, pairs.y.max()), "x̄"), ((pairs.x.min(), mean_y), "ȳ")]
+    for x, y in zip(pairs.x, pairs.y, strict=True):
+        if product := (x - mean_x) * (y - mean_y):
+            style, sign = ("points", "+") if product > 0 else ("fit", "−")
+            marks.append(mark("patch", style, [mean_x, x, x, mean_x], [mean_y, mean_y, y, y]))
+            labels.append(((x, y), sign))
+    return marks, labels
+
+
+def _lines(pairs: Pairs, across: Floats, up: Floats) -> list[Json]:
+    y_on_x, x_on_y = fit_line(pairs.x, pairs.y), fit_line(pairs.y, pairs.x)
+    turned = x_on_y.equation.translate({ord("ŷ"): "x̂", ord("x"): "y"})
     return [
-        {"style": "fit", "name": "y on x", "equation": fit_line(pairs.x, pairs.y).equation},
-        {"style": "guess", "name": "x on y", "equation": turned},
+        mark("curve", "fit", across, y_on_x.predict(across))
+        | {"name": "y on x", "equation": y_on_x.equation},
+        mark("curve", "guess", x_on_y.predict(up), up) | {"name": "x on y", "equation": turned},
     ]
 
 
@@ -81,13 +96,19 @@ class CorrelationExplorer(CoefficientWidget):
         r = coefficient("r", pearson(pairs).r)
         verdict = self._verdict(work) if "guess" in parts else ""
         products = _products(pairs) if "products" in parts else ""
-        lines = _lines(pairs) if "lines" in parts else []
+        # Three times as long as the axes, which stretch when a point reaches their edge.
+        ranges = (each["range"] for each in self.options["axes"])
+        reach = [np.array([2 * low - high, 2 * high - low]) for low, high in ranges]
+        rectangles, labels = _rectangles(pairs, *reach) if products else ([], [])
+        lines = _lines(pairs, *reach) if "lines" in parts else []
         said = [r["text"], products, *(f"{line['name']}: {line['equation']}" for line in lines)]
         return {
             "r": r,
             "verdict": verdict,
             "products": products,
             "lines": lines,
+            "marks": rectangles + lines,
+            "labels": labels,
             "summary": f"{'. '.join(filter(None, said))}. {verdict}".strip(),
         }
 
@@ -107,4 +128,9 @@ class CorrelationExplorer(CoefficientWidget):
         return verdict
 
     def still(self) -> list[Json]:
-        return still_plots(self.initial["clouds"], self.options["axes"], self.result)
+        result, series, axes = self.result, self.initial["clouds"][:4], self.options["axes"]
+        dots = [mark("dots", "points", *np.transpose(points)) for points in series]
+        if len(series) > 1:
+            return [plot(axes, [each], f"Cloud {number}") for number, each in enumerate(dots, 1)]
+        title = result["r"]["text"] if "r" in result else "r = ?"
+        return [plot(axes, result.get("marks", []) + dots, title, labels=result.get("labels", []))]

@@ -4,11 +4,10 @@ import math
 
 import numpy as np
 
-from lsq_widgets.data import Pairs
 from lsq_widgets.fitting import Fit, chi_squared_verdict, format_number, p_text
+from lsq_widgets.fitting.notation import counted
 from lsq_widgets.widgets.core.plots import axis, mark, plot
 from lsq_widgets.widgets.core.widget import Json
-from lsq_widgets.widgets.explorer.part import Part
 
 
 def _density(at: np.ndarray, dof: int) -> np.ndarray:
@@ -16,29 +15,28 @@ def _density(at: np.ndarray, dof: int) -> np.ndarray:
     return np.exp(logs) / 2
 
 
-class ChiSquared(Part):
-    def answer(self, pairs: Pairs, work: Json, fit: Fit | None) -> Json:
-        if fit is None or fit.dof < 1 or fit.chi_squared is None or fit.p_value is None:
-            return {}
-        dof, value, p = fit.dof, fit.chi_squared, fit.p_value
-        usual_end = dof + 5 * math.sqrt(2 * dof)
-        end = min(max(usual_end, 1.15 * value), 2.5 * usual_end)
-        x = np.linspace(end / 400, end, 240)
-        density, shown = _density(x, dof), np.clip(value, x[0], 0.995 * end)
-        tail = np.linspace(shown, end, 120)
-        top = 1.25 * min(0.5, density.max())
-        degrees = "1 degree of freedom" if dof == 1 else f"{dof} degrees of freedom"
-        label = f"χ² = {format_number(value, 3)}"
-        distribution = plot(
-            [axis(f"χ², {degrees}", 0, end), axis("Probability density", 0, top)],
-            [
-                mark("patch", "fit", [shown, *tail, end], [0, *_density(tail, dof), 0]),
-                mark("curve", "trend", x, density),
-                mark("curve", "fit", shown, [0, top]),
-            ],
-            "χ² in repeats, if the model and the bars are right",
-            f"The χ² distribution with {degrees}, shaded beyond {label}: {p_text(p)}.",
-            [((shown, 0.87 * top), f"{label} →" if value > end else label)],
-        )
-        verdict = f"{label} with {degrees}; {p_text(p)} (the shaded area). {chi_squared_verdict(p)}"
-        return {"chiSquared": distribution, "verdict": verdict}
+def describe_chi_squared(fit: Fit) -> Json:
+    if fit.dof < 1 or fit.chi_squared is None or fit.p_value is None:
+        return {}
+    dof, value, p = fit.dof, fit.chi_squared, fit.p_value
+    usual_end = dof + 5 * math.sqrt(2 * dof)
+    end = min(max(usual_end, 1.15 * value), 2.5 * usual_end)
+    x = np.linspace(end / 400, end, 240)
+    density, shown = _density(x, dof), np.clip(value, x[0], 0.995 * end)
+    tail = np.linspace(shown, end, 120)
+    top = 1.25 * min(0.5, density.max())
+    degrees = f"{counted(dof, 'degree')} of freedom"
+    label = f"χ² = {format_number(value, 3)}"
+    distribution = plot(
+        [axis(f"χ², {degrees}", 0, end), axis("Probability density", 0, top)],
+        [
+            mark("patch", "fit", [shown, *tail, end], [0, *_density(tail, dof), 0]),
+            mark("curve", "trend", x, density),
+            mark("curve", "fit", shown, [0, top]),
+        ],
+        "χ² in repeats, if the model and the bars are right",
+        f"The χ² distribution with {degrees}, shaded beyond {label}: {p_text(p)}.",
+        [((shown, 0.87 * top), f"{label} →" if value > end else label)],
+    )
+    verdict = f"{label} with {degrees}; {p_text(p)} (the shaded area). {chi_squared_verdict(p)}"
+    return {"chiSquared": distribution, "verdict": verdict}

@@ -9,7 +9,6 @@ from lsq_widgets.fitting import Fit, fit_polynomial, format_number
 from lsq_widgets.widgets.core.curves import LARGEST_DEGREE
 from lsq_widgets.widgets.core.plots import axis, mark, plot
 from lsq_widgets.widgets.core.widget import Json
-from lsq_widgets.widgets.explorer.part import Part
 
 
 def _held_rows(pairs: Pairs) -> np.ndarray:
@@ -46,27 +45,30 @@ def _misses_plot(misses: list[tuple[float, float]], chosen_degree: int) -> Json:
     )
 
 
-class HeldBack(Part):
-    def to_fit(self, pairs: Pairs) -> Pairs:
-        kept = np.delete(np.arange(len(pairs.x)), _held_rows(pairs))
-        sigma = None if pairs.sigma is None else pairs.sigma[kept]
-        return Pairs(pairs.x[kept], pairs.y[kept], sigma, pairs.x_label, pairs.y_label)
+def without_held_back(pairs: Pairs) -> Pairs:
+    kept = np.delete(np.arange(len(pairs)), _held_rows(pairs))
+    return Pairs(
+        pairs.x[kept],
+        pairs.y[kept],
+        None if pairs.sigma is None else pairs.sigma[kept],
+        pairs.x_label,
+        pairs.y_label,
+    )
 
-    def answer(self, pairs: Pairs, work: Json, fit: Fit | None) -> Json:
-        if fit is None:
-            return {}
-        kept, held = self.to_fit(pairs), _held_rows(pairs)
 
-        def misses(fit: Fit) -> tuple[float, float]:
-            unseen = pairs.y[held] - fit.predict(pairs.x[held])
-            return math.sqrt(fit.sse / len(kept.x)), math.sqrt(np.mean(unseen**2))
+def describe_held_back(pairs: Pairs, fit: Fit, work: Json) -> Json:
+    kept, held = without_held_back(pairs), _held_rows(pairs)
 
-        degrees = range(1, min(LARGEST_DEGREE, len(np.unique(kept.x)) - 1) + 1)
-        by_degree = [misses(fit_polynomial(kept, degree=degree)) for degree in degrees]
-        on_fitted, on_unseen = (format_number(miss, 3) for miss in misses(fit))
-        chosen = work["degree"] if fit.family.has_degree else 0
-        return {
-            "heldBack": {**_misses_plot(by_degree, chosen), "indices": held.tolist()},
-            "verdict": f"Typical miss: {on_fitted} on the fitted points, "
-            f"{on_unseen} on the {len(held)} held back.",
-        }
+    def misses(fit: Fit) -> tuple[float, float]:
+        unseen = pairs.y[held] - fit.predict(pairs.x[held])
+        return math.sqrt(fit.sse / len(kept.x)), math.sqrt(np.mean(unseen**2))
+
+    degrees = range(1, min(LARGEST_DEGREE, len(np.unique(kept.x)) - 1) + 1)
+    by_degree = [misses(fit_polynomial(kept, degree=degree)) for degree in degrees]
+    on_fitted, on_unseen = (format_number(miss, 3) for miss in misses(fit))
+    chosen = work["degree"] if fit.family.has_degree else 0
+    return {
+        "heldBack": {**_misses_plot(by_degree, chosen), "indices": held.tolist()},
+        "verdict": f"Typical miss: {on_fitted} on the fitted points, "
+        f"{on_unseen} on the {len(held)} held back.",
+    }

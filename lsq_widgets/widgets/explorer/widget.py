@@ -7,10 +7,10 @@ from lsq_widgets.data.pairs import Numbers
 from lsq_widgets.fitting import Fit
 from lsq_widgets.widgets.core import curves
 from lsq_widgets.widgets.core.widget import Json, PairsWidget, in_words
-from lsq_widgets.widgets.explorer.chi_squared import ChiSquared
-from lsq_widgets.widgets.explorer.criteria import Criteria
-from lsq_widgets.widgets.explorer.held_back import HeldBack
-from lsq_widgets.widgets.explorer.own_line import OwnLine
+from lsq_widgets.widgets.explorer import own_line
+from lsq_widgets.widgets.explorer.chi_squared import describe_chi_squared
+from lsq_widgets.widgets.explorer.criteria import describe_criteria
+from lsq_widgets.widgets.explorer.held_back import describe_held_back, without_held_back
 from lsq_widgets.widgets.explorer.show import read_names, refuse_clashes, usual_names
 from lsq_widgets.widgets.explorer.still import still_plots
 
@@ -65,23 +65,14 @@ class FitExplorer(PairsWidget):
         choice = curves.starting_choice(family, degree)
         refuse_clashes(names, choice["family"])
 
-        self._starting_x = [float(pairs.x.min()), float(pairs.x.max())]
-        self._own_line = OwnLine(pairs, guess, names)
-        parts = {
-            "guess": self._own_line,
-            "criteria": Criteria(self._starting_x),
-            "held_back": HeldBack(),
-            "chi_squared": ChiSquared(),
-        }
-        self._shown = [part for name, part in parts.items() if name in names]
+        self._starting_x = [pairs.x.min(), pairs.x.max()]
         options: Json = {
             "show": names,
-            "previewable": all(part.previewable for part in self._shown),
             "mostPoints": MOST_POINTS,
             "xLabel": pairs.x_label,
             "yLabel": pairs.y_label,
             **curves.picker_options(),
-            **self._own_line.options(),
+            **own_line.line_options(pairs),
         }
         points = curves.as_rows(pairs)
         initial = {
@@ -91,9 +82,10 @@ class FitExplorer(PairsWidget):
             "squares": len(points) <= 60,
             "means": "guess" not in names,
             "byLogs": "linearize" in names and "family" not in names,
+            # Other powers need SciPy, which a browser then fetches only if the slider is moved.
+            "p": 2,
+            **own_line.starting_line(pairs, guess),
         }
-        for part in parts.values():
-            initial |= part.initial()
         content = [points, sorted(names), initial["guess"], family, degree]
         title = f"Fit explorer: {pairs.y_label} against {pairs.x_label}"
         super().__init__(title, options, initial, content)
@@ -104,8 +96,8 @@ class FitExplorer(PairsWidget):
         return Pairs(x, y, sigma[0] if sigma else None, *labels)
 
     def _fit(self, pairs: Pairs, work: Json) -> Fit:
-        for part in self._shown:
-            pairs = part.to_fit(pairs)
+        if "held_back" in self.options["show"]:
+            pairs = without_held_back(pairs)
         return curves.chosen_fit(pairs, work)
 
     @property
@@ -117,7 +109,7 @@ class FitExplorer(PairsWidget):
     @property
     def guess(self) -> tuple[float, float]:
         """The intercept and slope of the student's own line."""
-        return self._own_line.intercept_and_slope(self.current())
+        return own_line.intercept_and_slope(self.current())
 
     def answer(self, work: Json) -> Json:
         pairs = self._pairs(work)
@@ -128,14 +120,22 @@ class FitExplorer(PairsWidget):
         return {**result, "summary": curves.spoken(result)}
 
     def _describe(self, pairs: Pairs, work: Json, fit: Fit | None) -> Json:
-        result: Json = {"means": [float(pairs.x.mean()), float(pairs.y.mean())], "verdict": ""}
+        names = self.options["show"]
+        result: Json = {"means": [pairs.x.mean(), pairs.y.mean()]}
         if fit is not None:
             result |= curves.describe_fit(pairs, fit, work, self._starting_x)
-            result["fit"] |= {"residuals": curves.residual_segments(fit), "sse": fit.sse}
-        for part in self._shown:
-            share = part.answer(pairs, work, fit)
-            result["verdict"] = f"{result['verdict']} {share.pop('verdict', '')}".strip()
-            result |= {key: result.get(key, {}) | value for key, value in share.items()}
+            result["fit"]["residuals"] = curves.residual_segments(fit)
+            if "criteria" in names:
+                grid = curves.grid_around(pairs.x, work, self._starting_x)
+                result["criteria"] = describe_criteria(pairs, fit, work["p"], grid)
+            for part in (
+                "held_back" in names and describe_held_back(pairs, fit, work),
+                "chi_squared" in names and describe_chi_squared(fit),
+            ):
+                if part:
+                    result |= part | {"verdict": f"{result['verdict']} {part['verdict']}".strip()}
+        if "guess" in names:
+            own_line.add_own_line(result, pairs, work, fit, "totals" in names)
         return result
 
     def still(self) -> list[Json]:

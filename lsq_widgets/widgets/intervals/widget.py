@@ -1,7 +1,5 @@
 """IntervalBench: each repeat of an experiment gives an interval, which hits the truth or misses."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from lsq_widgets.data import DataError, Pairs
@@ -22,38 +20,27 @@ FIRST_SEED = 351  # a typical run: with five readings, 86% of the first thousand
 X_LABEL, Y_LABEL, SLOPE_LABEL = "Load (N)", "Length of spring (cm)", "Slope (cm/N)"
 
 
-@dataclass(frozen=True)
-class Experiments:
-    """The same loads hung on the same spring, again and again: a row of `lengths` each time."""
-
-    loads: Floats
-    lengths: Floats
-
-    @classmethod
-    def of(cls, work: Json) -> "Experiments":
-        loads = np.linspace(1, 5, work["readings"])
-        # NumPy never changes RandomState's stream, so a saved seed always means the same readings.
-        chance = np.random.RandomState([work["seed"], work["readings"]])
-        noise = chance.normal(0, NOISE, (work["count"], len(loads)))
-        return cls(loads, TRUE_LENGTH + TRUE_SLOPE * loads + noise)
-
-    @property
-    def latest(self) -> Pairs:
-        return Pairs(self.loads, self.lengths[-1], None, X_LABEL, Y_LABEL)
-
-    def slopes_and_errors(self) -> tuple[Floats, Floats]:
-        """All at once: thousands of calls to `fit_line` could not keep up with a slider."""
-        x = self.loads - self.loads.mean()
-        y = self.lengths - self.lengths.mean(axis=1, keepdims=True)
-        slopes = y @ x / (x @ x)
-        sse = np.square(y - np.outer(slopes, x)).sum(axis=1)
-        return slopes, np.sqrt(sse / (len(x) - 2) / (x @ x))
+def _experiments(work: Json) -> tuple[Floats, Floats]:
+    """The same loads hung on the same spring, again and again: a row of lengths each time."""
+    loads = np.linspace(1, 5, work["readings"])
+    # NumPy never changes RandomState's stream, so a saved seed always means the same readings.
+    chance = np.random.RandomState([work["seed"], work["readings"]])
+    noise = chance.normal(0, NOISE, (work["count"], len(loads)))
+    return loads, TRUE_LENGTH + TRUE_SLOPE * loads + noise
 
 
-def _score(rule: str, experiments: Experiments) -> Json:
+def _latest_pairs(work: Json) -> Pairs:
+    loads, lengths = _experiments(work)
+    return Pairs(loads, lengths[-1], None, X_LABEL, Y_LABEL)
+
+
+def _score(rule: str, work: Json) -> Json:
     """How a rule, "two" or "t", has done: its tally, and its latest intervals."""
-    multiplier = coverage_factor(LEVEL, len(experiments.loads) - 2) if rule == "t" else 2
-    slopes, errors = experiments.slopes_and_errors()
+    # All at once: thousands of calls to `fit_line` could not keep up with a slider.
+    x, y = (each - each.mean(axis=-1, keepdims=True) for each in _experiments(work))
+    slopes, dof = y @ x / (x @ x), len(x) - 2
+    errors = np.sqrt(np.square(y - np.outer(slopes, x)).sum(axis=1) / dof / (x @ x))
+    multiplier = coverage_factor(LEVEL, dof) if rule == "t" else 2
     reaches = multiplier * errors
     hits = np.abs(slopes - TRUE_SLOPE) <= reaches
     count = len(slopes)
@@ -124,27 +111,26 @@ class IntervalBench(CourseWidget):
 
     @property
     def fit(self) -> Fit:
-        return fit_line(Experiments.of(self.current()).latest)
+        return fit_line(_latest_pairs(self.current()))
 
     @property
     def hit_rate(self) -> float:
         work = self.current()
-        return float(_score(work["rule"], Experiments.of(work))["share"])
+        return _score(work["rule"], work)["share"]
 
     def answer(self, work: Json) -> Json:
         """The last of `scores` is the one to draw."""
-        experiments = Experiments.of(work)
-        scores, absent = [_score("two", experiments)], ""
+        scores, absent = [_score("two", work)], ""
         if work["rule"] == "t":
             try:
-                scores.append(_score("t", experiments))
+                scores.append(_score("t", work))
             except ModuleNotFoundError as error:
                 absent = f"{in_words(error)} The plot still shows ± 2 standard errors."
         last = scores[-1]["last"].replace("-", "−")
         verdict = f"Experiment {work['count']:,}, with {work['readings']} readings, gives {last}."
         tallies = [f"With {score['name']}, {score['tally']}." for score in scores]
         return {
-            **_latest(experiments.latest),
+            **_latest(_latest_pairs(work)),
             "scores": scores,
             "verdict": verdict,
             "absent": absent,

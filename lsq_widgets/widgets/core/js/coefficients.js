@@ -1,11 +1,9 @@
 // r and the ranks, previewed during a drag. Python's figures replace these when it ends.
 import { bestLine } from "./line_math.js";
 
-export const swapped = (points) => points.map(([x, y]) => [y, x]);
-
 /** Null when x or y is the same throughout. */
 export function pearson(points) {
-  const [yOnX, xOnY] = [bestLine(points), bestLine(swapped(points))];
+  const [yOnX, xOnY] = [bestLine(points), bestLine(points.map(([x, y]) => [y, x]))];
   return yOnX && xOnY && yOnX.b * Math.sqrt(yOnX.sxx / xOnY.sxx);
 }
 

@@ -174,6 +174,14 @@ export class Plot {
     });
   }
 
+  /** The marks and labels that Python has described, as plots.py explains. */
+  described({ marks = [], labels = [] }) {
+    return [
+      marks.map(({ shape, style, points }) => this[shape](style, points)),
+      labels.map((label) => this.label(...label)),
+    ];
+  }
+
   /** Text beside a point, on whichever side has the room. */
   label([x, y], text, { dx = 10, dy = -10, anchor } = {}) {
     const { left, right, top, bottom } = this.box;

@@ -7,14 +7,10 @@ import { Plot } from "./plot.js";
 export function pythonPlot(name, read) {
   const plot = new Plot(name, () => read()?.title);
   return onDraw(plot.element, () => {
-    if (!read()) return;
-    const { axes, description, marks, labels } = read();
-    plot.frame(...axes);
-    plot.draw(
-      description,
-      marks.map(({ shape, style, points }) => plot[shape](style, points)),
-      labels.map((label) => plot.label(...label)),
-    );
+    const described = read();
+    if (!described) return;
+    plot.frame(...described.axes);
+    plot.draw(described.description, plot.described(described));
   });
 }
 

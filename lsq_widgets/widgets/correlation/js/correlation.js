@@ -5,30 +5,7 @@ import { slider } from "../../core/js/controls.js";
 import { button, enabledIf, html, shownIf } from "../../core/js/dom.js";
 import { Plot } from "../../core/js/plot.js";
 import { readout } from "../../core/js/readouts.js";
-import { bothLines, isRevealed, nextStep, productsOf, shownR } from "./state.js";
-
-function productMarks(plot, points) {
-  const { means, plus, minus } = productsOf(points);
-  const [meanX, meanY] = means;
-  const [across, up] = [plot.xAxis.range, plot.yAxis.range];
-  const rectangle = (style, sign, [x, y]) => [
-    plot.patch(style, [means, [x, meanY], [x, y], [meanX, y], means]),
-    plot.label([x, y], sign, { dx: x > meanX ? 14 : -14, dy: y > meanY ? -5 : 19, anchor: "middle" }),
-  ];
-  return [
-    plus.map((point) => rectangle("points", "+", point)),
-    minus.map((point) => rectangle("fit", "−", point)),
-    plot.curve("trend", across.map((x) => [x, meanY])),
-    plot.stems("trend", [[meanX, ...up]]),
-    plot.label([meanX, up[1]], "x̄"),
-    plot.label([across[0], meanY], "ȳ"),
-  ];
-}
-
-function lineMarks(plot, points) {
-  const [yOnX, xOnY] = bothLines(points, plot.xAxis.range, plot.yAxis.range);
-  return [plot.curve("fit", yOnX), plot.curve("guess", xOnY)];
-}
+import { isRevealed, nextStep, shownR } from "./state.js";
 
 export default function build(work) {
   const shown = (name) => work.options.show.includes(name);
@@ -59,14 +36,10 @@ export default function build(work) {
   );
 
   function draw() {
-    const { points } = work.now;
-    editor.draw(() => [
-      revealed() && shown("products") && productMarks(plot, points),
-      revealed() && shown("lines") && lineMarks(plot, points),
-      plot.dots("points", points),
-    ]);
     // Python's last answer may be about the cloud before, and must not give this one's r away.
-    return revealed() ? work.result : {};
+    const result = revealed() ? work.result : {};
+    editor.draw(() => [plot.described(result), plot.dots("points", work.now.points)]);
+    return result;
   }
   return { element: [html("div", "lsq-plots", plot.element, panel), editor.below], draw };
 }

@@ -69,7 +69,7 @@ export default function build(work) {
     for (const [key, side] of Object.entries(sidePlots)) side.hidden = !ofFit(key);
     if (!plot.dragging) {
       const predicted = ofFit("prediction")?.point;
-      const ofInterest = [...work.initial.points, ...(options.corners ?? []), predicted];
+      const ofInterest = [...work.initial.points, ...(shown("sliders") ? options.corners : []), predicted];
       const room = ["edit", "guess", "error_bars"].some(shown) ? 0.2 : 0.08;
       plot.frame(...axesAround(work.now.points, ofInterest.filter(Boolean), { ...options, ...work.now }, room));
     }

@@ -10,7 +10,8 @@ export function equations(work, shown) {
   const bare = shown("sliders") && !shown("totals");
   const startingS = startingTotals(work).squares;
   return html("div", "lsq-readouts", ({ guess, fit }) => {
-    const longest = Math.max(1.5 * startingS, guess?.sse, fit?.sse ?? 0);
+    // No line has a smaller S than the fit, so the student's own sets the scale.
+    const longest = Math.max(1.5 * startingS, guess?.sse);
     const curves = shown("criteria") ? [guess] : [guess, fit, fit && work.result.byLogs];
     return curves.filter(Boolean).map((curve) =>
       readout({

@@ -6,7 +6,8 @@ import { formatNumber } from "../../core/js/numbers.js";
 
 /** Only the plain straight line is previewed; any other picture waits for Python. */
 export const previewable = ({ now, options }) =>
-  options.previewable && !hasBars(now) && now.family === "line" && !now.logX && !now.logY;
+  !options.show.some((name) => name === "criteria" || name === "held_back") &&
+  !hasBars(now) && now.family === "line" && !now.logX && !now.logY;
 
 function straight(line, points, xRange) {
   return {
