@@ -67,7 +67,12 @@ def test_two_tabs_agree_and_lose_nothing(tabs, server):
 
     type_into(first, "y in row 1", "3")
     answer(first, "squared vertical")
+    second.expect(f"{LIVE} [data-curve=fit]", "ŷ = 2.667")
     type_into(second, "y in row 3", "7")
+    both_show("ŷ = 2x", 1)
+    first.click(".lsq-table button", "Bring back the other version")
+    both_show("ŷ = 2.667", 1)
+    second.click(".lsq-table button", "Bring back the other version")
     both_show("ŷ = 2x", 1)
 
     # From here each tab has widgets of its own in Python.

@@ -93,6 +93,39 @@ def test_work_survives_rerunning_reloading_and_restarting_until_it_is_erased(ope
     expect(notebook.cell("print(round").locator(".jp-OutputArea")).to_have_text("3 0 0")
 
 
+def test_the_student_is_told_of_each_edit_that_touches_their_work(open_cells):
+    notebook = open_cells(*CELLS[1:3])
+    page = notebook.page
+    table, quiz = notebook.run_all(2)
+    box(table, "x in row 1").click()
+    page.keyboard.type("1\n3\n2\n5")
+    press(table, "Clear")
+    quiz.get_by_label("squared vertical").check()
+    press(quiz, "Check")
+
+    notebook.cell("DataTable(").locator(".cm-content").fill("DataTable([1, 2], [10, 20])")
+    file = notebook.server.folder / "notebooks/quizzes/least_squares_line.toml"
+    text = file.read_text(encoding="utf-8")
+    file.write_text(text.replace("The sum of the squared vertical", "No"), encoding="utf-8")
+    try:
+        table, quiz = notebook.run_all(2)
+    finally:
+        file.write_text(text, encoding="utf-8")
+    expect(quiz).to_contain_text("Question 1 was reset")
+    expect(readout(table, "fit")).to_contain_text("ŷ = 10x")
+    press(table, "Undo")
+    expect(readout(table, "fit")).to_contain_text("ŷ = 1 + 2x")
+    news = table.get_by_text("The starting data or settings in this cell have changed")
+    expect(news).to_be_visible()
+    press(table, "Use the new starting data")
+    expect(readout(table, "fit")).to_contain_text("ŷ = 10x")
+    press(table, "Undo")
+    press(table, "Keep my entries")
+    expect(news).to_be_hidden()
+    expect(readout(table, "fit")).to_contain_text("ŷ = 1 + 2x")
+    notebook.server.forget()
+
+
 @pytest.fixture
 def launch(tmp_path):
     """Starts servers as Binder does: at one address, and each with none of the last one's files."""

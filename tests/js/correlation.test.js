@@ -1,7 +1,7 @@
 // Expected values are the syllabus's checked ones, or worked by hand.
 import assert from "node:assert/strict";
 import test from "node:test";
-import { axesHolding } from "../../lsq_widgets/widgets/core/js/axes.js";
+import { axesHolding, snap, stepAlong } from "../../lsq_widgets/widgets/core/js/axes.js";
 import {
   coefficient,
   pearson,
@@ -9,9 +9,7 @@ import {
 } from "../../lsq_widgets/widgets/core/js/coefficients.js";
 import { nextStep, shownR } from "../../lsq_widgets/widgets/correlation/js/state.js";
 import {
-  keptWhole,
   labelsOf,
-  nudgedWhole,
   shownFigures,
   tableRows,
 } from "../../lsq_widgets/widgets/ranks/js/state.js";
@@ -66,10 +64,10 @@ test("the axes stretch only for a point at their edge", () => {
 });
 
 test("whole numbers stay whole, and a key always moves them", () => {
-  const axes = [{ whole: true }, { whole: false }];
-  assert.deepEqual(keptWhole([-0.2, 2.6], axes), [0, 2.6]);
-  assert.deepEqual(nudgedWhole([3, 2], [2.9, 2.1], axes), [2, 2.1]);
-  assert.deepEqual(nudgedWhole([3, 2], [3, 2], axes), [3, 2]);
+  assert.equal(stepAlong({ range: [0, 10], whole: true }, 100), 1);
+  assert.equal(stepAlong({ range: [0, 10] }, 100), 0.1);
+  assert.equal(stepAlong({ range: [0, 1000], whole: true }, 400), 5);
+  assert.deepEqual([snap(-0.2, 1), snap(2.6, 1)], [0, 3]);
 });
 
 test("tied ranks are marked, and points in one place share a label", () => {

@@ -3,9 +3,8 @@
 import hashlib
 import re
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsq_widgets.data import DataError
 
@@ -18,15 +17,13 @@ def short_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     text: str
     reason: str
     right: bool
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     id: str  # its text, if the file gives no id
     text: str
     options: tuple[Option, ...]
@@ -36,8 +33,7 @@ class Question:
         return next(option for option in self.options if option.right)
 
 
-@dataclass(frozen=True)
-class QuizFile:
+class QuizFile(NamedTuple):
     title: str
     questions: tuple[Question, ...]
 
@@ -62,8 +58,10 @@ def _text(entry: dict[str, Any], key: str, where: str) -> str:
 
 def _tables(entry: dict[str, Any], key: str, least: int, where: str, header: str) -> list[Any]:
     tables = entry.get(key)
-    if not isinstance(tables, list) or sum(isinstance(t, dict) for t in tables) < max(
-        least, len(tables)
+    if not (
+        isinstance(tables, list)
+        and len(tables) >= least
+        and all(isinstance(t, dict) for t in tables)
     ):
         raise DataError(f"{where} needs {least} or more {key}s, each under a line {header}.")
     return tables
@@ -98,7 +96,7 @@ def _shuffled(question: Question, number: int, salt: str) -> Question:
     options = [each for each in question.options if not each.right]
     options.sort(key=lambda option: short_digest(option.text))
     options.insert(place, question.right)
-    return Question(question.id, question.text, tuple(options))
+    return question._replace(options=tuple(options))
 
 
 def read_quiz(path: Path) -> QuizFile:

@@ -61,7 +61,7 @@ class RankExplorer(CoefficientWidget):
         pairs = given_pairs(x, y, None, x_label, y_label)
         points = self._starting_points(pairs)
         axes = [
-            {**each, "whole": bool((values % 1 == 0).all())}
+            {**each, "whole": not (values % 1).any()}
             for each, values in zip(axes_with_room(pairs, room), (pairs.x, pairs.y), strict=True)
         ]
         options = {

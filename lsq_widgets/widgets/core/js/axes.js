@@ -11,6 +11,10 @@ export function snap(value, step) {
   return Number((Math.round(value / step) * step).toPrecision(15));
 }
 
+/** A round step of about 1/`count` of the axis. On an axis of whole numbers it is at least 1. */
+export const stepAlong = ({ range: [low, high], whole }, count) =>
+  Math.max(niceStep((high - low) / count), whole ? 1 : 0);
+
 export function extent(values) {
   let [low, high] = [Infinity, -Infinity];
   for (const value of values) {

@@ -3,7 +3,6 @@ import { axesHolding } from "./axes.js";
 import { historyButtons } from "./controls.js";
 import { html, row, shownIf, toolbar } from "./dom.js";
 import { draggable } from "./dragging.js";
-import { pointText } from "./fit_chart.js";
 import { dragHint, pointEditor } from "./point_editor.js";
 
 /** A coefficient, `read()`, in large type, over a bar that grows from 0 towards −1 or 1. */
@@ -38,8 +37,7 @@ export function editablePoints(work, plot, askPython, allowed = () => true) {
       const { points } = work.now;
       // The axes hold still under the pointer.
       if (!plot.dragging) plot.frame(...axesHolding(points, work.options.axes));
-      const listed = points.map(pointText).join(", ");
-      plot.draw(`Plot of ${plot.yAxis.label} against ${plot.xAxis.label}. Points: ${listed}.`, marks?.());
+      plot.draw(plot.describe(points), marks?.());
     },
   };
 }

@@ -2,7 +2,7 @@
 import { extent, paddedRange } from "./axes.js";
 import { formatNumber } from "./numbers.js";
 
-export const pointText = ([x, y]) => `(${formatNumber(x, 10)}, ${formatNumber(y, 10)})`;
+const MOST_READ_OUT = 12;
 
 const errorBars = (points) =>
   points.filter((point) => point.length > 2).map(([x, y, sigma]) => [x, y + sigma, y - sigma]);
@@ -16,15 +16,11 @@ export function axesAround(points, others, { xLabel, yLabel, logX, logY }, room)
   return [axis(xs, xLabel, logX), axis(ys, yLabel, logY)];
 }
 
-function describe({ xAxis, yAxis }, { points, curves }) {
-  const span = (i) =>
-    extent(points.map((point) => point[i]))
-      .map((value) => formatNumber(value))
-      .join(" to ");
-  const where =
-    points.length <= 12 ? points.map(pointText).join(", ") : `x from ${span(0)}, y from ${span(1)}`;
+/** For a screen reader, which is given only the first few of many points. */
+function describe(plot, { points, curves }) {
+  const more = points.length > MOST_READ_OUT ? ` There are ${points.length} in all.` : "";
   const lines = curves.map(({ name, equation }) => ` ${name}: ${equation}.`).join("");
-  return `Plot of ${yAxis.label} against ${xAxis.label}. Points: ${where || "none"}.${lines}`;
+  return plot.describe(points.slice(0, MOST_READ_OUT)) + more + lines;
 }
 
 /** The prediction, with guides to the axes, and a shade on each side of the data. */

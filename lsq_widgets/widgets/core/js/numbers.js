@@ -13,3 +13,5 @@ export function formatNumber(value, digits = 4) {
   }
   return text.replace("-", "−");
 }
+
+export const pointText = ([x, y]) => `(${formatNumber(x, 10)}, ${formatNumber(y, 10)})`;

@@ -1,7 +1,8 @@
 // A pair of labelled axes in real pixels, so that text keeps its size on any screen.
 // Each kind of mark is one path, which keeps thousands of points quick to draw.
-import { niceStep, scale, snap, ticks } from "./axes.js";
+import { niceStep, scale, snap, stepAlong, ticks } from "./axes.js";
 import { html, show, svg } from "./dom.js";
+import { pointText } from "./numbers.js";
 
 const CHARACTER = 8.5;
 const FAR = 1e5;
@@ -68,6 +69,12 @@ export class Plot {
     );
   }
 
+  /** For a screen reader. */
+  describe(points) {
+    const listed = points.map(pointText).join(", ") || "none";
+    return `Plot of ${this.yAxis.label} against ${this.xAxis.label}. Points: ${listed}.`;
+  }
+
   draw(description, ...marks) {
     this.picture.setAttribute("aria-label", description);
     show(this.marks, ...marks);
@@ -103,16 +110,17 @@ export class Plot {
       [this.y.invert(py), this.yAxis],
     ].map(([value, axis]) => {
       const inside = clamp(value, axis.range);
-      return snap(inside, niceStep((axis.log ? inside : axis.range[1] - axis.range[0]) / 400));
+      return snap(inside, axis.log ? niceStep(inside / 400) : stepAlong(axis, 400));
     });
   }
 
   /** A point moved by key presses: a round step on a linear axis, a ratio on a logarithmic one. */
   nudged(point, presses) {
-    return [this.xAxis, this.yAxis].map(({ range: [low, high], log }, i) => {
+    return [this.xAxis, this.yAxis].map((axis, i) => {
+      const [low, high] = axis.range;
       if (!presses[i]) return point[i];
-      if (log) return Number((point[i] * (high / low) ** (presses[i] / 60)).toPrecision(4));
-      return Number((point[i] + presses[i] * niceStep((high - low) / 100)).toPrecision(15));
+      if (axis.log) return Number((point[i] * (high / low) ** (presses[i] / 60)).toPrecision(4));
+      return Number((point[i] + presses[i] * stepAlong(axis, 100)).toPrecision(15));
     });
   }
 

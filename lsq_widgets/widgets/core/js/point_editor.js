@@ -2,8 +2,7 @@
 import { extent } from "./axes.js";
 import { button, drawAll, enabledIf, html, row, shownIf } from "./dom.js";
 import { handle } from "./dragging.js";
-import { pointText } from "./fit_chart.js";
-import { formatNumber } from "./numbers.js";
+import { formatNumber, pointText } from "./numbers.js";
 
 /** Points that a student saved need not have the error bars that the cell's code now gives. */
 export const hasBars = ({ points }) => points[0].length > 2;
@@ -38,16 +37,11 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     pointHandle.focus({ preventScroll: true });
   }
   function addInWidestGap() {
-    const sorted = points()
-      .map(([x, y]) => [plot.x(x), plot.y(y)])
-      .sort((p, q) => p[0] - q[0]);
-    const gaps = sorted.slice(1).map((right, i) => [sorted[i], right]);
-    const width = ([left, right]) => right[0] - left[0];
-    const [left, right] = gaps.sort((p, q) => width(q) - width(p))[0] ?? [
-      sorted[0],
-      [plot.box.right, sorted[0][1]],
-    ];
-    add(plot.dataAt([(left[0] + right[0]) / 2, (left[1] + right[1]) / 2]));
+    const sorted = points().map((point) => plot.pixelsWithin(point)).sort(([p], [q]) => p - q);
+    if (sorted.length === 1) sorted.push([plot.box.right, sorted[0][1]]);
+    const gaps = sorted.slice(1).map(([x], i) => x - sorted[i][0]);
+    const widest = gaps.indexOf(extent(gaps)[1]);
+    add(plot.dataAt([0, 1].map((axis) => (sorted[widest][axis] + sorted[widest + 1][axis]) / 2)));
   }
   function remove() {
     if (points().length > 1) work.commit({ points: points().toSpliced(chosen, 1) });

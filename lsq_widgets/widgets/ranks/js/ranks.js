@@ -1,22 +1,11 @@
 // RankExplorer: the values with their r, beside the ranks with their ρ.
 import { editablePoints, gauge } from "../../core/js/coefficient_parts.js";
 import { button, html, row, scrollBox, setText, svg } from "../../core/js/dom.js";
-import { pointText } from "../../core/js/fit_chart.js";
 import { Plot } from "../../core/js/plot.js";
-import { keptWhole, labelsOf, nudgedWhole, shownFigures, tableRows } from "./state.js";
+import { labelsOf, shownFigures, tableRows } from "./state.js";
 
 const SLIDE = { duration: 1400, easing: "ease-in-out", fill: "backwards" };
 const STAGGER_MS = 700;
-
-class ValuesPlot extends Plot {
-  dataAt(pixels) {
-    return keptWhole(super.dataAt(pixels), [this.xAxis, this.yAxis]);
-  }
-
-  nudged(point, presses) {
-    return nudgedWhole(point, super.nudged(point, presses), [this.xAxis, this.yAxis]);
-  }
-}
 
 const placed = (plot, [x, y], [dx, dy] = [0, 0]) =>
   `translate(${plot.x(x) + dx}px, ${plot.y(y) + dy}px)`;
@@ -72,7 +61,7 @@ function ranksTable(points, ranks, names) {
 export default function build(work) {
   const { options } = work;
   const shown = (name) => options.show.includes(name);
-  const [values, grid] = [new ValuesPlot("data", "Values"), new Plot("ranks", "Ranks")];
+  const [values, grid] = [new Plot("data", "Values"), new Plot("ranks", "Ranks")];
   const editor = editablePoints(work, values, shown("shortcuts"));
   const [valueDots, rankDots] = [values, grid].map((plot) => namedDots(plot, options.names));
   function toggle() {
@@ -104,7 +93,7 @@ export default function build(work) {
     valueDots.draw(now.points);
     const range = [0.3, now.points.length + 0.7];
     grid.frame(...["x", "y"].map((axis) => ({ range, label: `Rank of ${axis}`, whole: true })));
-    grid.draw(`Plot of the ranks. Points: ${figures.ranks.map(pointText).join(", ") || "none"}.`);
+    grid.draw(grid.describe(figures.ranks));
     rankDots.draw(figures.ranks);
     return figures;
   }

@@ -11,17 +11,6 @@ export function shownFigures({ now, result, fresh }) {
   return { r, rho: reported.rho ?? coefficient("ρ", pearson(ranks)), ranks };
 }
 
-/** A place on the plot, at the nearest whole number along each axis that has only those. */
-export const keptWhole = (place, axes) =>
-  place.map((value, i) => (axes[i].whole ? Math.round(value) + 0 : value));
-
-/** A key press moves a whole number by at least one. */
-export const nudgedWhole = (from, to, axes) =>
-  to.map((value, i) => {
-    const move = value - from[i];
-    return axes[i].whole ? from[i] + Math.sign(move) * Math.ceil(Math.abs(move) - 1e-9) : value;
-  });
-
 /** Points in the very same place share one label, which the first of them carries. */
 export function labelsOf(points, names) {
   const places = points.map(String);
