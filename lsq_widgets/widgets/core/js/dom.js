@@ -20,7 +20,8 @@ function fill(element, attributes, children) {
   else {
     onDraw(element, (scene) => {
       const content = children[0](scene);
-      (typeof content === "string" ? setText : show)(element, content);
+      if (typeof content === "string") setText(element, content);
+      else if (content !== element.firstChild) show(element, content);
     });
   }
   return element;

@@ -1,5 +1,5 @@
 // What every widget has: a border, a voice, undo keys, and word of a lost kernel.
-import { button, drawAll, html, setText, shownIf } from "./dom.js";
+import { button, drawAll, html, setText } from "./dom.js";
 import { hearEveryMessage } from "./slow_loading.js";
 import { ERASED, startAfresh } from "./start_afresh.js";
 import { Work } from "./work.js";
@@ -31,8 +31,7 @@ function noticeFor({ python, browser, result, hasEntries }) {
 }
 
 /** A message that stays until the student presses one of its buttons. */
-const choice = (text, ...buttons) =>
-  html("div", { class: "lsq-warning lsq-row", role: "alert" }, text, buttons);
+const choice = (text, ...buttons) => html("div", "lsq-warning lsq-row", text, buttons);
 
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
 function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
@@ -96,8 +95,8 @@ export function mount(el, model, build) {
       onbeforeinput,
     },
     notice,
-    shownIf(() => work.startChanged, newStart),
-    shownIf(() => work.replaced.length, replaced),
+    html("div", { role: "alert" }, () => work.startChanged && newStart),
+    html("div", { role: "alert" }, () => work.replaced.length && replaced),
     element,
     work.browser && startAfresh(work, say),
     voice,
