@@ -2,264 +2,256 @@
 
 from dataclasses import dataclass
 
-from .topics import Topic, cite
+from .topics import cite
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """`name` completes "It looks as if you ...". `topic` may also be a lesson, written out."""
+    """`name` completes "It looks as if you ...". `topic` is one of TOPICS, or names a lesson."""
 
     name: str
     topic: str = ""
     advice: str = ""
 
-    def __post_init__(self) -> None:
-        # Plain text, since results are stored.
-        object.__setattr__(self, "topic", str(self.topic))
-
-    @property
-    def lesson(self) -> str:
-        return cite(self.topic)
-
     def describe(self) -> str:
         return f"It looks as if you {self.name}. {self.advice}".strip()
 
     def explain(self) -> str:
-        return f"{self.describe()} See {lesson}." if (lesson := self.lesson) else self.describe()
+        return (
+            f"{self.describe()} See {lesson}." if (lesson := cite(self.topic)) else self.describe()
+        )
 
 
 # The table and its sums
-ADDED_X_AND_Y = Mistake("added x and y", Topic.TABLE_OF_SUMS, "xy means x times y.")
-DOUBLED_X = Mistake("doubled x instead of squaring it", Topic.TABLE_OF_SUMS, "x² means x times x.")
+ADDED_X_AND_Y = Mistake("added x and y", "table of sums", "xy means x times y.")
+DOUBLED_X = Mistake("doubled x instead of squaring it", "table of sums", "x² means x times x.")
 SQUARE_OF_SUM = Mistake(
     "used (Σx)² for Σx²",
-    Topic.TABLE_OF_SUMS,
+    "table of sums",
     "For Σx², square each x first and then add the squares.",
 )
 SUM_OF_SQUARES = Mistake(
     "used Σx² for (Σx)²",
-    Topic.LINE_FORMULAS,
+    "line formulas",
     "For (Σx)², add the x values first and then square the total.",
 )
 PRODUCT_OF_SUMS = Mistake(
-    "used Σx·Σy for Σxy", Topic.TABLE_OF_SUMS, "For Σxy, multiply each x by its own y and then add."
+    "used Σx·Σy for Σxy", "table of sums", "For Σxy, multiply each x by its own y and then add."
 )
-SUM_FOR_MEAN = Mistake(
-    "used a sum for a mean", Topic.LINE_FORMULAS, "A mean is the sum divided by n."
-)
+SUM_FOR_MEAN = Mistake("used a sum for a mean", "line formulas", "A mean is the sum divided by n.")
 
 # The line
 X_Y_SWAPPED = Mistake(
     "swapped x and y",
-    Topic.SLOPE_AND_INTERCEPT,
+    "slope and intercept",
     "x is what you know, and y is what you want to predict.",
 )
 A_B_SWAPPED = Mistake(
     "swapped a and b",
-    Topic.SLOPE_AND_INTERCEPT,
+    "slope and intercept",
     "In ŷ = a + bx, a is the intercept and b is the slope.",
 )
 THROUGH_ORIGIN = Mistake(
     "forced the line through the origin",
-    Topic.LINE_FORMULAS,
+    "line formulas",
     "Σxy/Σx² is the slope only of a line that has no intercept.",
 )
 END_POINTS_JOINED = Mistake(
-    "joined the first and last points", Topic.RESIDUALS, "Least squares gives every point a say."
+    "joined the first and last points", "residuals", "Least squares gives every point a say."
 )
 RATIO_OF_SUMS = Mistake(
-    "used Σy/Σx for the slope", Topic.LINE_FORMULAS, "The slope is (nΣxy − ΣxΣy)/(nΣx² − (Σx)²)."
+    "used Σy/Σx for the slope", "line formulas", "The slope is (nΣxy − ΣxΣy)/(nΣx² − (Σx)²)."
 )
 N_LEFT_OUT = Mistake(
     "left n out of the formula",
-    Topic.LINE_FORMULAS,
+    "line formulas",
     "n, the number of points, multiplies Σxy and Σx².",
 )
 INTERCEPT_SIGN = Mistake(
     "used ȳ + b·x̄ for the intercept",
-    Topic.LINE_FORMULAS,
+    "line formulas",
     "The intercept is ȳ minus b·x̄; mind b's own sign.",
 )
 ROUNDED_EARLY = Mistake(
     "rounded too early",
-    Topic.ROUNDING,
+    "rounding",
     "Keep every digit while you work, and round only the final answer.",
 )
-TOO_FEW_DIGITS = Mistake("kept too few digits", Topic.ROUNDING, "You are close: give more of them.")
+TOO_FEW_DIGITS = Mistake("kept too few digits", "rounding", "You are close: give more of them.")
 POWER_OF_TEN = Mistake(
     "were out by a power of ten", "", "Mind the decimal point, and the unit that was asked for."
 )
 
 # Using the line
-INTERCEPT_LEFT_OUT = Mistake("left out the intercept", Topic.PREDICTION, "A prediction is a + bx.")
+INTERCEPT_LEFT_OUT = Mistake("left out the intercept", "prediction", "A prediction is a + bx.")
 RESIDUAL_SIGN = Mistake(
     "reversed the residual's sign",
-    Topic.RESIDUALS,
+    "residuals",
     "A residual is observed minus predicted, y − ŷ.",
 )
 FITTED_FOR_RESIDUAL = Mistake(
-    "gave the fitted value for the residual", Topic.RESIDUALS, "Subtract it from the observed y."
+    "gave the fitted value for the residual", "residuals", "Subtract it from the observed y."
 )
 
 # Curves
 ORDER_REVERSED = Mistake(
     "listed the coefficients in reverse",
-    Topic.POLYNOMIALS,
+    "polynomials",
     "We write a + bx + cx², but numpy.polyfit puts the highest power first.",
 )
 LOG_NOT_UNDONE = Mistake(
-    "gave ln a for a", Topic.LOGARITHMS, "The line's intercept is ln a; undo it with exp."
+    "gave ln a for a", "fitting by logarithms", "The line's intercept is ln a; undo it with exp."
 )
 LOG_BASES_MIXED = Mistake(
-    "mixed two kinds of logarithm", Topic.LOGARITHMS, "exp undoes ln, but not log₁₀."
+    "mixed two kinds of logarithm", "fitting by logarithms", "exp undoes ln, but not log₁₀."
 )
 ONLY_Y_LOGGED = Mistake(
     "fitted an exponential instead of a power law",
-    Topic.LOGARITHMS,
+    "fitting by logarithms",
     "A power law is straight only after you take logarithms of both x and y.",
 )
 FITTED_DIRECTLY = Mistake(
     "fitted the curve directly instead of by logarithms",
-    Topic.LOGARITHMS,
+    "fitting by logarithms",
     "That is a sound method, but not the one that this problem asks for.",
 )
 
 # Error bars
 ERROR_BARS_IGNORED = Mistake(
-    "ignored the error bars", Topic.WEIGHTS, "A reading with a small σ must count for more."
+    "ignored the error bars", "weights", "A reading with a small σ must count for more."
 )
-SIGMA_NOT_SQUARED = Mistake("divided by σ instead of σ²", Topic.WEIGHTS, "Each weight is 1/σ².")
+SIGMA_NOT_SQUARED = Mistake("divided by σ instead of σ²", "weights", "Each weight is 1/σ².")
 INTERCEPT_FITTED = Mistake(
     "fitted an intercept that the model does not have",
-    Topic.NO_INTERCEPT,
+    "no intercept",
     "This model passes through the origin.",
 )
 ERROR_RESCALED = Mistake(
     "rescaled the standard error by the scatter",
-    Topic.WEIGHTS,
+    "weights",
     "With known σ it comes from the error bars alone (in curve_fit, absolute_sigma=True).",
 )
 VARIANCE_FOR_ERROR = Mistake(
-    "gave the variance for the standard error", Topic.WEIGHTS, "Take the square root."
+    "gave the variance for the standard error", "weights", "Take the square root."
 )
 NOT_SQUARED = Mistake(
     "added the residuals without squaring them",
-    Topic.WEIGHTS,
+    "weights",
     "Square each (y − ŷ)/σ before you add.",
 )
 REDUCED_CHI_SQUARED = Mistake(
     "gave the reduced χ² for χ²",
-    Topic.GOODNESS_OF_FIT,
+    "goodness of fit",
     "χ² is the plain sum, with nothing divided out.",
 )
 DEGREES_MISCOUNTED = Mistake(
     "miscounted the degrees of freedom",
-    Topic.GOODNESS_OF_FIT,
+    "goodness of fit",
     "Count the readings, then subtract one for each parameter that was fitted.",
 )
 WRONG_TAIL = Mistake(
     "used the wrong tail for the p-value",
-    Topic.GOODNESS_OF_FIT,
+    "goodness of fit",
     "p is the chance of a χ² this large or larger.",
 )
 P_MISREAD = Mistake(
     "misread the p-value",
-    Topic.GOODNESS_OF_FIT,
+    "goodness of fit",
     "p is how often a right model with honest error bars would scatter this much or more.",
 )
 
 # Intervals and calibration
 TWO_FOR_T = Mistake(
     "used 2, or the normal curve's 1.96, for t",
-    Topic.INTERVALS,
+    "intervals",
     "A standard error found from the scatter of a few points needs Student's t, which is larger.",
 )
 N_FOR_DEGREES = Mistake(
     "used n for n − 2",
-    Topic.INTERVALS,
+    "intervals",
     "Fitting a and b uses up two degrees of freedom, both in s² = S/(n − 2) and in t.",
 )
 ONE_DEGREE_TOO_MANY = Mistake(
-    "used n − 1 for n − 2", Topic.INTERVALS, "A mean uses up one degree of freedom; a line, two."
+    "used n − 1 for n − 2", "intervals", "A mean uses up one degree of freedom; a line, two."
 )
 SCATTER_FOR_ERROR = Mistake(
-    "gave the scatter s for the standard error", Topic.INTERVALS, "Divide s by √Sxx."
+    "gave the scatter s for the standard error", "intervals", "Divide s by √Sxx."
 )
 T_LEFT_OUT = Mistake(
-    "went only one standard error each way", Topic.INTERVALS, "Multiply the standard error by t."
+    "went only one standard error each way", "intervals", "Multiply the standard error by t."
 )
 ONE_TAILED_T = Mistake(
     "took t from the one-tailed column",
-    Topic.INTERVALS,
+    "intervals",
     "An interval can miss on either side, so each tail gets half of the chance of a miss.",
 )
-ENDS_SWAPPED = Mistake("swapped the two ends", Topic.INTERVALS, "The low end is the smaller one.")
+ENDS_SWAPPED = Mistake("swapped the two ends", "intervals", "The low end is the smaller one.")
 READ_FORWARDS = Mistake(
-    "put the reading in as x", Topic.CALIBRATION, "The reading is a y: solve y = a + bx for x."
+    "put the reading in as x", "calibration", "The reading is a y: solve y = a + bx for x."
 )
 INTERCEPT_NOT_TAKEN_OFF = Mistake(
     "did not subtract the intercept",
-    Topic.CALIBRATION,
+    "calibration",
     "Take a from the reading, then divide by b.",
 )
 BRACKETS_LEFT_OUT = Mistake(
-    "left out the brackets round y − a", Topic.CALIBRATION, "Python divides before it subtracts."
+    "left out the brackets round y − a", "calibration", "Python divides before it subtracts."
 )
 READING_TAKEN_AS_EXACT = Mistake(
     "took the new reading to be exact",
-    Topic.CALIBRATION,
+    "calibration",
     "It scatters as the others did, and that adds to the uncertainty of the line.",
 )
 
 # Correlation
 R_SQUARED_FOR_R = Mistake(
-    "gave r² for r", Topic.PEARSON, "r is the square root of r², and has the sign of the slope."
+    "gave r² for r", "pearson's r", "r is the square root of r², and has the sign of the slope."
 )
 SQUARE_OF_Y_SUM = Mistake(
-    "used (Σy)² for Σy²", Topic.PEARSON, "For Σy², square each y first and then add the squares."
+    "used (Σy)² for Σy²", "pearson's r", "For Σy², square each y first and then add the squares."
 )
-DOUBLED_Y = Mistake("doubled y instead of squaring it", Topic.PEARSON, "y² means y times y.")
+DOUBLED_Y = Mistake("doubled y instead of squaring it", "pearson's r", "y² means y times y.")
 ROOT_LEFT_OUT = Mistake(
-    "left out the square root", Topic.PEARSON, "The whole bottom of r's formula is under a root."
+    "left out the square root", "pearson's r", "The whole bottom of r's formula is under a root."
 )
 SLOPE_FOR_R = Mistake(
-    "gave the slope for r", Topic.PEARSON, "The two have the same top, but r's bottom has y too."
+    "gave the slope for r", "pearson's r", "The two have the same top, but r's bottom has y too."
 )
 SIGN_OF_R_LOST = Mistake(
-    "gave r the wrong sign", Topic.PEARSON, "r is negative when y falls as x rises."
+    "gave r the wrong sign", "pearson's r", "r is negative when y falls as x rises."
 )
 VALUES_FOR_RANKS = Mistake(
     "used the values instead of their ranks",
-    Topic.SPEARMAN,
+    "spearman's rho",
     "First replace each value by its place in its own list.",
 )
 RANKED_OPPOSITE_WAYS = Mistake(
     "ranked the two lists in opposite directions",
-    Topic.SPEARMAN,
+    "spearman's rho",
     "Count from the same end in both lists, or ρ changes its sign.",
 )
 ORDER_FOR_RANKS = Mistake(
     "put the ranks in order",
-    Topic.SPEARMAN,
+    "spearman's rho",
     "Each rank stays in the place of its value, so that the pairs stay together.",
 )
 TIES_NOT_AVERAGED = Mistake(
     "did not average the tied ranks",
-    Topic.TIED_RANKS,
+    "tied ranks",
     "Equal values each get the mean of the places that they fill.",
 )
 TIED_GROUP_MISSED = Mistake(
-    "missed a group of tied values", Topic.TIED_RANKS, "Every group counts, in both lists."
+    "missed a group of tied values", "tied ranks", "Every group counts, in both lists."
 )
 TWELVE_LEFT_OUT = Mistake(
-    "did not divide by twelve", Topic.TIED_RANKS, "Each group adds a twelfth of its m³ − m."
+    "did not divide by twelve", "tied ranks", "Each group adds a twelfth of its m³ − m."
 )
 CORRECTION_LEFT_OUT = Mistake(
-    "left out the correction for ties", Topic.TIED_RANKS, "Add T to Σd² before you multiply."
+    "left out the correction for ties", "tied ranks", "Add T to Σd² before you multiply."
 )
 D_NOT_SQUARED = Mistake(
-    "did not square d", Topic.SPEARMAN, "d is one rank less the other, and d² is d times d."
+    "did not square d", "spearman's rho", "d is one rank less the other, and d² is d times d."
 )
 NOT_TAKEN_FROM_ONE = Mistake(
-    "left out the 1 in front", Topic.SPEARMAN, "The shortcut subtracts its fraction from 1."
+    "left out the 1 in front", "spearman's rho", "The shortcut subtracts its fraction from 1."
 )

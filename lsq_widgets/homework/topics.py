@@ -2,35 +2,35 @@
 
 import json
 from contextlib import suppress
-from enum import StrEnum
 from pathlib import Path
 
 # The course writes this file at the top of what students get: {topic: lesson and section}.
 TOPICS_FILE = "topics.json"
 
-
-class Topic(StrEnum):
-    RESIDUALS = "residuals"
-    SLOPE_AND_INTERCEPT = "slope and intercept"
-    LINE_FORMULAS = "line formulas"
-    TABLE_OF_SUMS = "table of sums"
-    PREDICTION = "prediction"
-    ROUNDING = "rounding"
-    NO_INTERCEPT = "no intercept"
-    POLYNOMIALS = "polynomials"
-    LOGARITHMS = "fitting by logarithms"
-    WEIGHTS = "weights"
-    GOODNESS_OF_FIT = "goodness of fit"
-    INTERVALS = "intervals"
-    CALIBRATION = "calibration"
-    PEARSON = "pearson's r"
-    SPEARMAN = "spearman's rho"
-    TIED_RANKS = "tied ranks"
+TOPICS = {
+    "residuals",
+    "slope and intercept",
+    "line formulas",
+    "table of sums",
+    "prediction",
+    "rounding",
+    "no intercept",
+    "polynomials",
+    "fitting by logarithms",
+    "weights",
+    "goodness of fit",
+    "intervals",
+    "calibration",
+    "pearson's r",
+    "spearman's rho",
+    "tied ranks",
+}
+Topic = TOPICS
 
 
 def cite(topic: str) -> str:
     """Where the student's course teaches `topic`, or "". What is no topic is cited as written."""
-    return str(_lessons().get(topic, "" if topic in list(Topic) else topic))
+    return str(_lessons().get(topic, "" if topic in TOPICS else topic))
 
 
 def _lessons() -> dict[str, object]:

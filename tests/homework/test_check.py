@@ -15,6 +15,7 @@ from scipy import optimize, stats
 from lsq_widgets import fit_line, fit_polynomial, pearson
 from lsq_widgets.homework import CheckFailed, check, mistakes
 from lsq_widgets.homework.expected.lab import chance_of_more
+from lsq_widgets.homework.topics import TOPICS
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
 SUMS = {"n": 6, "sum_x": 30, "sum_y": 50, "sum_xy": 200, "sum_x2": 200}
@@ -302,3 +303,8 @@ assert not {"numpy", "scipy", "matplotlib", "IPython", "nbgrader"} & set(sys.mod
 """
     result = subprocess.run([sys.executable, "-X", "utf8", "-c", code], capture_output=True)
     assert result.returncode == 0, result.stderr
+
+
+def test_each_mistake_names_a_topic_that_a_course_can_place():
+    named = {each.topic for each in vars(mistakes).values() if isinstance(each, check.Mistake)}
+    assert named - {""} == TOPICS
