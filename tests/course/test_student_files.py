@@ -20,7 +20,9 @@ def undeclared(handout):
     return {line.strip() for line in lines if line.startswith("  ")}
 
 
-def beside_homework(course, *cells, files=STOCK, solution="", hidden_test="", rubric=""):
+def beside_homework(
+    course, *cells, files=STOCK, solution="", hidden_test="", rubric="", sandbox_only=()
+):
     """The files that go out with the blank, and into the sandbox. All the rest are undeclared."""
 
     def add(notebook):
@@ -34,10 +36,10 @@ def beside_homework(course, *cells, files=STOCK, solution="", hidden_test="", ru
     edit_notebook(course / HW1 / "hw1.ipynb", add)
     handout, assignment = hand_out(course, ["hw1"], checking=True), load_assignment(course, "hw1")
     given = {n.removeprefix("homework/") for n in handout.files if n.startswith("homework/")}
-    assert set(assignment.files) == given - {"hw1.ipynb"}
+    assert set(assignment.files) == given - {"hw1.ipynb"} | set(sandbox_only)
     assert undeclared(handout) == {f"{HW1}/{name}" for name in set(files) - given}
-    assert all(name in assignment.refusal for name in set(files) - given)
-    return set(assignment.files)
+    assert all(name in assignment.refusal for name in set(files) - set(assignment.files))
+    return given - {"hw1.ipynb"}
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,10 @@ def test_what_may_be_a_key_does_not_go_with_its_folder_or_by_its_name(tiny_cours
 def test_what_a_run_of_the_solution_left_behind_is_asked_about(tiny_course, question, solution):
     put(tiny_course / "assignments/release/hw1/out.csv", "out.csv")
     cell = new_markdown_cell(f"{question} Start from turkey.csv.")
-    found = beside_homework(tiny_course, cell, files={"out.csv", "turkey.csv"}, solution=solution)
+    files = {"out.csv", "turkey.csv"}
+    found = beside_homework(
+        tiny_course, cell, files=files, solution=solution, sandbox_only={"out.csv"}
+    )
     assert found == {"turkey.csv"}
 
 
@@ -140,7 +145,22 @@ def test_what_nbgrader_released_goes_unless_it_differs_or_is_named_like_a_key(ti
     for name in (*RUNS, "key.csv", "withdrawn.csv"):
         put(assignments / release / "hw1" / name, name)
     put(assignments / release / "hw1/tools.py", "# with the working cut out")
-    assert beside_homework(tiny_course, files={*RUNS, "key.csv", "tools.py", "later.csv"}) == RUNS
+    files = {*RUNS, "key.csv", "tools.py", "later.csv"}
+    assert beside_homework(tiny_course, files=files, sandbox_only={"key.csv"}) == RUNS
+
+
+@pytest.mark.parametrize("name", ["expected_output.txt", "data/answers.csv", "old/notes.ipynb"])
+def test_grading_takes_a_released_file_whatever_it_is_called_and_publishing_asks(tiny_course, name):
+    content = write_notebook(tiny_course / HW1 / name).read_bytes()
+    copy = put(tiny_course / "assignments/release/hw1" / name, content)
+    assignment = load_assignment(tiny_course, "hw1")
+    assert (assignment.files, assignment.refusal) == ({name: content}, "")
+    result = lsq("publish", tiny_course.parent / "out")
+    assert result.exit_code == 1 and f'include = ["{HW1}/{name}"]' in result.output
+
+    put(copy, "not the file that the source has")
+    assignment = load_assignment(tiny_course, "hw1")
+    assert not assignment.files and name in assignment.refusal
 
 
 def test_a_notebook_that_nbgrader_would_not_blank_goes_only_if_someone_says_so(tiny_course):

@@ -11,28 +11,29 @@ from tempfile import TemporaryDirectory
 
 from nbformat.v4 import new_notebook
 
-from lsq_widgets.course.check.dead_links import dead_links
-from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.check.homework_runs import run_homework
-from lsq_widgets.course.check.lesson_runs import run_lesson
-from lsq_widgets.course.check.lost_topics import lost_topics
-from lsq_widgets.course.content.blanks import blank_homework
-from lsq_widgets.course.content.edition import (
+from lsq_widgets.data import DataError
+from lsq_widgets.grading.model import GradingError
+from lsq_widgets.notebook.saving import write_atomically
+from lsq_widgets.widgets.quiz.quiz_file import read_quiz
+
+from ..content.blanks import blank_homework
+from ..content.edition import (
     all_sources,
     homework_sources,
     shown_path,
     visible_files,
 )
-from lsq_widgets.course.content.handout import Handout, hand_out
-from lsq_widgets.course.content.notebooks import notebook_bytes, read_notebook
-from lsq_widgets.course.content.origin import RECORD
-from lsq_widgets.course.content.settings import SETTINGS, course_material, read_settings
-from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
-from lsq_widgets.course.errors import CourseError
-from lsq_widgets.data import DataError
-from lsq_widgets.grading.model import GradingError
-from lsq_widgets.notebook.saving import write_atomically
-from lsq_widgets.widgets.quiz.quiz_file import read_quiz
+from ..content.handout import Handout, hand_out
+from ..content.notebooks import notebook_bytes, read_notebook
+from ..content.origin import RECORD
+from ..content.settings import SETTINGS, course_material, read_settings
+from ..distribution.publishing.leaks import LeakFinder
+from ..errors import CourseError
+from .dead_links import dead_links
+from .findings import Finding, in_cell
+from .homework_runs import run_homework
+from .lesson_runs import run_lesson
+from .lost_topics import lost_topics
 
 _MOST_KERNELS = 4
 

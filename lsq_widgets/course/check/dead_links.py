@@ -10,14 +10,14 @@ import nbformat
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
-from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.content.edition import shown_path
-from lsq_widgets.course.content.handout import Handout
-from lsq_widgets.course.content.links import Link, links
-from lsq_widgets.course.content.navigation import START_PAGE, entry_link
-from lsq_widgets.course.content.notebooks import read_notebook
-from lsq_widgets.course.content.origin import by_students_names, read_origin
-from lsq_widgets.course.content.settings import matching_files, read_settings
+from ..content.edition import shown_path
+from ..content.handout import Handout
+from ..content.links import Link, links
+from ..content.navigation import START_PAGE, entry_link
+from ..content.notebooks import read_notebook
+from ..content.origin import by_students_names, read_origin
+from ..content.settings import matching_files, read_settings
+from .findings import Finding, in_cell
 
 
 def dead_links(course: Path, handout: Handout) -> Iterator[Finding]:

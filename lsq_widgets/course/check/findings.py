@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lsq_widgets.course.content.notebooks import about_cell
+from ..content.notebooks import about_cell
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.content.edition import Files, write_missing
-from lsq_widgets.course.content.notebooks import read_notebook
-from lsq_widgets.course.content.refresh import run_notebook
+from ..content.edition import Files, write_missing
+from ..content.notebooks import read_notebook
+from ..content.refresh import run_notebook
+from .findings import Finding, in_cell
 
 CELL_SECONDS = 120
 _TEXTS = ("text/plain", "text/markdown", "text/latex")

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.check.findings import Finding, in_cell
-from lsq_widgets.course.content.edition import all_sources, shown_path
-from lsq_widgets.course.content.handout import Handout
-from lsq_widgets.course.content.notebooks import read_notebook
-from lsq_widgets.course.content.topics import lessons
 from lsq_widgets.notebook.names import parse
+
+from ..content.edition import all_sources, shown_path
+from ..content.handout import Handout
+from ..content.notebooks import read_notebook
+from ..content.topics import lessons
+from .findings import Finding, in_cell
 
 _SECTION = re.compile(r"(.+), section [\d.]+")
 _CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'

@@ -10,10 +10,11 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from lsq_widgets.course.cli import grading
-from lsq_widgets.course.content.edition import course_here, course_root
-from lsq_widgets.course.errors import CourseError
 from lsq_widgets.grading.model import GradingError
+
+from ..content.edition import course_here, course_root
+from ..errors import CourseError
+from . import grading
 
 # What `lsq --help` lists, in the order in which an instructor needs it.
 _HELP = {
@@ -78,7 +79,7 @@ def start(
     ] = None,
 ) -> None:
     """Open the course in JupyterLab as a student sees it. Never overwrites a file."""
-    from lsq_widgets.course.distribution.start import lay_out, open_lab
+    from ..distribution.start import lay_out, open_lab
 
     course = course_root()
     kept = lay_out(course, folder)
@@ -97,7 +98,7 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your course will live.")],
 ) -> None:
     """Copy the instructor's edition, solutions included, into DIR. Never overwrites a file."""
-    from lsq_widgets.course.update.init import copy_edition
+    from ..update.init import copy_edition
 
     typer.echo("\n".join(copy_edition(folder)))
 
@@ -107,7 +108,7 @@ def check(
     run: Annotated[bool, typer.Option(help="Also run every lesson and homework.")] = True,
 ) -> None:
     """Find dead links, missing files, stale outputs, wrong marks and leaks before students do."""
-    from lsq_widgets.course.check.course import check_course
+    from ..check.course import check_course
 
     report = check_course(course_here(), run=run)
     typer.echo(report.summary())
@@ -122,7 +123,7 @@ def update(
     ] = None,
 ) -> None:
     """Bring in this release's lessons. Your edits, renames and deletions stay."""
-    from lsq_widgets.course.update.update import update_course
+    from ..update.update import update_course
 
     typer.echo("\n".join(update_course(Path.cwd(), _names(homework) or [])))
 
@@ -135,8 +136,8 @@ def refresh(
     ] = None,
 ) -> None:
     """Run lessons again and store their outputs, after you have edited them."""
-    from lsq_widgets.course.content.refresh import refresh_notebooks
-    from lsq_widgets.course.content.student_files import lesson_paths
+    from ..content.refresh import refresh_notebooks
+    from ..content.student_files import lesson_paths
 
     if not notebooks and not Path("notebooks").is_dir():
         raise CourseError("There are no lessons here. Run this in the folder holding notebooks/.")
@@ -167,7 +168,7 @@ def site(
     homework: Homework = None,
 ) -> None:
     """Write the student edition as a static site, which runs in each student's browser."""
-    from lsq_widgets.course.distribution.publishing.site import write_site
+    from ..distribution.publishing.site import write_site
 
     write_site(course_here(), folder, pyodide, _names(homework))
 
@@ -182,7 +183,7 @@ def publish(
     homework: Homework = None,
 ) -> None:
     """Write the student edition, with no solutions in it. One push gives the site and Binder."""
-    from lsq_widgets.course.distribution.publishing import publish as publishing
+    from ..distribution.publishing import publish as publishing
 
     typer.echo(publishing.publish(course_here(), folder, repo, _names(homework)))
 

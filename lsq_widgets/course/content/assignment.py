@@ -7,20 +7,21 @@ from pathlib import Path
 from msgspec import to_builtins
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content import topics
-from lsq_widgets.course.content.blanks import marker_faults, release_homework
-from lsq_widgets.course.content.edition import SOURCES, homework_sources, shown_path, sources_of
-from lsq_widgets.course.content.markers import marker_fault, visible_secret
-from lsq_widgets.course.content.notebooks import (
+from lsq_widgets.grading.model import Assignment, Cell
+
+from ..errors import CourseError
+from . import topics
+from .blanks import marker_faults, release_homework
+from .edition import SOURCES, homework_sources, shown_path, sources_of
+from .markers import marker_fault, visible_secret
+from .notebooks import (
     grading_of,
     is_homework,
     notebook_title,
     read_notebook,
 )
-from lsq_widgets.course.content.settings import nbgrader_settings, read_settings
-from lsq_widgets.course.content.student_files import about_undeclared, homework_files
-from lsq_widgets.course.errors import CourseError
-from lsq_widgets.grading.model import Assignment, Cell
+from .settings import nbgrader_settings, read_settings
+from .student_files import about_undeclared, homework_files
 
 
 def load_assignment(course: Path, name: str) -> Assignment:
@@ -31,7 +32,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
     folder, paths = course / SOURCES / name, sources_of(course, name)
     releases = {path: release_homework(course, path) for path in paths}
     blanks = {path: blank for path, (blank, _) in releases.items()}
-    given, undeclared = homework_files(course, name, blanks)
+    given, undeclared = homework_files(course, name, blanks, public=False)
     # The rest are the instructor's own notebooks, which `exclude` keeps back.
     kept = [path for path in paths if is_homework(blanks[path]) or path in given + undeclared]
     refusals = [fault for path in kept for fault in marker_faults(course, path)]

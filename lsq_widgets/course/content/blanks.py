@@ -11,11 +11,11 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.edition import SOURCES, shown_path
-from lsq_widgets.course.content.markers import marker_fault
-from lsq_widgets.course.content.notebooks import about_cell, read_notebook
-from lsq_widgets.course.content.settings import nbgrader_settings
-from lsq_widgets.course.errors import CourseError
+from ..errors import CourseError
+from .edition import SOURCES, shown_path
+from .markers import marker_fault
+from .notebooks import about_cell, read_notebook
+from .settings import nbgrader_settings
 
 # nbgrader logs the offending cell and then raises; the error alone is reported.
 _QUIET = logging.Logger("lsq release", logging.CRITICAL)

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from lsq_widgets.course.errors import CourseError
+from ..errors import CourseError
 
 Files = dict[str, bytes]  # contents by relative path, written with "/"
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.blanks import marker_faults, release_homework
-from lsq_widgets.course.content.edition import (
+from ..errors import CourseError
+from .blanks import marker_faults, release_homework
+from .edition import (
     SOURCES,
     Files,
     all_sources,
@@ -15,24 +16,23 @@ from lsq_widgets.course.content.edition import (
     shown_path,
     sources_of,
 )
-from lsq_widgets.course.content.markers import visible_secret
-from lsq_widgets.course.content.navigation import START_PAGE, Navigation, plain_start_page
-from lsq_widgets.course.content.notebooks import (
+from .markers import visible_secret
+from .navigation import START_PAGE, Navigation, plain_start_page
+from .notebooks import (
     about_cell,
     notebook_bytes,
     notebook_title,
     read_notebook,
 )
-from lsq_widgets.course.content.origin import (
+from .origin import (
     by_students_names,
     read_origin,
     renamed_lessons,
 )
-from lsq_widgets.course.content.scratch_cells import scratch_cells
-from lsq_widgets.course.content.settings import read_settings
-from lsq_widgets.course.content.student_files import about_undeclared, homework_files, lesson_files
-from lsq_widgets.course.content.topics import topic_files
-from lsq_widgets.course.errors import CourseError
+from .scratch_cells import scratch_cells
+from .settings import read_settings
+from .student_files import about_undeclared, homework_files, lesson_files
+from .topics import topic_files
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-from lsq_widgets.course.content.notebooks import grading_of
+from .notebooks import grading_of
 
 # nbgrader's step for each kind of secret, its options' middle word, and its markers' last words.
 _REGIONS = (

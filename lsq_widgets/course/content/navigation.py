@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from lsq_widgets.course.content.links import Link, address, links, replace_links
-from lsq_widgets.course.content.notebooks import notebook_title
-from lsq_widgets.course.content.origin import Origin
+from .links import Link, address, links, replace_links
+from .notebooks import notebook_title
+from .origin import Origin
 
 START_PAGE = "notebooks/00_start_here.ipynb"
 _ENTRY = re.compile(r"(\||[-*]) *\[")

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from lsq_widgets.course.errors import CourseError
+from ..errors import CourseError
 
 
 def read_notebook(path: Path) -> NotebookNode:

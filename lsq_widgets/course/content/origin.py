@@ -8,7 +8,10 @@ import msgspec
 import nbformat
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.edition import (
+from lsq_widgets.notebook.saving import write_atomically
+
+from ..errors import CourseError
+from .edition import (
     NBGRADER_CONFIG,
     Files,
     digest,
@@ -16,9 +19,7 @@ from lsq_widgets.course.content.edition import (
     homework_of,
     read_files,
 )
-from lsq_widgets.course.content.notebooks import grading_of, notebook_title
-from lsq_widgets.course.errors import CourseError
-from lsq_widgets.notebook.saving import write_atomically
+from .notebooks import grading_of, notebook_title
 
 RECORD = ".lsq-origin.json"
 # Version 0.1.0 kept no record, so its files are listed here.

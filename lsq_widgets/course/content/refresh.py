@@ -7,10 +7,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.notebooks import notebook_bytes, read_notebook
-from lsq_widgets.course.errors import CourseError
 from lsq_widgets.notebook.saving import write_atomically
 from lsq_widgets.widgets.reopening import drop_dead_views
+
+from ..errors import CourseError
+from .notebooks import notebook_bytes, read_notebook
 
 
 def run_notebook(notebook: NotebookNode, folder: Path, **options: Any) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.notebooks import grading_of
 from lsq_widgets.notebook.names import Names, names_in
+
+from .notebooks import grading_of
 
 ANSWER_MARK = re.compile(r"\s*(#|<!--) answer: ")
 _CURE = (

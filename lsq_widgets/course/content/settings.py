@@ -11,13 +11,13 @@ import msgspec
 from msgspec import Meta, Struct
 from traitlets.config import Config, PyFileConfigLoader
 
-from lsq_widgets.course.content.edition import (
+from ..errors import CourseError
+from .edition import (
     NBGRADER_CONFIG,
     SOURCES,
     homework_sources,
     visible_files,
 )
-from lsq_widgets.course.errors import CourseError
 
 SETTINGS = "course.toml"
 _DUE = "a date and time with its zone and no quotes, such as 2027-01-15T17:00:00+05:30"

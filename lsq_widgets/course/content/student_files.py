@@ -14,14 +14,14 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.edition import SOURCES, course_path, shown_path, visible_files
-from lsq_widgets.course.content.notebooks import (
+from .edition import SOURCES, course_path, shown_path, visible_files
+from .notebooks import (
     grading_of,
     is_homework,
     notebook_text,
     read_notebook,
 )
-from lsq_widgets.course.content.settings import (
+from .settings import (
     SETTINGS,
     matching_files,
     read_settings,
@@ -72,12 +72,13 @@ def lesson_paths(course: Path) -> list[Path]:
 
 
 def homework_files(
-    course: Path, name: str, blanks: Mapping[Path, NotebookNode]
+    course: Path, name: str, blanks: Mapping[Path, NotebookNode], *, public: bool = True
 ) -> tuple[list[Path], list[Path]]:
     """The files of a homework's folder that students get, and those that are undeclared.
 
     `blanks` are given by their source's path. One with no cell for nbgrader is like any other
-    file, since it may be the instructor's own working.
+    file, since it may be the instructor's own working. Grading is not `public`: students' code
+    gets whatever nbgrader released, even a file that looks like a key, as students have it already.
     """
     folder, release = course / SOURCES / name, release_folder(course) / name
     # The templates for AUTOTEST lines are nbgrader's own setting.
@@ -91,8 +92,10 @@ def homework_files(
         # A notebook in a sub-folder would go out with its solutions in it.
         is_not_blanked = path.suffix == ".ipynb" and path not in blanks
         if is_not_blanked or _NAMED_LIKE_A_KEY.search(file) or _has(source, _WRITTEN, path.name):
-            continue
-        harmless.add(path)
+            if public:
+                continue
+        else:
+            harmless.add(path)
         # A copy that differs may be one from which the instructor cut something by hand.
         if copy.is_file() and (path in blanks or copy.read_bytes() == path.read_bytes()):
             stated.add(path)

@@ -9,11 +9,12 @@ from pathlib import Path
 import msgspec
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.edition import Files
-from lsq_widgets.course.content.notebooks import notebook_title, read_notebook
-from lsq_widgets.course.content.student_files import lesson_paths
-from lsq_widgets.course.errors import CourseError
 from lsq_widgets.homework.topics import TOPICS_FILE
+
+from ..errors import CourseError
+from .edition import Files
+from .notebooks import notebook_title, read_notebook
+from .student_files import lesson_paths
 
 _HEADING = re.compile(r"^ {0,3}##[ \t]+(.+?)[ \t#]*$", re.MULTILINE)
 _CODE_BLOCK = re.compile(r"^ {0,3}(```|~~~).*?^ {0,3}\1", re.MULTILINE | re.DOTALL)

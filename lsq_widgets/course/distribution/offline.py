@@ -11,13 +11,14 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
-from lsq_widgets.course.content.edition import Files
-from lsq_widgets.course.content.handout import Handout
-from lsq_widgets.course.content.links import Link, address, replace_links
-from lsq_widgets.course.errors import CourseError
 from lsq_widgets.data import DataError
 from lsq_widgets.display.typeset import typeset
 from lsq_widgets.widgets.quiz.quiz_file import QUIZ_FILE, QuizFile, read_quiz
+
+from ..content.edition import Files
+from ..content.handout import Handout
+from ..content.links import Link, address, replace_links
+from ..errors import CourseError
 
 STYLE = Path(__file__).with_suffix(".css")
 _ANSWER = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)

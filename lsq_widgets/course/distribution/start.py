@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbformat.sign import NotebookNotary
 
-from lsq_widgets.course.content.edition import (
+from ..content.edition import (
     STUDENT_VIEW,
     Files,
     course_path,
@@ -14,9 +14,9 @@ from lsq_widgets.course.content.edition import (
     refuse_overlap,
     write_missing,
 )
-from lsq_widgets.course.content.handout import hand_out
-from lsq_widgets.course.content.notebooks import read_notebook
-from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
+from ..content.handout import hand_out
+from ..content.notebooks import read_notebook
+from .publishing.leaks import LeakFinder
 
 
 def students_files(course: Path) -> Files:

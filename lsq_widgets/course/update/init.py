@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from lsq_widgets.course.content.edition import (
+from ..content.edition import (
     edition_root,
     homework_of,
     homework_sources,
     write_missing,
 )
-from lsq_widgets.course.content.origin import (
+from ..content.origin import (
     Version,
     present_version,
     read_origin,
     shipped_files,
     write_origin,
 )
-from lsq_widgets.course.errors import CourseError
+from ..errors import CourseError
 
 
 def copy_edition(folder: Path) -> list[str]:

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lsq_widgets.course.content.edition import (
+from lsq_widgets.notebook.saving import write_atomically
+
+from ..content.edition import (
     edition_root,
     homework_of,
     homework_sources,
     read_files,
     shown_path,
 )
-from lsq_widgets.course.content.origin import (
+from ..content.origin import (
     Version,
     present_version,
     read_origin,
@@ -22,8 +24,7 @@ from lsq_widgets.course.content.origin import (
     shipped_files,
     write_origin,
 )
-from lsq_widgets.course.errors import CourseError
-from lsq_widgets.notebook.saving import write_atomically
+from ..errors import CourseError
 
 # Outside notebooks/ and assignments/, so that nothing in it is published or graded.
 ASIDE = "updates"

@@ -8,16 +8,16 @@ from typing import Any
 
 import jinja2
 
-from lsq_widgets.course.content.edition import (
+from ...content.edition import (
     STUDENT_VIEW,
     Files,
     course_path,
     edition_root,
     read_files,
 )
-from lsq_widgets.course.content.handout import Handout
-from lsq_widgets.course.distribution.offline import offline_pages
-from lsq_widgets.course.distribution.site import builder
+from ...content.handout import Handout
+from ..offline import offline_pages
+from ..site import builder
 
 INSTRUCTORS_WINGS = ("course", "grading", "lms")
 # All that the widgets need. SciPy, Matplotlib and Jupyter are the student edition's extra.

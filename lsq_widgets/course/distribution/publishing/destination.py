@@ -9,9 +9,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from lsq_widgets.course.content.edition import Files, digest, shown_path
-from lsq_widgets.course.errors import CourseError
 from lsq_widgets.notebook.saving import write_atomically
+
+from ...content.edition import Files, digest, shown_path
+from ...errors import CourseError
 
 RECORD = ".lsq-published.json"
 _DRAFTS = ".lsq-drafts"

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from lsq_widgets.course.errors import CourseError
+from ...errors import CourseError
 
 
 def committed_files(folder: Path) -> Iterator[tuple[str, bytes]]:

@@ -9,19 +9,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from lsq_widgets.course.content.blanks import blank_homework
-from lsq_widgets.course.content.edition import (
+from ...content.blanks import blank_homework
+from ...content.edition import (
     SOURCES,
     Files,
     all_sources,
     shown_path,
     visible_files,
 )
-from lsq_widgets.course.content.links import replace_links
-from lsq_widgets.course.content.markers import letters
-from lsq_widgets.course.content.notebooks import grading_of, notebook_text, read_notebook
-from lsq_widgets.course.content.scratch_cells import ANSWER_MARK
-from lsq_widgets.course.errors import CourseError
+from ...content.links import replace_links
+from ...content.markers import letters
+from ...content.notebooks import grading_of, notebook_text, read_notebook
+from ...content.scratch_cells import ANSWER_MARK
+from ...errors import CourseError
 
 _KINDS = {"solution": "a solution", "hidden": "a hidden test", "mark": "a rubric"}
 # Looser than nbgrader's own, so that a mistyped mark, which nbgrader passes over, is caught.

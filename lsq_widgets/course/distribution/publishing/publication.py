@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from lsq_widgets.course.content.edition import Files, homework_sources, refuse_overlap
-from lsq_widgets.course.content.handout import hand_out
-from lsq_widgets.course.distribution.publishing.contents import student_edition
-from lsq_widgets.course.distribution.publishing.destination import Record, apply, other_files, plan
-from lsq_widgets.course.distribution.publishing.history import committed_files
-from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
-from lsq_widgets.course.distribution.site.builder import SiteError
-from lsq_widgets.course.errors import CourseError
+from ...content.edition import Files, homework_sources, refuse_overlap
+from ...content.handout import hand_out
+from ...errors import CourseError
+from ..site.builder import SiteError
+from .contents import student_edition
+from .destination import Record, apply, other_files, plan
+from .history import committed_files
+from .leaks import LeakFinder
 
 # The site's copies of JupyterLite and Pyodide, which are too large to search in every commit.
 _LIBRARY = re.compile(r"app/(build|extensions)/|pyodide-\w+/")

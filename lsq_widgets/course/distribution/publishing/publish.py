@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from lsq_widgets.course.distribution.publishing.contents import launch_link, site_link
-from lsq_widgets.course.distribution.publishing.destination import Record
-from lsq_widgets.course.distribution.publishing.publication import write_edition
-from lsq_widgets.course.errors import CourseError
+from ...errors import CourseError
+from .contents import launch_link, site_link
+from .destination import Record
+from .publication import write_edition
 
 _REPO = re.compile(
     r"(?:(?:https://)?(?:www\.)?github\.com/|git@github\.com:)?"

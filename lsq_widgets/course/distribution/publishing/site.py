@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lsq_widgets.course.distribution.publishing.destination import Record
-from lsq_widgets.course.distribution.publishing.publication import write_edition
-from lsq_widgets.course.distribution.site.builder.build import build_site
+from ..site.builder.build import build_site
+from .destination import Record
+from .publication import write_edition
 
 
 def write_site(
