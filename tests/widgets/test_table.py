@@ -25,7 +25,7 @@ def test_a_bad_cell_is_marked_and_python_refuses_to_skip_its_row():
     table = DataTable()
     result = change(table, rows=[["1", "3"], ["", ""], ["2", "S"], ["3", "7"], ["4", ""]])
     assert [(each["row"], each["column"]) for each in result["problems"]] == [(2, 1), (4, 1)]
-    assert "until complete and correct: row 3 and 5" in result["summary"]
+    assert "until complete and correct: rows 3 and 5" in result["summary"]
     assert result["fit"]["equation"] == "ŷ = 1 + 2x"
     with pytest.raises(DataError, match="Row 3"):
         _ = table.fit

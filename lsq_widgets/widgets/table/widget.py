@@ -224,12 +224,14 @@ class DataTable(PairsWidget):
                 }
                 for row, part, cause in faults[:MOST_MARKED]
             ],
-            "notes": pairs.notes,
+            # The first note would repeat "leftOut".
+            "notes": pairs.notes[1:] if pairs.skipped else pairs.notes,
             "labels": {"xLabel": pairs.x_label, "yLabel": pairs.y_label},
             "points": as_rows(pairs, drawn),
         }
         if spoilt := sorted({fault.row.line for fault in faults}):
-            result["leftOut"] = f"Not in the fit until complete and correct: row {listed(spoilt)}."
+            rows = f"{'rows' if spoilt[1:] else 'row'} {listed(spoilt)}"
+            result["leftOut"] = f"Not in the fit until complete and correct: {rows}."
         if len(drawn) < len(pairs):
             result["thinned"] = f"All {len(pairs):,} points are fitted; crowded ones overlap."
         if len(pairs) < 2:
