@@ -73,7 +73,7 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(notebook, widgets):
         notebook.page.keyboard.type(text)
         notebook.page.keyboard.press("Tab" if place % 3 else "Enter")
     expect(box(widget, "y in row 4")).to_have_attribute("aria-invalid", "true")
-    expect(widget.locator(".lsq-warning")).to_contain_text("correct: row 4")
+    expect(widget.locator(".lsq-editor .lsq-warning")).to_contain_text("correct: row 4")
     press(widget, "Save result as text")
     expect(widget.locator(".lsq-saving")).to_contain_text("Row 4 of the table is marked")
     expect(notebook.run("print(table")).to_contain_text("Row 4 of the table is marked")
