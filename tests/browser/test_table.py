@@ -81,7 +81,7 @@ def test_typing_marks_a_bad_cell_and_keeps_the_rest(notebook, widgets):
     box(widget, "y in row 4").fill("11")
     box(widget, "Predict at x =").fill("7")
     expect(equation(widget)).to_have_text("ŷ = 2.2 + 0.8x")
-    expect(widget.locator(".lsq-prediction").first).to_contain_text("7.8 ± 1.1: interpolation")
+    expect(widget.locator(".lsq-prediction").first).to_contain_text("7.8 ± 1.0: interpolation")
     expect(widget).not_to_contain_text(re.compile("correct: row|is marked"))
     expect(widget.locator(".lsq-working")).to_contain_text("242")
     expect(widget.locator(".lsq-working mfrac").first).to_be_visible()

@@ -214,6 +214,10 @@ def test_a_missing_value_leaves_out_only_its_own_point_of_a_line():
     assert read("(1, 20), (7, NA), (2, 45), (3, 50)") == (X, Y)
 
 
+def test_a_time_after_a_weekday_is_not_the_start_of_a_list():
+    assert read("d,y\nMon 13/01/2026 10:00,1\nTue 14/01/2026 11:00,2") == ([0, 90_000], [1, 2])
+
+
 def test_a_table_keeps_its_bad_cells_for_mending():
     assert read_table("x;y\n1,5;2O\n2;\n3;4").rows == [["1.5", "2O"], ["2", ""], ["3", "4"]]
 
@@ -287,8 +291,9 @@ def test_headings_stay_over_their_columns_when_the_first_is_empty(separator):
 
 
 @pytest.mark.parametrize("title", ["m={}kg,10 weights", "Run,{}", "Run {}", "mass,0.{},kg"])
-def test_runs_under_titles_are_separate_tables(title):
-    text = f"{title.format(1)}\nf,A\n1,5\n2,9\n4,7\n,\n{title.format(2)}\nf,A\n8,6\n9,7\n3,8"
+@pytest.mark.parametrize("gap", ["", ",\n"])
+def test_runs_under_titles_are_separate_tables(title, gap):
+    text = f"{title.format(1)}\nf,A\n1,5\n2,9\n4,7\n{gap}{title.format(2)}\nf,A\n8,6\n9,7\n3,8"
     with pytest.raises(DataError, match="2 tables"):
         read_pairs(text)
     for table, x in enumerate([[1, 2, 4], [8, 9, 3]]):

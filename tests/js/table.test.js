@@ -59,8 +59,9 @@ test("whatever part a column is given, x and y stay two columns and σ a third",
 });
 
 test("removing a column leaves the others their parts", () => {
-  const before = table("n,t,e,v a,1,2,3", { xColumn: 1, yColumn: 3, sigmaColumn: 2 });
+  const before = table("n,t,e,v a,1,2,3", { xColumn: 1, yColumn: 3, sigmaColumn: 2, sigmaFor: 3 });
   assert.deepEqual(parts(state.withoutColumn(before, 0)), [0, 2, 1]);
+  assert.equal(state.partOf(state.withoutColumn(before, 0), 1), "sigmaColumn");
   assert.deepEqual(parts(state.withoutColumn(before, 2)), [1, 2, null]);
   assert.deepEqual(state.withoutColumn(before, 2).rows, cells("a,1,3"));
 });

@@ -146,6 +146,12 @@ def test_an_upload_asks_nothing_about_a_column_that_is_not_used():
     assert upload(DataTable(), content)["rows"][0] == ["1.5", "2.125", "3,250", "1.5"]
 
 
+def test_sums_that_are_labelled_in_a_column_of_row_numbers_can_be_taken_back():
+    text = "No.,x,y\n1,5,2\n2,7,4\n3,8,5\nΣ,20,11"
+    for block in (paste(DataTable(), text), upload(DataTable(), text.encode())):
+        assert (block["rows"][-1], block["leftOut"]) == (["Σ", "20", "11"], [3])
+
+
 def saved(table, ending):
     return base64.b64decode(table.reply("save", {"ending": ending})["file"]).decode()
 

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from lsq_widgets.data.errors import DataError, quoted
-from lsq_widgets.data.numerals import is_value
 
 from .ambiguity import AmbiguousTable, Choice
-from .kinds import SAMPLE_ROWS, has_figures, is_word, value_columns
+from .kinds import SAMPLE_ROWS, has_figures, holds_a_pair, is_word, value_columns
 from .rows import Row
 
 
@@ -36,7 +35,7 @@ class Block:
 
     @property
     def has_pairs(self) -> bool:
-        return sum(sum(map(is_value, row.cells[:50])) > 1 for row in self.rows[:SAMPLE_ROWS]) > 1
+        return sum(map(holds_a_pair, self.rows[:SAMPLE_ROWS])) > 1
 
 
 def heads(row: Row, columns: list[int]) -> bool:
@@ -69,11 +68,13 @@ def blocks_in(rows: list[Row]) -> list[Block]:
 
 
 def _titles_with_figures(rows: list[Row]) -> set[int]:
-    """The lines such as "Run, 2", which come after a gap and before a row of words."""
+    """The lines such as "Run, 2", which come after a gap or readings, and before words."""
     return {
         row.line
         for before, row, after in zip(rows, rows[1:], rows[2:], strict=False)
-        if before.line + 1 < row.line and is_word(row.filled()[0]) and not has_figures(after)
+        if is_word(row.filled()[0])
+        and not has_figures(after)
+        and (before.line + 1 < row.line or not is_word(before.filled()[0]))
     }
 
 
@@ -90,7 +91,8 @@ def _carries_on(block: Block, earlier: Block) -> bool:
     )
     set_apart = block.above[0].line > last.line + 1
     stray = len(earlier.rows) == 1 and not earlier.is_headed
-    is_new_table = set_apart or stray or earlier.is_named != block.is_named
+    headed_again = block.above[-1].cells in [row.cells for row in earlier.above]
+    is_new_table = set_apart or stray or headed_again or earlier.is_named != block.is_named
     return alike and not (block.is_headed and is_new_table)
 
 

@@ -15,7 +15,7 @@ from lsq_widgets.data.errors import DataError
 from .rows import Row
 
 _MARKED = re.compile(r"^([xyσ]|left out):(?: |$)")
-_SETTING = re.compile(r"(curve|dates|clock|overnight): (.+)")
+_SETTING = re.compile(r"(curve|dates|clock|overnight): (\w+(?::\w| [1-9])?)")
 # The apostrophe kept a spreadsheet from running the cell as a formula.
 _GUARD = re.compile(r"^'(?=\s*[=+\-@])")
 

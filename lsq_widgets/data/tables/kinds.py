@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from enum import Enum, auto
 
-from lsq_widgets.data.numerals import has_unit, is_date, is_number, without_plus_or_minus
+from lsq_widgets.data.numerals import has_unit, is_date, is_number, is_value, without_plus_or_minus
 
 from .rows import Row
 
@@ -55,6 +55,10 @@ def is_word(cell: str) -> bool:
 def has_figures(row: Row) -> bool:
     """Whether any cell holds a value, or stands in for one."""
     return any(cell and not is_word(cell) for cell in row.cells)
+
+
+def holds_a_pair(row: Row) -> bool:
+    return sum(map(is_value, row.cells[:50])) > 1
 
 
 def sample(rows: list[Row]) -> list[Row]:

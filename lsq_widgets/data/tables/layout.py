@@ -12,7 +12,16 @@ from lsq_widgets.data.numerals import is_value
 from .ambiguity import AmbiguousTable, Answers, Choice
 from .blocks import Block, blocks_in, choose_block, heads
 from .headings import Headings, find_headings, is_units, lined_up
-from .kinds import Kind, counts_up, has_figures, is_missing, is_word, kind_of, value_columns
+from .kinds import (
+    Kind,
+    counts_up,
+    has_figures,
+    holds_a_pair,
+    is_missing,
+    is_word,
+    kind_of,
+    value_columns,
+)
 from .labels import with_unit
 from .rows import Row
 from .splitting import LISTS
@@ -122,8 +131,11 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
     # A row with a name and nothing else is a reading that is missing.
     top = headings.rows[-1].line if headings.rows else rows[first].line
     empty = [row for row in block.above if row.line > top and _is_unfilled(row, columns)]
-    body = empty + rows[first : _end(rows, first, columns)]
-    return lined_up(headings, body, separator, answers.get("row_names")), body
+    end = _end(rows, first, columns)
+    body = empty + rows[first:end]
+    # A row such as "Mean, 3, 4" stays in the table, so that a DataTable can take it back.
+    results = [r._replace(left_out="is not data") for r in rows[end:] if holds_a_pair(r)]
+    return lined_up(headings, body, separator, answers.get("row_names")), body + results
 
 
 def _is_unfilled(row: Row, columns: dict[int, Kind]) -> bool:

@@ -1,7 +1,5 @@
 """Cells from the clipboard, which may be a whole table, one column, one row or only words."""
 
-import csv
-import io
 import re
 from typing import NamedTuple
 
@@ -14,6 +12,7 @@ from .kinds import SAMPLE_ROWS, is_word
 from .labels import split_label
 from .rows import Row
 from .sources import load
+from .splitting import split_numbers
 from .table import Table, read_table
 
 _INNER_GAP = re.compile(r"\d(?:, ?| )\d")
@@ -97,9 +96,10 @@ def _with_gaps(table: Table, lines: list[str], after: int) -> list[Row]:
 
 def _words(text: str, onto_headings: bool) -> Pasted:
     """Cells without a number: the columns' names, or a column of names."""
-    cut = list(csv.reader(io.StringIO(text), delimiter="\t")) or [[]]
-    width = max(1, *map(len, cut))
-    rows = [Row(0, [cell.strip() for cell in cells] + [""] * (width - len(cells))) for cells in cut]
+    cut = {row.line: row.cells for row in split_numbers(text, {"one_column": True})[0]}
+    width = max(map(len, cut.values()), default=1)
+    lines = range(1, max(cut, default=1) + 1)
+    rows = [Row(line, (cut.get(line, []) + [""] * width)[:width]) for line in lines]
     if onto_headings or len(rows) == 1:
         return Pasted(rows[0].cells, rows[1:])
     return Pasted([], rows)

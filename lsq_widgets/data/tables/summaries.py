@@ -25,10 +25,11 @@ _MEANS = "holds the means of the lines above"
 _BESIDE = "stands with a row of sums or means"
 
 
-def mark_summaries(body: list[Row], answer: bool | None) -> list[Row]:
+def mark_summaries(rows: list[Row], answer: bool | None) -> list[Row]:
     """The rows, with `left_out` set in each summary. Asks if one may as well be a reading."""
+    body = [row for row in rows if not row.left_out]  # any others are at the end
     if answer is False or len(body) < 3:
-        return body
+        return rows
     with np.errstate(all="ignore"):
         reasons, sure = _Search(body).summaries()
     if reasons and not (sure or answer):
@@ -43,7 +44,7 @@ def mark_summaries(body: list[Row], answer: bool | None) -> list[Row]:
             Choice("Keep every row", {"summaries": False}),
         )
     return [
-        row._replace(left_out=reasons[k]) if k in reasons else row for k, row in enumerate(body)
+        row._replace(left_out=reasons[k]) if k in reasons else row for k, row in enumerate(rows)
     ]
 
 
