@@ -120,7 +120,7 @@ def test_practice_with_ties_takes_the_textbooks_working():
         boxes = dict(zip(["sum_dd", "t", "rho"], textbook(problem.x, problem.y), strict=True))
         for field, column in {"rx": rx, "ry": ry, "dd": (rx - ry) ** 2}.items():
             boxes |= {f"{field}{row}": value for row, value in enumerate(column)}
-        assert set(problem.fields) == boxes.keys()
+        assert set(problem.steps) == boxes.keys()
         for field, value in boxes.items():
             assert problem.check(field, f"{value:.2f}").right
             assert not problem.check(field, f"{value + 0.02:.2f}").right

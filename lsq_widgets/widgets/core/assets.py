@@ -5,7 +5,7 @@ from pathlib import Path
 import anywidget
 import traitlets
 
-from lsq_widgets.display import palette
+from lsq_widgets.widgets.core.styles import STYLES
 
 WIDGETS = Path(__file__).parents[1]
 LOADER = (WIDGETS / "core/loader.js").read_text(encoding="utf-8")
@@ -21,27 +21,24 @@ def _sources(suffix: str) -> dict[str, str]:
     }
 
 
-def _style_sheet() -> str:
-    colours = {
-        "points": palette.POINTS,
-        "fit": palette.LINE,
-        "guess": palette.GUESS,
-        "residual": palette.RESIDUAL,
-        "other-0": palette.OTHERS[0],
-        "other-1": palette.OTHERS[1],
-    }
-    variables = "".join(
-        f"--base-{name}: {colour}; --{name}: color-mix(in srgb, white var(--lift), {colour});"
-        for name, colour in colours.items()
+def _style_rules(name: str, colour: str | None, dashes: list[int]) -> str:
+    """A style gives a class for marks, and its colour as a variable, lighter in a dark theme."""
+    base = colour or "var(--ink)"
+    return (
+        f".lsq {{ --base-{name}: {base}; }}"
+        f".lsq {{ --{name}: color-mix(in srgb, white var(--lift), {base}); }}"
+        f".lsq-{name} {{ --colour: var(--{name}); }}"
+        f".lsq-curve.lsq-{name} {{ stroke-dasharray: {' '.join(map(str, dashes)) or 'none'}; }}"
     )
-    return "\n".join([f".lsq {{{variables}}}", *_sources(".css").values()])
 
 
 class Assets(anywidget.AnyWidget):
     """Never shown: it only carries the modules that each widget's loader imports."""
 
     _esm = "export default {};"
-    _css = _style_sheet()
+    _css = "\n".join(
+        [*(_style_rules(name, *look) for name, look in STYLES.items()), *_sources(".css").values()]
+    )
     modules = traitlets.Dict().tag(sync=True)
 
 

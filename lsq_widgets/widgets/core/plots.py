@@ -1,6 +1,6 @@
 """Plots described as data, which the browser and the still picture draw alike.
 
-A mark's `shape` is a method of `Plot` in `js/plot.js`, and its `style` a class in `js/plots.css`.
+A mark's `shape` is a method of `Plot` in `js/plot.js`, and its `style` a name in `styles`.
 """
 
 from collections.abc import Sequence

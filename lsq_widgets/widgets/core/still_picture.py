@@ -8,31 +8,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from lsq_widgets.display import palette
 from lsq_widgets.display.picture import Picture, draw_legend, label_axes, new_figure, to_png
+from lsq_widgets.widgets.core.styles import STYLES
 
 _CROWD = 300  # beyond this many points, their residuals and error bars hide the data
-# A style's colour and dashes, as in js/plots.css. Any other is plain black.
-_STYLES = {
-    "points": (palette.POINTS, "-"),
-    "hits": (palette.POINTS, "-"),
-    "histogram": (palette.POINTS, "-"),
-    "fit": (palette.LINE, "-"),
-    "misses": (palette.LINE, "-"),
-    "guess": (palette.GUESS, "--"),
-    "logs": (palette.GUESS, "--"),
-    "residuals": (palette.RESIDUAL, "-"),
-    "guide": (palette.RESIDUAL, ":"),
-    "absolute": (palette.OTHERS[0], "--"),
-    "minimax": (palette.OTHERS[1], ":"),
-    "power": ("black", "-."),
-    "truth": ("black", "--"),
-}
 _MARKERS = {"dots": "o", "diamonds": "D", "crosses": "+"}
 
 
 def _draw_mark(ax: Axes, mark: dict[str, Any]) -> None:
-    colour, dashes = _STYLES.get(mark["style"], ("black", "-"))
+    colour, dashes = STYLES.get(mark["style"], (None, []))
+    colour = colour or "black"
     shape, count = mark["shape"], len(mark["points"])
     if not count:
         return
@@ -46,7 +31,13 @@ def _draw_mark(ax: Axes, mark: dict[str, Any]) -> None:
         ax.fill(*columns, color=colour, alpha=0.25)
     elif shape == "curve":
         label = "name" in mark and f"{mark['name']}: {mark['equation']}"
-        ax.plot(*columns, dashes, color=colour, linewidth=2.2, label=label or None)
+        ax.plot(
+            *columns,
+            dashes=[each / 3 for each in dashes],
+            color=colour,
+            linewidth=2.2,
+            label=label or None,
+        )
     elif count <= _CROWD:
         ax.vlines(*columns, color=colour, linewidth=1.6)
 

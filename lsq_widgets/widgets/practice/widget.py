@@ -5,7 +5,12 @@ from secrets import randbits
 from lsq_widgets.data import DataError
 from lsq_widgets.display.typeset import typeset
 from lsq_widgets.display.working import show_working
-from lsq_widgets.homework.practice import Problem, deal_problem, first_release_problem
+from lsq_widgets.homework.practice import (
+    Problem,
+    deal_problem,
+    first_release_problem,
+    subject_named,
+)
 from lsq_widgets.widgets.core.widget import CourseWidget, Json
 
 
@@ -30,7 +35,9 @@ class Practice(CourseWidget):
         except ValueError as error:
             raise DataError(str(error)) from None
         content = "practice" if subject == "line" else ["practice", subject]
-        super().__init__(first.title, {}, _unanswered(first), content)
+        super().__init__(
+            f"Practice: {subject_named(subject).title}", {}, _unanswered(first), content
+        )
 
     def upgrade(self, work: Json) -> Json:
         # Format 1 kept only a seed. Those of 0.1.0 are positive, and stand for other points.
@@ -46,24 +53,25 @@ class Practice(CourseWidget):
     def answer(self, work: Json) -> Json:
         given = work["problem"]
         problem = Problem(tuple(given["x"]), tuple(given["y"]), given["subject"])
+        subject = subject_named(problem.subject)
         checks = {}
-        for field in problem.fields:
+        for field in problem.steps:
             if (text := work["entries"].get(field, "")).strip():
                 verdict = problem.check(field, text)
                 checks[field] = {"text": text, "right": verdict.right, "hint": verdict.hint}
-        right, boxes = sum(check["right"] for check in checks.values()), len(problem.fields)
+        right, boxes = sum(check["right"] for check in checks.values()), len(problem.steps)
         done = right == boxes
         finished = "All right! Compare your working with the one below, then try a new problem."
         shown = done or work["revealed"]
         return {
             **given,
-            "task": problem.task,
-            "columns": [column._asdict() for column in problem.columns],
-            "results": [(field, typeset(formula)) for field, formula in problem.results],
+            "task": subject.task,
+            "columns": [column._asdict() for column in subject.columns],
+            "results": [(field, typeset(formula)) for field, formula in subject.results],
             "checks": checks,
             "done": done,
             "verdict": finished if done else f"{right} of {boxes} boxes are right.",
-            "working": show_working(problem.x, problem.y, problem.worked_as).html if shown else "",
+            "working": show_working(problem.x, problem.y, subject.worked_as).html if shown else "",
         }
 
     def _lines(self) -> list[str]:

@@ -26,8 +26,9 @@ const REPLACED =
 function noticeFor({ python, browser, result, hasEntries }) {
   if (python.state !== "ready") return NOTICES[python.state];
   if (python.late) return NOTICES.busy;
-  if (hasEntries && !browser) return result.failure ?? NOTICES.unsaved;
-  return result.failure ?? (browser?.kept === false ? NOTICES.unstored : "");
+  if (result.failure) return result.failure;
+  if (!browser) return hasEntries ? NOTICES.unsaved : "";
+  return browser.kept ? "" : NOTICES.unstored;
 }
 
 /** A message that stays until the student presses one of its buttons. */

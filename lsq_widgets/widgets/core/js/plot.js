@@ -124,7 +124,7 @@ export class Plot {
     });
   }
 
-  /** `outline` gives one point's part of the path. `styles` are names in plots.css. */
+  /** `outline` gives one point's part of the path. `styles` are names in styles.py or plots.css. */
   #mark(shape, styles, points, outline) {
     let d = "";
     let afterGap = true;
@@ -196,7 +196,7 @@ export class Plot {
     const flip =
       !anchor && this.x(x) + dx + text.length * CHARACTER > right && this.x(x) > (left + right) / 2;
     const at = {
-      x: this.x(x) + (flip ? -dx : dx),
+      x: flip ? Math.max(this.x(x) - dx, left + text.length * CHARACTER) : this.x(x) + dx,
       y: clamp(this.y(y) + dy, [top + 16, bottom - 6]),
     };
     if (!Number.isFinite(at.x + at.y)) return null;

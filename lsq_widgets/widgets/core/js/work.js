@@ -131,6 +131,7 @@ export class Work {
 
   dismissReplaced() {
     this.replaced = [];
+    this.browser?.write(this.settled);
     this.#redraw();
   }
 
