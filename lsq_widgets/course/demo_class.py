@@ -5,7 +5,7 @@ import random
 import zipfile
 from pathlib import Path
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode, v4
 
 from lsq_widgets.grading.model import Assignment, Cell
 from lsq_widgets.lms import Sheet
@@ -35,48 +35,35 @@ def lms_id(student: int) -> str:
 
 
 def canvas_name(student: int, file: str, late: bool = False) -> str:
-    return f"madeup{student:03}_{'LATE_' * late}{lms_id(student)}_{50000 + student}_{file}"
-
-
-def solved(assignment: Assignment, roll: str) -> NotebookNode:
-    """The released notebook of any homework, with the model answers typed in."""
-    (metadata,) = assignment.notebooks.values()
-    cells: list[dict[str, object]] = [
-        {
-            "id": cell.id,
-            "cell_type": cell.type,
-            "metadata": cell.metadata,
-            "source": _typed(cell, roll),
-        }
-        | ({"outputs": [], "execution_count": None} if cell.type == "code" else {})
-        for cell in assignment.cells
-    ]
-    return from_dict({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
-
-
-def _typed(cell: Cell, roll: str) -> str:
-    if cell.grade_id == "roll_number":
-        return cell.text.replace('"..."', json.dumps(roll), 1)
-    if not cell.is_answer:
-        return cell.text
-    lines = filter(str.strip, cell.solution.splitlines())
-    return "\n".join(line for line in lines if "..." not in line and " SOLUTION" not in line)
+    label = "LATE_" if late else ""
+    return f"madeup{student:03}_{label}{lms_id(student)}_{50000 + student}_{file}"
 
 
 def made_up_work(assignment: Assignment, student: int) -> NotebookNode:
     """A sound file with an ordinary student's slips: the same for one student every time."""
-    dice, notebook = random.Random(student), solved(assignment, roll_number(student))
-    last = len(notebook.cells) * (dice.uniform(0.2, 0.7) if dice.random() < 0.15 else 1)
-    for place, (cell, ours) in enumerate(zip(notebook.cells, assignment.cells, strict=True)):
-        if ours.is_answer and (place > last or (ours.is_bonus and dice.random() < 0.6)):
-            cell.source = ours.text
-        elif ours.grade_id == "p5" and dice.random() < 0.5:
-            cell.source = f"{ours.text.splitlines()[0]}\n\n{_SHORT_ANSWER}"
-        else:
-            for chance, grade_id, line in _SLIPS:
-                if grade_id == ours.grade_id and dice.random() < chance:
-                    cell.source += f"\n{line}"
-    return notebook
+    dice, cells = random.Random(student), []
+    # A few students stop before the end.
+    last = len(assignment.cells) * (dice.uniform(0.2, 0.7) if dice.random() < 0.15 else 1)
+    for place, cell in enumerate(assignment.cells):
+        is_skipped = cell.is_answer and (place > last or (cell.is_bonus and dice.random() < 0.6))
+        text = cell.text if is_skipped else _typed(cell, student, dice)
+        new_cell = getattr(v4, f"new_{cell.type}_cell")
+        cells.append(new_cell(text, id=cell.id, metadata=cell.metadata))
+    (metadata,) = assignment.notebooks.values()
+    return v4.new_notebook(cells=cells, metadata=metadata)
+
+
+def _typed(cell: Cell, student: int, dice: random.Random) -> str:
+    if cell.grade_id == "roll_number":
+        return cell.text.replace("...", roll_number(student), 1)
+    if not cell.is_answer:
+        return cell.text
+    if cell.grade_id == "p5" and dice.random() < 0.5:
+        return f"{cell.text.splitlines()[0]}\n\n{_SHORT_ANSWER}"
+    lines = filter(str.strip, cell.solution.splitlines())
+    model = [line for line in lines if "..." not in line and " SOLUTION" not in line]
+    slips = [line for chance, at, line in _SLIPS if at == cell.grade_id and dice.random() < chance]
+    return "\n".join(model + slips)
 
 
 def write_download(path: Path, assignment: Assignment, students: int, accidents: bool) -> None:

@@ -1,14 +1,12 @@
 """Blackboard: Assignment File Download, and the Grade Center's Work Offline sheet."""
 
 import re
-from dataclasses import replace
 from datetime import datetime
 from os.path import commonprefix
 
 from .class_list import ClassList
-from .headings import find_table, plain_title
+from .headings import Table, plain_title
 from .interface import Download, Lms, Origin, Origins
-from .sheets import Sheet
 
 # The word before the time is "attempt", in the course's language.
 _UPLOAD = re.compile(
@@ -55,16 +53,14 @@ class Blackboard(Lms):
                 found[path] = None
         return found
 
-    def class_list(self, sheet: Sheet) -> ClassList | None:
-        table = find_table(sheet)
-        if table is None or not (columns := table.columns(_ASSIGNMENT)):
+    def class_list(self, table: Table) -> ClassList | None:
+        if not (columns := table.columns(_ASSIGNMENT)):
             return None
-        columns = [
-            replace(c, refusal=_SET_SCORE) if _NOT_POINTS.search(table.headings[c.place]) else c
-            for c in columns
-        ]
+        for column in columns:
+            if _NOT_POINTS.search(column.heading):
+                column.refusal = _SET_SCORE
         unmarked = ("Needs Grading", "Needs Marking", "In Progress")
-        return ClassList(sheet, table.headings, table.members(), columns, unmarked=unmarked)
+        return ClassList(table.sheet, table.headings, table.members(), columns, unmarked=unmarked)
 
 
 def _title(whos: set[str], receipts: dict[str, re.Match[str]], download: Download) -> str:

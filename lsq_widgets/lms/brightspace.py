@@ -4,9 +4,8 @@ import re
 from pathlib import PurePosixPath
 
 from .class_list import ClassList
-from .headings import find_table
+from .headings import Table
 from .interface import Download, Lms, Origin, Origins, english_time
-from .sheets import Sheet
 
 # The pair of numbers is kept whole: one is the student's and the other the assignment's. Some
 # colleges put their own student number before the name. The date may be spelled in any way.
@@ -38,17 +37,16 @@ class Brightspace(Lms):
         indexes = [path for path in download.files if found and path.name == "index.html"]
         return dict.fromkeys(indexes) | found
 
-    def class_list(self, sheet: Sheet) -> ClassList | None:
+    def class_list(self, table: Table) -> ClassList | None:
         """The download's ids are not in it, so it goes by roll number and name together."""
-        table = find_table(sheet)
-        if table is None or not {"endoflineindicator", "orgdefinedid"} & set(table.keys):
+        if not {"endoflineindicator", "orgdefinedid"} & set(table.keys):
             return None
         columns = table.columns(_ASSIGNMENT)
-        return ClassList(sheet, table.headings, table.members(), columns, needs_names=True)
+        return ClassList(table.sheet, table.headings, table.members(), columns, needs_names=True)
 
-    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str | None:
+    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str:
         match = _upload(handed_in)
-        return f"{match['head']} - {name}" if match else None
+        return f"{match['head']} - {name}" if match else ""
 
 
 def _upload(path: PurePosixPath) -> re.Match[str] | None:

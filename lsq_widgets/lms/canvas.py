@@ -3,14 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from .class_list import ClassList
-from .headings import find_table, key_of
+from .headings import Table, key_of
 from .interface import Download, Lms, Origin, Origins
 from .names import names_agree
-from .sheets import Sheet
 
 _ENDING = r"_(?:(?P<number>[1-9]\d*)_(?P<original>.+)|(?:text|link)\.html)$"
 _AFTER_NAME = re.compile(rf"(?=_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*){_ENDING})")
@@ -31,11 +29,11 @@ class AnonymousCanvas(Lms):
         matches = {path: _ANONYMOUS.match(path.name) for path in download.files}
         return {path: self._origin(match) for path, match in matches.items() if match}
 
-    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str | None:
+    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str:
         """Canvas reads the two ids, and gives the file the name of the student's own upload."""
         upload = handed_in.name.partition(":")[0]
         match = _ANONYMOUS.match(upload) or _split(upload, ())
-        return upload if match and match["number"] else None
+        return upload if match and match["number"] else ""
 
     def _origin(self, match: re.Match[str]) -> Origin:
         """Canvas labels all late work, so work with no label was in time."""
@@ -62,29 +60,28 @@ class Canvas(AnonymousCanvas):
         others = sum(path.suffix == ".ipynb" for path in download.files.keys() - found.keys())
         return found if len(found) > others and 2 * shared < len(uploads) else {}
 
-    def class_list(self, sheet: Sheet) -> ClassList | None:
-        table = find_table(sheet)
-        if table is None or "id" not in table.keys:
-            return None
+    def class_list(self, table: Table) -> ClassList | None:
+        sheet, keys = table.sheet, table.keys
         maxima = next((row for row in sheet.rows if "pointspossible" in map(key_of, row)), [])
-        has_own_ids = {"sisuserid", "sisloginid"} & set(table.keys)
+        has_own_ids = {"sisuserid", "sisloginid"} & set(keys)
         # In an instructor's own list, a small number after a title is its maximum.
         has_long_ids = table.columns(r"(?P<title>.*)[(（]\d{3,}[)）]")
-        if not (maxima or has_own_ids or (has_long_ids and "student" in table.keys)):
+        if "id" not in keys or not (maxima or has_own_ids or (has_long_ids and "student" in keys)):
             return None
-        table.rename("id", "canvasid")
+        keys[keys.index("id")] = "canvasid"
         members = [
             member
             for member in table.members()
             if member.ids.get(self.system, "").isdigit()
             and not names_agree(member.name, self.test_student)
         ]
-        columns = []
-        for column in table.columns(_ASSIGNMENT):
+        columns = table.columns(_ASSIGNMENT)
+        for column in columns:
+            # A row may be too short to have this cell.
             cell = slice(column.place, column.place + 1)
-            is_hidden = all(sheet.rows[member.row][cell] == ["N/A"] for member in members)
-            refusal = _HIDDEN if is_hidden else ""
-            columns.append(replace(column, maximum="".join(maxima[cell]), refusal=refusal))
+            column.maximum = "".join(maxima[cell])
+            if all(sheet.rows[member.row][cell] == ["N/A"] for member in members):
+                column.refusal = _HIDDEN
         return ClassList(sheet, table.headings, members, columns, closed="N/A")
 
 

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
 from lsq_widgets.homework import normalise_roll_number
 
-from .names import names_agree, names_differ
+from .names import is_same_script, names_agree, names_differ
 from .sheets import Sheet
 
 # Systems of ids that belong to no LMS: roll numbers, folders' names, a list's own column, and the
@@ -51,7 +51,7 @@ class Member:
         return self.id, self.name, self.roll_number
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Column:
     """A place for marks. `maximum` is as the sheet spells it.
 
@@ -59,33 +59,28 @@ class Column:
     """
 
     place: int
+    heading: str
     title: str
     maximum: str = ""
     refusal: str = ""
 
 
 @dataclass(frozen=True)
-class Person:
-    """What is known of whoever handed in some work. `is_settled` if the instructor vouched."""
-
-    ids: Mapping[str, str]
-    name: str
-    roll_number: str
-    is_settled: bool
-
-
-@dataclass(frozen=True)
 class Match:
     """The rows that the work belongs to: several for a group. A `doubt` needs the instructor.
 
-    `is_by_id` says that it does not rest on the typed roll number. `roll_number` is the likely one.
+    `roll_number` is then the likely one, unless the doubt is that the work `may_be_group`'s.
+    `is_by_id` says that the row is theirs whatever roll number they typed, and `is_confirmed` that
+    the row has that roll number too.
     """
 
-    members: tuple[Member, ...] = ()
-    is_by_id: bool = False
-    is_group: bool = False
+    members: Sequence[Member] = ()
     doubt: str = ""
     roll_number: str = ""
+    may_be_group: bool = False
+    is_group: bool = False
+    is_by_id: bool = False
+    is_confirmed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +95,7 @@ class ClassList:
     sheet: Sheet
     headings: list[str]
     members: list[Member]
-    columns: list[Column] = field(default_factory=list)
+    columns: Sequence[Column] = ()
     is_plain: bool = False
     is_worksheet: bool = False
     comments: int | None = None
@@ -112,90 +107,65 @@ class ClassList:
     def students(self) -> list[Member]:
         return list({member.identity: member for member in self.members}.values())
 
-    def match_all(self, people: list[Person]) -> list[Match]:
-        """What a name that is not on the list means depends on the whole class.
+    def match(self, ids: Mapping[str, str], name: str, typed: str, is_settled: bool) -> Match:
+        """By a group's name, an id, or else the `typed` roll number. Each student is matched alone.
 
-        A few such names are suspect. Many, with many students absent, are the names of groups.
-        Many, with the class all there, only show that the list spells names another way.
+        A student's name can raise a doubt, unless the instructor has settled who they are.
         """
-        matches = list(map(self._match, people))
-        named = [n for n, match in enumerate(matches) if match.members and people[n].name]
-        strangers = [
-            n
-            for n in named
-            if not (matches[n].is_group or people[n].is_settled)
-            and names_differ(people[n].name, matches[n].members[0].name)
-            and not self._called(people[n].name)
-        ]
-        absent = set(self.students).difference(*(match.members for match in matches))
-        are_most = 2 * len(strangers) > len(named)
-        are_groups = any(match.is_group for match in matches) or (
-            are_most and 2 * len(absent) >= len(strangers)
-        )
-        for n in strangers:
-            person, match = people[n], matches[n]
-            if are_groups:
-                doubt = f"{person.name} is nobody's name on the list, and may be a group's"
-                matches[n] = Match(match.members, is_group=True, doubt=doubt)
-            elif not (are_most or match.is_by_id):
-                matches[n] = replace(match, doubt=_another_name(person, match.members[0]))
-        return matches
-
-    def _match(self, person: Person) -> Match:
-        """By an id, or else by the roll number. A name only ever raises a doubt."""
-        if group := self._rows("group", person.name):
-            return Match(group, is_by_id=True, is_group=True)
-        by_roll = self._with_roll_number(person.roll_number)
-        by_id = self._with_id(person, by_roll)
-        if len(by_id) == 1:
-            return _match_by_id(person, by_id[0], by_roll)
-        by_roll = tuple(member for member in by_roll if not _contradicts(person, member))
-        if by_id or len(by_roll) > 1:
+        if group := self._rows("group", name):
+            return Match(group, is_group=True)
+        by_roll = self.with_roll_number(typed)
+        by_id = self._with_id(ids, name, by_roll)
+        rows = by_id or _not_contradicted(by_roll, ids)
+        if len(rows) > 1:
             return Match(doubt="more than one row of the list fits")
-        # A student's folder may bear their name.
-        is_named = bool(person.name)
-        person = replace(person, name=person.name or person.ids.get(FOLDER, ""))
-        namesakes = self._called(person.name)
-        if not by_roll:
-            doubt = f"the student (roll number {person.roll_number or 'blank'}) is not on the list"
+        # Your own list may be in another script than the LMS. Moodle's worksheet never is.
+        is_stranger = not is_settled and any(
+            names_differ(name, row.name) and (self.is_worksheet or is_same_script(name, row.name))
+            for row in rows
+        )
+        if by_id:
+            return _match_by_id(by_id[0], name, typed, by_roll, is_stranger)
+
+        # A mistyped roll number may be a classmate's. A student's folder may bear their name.
+        called = name or ids.get(FOLDER, "")
+        namesakes = [member for member in self.students if names_agree(called, member.name)]
+        if not rows:
+            doubt = f"the student (roll number {typed or 'blank'}) is not on the list"
             if namesakes:
                 doubt += ", where only the name matches"
-        elif person.is_settled or by_roll[0] in namesakes:
-            return Match(by_roll)
-        elif namesakes or (self.needs_names and is_named):
-            doubt = _another_name(person, by_roll[0])
+        elif is_settled or rows[0] in namesakes:
+            return Match(rows)
+        elif is_stranger or namesakes or (self.needs_names and name):
+            whose = rows[0].name or "a row with no name (export it with last and first names)"
+            doubt = f"the list gives roll number {typed} to {whose}, not {called}"
         else:
-            return Match(by_roll)
-        likely = namesakes[0].roll_number if len(namesakes) == 1 else ""
-        return Match(by_roll, doubt=doubt, roll_number=likely)
+            return Match(rows)
+        return Match(rows, doubt, namesakes[0].roll_number if len(namesakes) == 1 else "")
 
-    def _with_id(self, person: Person, by_roll: tuple[Member, ...]) -> tuple[Member, ...]:
-        for system, text in person.ids.items():
+    def _with_id(self, ids: Mapping[str, str], name: str, by_roll: list[Member]) -> list[Member]:
+        """In the column for the id's own system, or else in one of unknown ids."""
+        for system, text in ids.items():
             if rows := self._rows(system, text):
                 return rows
-        for system, text in person.ids.items():
-            # Two systems may well give one number to two students, so a number needs a witness.
-            is_unique = system in (FOLDER, STUDENT_NUMBER) or not text.isdigit()
-            rows = self._rows("other", text) or (self._with_roll_number(text) if is_unique else ())
-            if rows := tuple(
-                member
-                for member in rows
-                if not _contradicts(person, member)
-                and (is_unique or member in by_roll or names_agree(person.name, member.name))
-            ):
+        for system, text in ids.items():
+            rows = self._rows("other", text)
+            if system in (FOLDER, STUDENT_NUMBER) or not text.isdigit():
+                rows = rows or self.with_roll_number(text)
+            else:
+                # Two systems may give one number to two students, so the row must agree in more.
+                rows = [row for row in rows if row in by_roll or names_agree(name, row.name)]
+            if rows := _not_contradicted(rows, ids):
                 return rows
-        return ()
+        return []
 
-    def _with_roll_number(self, text: str) -> tuple[Member, ...]:
+    def with_roll_number(self, text: str) -> list[Member]:
         """A list with no column of roll numbers may have them under another heading."""
         kind = ROLL if any(member.roll_number for member in self.members) else "other"
         return self._rows(kind, text) or self._rows(f"unpadded {kind}", unpadded(text))
 
-    def _called(self, name: str) -> list[Member]:
-        return [member for member in self.students if name and names_agree(name, member.name)]
-
-    def _rows(self, kind: str, text: str) -> tuple[Member, ...]:
-        return tuple(self._index[kind, normalise_roll_number(text)])
+    def _rows(self, kind: str, text: str) -> list[Member]:
+        return self._index[kind, normalise_roll_number(text)]
 
     @cached_property
     def _index(self) -> Mapping[tuple[str, str], list[Member]]:
@@ -213,36 +183,41 @@ class ClassList:
         return index
 
 
-def _match_by_id(person: Person, member: Member, by_roll: tuple[Member, ...]) -> Match:
-    """`by_roll` are the rows that have the roll number which the person typed."""
-    match = Match((member,), is_by_id=True)
+def _match_by_id(
+    member: Member, name: str, typed: str, by_roll: list[Member], is_stranger: bool
+) -> Match:
+    """`by_roll` are the rows that have the roll number which was typed."""
     # Older Moodles give each member a copy of the group's work, as "Team A-Made Up".
-    if any(person.name.startswith(f"{group}-") for group in member.groups):
-        return replace(match, is_group=True)
-    typed, truth = person.roll_number, member.roll_number
-    if not typed or member in by_roll or not (truth or by_roll):
-        return match
-    doubt = f"but the list gives {truth}"
-    if not truth:
-        other = by_roll[0]
-        doubt = f"which is {other.name or other.id}'s"
-        # Theirs stands in the same column as the other student's.
-        pairs = zip(map(normalise_roll_number, other.other_ids), member.other_ids, strict=False)
-        truth = dict(pairs).get(typed, "")
-    doubt = f"the notebook's roll number is {typed}, {doubt}"
-    return replace(match, doubt=doubt, roll_number=truth)
+    if any(name.startswith(f"{group}-") for group in member.groups):
+        return Match([member], is_group=True)
+    truth, doubt = member.roll_number, ""
+    if typed and member not in by_roll:
+        if truth:
+            doubt = f"the notebook's roll number is {typed}, but the list gives {truth}"
+        elif by_roll:
+            other = by_roll[0]
+            doubt = f"the notebook's roll number is {typed}, which is {other.name or other.id}'s"
+            # Theirs stands in the same column as the other student's.
+            pairs = zip(map(normalise_roll_number, other.other_ids), member.other_ids, strict=False)
+            truth = dict(pairs).get(typed, "")
+    # Canvas files a group's work under one member's id, and Moodle under the group's own number.
+    if is_stranger:
+        group = f"the list gives this id to {member.name}, and {name} may be a group's name"
+        return Match([member], f"{group}; {doubt}" if doubt else group, may_be_group=True)
+    is_confirmed = not doubt and bool(truth or by_roll)
+    return Match([member], doubt, truth, is_by_id=True, is_confirmed=is_confirmed)
 
 
-def _another_name(person: Person, member: Member) -> str:
-    whose = member.name or "a row with no name (export it with last and first names)"
-    return f"the list gives roll number {person.roll_number} to {whose}, not {person.name}"
-
-
-def _contradicts(person: Person, member: Member) -> bool:
-    return any(
-        normalise_roll_number(text) != normalise_roll_number(member.ids.get(system, text))
-        for system, text in person.ids.items()
-    )
+def _not_contradicted(rows: list[Member], ids: Mapping[str, str]) -> list[Member]:
+    """A row is not theirs if it has another id in one of their systems."""
+    return [
+        row
+        for row in rows
+        if all(
+            normalise_roll_number(text) == normalise_roll_number(row.ids.get(system, text))
+            for system, text in ids.items()
+        )
+    ]
 
 
 def unpadded(roll_number: str) -> str:

@@ -8,9 +8,8 @@ from pathlib import PurePosixPath
 from lsq_widgets.homework import normalise_roll_number
 
 from .class_list import FOLDER, ClassList, Member
-from .headings import find_table, tidy
+from .headings import Table, tidy
 from .interface import Download, Lms, Origin, Origins
-from .sheets import Sheet
 
 _COLUMN = (
     r"(?i)(?P<title>.+?)\s*(?:(?:\(|/|\(?out of)\s*(?P<maximum>\d{1,3}(?:[.,]\d+)?)\s*[a-z]*\)?)?"
@@ -24,8 +23,9 @@ class Folders(Lms):
     def origins(self, download: Download) -> Origins:
         return _in_folder(download.files, 0, download.names[0])
 
-    def class_list(self, sheet: Sheet) -> ClassList | None:
-        if table := find_table(sheet):
+    def class_list(self, table: Table) -> ClassList | None:
+        sheet = table.sheet
+        if table.headings:
             columns = table.columns(_COLUMN)
             return ClassList(sheet, table.headings, table.members(), columns, is_plain=True)
         # One column of roll numbers needs no heading.

@@ -30,14 +30,15 @@ _NO_STUDENT = re.compile(r"total\b.*|#\s.*", re.IGNORECASE)
 
 
 class Table:
-    """A sheet whose headings are in the row `top`. `keys` are those headings, simplified."""
+    """A sheet whose headings are in the row `top`, or -1 if it has none.
+
+    `keys` are those headings, simplified.
+    """
 
     def __init__(self, sheet: Sheet, top: int) -> None:
-        self.sheet, self.top, self.headings = sheet, top, sheet.rows[top]
+        self.sheet, self.top = sheet, top
+        self.headings = sheet.rows[top] if top >= 0 else []
         self.keys = list(map(key_of, self.headings))
-
-    def rename(self, old: str, new: str) -> None:
-        self.keys[self.keys.index(old)] = new
 
     def members(self) -> list[Member]:
         rows = dict(self._rows())
@@ -67,7 +68,7 @@ class Table:
     def columns(self, heading: str) -> list[Column]:
         """Those whose heading fits the pattern. Its groups are `title` and perhaps `maximum`."""
         return [
-            Column(place, match["title"], match.groupdict().get("maximum") or "")
+            Column(place, text, match["title"], match.groupdict().get("maximum") or "")
             for place, text in enumerate(self.headings)
             if (match := re.fullmatch(heading, text.strip()))
             and not KNOWN_HEADING.fullmatch(self.keys[place])
@@ -88,13 +89,13 @@ def _filled(cells: dict[str, str], keys: list[str]) -> tuple[str, ...]:
     return tuple(filter(None, map(cells.get, keys)))
 
 
-def find_table(sheet: Sheet) -> Table | None:
+def find_table(sheet: Sheet) -> Table:
     """The headings are the row with the most that we know, if one of them is an id."""
     counts = [
         len(list(filter(KNOWN_HEADING.fullmatch, keys))) if any(map(_ANY_ID.fullmatch, keys)) else 0
         for keys in (list(map(key_of, row)) for row in sheet.rows[:30])
     ]
-    return Table(sheet, counts.index(max(counts))) if any(counts) else None
+    return Table(sheet, counts.index(max(counts)) if any(counts) else -1)
 
 
 def key_of(heading: str) -> str:

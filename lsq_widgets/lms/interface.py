@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from dateutil import parser
 
 from .class_list import ClassList
-from .sheets import Sheet
+from .headings import Table
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,13 @@ class Lms:
         """Whose each file is, for the files that are mine."""
         return {}
 
-    def class_list(self, sheet: Sheet) -> ClassList | None:
+    def class_list(self, table: Table) -> ClassList | None:
         """Whose each row is, if the sheet is mine."""
         return None
 
-    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str | None:
-        """What the file `name` must be called to reach whoever handed in that one."""
-        return None
+    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str:
+        """What the file `name` must be called to reach whoever handed in that one, if any does."""
+        return ""
 
 
 def english_time(text: str) -> datetime | None:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from statistics import multimode
 
 from .class_list import ClassList, Column, Member
-from .headings import KNOWN_HEADING, Table, find_table, tidy
+from .headings import KNOWN_HEADING, Table, tidy
 from .interface import Download, Lms, Origin, Origins, english_time
 from .sheets import Sheet
 
@@ -44,17 +44,27 @@ class Moodle(Lms):
             for path, match in found.items()
         }
 
-    def class_list(self, sheet: Sheet) -> ClassList | None:
-        table = _in_english(sheet) or _in_another_language(sheet)
-        if table is None:
+    def class_list(self, table: Table) -> ClassList | None:
+        # English headings say what each column is, so their order does not matter.
+        sheet = table.sheet
+        has_participants = any("Participant" in cell for row in sheet.rows for cell in row)
+        if has_participants and "identifier" in table.keys:
+            table.keys[table.keys.index("identifier")] = "moodleid"
+        elif translated := _in_another_language(sheet):
+            table = translated
+        else:
             return None
-        table.rename("identifier", "moodleid")
         rows = table.members()
         numbers = _participants([member.ids.get(self.system, "") for member in rows])
         members = [_with_status(rows[place], number) for place, number in numbers.items()]
         places = {key: place for place, key in enumerate(table.keys)}
         columns = [
-            Column(places["grade"], "Grade", member.cells["maximumgrade"])
+            Column(
+                places["grade"],
+                table.headings[places["grade"]],
+                "Grade",
+                member.cells["maximumgrade"],
+            )
             for member in members[:1]
             if {"grade", "maximumgrade"} <= member.cells.keys()
         ]
@@ -63,23 +73,16 @@ class Moodle(Lms):
             sheet, table.headings, members, columns, is_worksheet=True, comments=comments
         )
 
-    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str | None:
+    def feedback_name(self, handed_in: PurePosixPath, name: str) -> str:
         match = _upload(handed_in)
         if match is None:
-            return None
+            return ""
         whose = filter(None, [match["name"].replace("_", " ").lstrip(". "), match["id"]])
         return f"{'_'.join(whose)}_assignsubmission_file_{name}"
 
 
 def _upload(path: PurePosixPath) -> re.Match[str] | None:
     return next(filter(None, map(_UPLOAD.fullmatch, path.parts)), None)
-
-
-def _in_english(sheet: Sheet) -> Table | None:
-    """The headings say what each column is, so their order does not matter."""
-    table = find_table(sheet)
-    has_participants = any("Participant" in cell for row in sheet.rows for cell in row)
-    return table if table and has_participants and "identifier" in table.keys else None
 
 
 def _in_another_language(sheet: Sheet) -> Table | None:
@@ -100,7 +103,7 @@ def _in_another_language(sheet: Sheet) -> Table | None:
     if not maxima or (keys[0] != "id" and KNOWN_HEADING.fullmatch(keys[0])):
         return None
     grade = maxima[-1] - 1
-    keys[0], keys[grade], keys[grade + 1] = "identifier", "grade", "maximumgrade"
+    keys[0], keys[grade], keys[grade + 1] = "moodleid", "grade", "maximumgrade"
     for place in range(1, grade):
         if not KNOWN_HEADING.fullmatch(keys[place]):
             keys[place] = "email" if "@" in columns[place][0] else f"group{place}"

@@ -10,6 +10,7 @@ from .brightspace import Brightspace
 from .canvas import AnonymousCanvas, Canvas
 from .class_list import ClassList
 from .folders import Folders
+from .headings import find_table
 from .interface import Download, Lms, Origin, Origins
 from .moodle import Moodle
 from .sheets import Sheet, SheetError, read_sheets
@@ -32,7 +33,7 @@ def origins(download: Download) -> dict[PurePosixPath, Origin]:
 
 
 def class_list_in(sheet: Sheet) -> ClassList | None:
-    lists = (lms.class_list(sheet) for lms in _ALL)
+    lists = (lms.class_list(find_table(sheet)) for lms in _ALL)
     return next((found for found in lists if found and found.members), None)
 
 

@@ -112,18 +112,16 @@ def settle(
     accept: bool = _flag("--accept", "Overrule the reasons that were shown for the hold."),
     members: str = Option("", metavar="ID,ID", help="It is a group's work: its students."),
     handed_in: datetime | None = _option("When it came, in the deadline's time zone.", **_TIME),
-    ignore: bool = _flag("--ignore", "Count these files as never handed in."),
+    ignored: bool = _flag("--ignore", "Count these files as never handed in."),
     separate: bool = _flag("--separate", "These files are several students' work."),
     undo: bool = _flag("--undo", "Take back what was settled."),
     no_sandbox: bool = _NO_SANDBOX,
 ) -> None:
     """Decide about held work, and grade it."""
+    given = {option: value for option, value in locals().items() if value and option != "name"}
     from lsq_widgets.grading.commands.grade import settle_work
-    from lsq_widgets.grading.submissions import Settlement
 
-    group = tuple(filter(None, map(str.strip, members.split(","))))
-    wish = Settlement(file, roll_number, accept, group, handed_in, ignore, separate, undo)
-    settle_work(_homework(name), students, wish, sandbox=not no_sandbox)
+    settle_work(_homework(name), **given)
 
 
 @app.command()

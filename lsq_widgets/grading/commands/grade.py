@@ -1,20 +1,23 @@
 """`lsq grade` and `lsq settle`: take in what is new, run what has changed, and write it all up."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
+
+from rich.progress import track
 
 from lsq_widgets import lms
 
 from ..autograde import Autograder, has_other_packages, is_worth_rerunning
-from ..model import Attempt, GradingError, Inbox, Result, Student
+from ..model import GradingError, Inbox
 from ..reports.tables import grades_table
-from ..submissions import Settlement, receive, refuse_no_work, settle
+from ..submissions import receive, refuse_no_work, settle
 from .ledger import Homework, Ledger
 from .outputs import refuse_lost_marks, take_in_formgrader, write_outputs
 from .summary import say_changes, summarise
-from .terminal import counted, plain_sheet_errors, progress_bar, say, shown
+from .terminal import counted, plain_sheet_errors, say, shown
 
 
 def grade_class(
@@ -41,46 +44,45 @@ def grade_class(
             raise GradingError(f"{name} {fault}. Nothing was changed.")
     with homework.course.locked(), plain_sheet_errors():
         ledger = Ledger(homework)
-        limits = {**ledger.records.inbox.limits, **limits}
-        if source:
-            refuse_no_work(source, name, replace(ledger.records.inbox, limits=limits))
         before, inbox = totals_so_far(ledger), ledger.records.inbox
         inbox = replace(
             inbox,
             roster=lms.read_class_list(roster).sheet.rows if roster else inbox.roster,
             due=due or inbox.due,
-            limits=limits,
+            limits={**inbox.limits, **limits},
             renamed={**inbox.renamed, **renamed},
         )
         inbox = _with_download(ledger, inbox, source)
         ledger.save(replace(inbox, after_roster=()) if roster else inbox)
-
-        def is_run_again(student: Student, result: Result) -> bool:
-            is_accepted = result.hold and not ledger.with_hold_of(result, student).hold
-            return rerun or (is_worth_rerunning(result, ledger.limits) and not is_accepted)
-
-        _grade(ledger, before, sandbox, jobs, source, is_run_again)
+        _grade(ledger, before, sandbox, jobs, source, rerun, retry=True)
 
 
-def settle_work(homework: Homework, names: list[str], wish: Settlement, sandbox: bool) -> None:
-    if len(names) > 1 and wish not in (Settlement(accept=True), Settlement(ignore=True)):
+def settle_work(
+    homework: Homework, students: list[str], no_sandbox: bool = False, **options: Any
+) -> None:
+    """`options` are those of `lsq settle` that were given."""
+    if not options or (len(options) > 1 and options.keys() & {"ignored", "separate", "undo"}):
+        raise GradingError(
+            "Say what to do: --file, --roll-number, --accept, --members or --handed-in; "
+            "or else --ignore, --separate or --undo alone."
+        )
+    if len(students) > 1 and list(options) not in (["accept"], ["ignored"]):
         raise GradingError("Only --accept or --ignore, alone, takes several students.")
     with homework.course.locked():
         ledger = Ledger(homework)
         before, inbox = totals_so_far(ledger), ledger.records.inbox
-
-        def read(path: Path) -> list[Attempt]:
-            return receive(path, ledger.assignment, inbox, ledger.records.keep, ledger.survey)
-
-        settled, students = inbox, [standing.student for standing in ledger.standings()]
-        for who in names:
-            settled = settle(settled, students, who, wish, ledger.survey, read)
+        path, on_disk = Path(options.get("file", "")), []
+        if path.is_file():
+            on_disk = receive(path, ledger.assignment, inbox, ledger.records.keep, ledger.survey)
+        settled, everyone = inbox, [standing.student for standing in ledger.standings()]
+        for who in students:
+            settled = settle(settled, everyone, who, ledger.survey, on_disk, **options)
         dropped = {a.content: a for a in inbox.attempts if settled.decision(a).ignored}
         for added in settled.attempts[len(inbox.attempts) :]:
             if added.content in dropped:
                 ledger.records.carry_marks(dropped[added.content], added)
         ledger.save(settled)
-        _grade(ledger, before, sandbox)
+        _grade(ledger, before, not no_sandbox)
 
 
 def totals_so_far(ledger: Ledger) -> dict[str, float]:
@@ -93,6 +95,8 @@ def totals_so_far(ledger: Ledger) -> dict[str, float]:
 
 def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
     name, submitted = ledger.assignment.name, ledger.course.submitted
+    if source:
+        refuse_no_work(source, name, inbox)
     folder, arrived = source or submitted, []
     if folder.exists():
         is_collected = folder.resolve() == submitted.resolve()
@@ -118,15 +122,19 @@ def _grade(
     sandbox: bool,
     jobs: int | None = None,
     download: Path | None = None,
-    is_run_again: Callable[[Student, Result], bool] = lambda *_: False,
+    rerun: bool = False,
+    retry: bool = False,
 ) -> None:
+    """`rerun` runs all of the work again, and `retry` that which another run could mend."""
     course, assignment = ledger.course, ledger.assignment
     refuse_lost_marks(ledger)
     gradable = {student.result_key: student for student in ledger.students if student.is_gradable}
     works, from_other_packages = {}, 0
     for key, student in gradable.items():
         stored = ledger.current_result(student)
-        if stored is None or is_run_again(student, stored):
+        is_accepted = stored and stored.hold and not ledger.with_hold_of(stored, student).hold
+        may_retry = retry and not is_accepted
+        if stored is None or rerun or (may_retry and is_worth_rerunning(stored, ledger.limits)):
             works[key] = ledger.work(student)
         elif has_other_packages(stored):
             from_other_packages += 1
@@ -145,9 +153,8 @@ def _grade(
                 f"Their marks stand. To run them again: lsq grade {assignment.name} --rerun"
             )
         if works:
-            with progress_bar() as progress:
-                for work, result in progress.track(grader.grade_all(works.values()), len(works)):
-                    ledger.records.save_result(keys[id(work)], result)
+            for work, result in track(grader.grade_all(works.values()), "Grading", len(works)):
+                ledger.records.save_result(keys[id(work)], result)
     standings = write_outputs(ledger)
     say_changes(before, standings)
     exported = course.exports(assignment.name) / f"{assignment.name}-final.csv"

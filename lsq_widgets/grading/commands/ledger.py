@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
 from ..autograde import is_valid, survey, upgrade_result
@@ -46,7 +47,7 @@ class Ledger:
     def __init__(self, homework: Homework) -> None:
         self.homework = homework
         self.course, self.assignment = homework.course, homework.assignment
-        self._surveys: dict[str, Survey] = {}
+        self._survey_file = cache(lambda path: survey(self.assignment, path.read_bytes()))
         self._load()
 
     def _load(self) -> None:
@@ -67,14 +68,8 @@ class Ledger:
         inbox, self._version = self.records.inbox, self.records.version()
         self.students, self.test_students = gather_students(self.assignment, inbox, self.survey)
         self.deadlines, self.unused_extensions = extended_deadlines(self.students, inbox)
-
-    @property
-    def limits(self) -> Limits:
-        return Limits(**self.records.inbox.limits)
-
-    @property
-    def policy(self) -> Policy:
-        return replace(self.homework.policy, due=self.homework.policy.due or self.records.inbox.due)
+        self.limits, policy = Limits(**inbox.limits), self.homework.policy
+        self.policy = replace(policy, due=policy.due or inbox.due)
 
     def policy_for(self, student: Student) -> Policy:
         return self.policy.for_student(student, self.deadlines.get(student.id))
@@ -82,11 +77,7 @@ class Ledger:
     def survey(self, attempt: Attempt) -> Survey:
         if attempt.fault:
             return Survey(fault=attempt.fault)
-        if attempt.content not in self._surveys:
-            self._surveys[attempt.content] = survey(
-                self.assignment, self.file(attempt).read_bytes()
-            )
-        return self._surveys[attempt.content]
+        return self._survey_file(self.file(attempt))
 
     def file(self, attempt: Attempt) -> Path:
         return self.records.file(attempt)
@@ -157,15 +148,16 @@ class Ledger:
         """`seen` is the revision of the mark that the marker saw, and `answer` that of the work."""
         now = self.standing(student)
         part = now.grade.parts.get(name) if now.grade else None
-        verdict, points = part and part.verdict, part.verdict.points if part else 0
-        is_other = verdict and answer not in (None, verdict.answer)
+        # A cell that earns no marks can still get a comment.
+        answer_now, points = (part.verdict.answer, part.verdict.points) if part else ("", 0)
+        is_other = part and answer not in (None, answer_now)
         if now.grade is None or now.student.counted != student.counted or is_other:
             raise GradingError("This work has changed since the page was loaded. Reload the page.")
         if not any(name == cell.name for cell in self.assignment.cells):
             raise GradingError(f"{self.assignment.name} has no part called {name}.")
         if not (0 <= (score or 0) <= points and 0 <= extra_credit < math.inf):
             raise GradingError(f"A mark is from 0 to {number(points)}. Give more as extra credit.")
-        mark = Mark(score, extra_credit, comment, verdict.answer if verdict else "", points, marker)
+        mark = Mark(score, extra_credit, comment, answer_now, points, marker)
         self.records.give(now.student, name, mark, seen)
         return self.standing(student)
 

@@ -68,13 +68,11 @@ def say_changes(before: dict[str, float], standings: list[Standing]) -> None:
     now = {standing.student.id: standing for standing in standings}
     lines = []
     for who, total in before.items():
-        standing = now.get(who)
-        new = standing.total if standing else None
-        if new != total:
-            after = number(new) or (standing.status if standing else "no longer listed")
-            lines.append(
-                f"  {standing.student.label if standing else who}: {number(total)} -> {after}"
-            )
+        if (standing := now.get(who)) is None:
+            lines.append(f"  {who}: {number(total)} -> no longer listed")
+        elif standing.total != total:
+            after = number(standing.total) or standing.status
+            lines.append(f"  {standing.student.label}: {number(total)} -> {after}")
     if lines:
         say(f"\n{counted(len(lines), 'final mark')} changed", "bold yellow")
         say("\n".join(lines))

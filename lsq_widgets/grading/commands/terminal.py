@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from lsq_widgets.lms import SheetError
 
@@ -30,11 +29,6 @@ def plain_sheet_errors() -> Iterator[None]:
         yield
     except SheetError as error:
         raise GradingError(str(error)) from None
-
-
-def progress_bar() -> Progress:
-    time = TimeRemainingColumn(elapsed_when_finished=True)
-    return Progress("Grading", BarColumn(), MofNCompleteColumn(), time, console=Console())
 
 
 def shown(path: Path) -> str:

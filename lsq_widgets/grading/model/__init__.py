@@ -1,5 +1,8 @@
 """The grader's frozen records, and the one function that adds up a grade. It touches nothing."""
 
+# Other packages import these names from here.
+# ruff: noqa: F401
+
 from .assignment import Assignment, Cell
 from .digests import digest
 from .errors import GradingError
@@ -11,34 +14,3 @@ from .marks import Mark, Marks
 from .policy import LateRule, Policy
 from .results import NamedMistake, Result, Survey, Verdict, Work, WorkCell
 from .students import Attempt, Decision, Student, StudentId
-
-__all__ = [
-    "MB",
-    "Assignment",
-    "Attempt",
-    "Cell",
-    "Decision",
-    "Extension",
-    "Grade",
-    "GradingError",
-    "Inbox",
-    "LateRule",
-    "Limits",
-    "Mark",
-    "Marks",
-    "NamedMistake",
-    "PartGrade",
-    "Policy",
-    "Result",
-    "Standing",
-    "Status",
-    "Student",
-    "StudentId",
-    "Survey",
-    "Verdict",
-    "Work",
-    "WorkCell",
-    "digest",
-    "final_grade",
-    "number",
-]

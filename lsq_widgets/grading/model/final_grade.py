@@ -56,9 +56,10 @@ def _penalty(earned: float, marks: Marks, policy: Policy) -> tuple[float, str]:
         return policy.other_rule(policy.student, earned, late.total_seconds()) or 0, facts
     days = math.ceil(late / DAY)
     percent = min(100, days * policy.percent_per_day)
+    begun = f"{days} days" if days > 1 else "1 day"
     return earned * percent / 100, (
         f"{facts} Each day begun costs {number(policy.percent_per_day)}% of the marks earned. "
-        f"For {days} day{'s' * (days > 1)}, that is {number(percent)}% of your {number(earned)}."
+        f"For {begun}, that is {number(percent)}% of your {number(earned)}."
     )
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from .students import Student
 
-DAY = timedelta(days=1)
+DAY, _HOUR = timedelta(days=1), timedelta(hours=1)
 
 # As in nbgrader: from the student, their marks and the seconds late, to the penalty.
 LateRule = Callable[[str, float, float], float | None]
@@ -31,25 +31,26 @@ class Policy:
     late_by: timedelta | None = None
 
     def for_student(self, student: Student, extension: datetime | None) -> "Policy":
-        came, late_by = student.handed_in or student.listed_time, student.late_by
+        """With the facts of this student's hand-in. `extension` is the one from `lsq extend`."""
+        handed_in, late_by = student.handed_in or student.listed_time, student.late_by
+        # Only Moodle's status says how late the work is.
         if late_by and self.due:
-            by_status = self.due + late_by
-            listed = self.zoned(student.listed_time or by_status)
-            # Moodle's "1 day late" leaves out the minutes, in which the second day has begun.
-            if listed != by_status and not late_by % DAY:
+            # This is when it came, unless Moodle gave the student another deadline.
+            expected = self.due + late_by
+            listed = self.zoned(student.listed_time or expected)
+            handed_in = student.handed_in or _upload_time(listed, expected)
+            # Moodle's "1 day late" leaves out the minutes. With any, a second day has begun.
+            if listed != expected and not late_by % DAY:
                 late_by += timedelta(seconds=1)
-            # The sheet's time is in the teacher's zone. A gap of some hours shows another zone.
-            is_other_zone = timedelta(hours=1) <= abs(listed - by_status) <= timedelta(hours=15)
-            came = student.handed_in or (by_status if is_other_zone else listed)
             # The instructor's own extension or time can only make the work less late.
             if extension or student.handed_in:
-                late_by = min(late_by, self.zoned(came) - (extension or self.due))
+                late_by = min(late_by, self.zoned(handed_in) - (extension or self.due))
         return replace(
             self,
             due=extension or self.due,
             student=student.key,
             is_extended=bool(extension),
-            handed_in=came,
+            handed_in=handed_in,
             labelled_late=student.late,
             late_by=late_by,
         )
@@ -71,3 +72,12 @@ class Policy:
         if time.tzinfo:
             return time
         return time.replace(tzinfo=self.due.tzinfo) if self.due else time.astimezone()
+
+
+def _upload_time(listed: datetime, expected: datetime) -> datetime:
+    """Moodle lists the time in the teacher's own zone, which it does not name.
+
+    A gap of less than an hour is only the rounding in Moodle's status, and one of over 15 hours
+    is an extension in Moodle: the listed time is right. Any other may be a difference of zones.
+    """
+    return expected if _HOUR <= abs(listed - expected) <= 15 * _HOUR else listed

@@ -30,7 +30,9 @@ class Attempt:
     `listed_time` is the one in the worksheet that came with it. Both are ISO text in an unknown
     zone, so they only put attempts in order.
 
-    `is_from_first_release` work keeps the rules that it was marked under: see files.py.
+    `is_from_0_2` if lsq 0.2 or earlier took it in: their records lack this field. Such work keeps
+    its marks, as it keeps those releases' rules for loose files (in submissions/files.py) and for
+    enclosures (in submissions/one_student.py).
     """
 
     path: str
@@ -47,7 +49,7 @@ class Attempt:
     student_number: str = ""
     zip_time: str = ""
     listed_time: str = ""
-    is_from_first_release: bool = True
+    is_from_0_2: bool = True
 
     @cached_property
     def id(self) -> str:
@@ -99,7 +101,7 @@ class Decision:
     """What the instructor settled about one attempt, when its student was called `student`.
 
     `accepted` work is graded in spite of the reasons in `overruled`, and `accepted_result` is the
-    reason that its score was held for. The first release stored neither text, but only `accepted`
+    reason that its score was held for. lsq 0.2 stored neither text, but only `accepted`
     and `result_accepted`. `members` are the students of a group, as the roster calls them.
     """
 
@@ -142,7 +144,7 @@ class Student:
     key: str
     name: str = ""
     roll_number: str = ""
-    ids: frozenset[StudentId] = frozenset()
+    ids_by_system: dict[str, str] = field(default_factory=dict)
     attempts: tuple[Attempt, ...] = ()
     counted: Mapping[str, Attempt] = field(default_factory=dict)
     enclosures: tuple[Attempt, ...] = ()
@@ -162,8 +164,8 @@ class Student:
         return any(decision.overrules(reason) for decision in self.decisions)
 
     @property
-    def ids_by_system(self) -> dict[str, str]:
-        return {known.system: known.value for known in sorted(self.ids)}
+    def ids(self) -> set[StudentId]:
+        return {StudentId(*known) for known in self.ids_by_system.items()}
 
     @property
     def result_key(self) -> str:

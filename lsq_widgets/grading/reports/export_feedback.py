@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
@@ -19,18 +20,17 @@ def _replies(
     assignment: Assignment, standing: Standing, result: Result
 ) -> Iterator[tuple[str, bytes]]:
     student, page = standing.student, f"{assignment.name}-feedback.html"
-    uploads: dict[str, list[str]] = {}
+    page_name, uploads = "", defaultdict(list)
     for notebook, counted in student.counted.items():
         # A file that the instructor added goes back in place of one that came through the LMS.
         for attempt in (counted, *student.attempts):
             system = lms.system(attempt.system)
             name = system.feedback_name(PurePosixPath(attempt.path), page)
-            if name and system.returns_notebooks and name.lower().endswith((".ipynb", ".zip")):
-                uploads.setdefault(name, []).append(notebook)
+            if not system.returns_notebooks:
+                page_name = page_name or name
+            elif name.lower().endswith((".ipynb", ".zip")):
+                uploads[name].append(notebook)
                 break
-            if name and not system.returns_notebooks:
-                yield name, feedback_page(assignment, standing, result).encode(errors="replace")
-                return
     for name, notebooks in uploads.items():
         files = [
             (f"{n}.ipynb", feedback_notebook(assignment, standing, result, n)) for n in notebooks
@@ -38,7 +38,7 @@ def _replies(
         yield name, _zipped(files) if name.lower().endswith(".zip") else files[0][1]
     if not uploads:
         text = feedback_page(assignment, standing, result)
-        yield f"{student.key}_{page}", text.encode(errors="replace")
+        yield page_name or f"{student.key}_{page}", text.encode(errors="replace")
 
 
 def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:

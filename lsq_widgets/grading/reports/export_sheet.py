@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lsq_widgets import lms
 
-from ..model import Assignment, GradingError, Standing, Student, digest, number
+from ..model import Assignment, GradingError, Standing, digest, number
 
 _FOR_ANY_MARK = ("grade", "mark", "marks", "score")
 _OUR_COMMENT = re.compile(r"Your marks: .*? Total: [\d.]+ out of [\d.]+\.")
@@ -41,7 +41,7 @@ def fill_in(
 ) -> FilledSheet:
     table = lms.read_class_list(path)
     column = _column(path, table, assignment, heading)
-    heading = table.headings[column.place]
+    heading = column.heading
     if column.refusal:
         raise GradingError(f"Nothing was exported into {heading!r}. {column.refusal}")
     most = _value(column.maximum) or assignment.total_max
@@ -125,16 +125,17 @@ def _owners(
     path: Path, homework: str, table: lms.ClassList, standings: list[Standing], remarks: Remarks
 ) -> dict[tuple[str, ...], Standing]:
     """Whose mark goes in each student's rows."""
-    standings = [standing for standing in standings if standing.student.attempts]
-    people = [_person(standing.student) for standing in standings]
     owners: dict[tuple[str, ...], Standing] = {}
-    for standing, person, match in zip(standings, people, table.match_all(people), strict=True):
+    for standing in standings:
         if standing.total is None:
             continue
+        student, ids = standing.student, dict(standing.student.ids_by_system)
+        roll_number = ids.pop(lms.ROLL, "")
+        match = table.match(ids, student.name, roll_number, student.is_settled)
         # The LMS's own id is not outweighed by a roll number that the sheet gives differently.
-        shares_id = any(person.ids.items() & member.ids.items() for member in match.members)
-        doubt = match.doubt if match.is_group or not shares_id else ""
-        if any(m.is_draft for m in match.members) and not standing.student.overrules(lms.DRAFT):
+        shares_id = match.is_by_id and ids.items() & match.members[0].ids.items()
+        doubt = "" if shares_id else match.doubt
+        if any(m.is_draft for m in match.members) and not student.overrules(lms.DRAFT):
             doubt = doubt or "the sheet says that it is a draft"
         if doubt:
             grade = f"lsq grade {homework} --roster {shlex.quote(str(path))}"
@@ -143,7 +144,7 @@ def _owners(
         for member in match.members:
             if (first := owners.setdefault(member.identity, standing)) is not standing:
                 raise GradingError(
-                    f"Nothing was exported: {first.student.id} and {standing.student.id} both "
+                    f"Nothing was exported: {first.student.id} and {student.id} both "
                     f"match the row of {member.id} in {path}. Settle one of them (lsq settle)."
                 )
     if remarks and not owners:
@@ -154,12 +155,6 @@ def _owners(
             f"{standing.student.label}."
         )
     return owners
-
-
-def _person(student: Student) -> lms.Person:
-    ids = student.ids_by_system
-    roll_number = ids.pop(lms.ROLL, "")
-    return lms.Person(ids, student.name, roll_number, student.is_settled)
 
 
 def _column(
@@ -178,16 +173,16 @@ def _column(
     spellings = "|".join(map(lms.plain_title, [wanted] if wanted else names))
     ours = re.compile(rf"({spellings})(?!\d)")
     titles = {column: lms.plain_title(column.title) for column in table.columns}
-    found = [column for column in titles if table.headings[column.place].strip() == wanted]
+    found = [column for column in titles if column.heading.strip() == wanted]
     found = found or [column for column, title in titles.items() if ours.fullmatch(title)]
     if table.is_plain and not (wanted or any(map(ours.search, titles.values()))):
         found = [column for column, title in titles.items() if title in _FOR_ANY_MARK]
         if not found:
             place = max(map(len, table.sheet.rows))
             table.headings.extend([""] * (place - len(table.headings)) + [assignment.name])
-            return lms.Column(place, assignment.name)
+            return lms.Column(place, assignment.name, assignment.name)
     if len(found) != 1:
-        headings = ", ".join(repr(table.headings[column.place]) for column in titles)
+        headings = ", ".join(repr(column.heading) for column in titles)
         raise GradingError(
             f"Nothing was exported: say with --column which one column of {path} is for "
             f"{assignment.name}. It has: {headings or 'none for marks'}."

@@ -1,13 +1,13 @@
 """List the files in a zip or a folder. Nothing is unpacked by name, so nothing can land astray."""
 
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from ..model import MB, GradingError, Limits
 
@@ -28,15 +28,15 @@ class Entry:
     content: bytes = b""
     fault: str = ""
 
-    def read(self, content: Callable[[], bytes], limits: Limits) -> "Entry":
+    def read(self, open_file: Callable[[], IO[bytes]], limits: Limits) -> "Entry":
         if self.size > limits.notebook_mb * MB:
-            self.fault = f"is over {limits.describe('notebook_mb')}"
-            return self
+            return replace(self, fault=f"is over {limits.describe('notebook_mb')}")
         try:
-            self.content = content()
+            with open_file() as stream:
+                # No more than the stated size, which in a zip may be a lie.
+                return replace(self, content=stream.read(self.size))
         except _READ_FAULTS:
-            self.fault = "is damaged, needs a password, or may not be read"
-        return self
+            return replace(self, fault="is damaged, needs a password, or may not be read")
 
 
 def entries(source: Path, limits: Limits) -> Iterator[Entry]:
@@ -59,13 +59,10 @@ def entries(source: Path, limits: Limits) -> Iterator[Entry]:
 
 
 def _in_folder(folder: Path, limits: Limits) -> Iterator[Entry]:
-    for parent, folders, files in os.walk(folder):
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        folders[:] = sorted(name for name in folders if not _is_clutter(name))
-        for name in sorted(files + links):
-            if not _is_clutter(name):
-                path = Path(parent, name)
-                yield _on_disk(path, path.relative_to(folder).as_posix(), limits)
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if (path.is_symlink() or not path.is_dir()) and not any(map(_is_clutter, name.parts)):
+            yield _on_disk(path, name.as_posix(), limits)
 
 
 def _on_disk(path: Path, name: str, limits: Limits) -> Entry:
@@ -73,7 +70,7 @@ def _on_disk(path: Path, name: str, limits: Limits) -> Entry:
     if path.is_symlink() or not path.is_file():
         # It could point at the solutions, or at another student's work.
         return replace(entry, fault="is a link and not a file")
-    return entry.read(path.read_bytes, limits)
+    return entry.read(lambda: path.open("rb"), limits)
 
 
 def _in_zip(file: Path | io.BytesIO, name: str, limits: Limits) -> Iterator[Entry]:
@@ -92,13 +89,7 @@ def _in_zip(file: Path | io.BytesIO, name: str, limits: Limits) -> Iterator[Entr
             if parts and not member.is_dir() and not any(map(_is_clutter, parts)):
                 time = "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*member.date_time)
                 entry = Entry(PurePosixPath(*parts), member.file_size, time)
-                yield entry.read(partial(_unpacked, archive, member), limits)
-
-
-def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """No more than its stated size, which may be a lie."""
-    with archive.open(member) as stream:
-        return stream.read(member.file_size)
+                yield entry.read(partial(archive.open, member), limits)
 
 
 def _handed_in_zip(outer: Entry, limits: Limits) -> Iterator[Entry]:

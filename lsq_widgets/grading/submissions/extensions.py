@@ -2,9 +2,8 @@
 
 from datetime import datetime
 
-from lsq_widgets.homework import normalise_roll_number
-
 from ..model import Extension, Inbox, Student
+from .settling import known_as
 
 
 def extended_deadlines(
@@ -29,9 +28,4 @@ def _meant_by(extension: Extension, students: list[Student]) -> list[Student]:
         found = [student for student in students if student.ids.intersection(extension.ids)]
         # Another student may since have typed their roll number.
         return [student for student in found if student.id == extension.student] or found
-    typed = normalise_roll_number(extension.student)
-    return [
-        student
-        for student in students
-        if typed in map(normalise_roll_number, (student.id, *student.ids_by_system.values()))
-    ]
+    return known_as(students, extension.student)

@@ -99,9 +99,9 @@ def _by_roll(loose: dict[str, list[File]]) -> Iterator[StudentFiles]:
     for name, files in loose.items():
         rolls = {file.roll_number for file in files} - {""}
         for file in files:
-            # A photograph in a student's own zip is theirs. In the first release, so was one that
-            # was named like their notebook.
-            is_enclosed = ":" in file.attempt.name or file.attempt.is_from_first_release
+            # A photograph in a student's own zip is theirs. In lsq 0.2, so was one that was named
+            # like their notebook.
+            is_enclosed = ":" in file.attempt.name or file.attempt.is_from_0_2
             if is_enclosed and len(rolls) == 1 and not file.is_notebook:
                 students[min(rolls)].append(file)
             elif rolls or not PAPERWORK.fullmatch(file.attempt.name):

@@ -49,9 +49,8 @@ def holds(
     absent = ", ".join(f"{name}.ipynb" for name in assignment.notebooks if name not in found)
     if absent and (theirs.owner is None or any(f.fault and f.is_notebook for f in theirs.live)):
         doubts.append((f"no {absent} was found", "Add it: `--file PATH` (or --accept, for 0)"))
-    if has_no_id and not any(
-        f.decision.separate or f.attempt.is_from_first_release for f in counted
-    ):
+    # lsq 0.2 called such a student after the file, without asking.
+    if has_no_id and not any(f.decision.separate or f.attempt.is_from_0_2 for f in counted):
         remedy = f"{_ADD_ROLL_NUMBER} (or --accept, to call the student after the file)"
         doubts.append(("the file has no LMS id and no roll number", remedy))
     yield from (

@@ -79,7 +79,7 @@ def receive(
                 student_number=origin.student_number,
                 zip_time=files[path].zip_time if lms.system(origin.system).dates_files else "",
                 listed_time=str(time or ""),
-                is_from_first_release=False,
+                is_from_0_2=False,
             )
         )
     return list(_as_first_seen(arrived, inbox))
@@ -99,7 +99,7 @@ def _as_first_seen(arrived: list[Attempt], inbox: Inbox) -> Iterator[Attempt]:
             attempt,
             path=first.path,
             original=first.original,
-            is_from_first_release=first.is_from_first_release,
+            is_from_0_2=first.is_from_0_2,
             # A student may hand the same file in again, after another.
             zip_time=max(first.zip_time, attempt.zip_time),
             listed_time=max(first.listed_time, attempt.listed_time),

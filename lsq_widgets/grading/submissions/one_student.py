@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from lsq_widgets import lms
 
-from ..model import Assignment, Attempt, Student, StudentId, digest
+from ..model import Assignment, Attempt, Student, digest
 from .choice import choose
 from .files import File, StudentFiles
 from .holds import held, holds
@@ -20,14 +20,16 @@ def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment
     ]
     counted = [file for file, _ in choices if file]
     attempts = tuple(file.attempt for file in theirs.files)
-    numbers = {StudentId(lms.STUDENT_NUMBER, a.student_number) for a in attempts}
+    ids = {theirs.owner.system: theirs.owner.value} if theirs.owner else {}
+    if student_number := max(attempt.student_number for attempt in attempts):
+        ids[lms.STUDENT_NUMBER] = student_number
     roll_number = next(filter(None, map(theirs.roll_number, counted + theirs.live)), "")
     student = Student(
         name,
         key,
         name=next(filter(None, (attempt.owner_name for attempt in attempts)), ""),
         roll_number=roll_number,
-        ids=frozenset(known for known in (theirs.owner, *numbers) if known and known.value),
+        ids_by_system=ids,
         attempts=attempts,
         is_settled=any(file.decision.accepted or file.decision.roll_number for file in theirs.live),
         decisions=tuple(file.decision for file in counted),
@@ -62,21 +64,15 @@ def _enclosures(theirs: StudentFiles, notebook: Attempt, assignment: Assignment)
     """What came beside the homework, once each, but for the files that students were given."""
     given = set(map(digest, assignment.files.values()))
     names = {file.attempt.original_name.lower() for file in theirs.live}
-
-    def was_left_out(file: File) -> bool:
-        """The first release took hw1.pdf for a printed copy, and its marks were given so."""
-        name = PurePosixPath(file.attempt.original_name.lower())
-        is_print = name.suffix in (".pdf", ".html") and f"{name.stem}.ipynb" in names
-        return is_print and file.attempt.is_from_first_release
-
-    def identity(attempt: Attempt) -> tuple[str, str]:
-        """Code may open two files that are alike. The first release kept only one."""
-        path = "" if attempt.is_from_first_release else attempt.path_beside(notebook)
-        return attempt.content or attempt.id, path
-
-    found = {
-        identity(file.attempt): file
-        for file in theirs.live
-        if file.fault and file.attempt.content not in given and not was_left_out(file)
-    }
+    found = {}
+    for file in theirs.live:
+        attempt, place = file.attempt, file.attempt.path_beside(notebook)
+        # Marks that lsq 0.2 gave must stand. It took hw1.pdf beside hw1.ipynb for a printed copy,
+        # and of files that are alike it kept only one, wherever they lay.
+        if attempt.is_from_0_2:
+            name, place = PurePosixPath(attempt.original_name.lower()), ""
+            if name.suffix in (".pdf", ".html") and f"{name.stem}.ipynb" in names:
+                continue
+        if file.fault and attempt.content not in given:
+            found[attempt.content or attempt.id, place] = file
     return list(found.values())

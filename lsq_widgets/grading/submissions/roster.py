@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lsq_widgets import lms
 
-from ..model import Inbox, Student, StudentId
+from ..model import Inbox, Student
 from .holds import held
 
 _CORRECT = "Put it right with: `--roll-number {}` (or --accept, to leave it)"
@@ -16,33 +16,21 @@ def stored_roster(inbox: Inbox) -> lms.ClassList | None:
     return lms.class_list_in(lms.Sheet(inbox.roster))
 
 
-def match_students(students: list[Student], roster: lms.ClassList, inbox: Inbox) -> list[lms.Match]:
-    people = [
-        lms.Person(
-            student.ids_by_system,
-            student.name,
-            student.roll_number,
-            # To accept one doubt is not to vouch for the student.
-            student.is_settled and not any(each.overruled for each in student.decisions),
-        )
-        for student in students
-    ]
-    matches = []
-    for student, match in zip(students, roster.match_all(people), strict=True):
-        if names := next(filter(None, (inbox.decision(a).members for a in student.attempts)), ()):
-            members = tuple(member for member in roster.students if member.id in names)
-            match = lms.Match(members, is_by_id=True, is_group=True)
-        elif match.doubt and student.overrules(match.doubt):
-            match = replace(match, is_group=False)
-        matches.append(match)
-    return matches
+def match_student(student: Student, roster: lms.ClassList, inbox: Inbox) -> lms.Match:
+    for attempt in student.attempts:
+        if names := inbox.decision(attempt).members:
+            return lms.Match([row for row in roster.students if row.id in names], is_group=True)
+    # To accept one doubt is not to vouch for the student.
+    is_settled = student.is_settled and not any(each.overruled for each in student.decisions)
+    return roster.match(student.ids_by_system, student.name, student.roll_number, is_settled)
 
 
 def checked(student: Student, match: lms.Match, inbox: Inbox) -> Student:
     """Held for any doubt that the list raises, and with the facts of their row if that is sure."""
     if match.doubt and not student.overrules(match.doubt):
         remedy = _CORRECT.format(shlex.quote(match.roll_number or "NUMBER"))
-        if match.is_group:
+        remedy += " (or --members ID,ID, if it is a group's)"
+        if match.may_be_group:
             remedy = "Name its students: `--members ID,ID` (or --accept, if it is one student's)"
         # Work that cannot be read gives no roll number to look for.
         if match.members or not student.hold:
@@ -53,20 +41,17 @@ def checked(student: Student, match: lms.Match, inbox: Inbox) -> Student:
         student = held(student, lms.DRAFT, "Grade it all the same: `--accept` (or --ignore)")
     if match.is_group or not match.members:
         return student
-    if lms.names_differ(student.name, match.members[0].name):
-        student = replace(student, notes=(*student.notes, f"handed in as {student.name}"))
     return listed(student, match.members[0], inbox)
 
 
 def listed(student: Student, member: lms.Member, inbox: Inbox) -> Student:
     """With the ids and the lateness of their row. Its roll number is the true one."""
     ids = {lms.LIST: next(iter(member.other_ids), ""), **member.ids, lms.ROLL: member.roll_number}
-    ids |= student.ids_by_system
     student = replace(
         student,
         name=member.name or student.name,
         roll_number=student.roll_number or member.roll_number,
-        ids=frozenset(StudentId(system, value) for system, value in ids.items() if value),
+        ids_by_system={kind: text for kind, text in ids.items() if text} | student.ids_by_system,
     )
     if member.late_by is None or any(
         attempt.id in inbox.after_roster or inbox.decision(attempt).is_outside_lms

@@ -1,9 +1,7 @@
 """Record the instructor's decision about one student's files."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from datetime import datetime
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from lsq_widgets import lms
@@ -15,36 +13,19 @@ from .holds import ALSO
 from .roster import stored_roster
 
 
-@dataclass(frozen=True)
-class Settlement:
-    """The options of `lsq settle`."""
-
-    file: str | None = None
-    roll_number: str | None = None
-    accept: bool = False
-    members: tuple[str, ...] = ()
-    handed_in: datetime | None = None
-    ignore: bool = False
-    separate: bool = False
-    undo: bool = False
-
-    def __post_init__(self) -> None:
-        mends = (self.file, self.roll_number, self.accept, self.members, self.handed_in)
-        if any(mends) + self.ignore + self.separate + self.undo != 1:
-            raise GradingError(
-                "Say what to do: --file, --roll-number, --accept, --members or --handed-in; "
-                "or else --ignore, --separate or --undo alone."
-            )
-
-
-def find_student(students: list[Student], who: str) -> Student | None:
-    """By the name in the grades table, or else by any id or name that only one student has."""
+def known_as(students: list[Student], who: str) -> list[Student]:
+    """Those with this id, roll number or name, in any letter case."""
     typed = normalise_roll_number(who)
-    found = [student for student in students if student.id == who] or [
+    return [
         s
         for s in students
         if typed and typed in map(normalise_roll_number, (s.id, s.name, *s.ids_by_system.values()))
     ]
+
+
+def find_student(students: list[Student], who: str) -> Student | None:
+    """By the name in the grades table, or else by any id or name that only one student has."""
+    found = [student for student in students if student.id == who] or known_as(students, who)
     if len(found) > 1:
         raise GradingError(f"{who} could be {' or '.join(s.label for s in found)}. Name one by id.")
     return next(iter(found), None)
@@ -60,42 +41,48 @@ def settle(
     inbox: Inbox,
     students: list[Student],
     who: str,
-    wish: Settlement,
     survey: Surveyor,
-    read: Callable[[Path], list[Attempt]],
+    on_disk: list[Attempt],
+    file: str = "",
+    roll_number: str = "",
+    members: str = "",
+    accept: bool = False,
+    undo: bool = False,
+    **changes: Any,
 ) -> Inbox:
-    """`students` have their holds as the instructor was shown them."""
+    """From `file` on, these are the options of `lsq settle`. `changes` are fields of a Decision.
+
+    `students` have their holds as the instructor was shown them. `on_disk` is what was read at the
+    path `file`, if there is such a file.
+    """
     student = find_student(students, who)
-    if wish.undo:
-        return _undone(inbox, who, student)
+    theirs = attempts_of(inbox, who, student)
+    if undo:
+        return _undone(inbox, who, theirs)
     if student is None:
         raise GradingError(
             f"There is no student {who!r}. Take the name from the first column of the grades table."
         )
-    roll_number = normalise_roll_number(wish.roll_number or "")
-    if wish.roll_number and roll_number in ("", "NUMBER"):
-        raise GradingError(f"{wish.roll_number!r} is not a roll number. Give the student's own.")
-    files = [a for a in student.attempts if wish.ignore or not inbox.decision(a).set_aside]
-    if wish.file:
-        theirs = attempts_of(inbox, who, student)
-        chosen = _named_file(wish.file, wish.accept, inbox, theirs, survey, read)
+    if roll_number:
+        if normalise_roll_number(roll_number) in ("", "NUMBER"):
+            raise GradingError(f"{roll_number!r} is not a roll number. Give the student's own.")
+        changes["roll_number"] = roll_number = normalise_roll_number(roll_number)
+    if members:
+        names = members.strip(", ").split(",")
+        changes["members"] = tuple(_member_id(inbox, name.strip()) for name in names)
+    files = [a for a in student.attempts if "ignored" in changes or not inbox.decision(a).set_aside]
+    if file:
+        chosen = _named_file(file, accept, inbox, theirs, survey, on_disk)
         if chosen not in theirs:
             inbox, chosen = _added(inbox, student, chosen)
         inbox, files = _only(chosen, inbox, student, survey, roll_number), [chosen]
     if not files:
         raise GradingError(f"{who} handed in nothing. Give their notebook: --file PATH")
-    if wish.accept:
-        if not (student.hold or wish.file):
+    if accept:
+        if not (student.hold or file):
             raise GradingError(f"{student.label} is not held. Nothing was changed.")
         inbox = _accepted(inbox, student, files, survey)
-    changes = {
-        "ignored": wish.ignore,
-        "separate": wish.separate,
-        "roll_number": roll_number,
-        "members": tuple(_member_id(inbox, name) for name in wish.members),
-        "handed_in": wish.handed_in,
-    }
-    return _decided(inbox, files, student, **{k: value for k, value in changes.items() if value})
+    return _decided(inbox, files, student, **changes)
 
 
 def _decided(inbox: Inbox, attempts: Iterable[Attempt], student: Student, **changes: Any) -> Inbox:
@@ -126,7 +113,7 @@ def _named_file(
     inbox: Inbox,
     theirs: list[Attempt],
     survey: Surveyor,
-    read: Callable[[Path], list[Attempt]],
+    on_disk: list[Attempt],
 ) -> Attempt:
     """One of the student's files, another's by its id, or a new file on disk."""
 
@@ -135,8 +122,8 @@ def _named_file(
 
     named = [a for a in inbox.attempts if a.id == name.strip("[]")]
     named = named or [a for a in theirs if a.path == name] or [a for a in theirs if a.name == name]
-    if Path(name).is_file():
-        on_disk, named = read(Path(name)), sound(named)
+    if on_disk:
+        named = sound(named)
         if named and {a.content for a in named}.isdisjoint(a.content for a in on_disk):
             raise GradingError(
                 f"{name} was handed in, and there is another file of that name here. "
@@ -195,9 +182,9 @@ def _only(
     return _decided(inbox, [chosen], student, set_aside=False, ignored=False)
 
 
-def _undone(inbox: Inbox, who: str, student: Student | None) -> Inbox:
+def _undone(inbox: Inbox, who: str, theirs: list[Attempt]) -> Inbox:
     """A file that the instructor added stays in the records, but no longer counts."""
-    names = {who, *(inbox.decision(a).student for a in attempts_of(inbox, who, student))}
+    names = {who, *(inbox.decision(a).student for a in theirs)}
     decisions = {
         id_: Decision(each.student, added=True, ignored=True) if each.student in names else each
         for id_, each in inbox.decisions.items()
@@ -211,9 +198,7 @@ def _undone(inbox: Inbox, who: str, student: Student | None) -> Inbox:
 def _member_id(inbox: Inbox, name: str) -> str:
     if (roster := stored_roster(inbox)) is None:
         raise GradingError("--members needs the class list. First grade with --roster FILE.")
-    found = [m for m in roster.students if m.id == name] or [
-        m for m in roster.students if m.roll_number == normalise_roll_number(name) != ""
-    ]
+    found = [m for m in roster.students if m.id == name] or roster.with_roll_number(name)
     if len(found) != 1:
         raise GradingError(f"The roster has no one student with the id or roll number {name!r}.")
     return found[0].id

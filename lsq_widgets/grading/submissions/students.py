@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from lsq_widgets import lms
 
-from ..model import Assignment, Inbox, Student, StudentId, digest
+from ..model import Assignment, Inbox, Student, digest
 from .files import Surveyor, sort_files
 from .one_student import student_of
-from .roster import checked, hold_twins, listed, match_students, stored_roster
+from .roster import checked, hold_twins, listed, match_student, stored_roster
 from .wording import settle_command
 
 # Windows has no folder called "con", for example.
@@ -36,13 +36,14 @@ def gather_students(
         else:
             students.append(student_of(theirs, *name_and_key(theirs.name, first.id), assignment))
 
-    sure, groups = set(), []
+    sure, present, groups = set(), set(), []
     if roster := stored_roster(inbox):
-        matches = match_students(students, roster, inbox)
-        pairs, students = list(zip(students, matches, strict=True)), []
-        for student, match in pairs:
+        handed_in, students = students, []
+        for student in handed_in:
+            match = match_student(student, roster, inbox)
             student = checked(student, match, inbox)
-            if _is_vouched_for(student, match):
+            present |= {*match.members}
+            if match.is_confirmed:
                 sure.add(student.id)
             if match.is_group and student.is_gradable:
                 taken.remove(student.key.casefold())
@@ -52,12 +53,11 @@ def gather_students(
         # Each member has the group's attempts, and so the same result and marks.
         for group, members in groups:
             notes = (f"handed in with the group {group.name or group.id}", *group.notes)
-            shared = replace(group, name="", roll_number="", ids=frozenset(), notes=notes)
+            shared = replace(group, name="", roll_number="", ids_by_system={}, notes=notes)
             for member in members:
                 name, key = name_and_key(member.id, "group")
                 student = replace(shared, id=name, key=key, is_settled=True)
                 students.append(listed(student, member, inbox))
-        present = {member for match in matches for member in match.members}
         students += [
             listed(Student(*name_and_key(member.id, "roster")), member, inbox)
             for member in roster.students
@@ -75,18 +75,8 @@ def student_key(student: str) -> str:
     return "_".join([*re.findall(r"\w+", student[:40]), digest(student)[:8]])
 
 
-def _is_vouched_for(student: Student, match: lms.Match) -> bool:
-    """Whether the roster gives their id the very roll number that they typed."""
-    if not match.is_by_id or match.is_group or match.doubt:
-        return False
-    member = match.members[0]
-    return bool(member.roll_number) or student.roll_number in map(str.upper, member.other_ids)
-
-
 def _completed(student: Student, homework: str) -> Student:
     """With their roll number among their ids, and whole commands in their remedy."""
-    ids = student.ids
-    if student.roll_number and lms.ROLL not in student.ids_by_system:
-        ids |= {StudentId(lms.ROLL, student.roll_number)}
+    typed = {lms.ROLL: student.roll_number} if student.roll_number else {}
     remedy = re.sub("`(.*)`", lambda m: settle_command(homework, m[1], student.id), student.remedy)
-    return replace(student, ids=ids, remedy=remedy)
+    return replace(student, ids_by_system=typed | student.ids_by_system, remedy=remedy)

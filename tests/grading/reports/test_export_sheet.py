@@ -15,7 +15,6 @@ from lsq_widgets.grading.model import (
     PartGrade,
     Standing,
     Student,
-    StudentId,
     Verdict,
 )
 from lsq_widgets.grading.reports.export_sheet import fill_in
@@ -54,8 +53,8 @@ OrgDefinedId,Last Name,First Name,HW1 Points Grade <Numeric MaxPoints:30>,End-of
 
 
 def graded(who, total, roll_number="", system="canvas", name=""):
-    ids = {StudentId(system, who), StudentId("roll", roll_number)}
-    ids = frozenset(known for known in ids if known.system and known.value)
+    ids = {system: who, "roll": roll_number}
+    ids = {kind: text for kind, text in ids.items() if kind and text}
     student = Student(who, who, name, roll_number, ids, (Attempt("hw1.ipynb", ""),))
     return Standing(student, "graded", grade=Grade({}, total, 0, 0, total))
 

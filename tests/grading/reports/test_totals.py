@@ -1,11 +1,11 @@
 import csv
 
-from lsq_widgets.grading.model import Grade, Standing, Status, Student, StudentId
+from lsq_widgets.grading.model import Grade, Standing, Status, Student
 from lsq_widgets.grading.reports.totals import term_rows, totals_table
 
 
 def standing(who, total, name="", **ids):
-    student = Student(who, who, name, ids=frozenset(StudentId(*pair) for pair in ids.items()))
+    student = Student(who, who, name, ids_by_system=ids)
     if isinstance(total, str):
         return Standing(student, Status(total))
     return Standing(student, Status.GRADED, grade=Grade({}, total, 0, 0, total))

@@ -7,12 +7,7 @@ from lsq_widgets import lms
 from lsq_widgets.course.content.assignment import load_assignment
 from lsq_widgets.grading.autograde import survey
 from lsq_widgets.grading.model import Inbox, Survey, digest
-from lsq_widgets.grading.submissions import (
-    Settlement,
-    gather_students,
-    receive,
-    settle,
-)
+from lsq_widgets.grading.submissions import gather_students, receive, settle
 from tests.course.scratch import put
 from tests.grading.classes import write_zip
 
@@ -57,5 +52,7 @@ class Desk:
 
     def settle(self, who, **wish):
         students = list(self.take().values())
-        self.inbox = settle(self.inbox, students, who, Settlement(**wish), self.survey, self.read)
+        path = Path(wish.get("file", ""))
+        on_disk = self.read(path) if path.is_file() else []
+        self.inbox = settle(self.inbox, students, who, self.survey, on_disk, **wish)
         return self.take()

@@ -171,11 +171,11 @@ def test_a_blank_copy_does_not_count_and_a_printed_one_goes_to_the_marker(take_i
     assert [file.name for file in student.enclosures] == ["hw1 (1).pdf"]
 
 
-def test_work_that_the_first_release_took_in_stays_as_it_was_marked(tmp_path):
+def test_work_that_lsq_0_2_took_in_stays_as_it_was_marked(tmp_path):
     desk = Desk(tmp_path)
     files = {"someone.ipynb": work("..."), "mine.ipynb": A, "mine.jpg": b"\xff", "mine.pdf": "%PDF"}
     desk.take(files)
-    old = tuple(replace(a, is_from_first_release=True) for a in desk.inbox.attempts)
+    old = tuple(replace(a, is_from_0_2=True) for a in desk.inbox.attempts)
     desk.inbox = replace(desk.inbox, attempts=old)
     found = {who: (s.hold, [a.name for a in s.enclosures]) for who, s in desk.take(files).items()}
     assert found == {"someone": ("", []), "R1": ("", ["mine.jpg"])}
@@ -351,7 +351,7 @@ def test_every_member_of_a_moodle_group_is_credited_and_nobody_else(take_in):
 def test_a_canvas_group_is_held_until_its_members_are_named(tmp_path):
     desk = Desk(tmp_path, "Student,ID,SIS User ID\nMade Up,11,R1\nSecond One,22,R2\nThird,33,R3\n")
     assert "--members" in desk.take({"kestrels_11_501_hw1.ipynb": A})["11"].remedy
-    students = desk.settle("11", members=("11", "22"))
+    students = desk.settle("11", members="11,22")
     assert [student.is_gradable for student in students.values()] == [True, True, False]
 
 
@@ -369,7 +369,8 @@ def test_a_worksheet_in_another_language_gives_no_lateness(take_in, name):
     headings = (
         f"ID,{'Vollständiger Name,' * bool(name)}Status,Bewertung,Bestwertung,Zuletzt geändert"
     )
-    roster = f'{headings}\nTeilnehmer/in7,{name}Abgegeben - 2 Stunden zu spät,,"30,00",-\n'
+    row = f'Teilnehmer/in{{}},{name}Abgegeben - 2 Stunden zu spät,,"30,00",-'.format
+    roster = "\n".join([headings, row(7), row(8)])
     student = take_in({MOODLE(7, "hw1"): A}, roster=roster)["7"]
     assert student.is_gradable and student.late is None and student.listed_time is None
 
@@ -539,7 +540,7 @@ def test_each_of_moodles_ways_to_name_a_groups_work(tmp_path, folders):
 def test_a_group_is_not_taken_for_the_member_whose_roll_number_it_typed(tmp_path):
     desk = Desk(tmp_path, "Roll no,Name\nR1,Made Up\nR2,Second One\n")
     assert "--members" in desk.take({"Wrens_7_assignsubmission_file/hw1.ipynb": A})["7"].remedy
-    students = desk.settle("7", members=("R1", "R2"))
+    students = desk.settle("7", members="R1, r2,")
     assert {who: s.is_gradable for who, s in students.items()} == {"R1": True, "R2": True}
 
 

@@ -68,7 +68,7 @@ def test_a_loose_students_other_files_stay_with_the_one_that_is_added(tmp_path, 
     if roll == "...":
         with pytest.raises(GradingError, match="Add --roll-number"):
             desk.settle("mine", file=str(sent))
-    students = desk.settle("mine", file=str(sent), roll_number=who if roll == "..." else None)
+    students = desk.settle("mine", file=str(sent), roll_number=who if roll == "..." else "")
     assert students.keys() == {who} and counted(desk, students[who]) == sent.read_bytes()
     assert [file.name for file in students[who].enclosures] == ["mine.jpg"]
     (student,) = desk.settle(who, undo=True).values()
