@@ -3,20 +3,21 @@
 import shlex
 from pathlib import Path
 
-from lsq_widgets.course.content.edition import (
+from lsq_widgets.grading.autograde import can_sandbox
+from lsq_widgets.grading.commands.grade import grade_class
+from lsq_widgets.grading.commands.terminal import counted, say
+from lsq_widgets.grading.store import keep_from_git
+
+from .content.edition import (
     NBGRADER_CONFIG,
     SOURCES,
     edition_root,
     read_files,
     write_missing,
 )
-from lsq_widgets.course.demo_class import grade_sheet, write_download
-from lsq_widgets.course.errors import CourseError
-from lsq_widgets.course.term import open_homework
-from lsq_widgets.grading.autograde import can_sandbox
-from lsq_widgets.grading.commands.grade import grade_class
-from lsq_widgets.grading.commands.terminal import counted, say
-from lsq_widgets.grading.store import keep_from_git
+from .demo_class import grade_sheet, write_download
+from .errors import CourseError
+from .term import open_homework
 
 _HOMEWORK, _DOWNLOAD, _ROSTER = "hw1", "made-up-submissions.zip", "made-up-roster.csv"
 

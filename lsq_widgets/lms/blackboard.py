@@ -60,7 +60,7 @@ class Blackboard(Lms):
             if _NOT_POINTS.search(column.heading):
                 column.refusal = _SET_SCORE
         unmarked = ("Needs Grading", "Needs Marking", "In Progress")
-        return ClassList(table.sheet, table.headings, table.members(), columns, unmarked=unmarked)
+        return ClassList(table.sheet, table.members(), columns, unmarked=unmarked)
 
 
 def _title(whos: set[str], receipts: dict[str, re.Match[str]], download: Download) -> str:

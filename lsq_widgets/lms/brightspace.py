@@ -42,7 +42,7 @@ class Brightspace(Lms):
         if not {"endoflineindicator", "orgdefinedid"} & set(table.keys):
             return None
         columns = table.columns(_ASSIGNMENT)
-        return ClassList(table.sheet, table.headings, table.members(), columns, needs_names=True)
+        return ClassList(table.sheet, table.members(), columns, needs_names=True)
 
     def feedback_name(self, handed_in: PurePosixPath, name: str) -> str:
         match = _upload(handed_in)

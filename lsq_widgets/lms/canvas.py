@@ -82,7 +82,7 @@ class Canvas(AnonymousCanvas):
             column.maximum = "".join(maxima[cell])
             if all(sheet.rows[member.row][cell] == ["N/A"] for member in members):
                 column.refusal = _HIDDEN
-        return ClassList(sheet, table.headings, members, columns, closed="N/A")
+        return ClassList(sheet, members, columns, closed="N/A")
 
 
 def _split(name: str, listed: Collection[str]) -> re.Match[str] | None:

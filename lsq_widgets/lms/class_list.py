@@ -85,7 +85,7 @@ class Match:
 
 @dataclass(frozen=True, eq=False)
 class ClassList:
-    """`headings` is the sheet's own row of them. `is_plain` for an instructor's own list.
+    """An instructor's own list has `own_headings`: the sheet's row, which export may extend.
 
     `is_worksheet` for Moodle's, which is for one homework and one upload, and `comments` is the
     place of its feedback column. With `needs_names`, a roll number counts only beside the same
@@ -93,10 +93,9 @@ class ClassList:
     """
 
     sheet: Sheet
-    headings: list[str]
     members: list[Member]
     columns: Sequence[Column] = ()
-    is_plain: bool = False
+    own_headings: list[str] | None = None
     is_worksheet: bool = False
     comments: int | None = None
     needs_names: bool = False

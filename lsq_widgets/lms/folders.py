@@ -27,13 +27,13 @@ class Folders(Lms):
         sheet = table.sheet
         if table.headings:
             columns = table.columns(_COLUMN)
-            return ClassList(sheet, table.headings, table.members(), columns, is_plain=True)
+            return ClassList(sheet, table.members(), columns, table.headings)
         # One column of roll numbers needs no heading.
         rows = [row for row in sheet.rows if any(map(str.strip, row))]
         if not all(re.search(r"\d", row[0]) and not "".join(row[1:]) for row in rows):
             return None
         members = [Member(0, "", normalise_roll_number(tidy(row[0])), {}, (), {}) for row in rows]
-        return ClassList(sheet, [], members)
+        return ClassList(sheet, members)
 
 
 def _in_folder(roll_numbers: Mapping[PurePosixPath, str], depth: int, homework: str) -> Origins:

@@ -69,9 +69,7 @@ class Moodle(Lms):
             if {"grade", "maximumgrade"} <= member.cells.keys()
         ]
         comments = places.get("feedbackcomments")
-        return ClassList(
-            sheet, table.headings, members, columns, is_worksheet=True, comments=comments
-        )
+        return ClassList(sheet, members, columns, is_worksheet=True, comments=comments)
 
     def feedback_name(self, handed_in: PurePosixPath, name: str) -> str:
         match = _upload(handed_in)

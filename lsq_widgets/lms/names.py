@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache
 
 
 def names_agree(one: str, other: str) -> bool:
@@ -22,7 +22,7 @@ def is_same_script(one: str, other: str) -> bool:
     return len({bool(re.search("[A-Za-z]", name)) for name in (one, other)}) == 1
 
 
-@lru_cache(maxsize=4096)
+@cache
 def _spellings(name: str) -> frozenset[str]:
     words = _words(name)
     orders = [words[turn:] + words[:turn] for turn in range(len(words))]

@@ -49,7 +49,7 @@ _TIME: Any = {"parser": _time, "metavar": "'YYYY-MM-DD HH:MM'"}
 
 
 def _homework(name: str) -> "Homework":
-    from lsq_widgets.course.term import course_here, open_homework
+    from ..term import course_here, open_homework
 
     return open_homework(course_here(), name)
 
@@ -132,8 +132,9 @@ def mark(
     no_browser: bool = _flag("--no-browser", "Only print the address."),
 ) -> None:
     """Mark the written answers, in your browser."""
-    from lsq_widgets.course.term import course_here, homework_opener, open_course
     from lsq_widgets.grading.commands.mark import mark_class
+
+    from ..term import course_here, homework_opener, open_course
 
     if name is None:
         name = open_course(course_here()).graded_homework()[-1]
@@ -173,8 +174,9 @@ def totals(
     missing_as_zero: bool = _flag("--missing-as-zero", "Count work that never came as 0."),
 ) -> None:
     """Write the term's table: each student's marks and their total."""
-    from lsq_widgets.course.term import course_here, open_course
     from lsq_widgets.grading.commands.term import write_totals
+
+    from ..term import course_here, open_course
 
     course = open_course(course_here())
     write_totals(course, map(_homework, sorted(course.graded_homework())), missing_as_zero)
@@ -185,9 +187,10 @@ def new_term(
     label: str = Argument(help="What to call the term that ends, such as 2027-spring."),
 ) -> None:
     """Put this term's records away, whole, and start with none."""
-    from lsq_widgets.course.content.settings import read_settings
-    from lsq_widgets.course.term import course_here, material_files, open_course
     from lsq_widgets.grading.commands.term import start_new_term
+
+    from ..content.settings import read_settings
+    from ..term import course_here, material_files, open_course
 
     folder = course_here()
     has_deadlines = any(homework.due for homework in read_settings(folder).homeworks.values())
@@ -200,6 +203,6 @@ def demo(
     students: int = Option(16, min=1, max=999, help="The size of the class."),
 ) -> None:
     """Make up a small class and grade it, in a folder of its own."""
-    from lsq_widgets.course.demo import run_demo
+    from ..demo import run_demo
 
     run_demo(folder, students)

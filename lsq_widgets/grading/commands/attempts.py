@@ -4,8 +4,8 @@ from pathlib import Path
 
 from lsq_widgets.notebook.saving import write_atomically
 
-from ..model import Attempt, GradingError
-from ..submissions import attempts_of, find_student, settle_command
+from ..model import Attempt, GradingError, settle_command
+from ..submissions import attempts_of, find_student
 from .ledger import Homework, Ledger
 from .terminal import say, shown
 

@@ -44,12 +44,15 @@ def grade_class(
             raise GradingError(f"{name} {fault}. Nothing was changed.")
     with homework.course.locked(), plain_sheet_errors():
         ledger = Ledger(homework)
+        limits = {**ledger.records.inbox.limits, **limits}
+        if source:
+            refuse_no_work(source, name, replace(ledger.records.inbox, limits=limits))
         before, inbox = totals_so_far(ledger), ledger.records.inbox
         inbox = replace(
             inbox,
             roster=lms.read_class_list(roster).sheet.rows if roster else inbox.roster,
             due=due or inbox.due,
-            limits={**inbox.limits, **limits},
+            limits=limits,
             renamed={**inbox.renamed, **renamed},
         )
         inbox = _with_download(ledger, inbox, source)
@@ -95,8 +98,6 @@ def totals_so_far(ledger: Ledger) -> dict[str, float]:
 
 def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
     name, submitted = ledger.assignment.name, ledger.course.submitted
-    if source:
-        refuse_no_work(source, name, inbox)
     folder, arrived = source or submitted, []
     if folder.exists():
         is_collected = folder.resolve() == submitted.resolve()

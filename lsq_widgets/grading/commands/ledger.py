@@ -27,9 +27,10 @@ from ..model import (
     Work,
     final_grade,
     number,
+    settle_command,
 )
 from ..store import Course, MarkConflict, Records
-from ..submissions import extended_deadlines, gather_students, settle_command
+from ..submissions import extended_deadlines, gather_students
 
 __all__ = ["Homework", "Ledger", "MarkConflict"]
 

@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 
 from lsq_widgets import lms
 
-from ..model import Standing, Status, number
+from ..model import Standing, Status, number, settle_command
 from ..reports.class_report import common_mistakes
-from ..submissions import settle_command
 from .ledger import Ledger
 from .terminal import MOST_LISTED, counted, listed, say, say_of, shown
 

@@ -9,8 +9,7 @@ from rich.console import Console
 
 from lsq_widgets.lms import SheetError
 
-from ..model import GradingError, Standing
-from ..submissions import some
+from ..model import GradingError, Standing, some
 
 MOST_LISTED = 12
 

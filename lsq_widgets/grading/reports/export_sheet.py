@@ -161,7 +161,7 @@ def _column(
     path: Path, table: lms.ClassList, assignment: Assignment, wanted: str | None
 ) -> lms.Column:
     """The one that is wanted, or that bears the homework's name. A plain list may get a new one."""
-    if not (table.columns or table.is_plain):
+    if not (table.columns or table.own_headings):
         raise GradingError(
             f"Nothing was exported: {path} has no column for marks. In your LMS, give the "
             "assignment a maximum in points, and export the sheet again. In a list of your own, "
@@ -175,11 +175,11 @@ def _column(
     titles = {column: lms.plain_title(column.title) for column in table.columns}
     found = [column for column in titles if column.heading.strip() == wanted]
     found = found or [column for column, title in titles.items() if ours.fullmatch(title)]
-    if table.is_plain and not (wanted or any(map(ours.search, titles.values()))):
+    if table.own_headings and not (wanted or any(map(ours.search, titles.values()))):
         found = [column for column, title in titles.items() if title in _FOR_ANY_MARK]
         if not found:
             place = max(map(len, table.sheet.rows))
-            table.headings.extend([""] * (place - len(table.headings)) + [assignment.name])
+            table.own_headings.extend([""] * (place - len(table.own_headings)) + [assignment.name])
             return lms.Column(place, assignment.name, assignment.name)
     if len(found) != 1:
         headings = ", ".join(repr(column.heading) for column in titles)

@@ -7,4 +7,3 @@ from .extensions import extended_deadlines
 from .intake import receive, refuse_no_work
 from .settling import attempts_of, find_student, settle
 from .students import gather_students
-from .wording import settle_command, some

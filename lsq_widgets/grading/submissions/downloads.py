@@ -92,21 +92,19 @@ def _in_zip(file: Path | io.BytesIO, name: str, limits: Limits) -> Iterator[Entr
                 yield entry.read(partial(archive.open, member), limits)
 
 
-def _handed_in_zip(outer: Entry, limits: Limits) -> Iterator[Entry]:
+def _handed_in_zip(outer: Entry, limits: Limits) -> list[Entry]:
     """Its files, named so that they belong to whoever handed the zip in."""
-    small = Limits(notebook_mb=limits.notebook_mb, zip_mb=4 * limits.notebook_mb, zip_entries=1000)
-    outer.fault = "is an empty zip"
+    small = replace(limits, zip_mb=4 * limits.notebook_mb, zip_entries=1000)
     try:
-        for inner in _in_zip(io.BytesIO(outer.content), outer.path.name, small):
-            if inner.path.suffix.lower() == ".zip":
-                inner.fault = "is a zip inside a zip, which you must unpack yourself"
-            outer.fault = ""
-            path = outer.path.with_name(":".join([outer.path.name, *inner.path.parts]))
-            yield replace(inner, path=path, time=outer.time)
+        files = list(_in_zip(io.BytesIO(outer.content), outer.path.name, small))
     except GradingError:
-        outer.fault = "is a zip that is damaged or too large"
-    if outer.fault:
-        yield outer
+        return [replace(outer, fault="is a zip that is damaged or too large")]
+    for inner in files:
+        if inner.path.suffix.lower() == ".zip":
+            inner.fault = "is a zip inside a zip, which you must unpack yourself"
+        inner.path = outer.path.with_name(":".join([outer.path.name, *inner.path.parts]))
+        inner.time = outer.time
+    return files or [replace(outer, fault="is an empty zip")]
 
 
 def _is_clutter(name: str) -> bool:

@@ -5,11 +5,10 @@ from pathlib import PurePosixPath
 
 from lsq_widgets import lms
 
-from ..model import Assignment, Attempt, Student, digest
+from ..model import Assignment, Attempt, Student, digest, some
 from .choice import choose
 from .files import File, StudentFiles
 from .holds import held, holds
-from .wording import some
 
 
 def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment) -> Student:

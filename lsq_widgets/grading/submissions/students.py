@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from lsq_widgets import lms
 
-from ..model import Assignment, Inbox, Student, digest
+from ..model import Assignment, Inbox, Student, digest, settle_command
 from .files import Surveyor, sort_files
 from .one_student import student_of
 from .roster import checked, hold_twins, listed, match_student, stored_roster
-from .wording import settle_command
 
 # Windows has no folder called "con", for example.
 _SAFE_NAME = re.compile(r"(?i)(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w@.+ -]{0,58}\w)?")
