@@ -6,12 +6,13 @@ Students receive this package, so it holds no key to a choice, model answer or r
 from importlib import import_module
 from types import ModuleType
 
+from lsq_widgets.notebook.roll_number import normalise_roll_number
+
 from . import mistakes
 from .failure import CheckFailed
 from .mistakes import Mistake
 from .own_numbers import own_calibration, own_measurements, own_points, own_scores
 from .review import Review, review_notebook
-from .roll_number import normalise_roll_number
 from .short_errors import explain_errors
 
 __all__ = [

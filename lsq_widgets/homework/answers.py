@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import Any
+
+from lsq_widgets.notebook.roll_number import normalise_roll_number
 
 from .failure import CheckFailed
 
@@ -34,9 +37,10 @@ def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
             unanswered=True,
         )
     blanks = [label for label in blanks if given[label] is not None]
-    read = {label: _read_number(value) for label, value in given.items() if label not in blanks}
     faults = [
-        f"Your value for {label} {why}" for label, why in read.items() if isinstance(why, str)
+        f"Your value for {label} {why}"
+        for label, value in given.items()
+        if label not in blanks and isinstance(why := _read_number(value), str)
     ]
     if blanks:
         raise CheckFailed(
@@ -49,10 +53,26 @@ def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
     return readable(given)
 
 
+def read_lists(given: dict[str, Any], n: int) -> dict[str, list[float]]:
+    """Lists of n numbers each."""
+    # One number stands for each list that is there, so that blanks get the usual words.
+    read_numbers({name: ... if is_blank(items) else 0 for name, items in given.items()})
+    lists = {}
+    for name, items in given.items():
+        if not is_several(items) or len(items) != n:
+            raise CheckFailed(f"For {name}, {n} numbers are needed, in square brackets.")
+        places = {f"place {place} in {name}": item for place, item in enumerate(items, 1)}
+        lists[name] = list(read_numbers(places).values())
+    return lists
+
+
 def readable(given: Mapping[str, object]) -> dict[str, float]:
     """Those of the values that are numbers."""
-    read = {label: _read_number(value) for label, value in given.items()}
-    return {label: number for label, number in read.items() if not isinstance(number, str)}
+    return {
+        label: number
+        for label, value in given.items()
+        if isinstance(number := _read_number(value), float)
+    }
 
 
 def _read_number(value: Any) -> float | str:
@@ -60,29 +80,25 @@ def _read_number(value: Any) -> float | str:
     if getattr(value, "shape", None) == ():
         value = value.item()
     if value is None:
-        problem = "is None, Python's word for no value. (A fit has no χ² unless you give it sigma.)"
-    elif isinstance(value, str):
-        problem = "is text. Write a number with no quotes or units, and a point for decimals."
-    elif is_several(value):
-        problem = (
+        return "is None, Python's word for no value. (A fit has no χ² unless you give it sigma.)"
+    if isinstance(value, str):
+        return "is text. Write a number with no quotes or units, and a point for decimals."
+    if is_several(value):
+        return (
             "is a list of values, but one number is needed. Commas and square brackets make a "
             "list: write a number without them, and with a point for decimals. "
             "To take the first value from a list, add [0]."
         )
-    elif isinstance(value, bool):
-        problem = "is True or False, but a number is needed."
-    elif hasattr(value, "nominal_value"):
-        problem = "carries its ± error, but one plain number is needed. Add .nominal_value to it."
-    elif not isinstance(value, Real | Decimal):
-        problem = "is not a number. Write a number, or a calculation that gives one."
-    else:
-        try:
-            if math.isfinite(number := float(value)):
-                return number
-        except (OverflowError, ValueError):
-            pass
-        problem = "is infinite or undefined (inf or nan). Look for a division by zero."
-    return problem
+    if isinstance(value, bool):
+        return "is True or False, but a number is needed."
+    if hasattr(value, "nominal_value"):
+        return "carries its ± error, but one plain number is needed. Add .nominal_value to it."
+    if not isinstance(value, Real | Decimal):
+        return "is not a number. Write a number, or a calculation that gives one."
+    with suppress(OverflowError, ValueError):
+        if math.isfinite(number := float(value)):
+            return number
+    return "is infinite or undefined (inf or nan). Look for a division by zero."
 
 
 def read_letter(value: object, options: Iterable[str]) -> str:
@@ -95,10 +111,21 @@ def read_letter(value: object, options: Iterable[str]) -> str:
             feedback="No option was chosen.",
             unanswered=True,
         )
-    letter = str.strip(value, " \t\n().").upper() if isinstance(value, str) else None
-    if letter is None or letter not in letters:
+    letter = str.strip(value, " \t\n().").upper() if isinstance(value, str) else ""
+    if letter not in letters:
         raise CheckFailed(
             f"Give just one letter, inside quotes: {offer}.",
             feedback=f"Your answer is not one of the letters {offer}, inside quotes.",
         )
     return letter
+
+
+def require_roll_number(value: object) -> str:
+    if roll_number := normalise_roll_number(value):
+        return roll_number
+    raise CheckFailed(
+        "Your roll number is not filled in yet. Go to the top of the notebook, type it between "
+        'the quotes in ROLL_NUMBER = "...", run that cell, and then run this one again.',
+        feedback="This part uses your own numbers, and your roll number was not filled in.",
+        unanswered=True,
+    )

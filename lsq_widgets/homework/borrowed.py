@@ -2,10 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-Student = TypeVar("Student", bound=Hashable)
+Student = str  # an id
 # Each value given, the right one and the allowance, as in `Findings.numbers`.
 Numbers = Sequence[tuple[float | None, float, float]]
 
@@ -14,7 +14,7 @@ Numbers = Sequence[tuple[float | None, float, float]]
 _ENOUGH = 3
 
 
-class Borrowed(NamedTuple, Generic[Student]):
+class Borrowed(NamedTuple):
     """`student`'s answers to `parts` are right for the numbers of each of `owners`."""
 
     student: Student
@@ -22,7 +22,7 @@ class Borrowed(NamedTuple, Generic[Student]):
     parts: tuple[str, ...]
 
 
-def find_borrowed(numbers: Mapping[Student, Mapping[str, Numbers]]) -> list[Borrowed[Student]]:
+def find_borrowed(numbers: Mapping[Student, Mapping[str, Numbers]]) -> list[Borrowed]:
     """Takes each student's numbers by part. Right answers are never evidence."""
     by_part: dict[str, dict[Student, Numbers]] = defaultdict(dict)
     for student, parts in numbers.items():

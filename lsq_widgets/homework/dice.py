@@ -1,6 +1,7 @@
 """Random-looking whole numbers that are the same on every machine and in every version."""
 
 import hashlib
+from collections.abc import Iterable
 from fractions import Fraction
 
 
@@ -17,10 +18,13 @@ class Dice:
         digest = hashlib.sha256(f"{self._seed}\n{self._throws}".encode()).digest()
         return low + int.from_bytes(digest) % (high - low + 1)
 
-    def sample(self, values: list[int], count: int) -> list[int]:
-        """Different values, in rising order."""
+    def choice(self, *options: int) -> int:
+        return options[self.between(0, len(options) - 1)]
+
+    def sample(self, values: Iterable[int], count: int) -> list[int]:
+        """Some of the values, in the order in which they were drawn."""
         left = list(values)
-        return sorted(left.pop(self.between(0, len(left) - 1)) for _ in range(count))
+        return [left.pop(self.between(0, len(left) - 1)) for _ in range(count)]
 
     def bell(self) -> Fraction:
         """Mean 0, standard deviation 1 and nearly normal: the sum of three flat throws."""

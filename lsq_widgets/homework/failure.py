@@ -34,10 +34,6 @@ class CheckFailed(AssertionError):
         self.detail = detail
         self.minor = minor
 
-    @property
-    def mistake(self) -> Mistake | None:
-        return self.mistakes[0] if self.mistakes else None
-
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""
         return short_lines(f"{self.hint}\n{self.detail}")

@@ -23,14 +23,11 @@ class Findings:
     numbers: tuple[tuple[float | None, float, float], ...]
 
 
-class Marker:
-    """Run one student's tests, in order, inside `with Marker(...)`."""
-
-    def __init__(self, follow_through: bool = True) -> None:
-        self._memory = Memory(follow_through)
+class Marker(Memory):
+    """Run one student's tests, in order, inside `with Marker(follow_through)`."""
 
     def __enter__(self) -> Self:
-        graded.append(self._memory)
+        graded.append(self)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -38,8 +35,8 @@ class Marker:
 
     def findings(self, failures: Sequence[CheckFailed] = ()) -> Findings:
         """Call this after each test, with whatever its checks raised."""
-        followed, numbers = self._memory.followed, self._memory.numbers
-        self._memory.followed, self._memory.numbers = [], []
+        followed, numbers = self.followed, self.numbers
+        self.followed, self.numbers = [], []
         told = [failure for failure in failures if not failure.minor] or list(failures[:1])
         unanswered = bool(told) and all(failure.unanswered for failure in told)
         lines = [line for failure in told for line in failure.feedback.splitlines()] or followed

@@ -4,19 +4,20 @@ Checks on the same data remember one another's answers, so a homework needs noth
 earlier answer is followed only if it bears the marks of honest working, as made-up numbers do not.
 """
 
-import sys
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .answers import readable
-from .marking import Expected, Tolerance, Values, is_slip
+from .failure import short_lines
+from .marking import Expected, Tolerance, Values, is_slip, praise, written
 from .mistakes import Mistake
+from .short_errors import running_shell
 
 _CLOSE = Tolerance(relative=0.05)
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """What a student gave in one part.
 
     `versions` are the values as typed and, where known, as they were before the student rounded.
@@ -39,20 +40,12 @@ class Memory:
     numbers: list[tuple[float | None, float, float]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Earlier:
+class Earlier(NamedTuple):
     """A step that a part builds on. `gives` says what is due here, given the student's values."""
 
     step: Hashable
     name: str
     gives: Callable[[Values], Expected | None]
-
-    def due(self) -> list[Expected]:
-        """What a wrong but honest answer at that step leads to, in each of its versions."""
-        answer = memory().answers.get(self.step, Answer())
-        if answer.is_right or not answer.worked:
-            return []
-        return list(filter(None, map(self.gives, answer.versions)))
 
 
 # One for each student whom the grader is marking in this process.
@@ -64,8 +57,33 @@ def memory() -> Memory:
     """A notebook is one student's work. In a script, each check stands alone."""
     if graded:
         return graded[-1]
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return _NOTEBOOK if hasattr(shell, "kernel") else Memory()
+    return _NOTEBOOK if hasattr(running_shell(), "kernel") else Memory()
+
+
+def honest_slip(step: Hashable) -> tuple[Values, ...]:
+    """The versions of the answer at `step`, if that was wrong but not made up."""
+    answer = memory().answers.get(step, Answer())
+    return answer.versions if answer.worked and not answer.is_right else ()
+
+
+def mark(
+    expected: Expected,
+    within: Tolerance,
+    *answers: object,
+    step: Hashable = None,
+    earlier: Earlier | None = None,
+) -> None:
+    """Judge one part, and tell the student when it has passed."""
+    given = dict(zip(expected.right, answers, strict=True))
+    values, followed = judge(expected, given, within, step, earlier)
+    if followed:
+        text = (
+            f"Your method is right here: given {followed}, you should get {written(values)}.\n"
+            f"But there is a slip in {followed}. Mend that first, and then do this part again."
+        )
+        print(*short_lines(text), sep="\n")
+    else:
+        praise(values)
 
 
 def judge(
@@ -90,7 +108,7 @@ def judge(
         answers[step] = Answer((values,), worked=True, is_right=True)
         return values, ""
 
-    due = earlier.due() if earlier else []
+    due = [*filter(None, map(earlier.gives, honest_slip(earlier.step)))] if earlier else []
     for theirs in due if memory().follow_through else ():
         # Rounding is allowed for as it is in the right answer, whatever the size of theirs.
         if earlier and not expected.off(values, within, theirs.right):
@@ -116,6 +134,14 @@ def note_followed(name: str) -> None:
         f"This is right given {name}, so it earns its marks. "
         "The earlier slip costs you nothing more here."
     )
+
+
+def is_their_own(expected: Expected, values: Values, within: Tolerance, step: Hashable) -> bool:
+    """Whether wrong values come of a named mistake, or are the student's honest try at `step`."""
+    earlier = memory().answers.get(step, Answer())
+    copied = any(not expected.off(values, within, version) for version in earlier.versions)
+    near = all(is_slip(values[key], expected.right[key], expected.scale[key]) for key in values)
+    return (copied and (earlier.worked or near)) or not expected.unexplained(values, within)
 
 
 def _is_named(expected: Expected, values: Values, within: Tolerance) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from .answers import is_blank, is_several, listed
 from .failure import CheckFailed
-from .marking import Column, Expected, Tolerance
+from .marking import Column, Expected, Tolerance, praise
 from .ready_made import call_watched
 from .short_errors import describe_error, met_a_blank
 
@@ -22,7 +22,7 @@ def mark_function(
     within: Tolerance,
     unseen: bool,
     refused: Container[str],
-) -> dict[str, float]:
+) -> None:
     """Mark what `function` returns for the columns. If `unseen`, nothing of them is shown.
 
     `refused` are the ready-made functions that may not do the work for it.
@@ -44,7 +44,7 @@ def mark_function(
         count = "one number" if len(labels) == 1 else "these numbers, in this order"
         raise CheckFailed(f"Your function must return {count}: {listed(labels)}.")
     try:
-        return expected.mark(dict(zip(labels, values, strict=True)), within)
+        numbers = expected.mark(dict(zip(labels, values, strict=True)), within)
     except CheckFailed as failure:
         if not unseen:
             failure.feedback = f"Your function was tried on the check's data. {failure.feedback}"
@@ -60,6 +60,8 @@ def mark_function(
             feedback="\n".join([opening, *(mistake.describe() for mistake in failure.mistakes)]),
             minor=True,
         ) from None
+    if not unseen:
+        praise(numbers)
 
 
 def _call(function: Any, columns: Sequence[Column], unseen: bool) -> tuple[Any, str]:

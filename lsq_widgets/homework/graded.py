@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Callable
 from types import ModuleType
+from typing import Any
 
 from . import mistakes, own_numbers
 from .marking import Tolerance
 
 
-def stand_in(ask: own_numbers.Draw, on_check: Callable[..., None]) -> None:
+def stand_in(ask: Callable[..., Any], on_check: Callable[..., None]) -> None:
     """From now on every check calls `on_check`, and `ask` fetches what `draws.draw` gives."""
 
     def any_check(name: str) -> object:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any
 
 from .answers import listed, read_numbers, readable
 from .failure import CheckFailed
@@ -12,6 +13,8 @@ from .mistakes import TOO_FEW_DIGITS, Mistake
 Number = Fraction | float
 Column = Sequence[Number]
 Values = Mapping[str, Number]
+# A mistake, and what it gives in place of each right value.
+Slip = tuple[Mistake, *tuple[Number, ...]]
 
 
 @dataclass(frozen=True)
@@ -72,8 +75,9 @@ class Expected:
             raise
 
     def failure(self, values: Values, tolerance: Tolerance) -> CheckFailed:
-        off, named = self.off(values, tolerance), self.diagnose(values, tolerance)
-        advice = [self.advice] if self.unexplained(values, tolerance) else []
+        off = self.off(values, tolerance)
+        named, unexplained = self.diagnose(values, tolerance)
+        advice = [self.advice] if unexplained else []
         hint = [mistake.explain() for mistake in named] or advice
         feedback = [mistake.describe() for mistake in named] + advice
         return CheckFailed(
@@ -99,62 +103,68 @@ class Expected:
             )
         ]
 
-    def diagnose(self, values: Values, tolerance: Tolerance) -> dict[Mistake, set[str]]:
-        """The mistakes behind the wrong values, each with the labels that it explains."""
+    def diagnose(self, values: Values, tolerance: Tolerance) -> tuple[list[Mistake], set[str]]:
+        """The mistakes behind the wrong values, and the labels that no mistake explains."""
         off = set(self.off(values, tolerance))
-        left, named = set(off), dict[Mistake, set[str]]()
+        left, named = set(off), list[Mistake]()
         while left:
-            # The best explains the most, then contradicts the fewest, and then comes nearest.
-            best, best_score = None, (0, 0, 0.0)
+            fits = []
             for mistake, gives in self.wrong:
                 contradicted = set(self.off(values, tolerance, gives))
                 explained = (left & gives.keys()) - contradicted
-                miss = sum(math.fabs(values[label] - gives[label]) for label in explained)
-                score = (len(explained), -len(contradicted), -miss)
                 # Anything can come out as zero, so a zero alone is no evidence.
-                telling = any(values[label] for label in explained)
-                if telling and contradicted <= (set() if named else off) and score > best_score:
-                    best, best_score = (mistake, explained), score
-            if best is None:
+                is_evidence = any(values[label] for label in explained)
+                if is_evidence and contradicted <= (set() if named else off):
+                    miss = sum(math.fabs(values[label] - gives[label]) for label in explained)
+                    fits.append((mistake, explained, (-len(explained), len(contradicted), miss)))
+            if not fits:
                 break
-            named.setdefault(best[0], set()).update(best[1])
-            left -= best[1]
+            # The best explains the most, then contradicts the fewest, and then comes nearest.
+            mistake, explained, _ = min(fits, key=lambda fit: fit[2])
+            named.append(mistake)
+            left -= explained
         if left and all(_is_rounded(values[label], self.right[label]) for label in left):
-            named[TOO_FEW_DIGITS] = left
-        return named
+            named.append(TOO_FEW_DIGITS)
+            left.clear()
+        return list(dict.fromkeys(named)), left
 
-    def unexplained(self, values: Values, tolerance: Tolerance) -> list[str]:
-        explained = set().union(*self.diagnose(values, tolerance).values())
-        return [label for label in self.off(values, tolerance) if label not in explained]
+    def unexplained(self, values: Values, tolerance: Tolerance) -> set[str]:
+        return self.diagnose(values, tolerance)[1]
 
-    def but(self, right: Values) -> "Expected":
-        """The same question with other right values, for which no mistakes are known."""
-        return replace(self, right={**self.right, **right}, wrong=())
+    def but(self, *right: Number) -> "Expected":
+        """The same question with its first right values replaced. No mistakes are known for it."""
+        changed = dict(zip(self.right, right, strict=False))
+        return replace(self, right={**self.right, **changed}, wrong=())
 
-    def only(self, label: str, advice: str, but: Container[Mistake] = ()) -> "Expected":
-        """One of the values as a step of its own, without the mistakes that cannot touch it."""
-        wrong = [
-            (mistake, {label: values[label]})
-            for mistake, values in self.wrong
-            if label in values and mistake not in but
-        ]
-        return replace(self, right={label: self.right[label]}, wrong=wrong, advice=advice)
+    def only(self, *labels: str, advice: str = "", but: Container[Mistake] = ()) -> "Expected":
+        """Some of the values as a step of their own, without the mistakes that cannot touch it."""
 
-    def unnoticed(self, tolerance: Tolerance) -> set[Mistake]:
-        """The mistakes that would pass as right on these data."""
-        return {mistake for mistake, values in self.wrong if not self.off(values, tolerance)}
+        def kept(values: Values) -> Values:
+            return {label: values[label] for label in labels if label in values}
 
-    def confusable(self, tolerance: Tolerance) -> set[Mistake]:
-        """The mistakes that could be taken for another on these data."""
-        return {
-            mistake
-            for mistake, values in self.wrong
-            for other, gives in self.wrong
-            if other != mistake
+        wrong = [(m, kept(gives)) for m, gives in self.wrong if kept(gives) and m not in but]
+        return replace(self, right=kept(self.right), wrong=wrong, advice=advice or self.advice)
+
+    def passes_a_mistake(self, tolerance: Tolerance) -> bool:
+        """Whether some mistake would pass as right on these data."""
+        return any(not self.off(values, tolerance) for _, values in self.wrong)
+
+    def confuses_mistakes(self, tolerance: Tolerance) -> bool:
+        """Whether one mistake could be taken for another on these data."""
+        return any(
+            other != mistake
             and values.keys() == gives.keys()
             and any(values.values())
             and not self.off(values, tolerance, gives)
-        }
+            for mistake, values in self.wrong
+            for other, gives in self.wrong
+        )
+
+
+def expect(right: Values, advice: str, *slips: Slip, **more: Any) -> Expected:
+    """For a question in which each slip gives every value, in the order of `right`."""
+    wrong = [(slip[0], dict(zip(right, slip[1:], strict=True))) for slip in slips]
+    return Expected(right, wrong, advice, **more)
 
 
 def is_slip(value: Number, right: Number, scale: Number = 0) -> bool:
@@ -169,6 +179,14 @@ def is_slip(value: Number, right: Number, scale: Number = 0) -> bool:
 def in_figures(value: Number) -> str:
     """Six figures, but more for a large number, so that no sum is shown rounded."""
     return format(float(value) + 0, ".6g" if math.fabs(value) < 1000 else ".10g")
+
+
+def written(values: Values) -> str:
+    return ", ".join(f"{label} = {in_figures(number)}" for label, number in values.items())
+
+
+def praise(values: Values) -> None:
+    print(f"✓ Right: {written(values)}.")
 
 
 def _not_right(values: Values, off: list[str]) -> str:

@@ -1,11 +1,9 @@
 """Each student's own data, drawn from their roll number."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from .roll_number import require_roll_number
-
-Draw = Callable[[str, str, str], Sequence[Any]]
+from .answers import require_roll_number
 
 
 class Points(NamedTuple):
@@ -85,11 +83,8 @@ def _own(kind: str, roll_number: object, homework: str) -> list[Any]:
     return [tuple(field) if isinstance(field, list) else field for field in fields]
 
 
-def _draw_here(kind: str, roll_number: str, homework: str) -> Sequence[Any]:
+def draw(kind: str, roll_number: str, homework: str) -> Sequence[Any]:
+    """Drawing needs the right answers, so in the sandbox `graded.stand_in` replaces this."""
     from .expected import draws
 
     return draws.draw(kind, roll_number, homework)
-
-
-# Drawing needs the right answers, so `graded.stand_in` has the grader do it instead.
-draw: Draw = _draw_here

@@ -11,7 +11,7 @@ from .dice import Dice
 from .marking import Expected, Tolerance
 
 if TYPE_CHECKING:
-    from .expected.practice import Column, Result, Subject
+    from .expected.practice import Column, Subject
 
 _WITHIN = Tolerance(absolute=0.005)
 _APART = Tolerance(absolute=0.02)
@@ -51,7 +51,7 @@ class Problem:
         return subject_named(self.subject).columns
 
     @property
-    def results(self) -> "tuple[Result, ...]":
+    def results(self) -> list[tuple[str, str]]:
         return subject_named(self.subject).results
 
     @property
@@ -84,7 +84,7 @@ class Problem:
             return Verdict(False, f"Type it again without the comma: do you mean {either}?")
         suited = {slip for slip, gives in step.wrong if not step.off(values, _WITHIN, gives)}
         exactly = {slip for slip, gives in step.wrong if not step.off(values, Tolerance(), gives)}
-        slips = list(step.diagnose(values, _WITHIN))
+        slips, _ = step.diagnose(values, _WITHIN)
         is_certain = slips and (len(suited) <= 1 or len(exactly) == 1)
         return Verdict(False, slips[0].explain() if is_certain else f"Not right yet. {step.advice}")
 
@@ -95,7 +95,7 @@ def deal_problem(seed: int, subject: str = "line") -> Problem:
     return next(
         problem
         for problem in _problems(seed, subject)
-        if not any(step.confusable(_TOLD_APART) for step in problem.steps.values())
+        if not any(step.confuses_mistakes(_TOLD_APART) for step in problem.steps.values())
     )
 
 
@@ -107,7 +107,7 @@ def first_release_problem(seed: int) -> Problem:
 def _problems(seed: int, subject: str) -> Iterator[Problem]:
     for x, y in subject_named(subject).candidates(Dice("practice", seed)):
         problem = Problem(tuple(x), tuple(y), subject)
-        if not any(step.unnoticed(_APART) for step in problem.steps.values()):
+        if not any(step.passes_a_mistake(_APART) for step in problem.steps.values()):
             yield problem
 
 

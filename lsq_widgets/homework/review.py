@@ -56,7 +56,8 @@ def review_notebook(notebook: dict[str, Any]) -> Review:
     codes, owners = _as_code(cells, answers)
     found = [*_review_code(codes, owners)]
     for answer in answers:
-        found += _review_written(answer, cells) if answer.is_written else []
+        if answer.is_written and (words := _review_written(answer, cells)) is not None:
+            found.append((answer, words))
     found.sort(key=lambda finding: finding[0].place)
     problems = [f"{answer.name}: {words}" for answer, words in found if words]
     unanswered = [answer.name for answer, words in found if not words]
@@ -67,7 +68,10 @@ def review_notebook(notebook: dict[str, Any]) -> Review:
             f"You set the roll numbers {listed(roll_numbers)}. "
             "Keep only your own, in the first answer cell."
         )
-    elif not roll_numbers and any(_is_unquoted(*pair) for pair in zip(codes, owners, strict=True)):
+    elif not roll_numbers and any(
+        answer.grade_id == ROLL_NUMBER_CELL and not answer.is_written and _filled(answer)
+        for answer in answers
+    ):
         problems.append('Put your roll number between quotes: ROLL_NUMBER = "...".')
     problems += [
         f"{name}: the answer cell is missing. Copy it back from a blank homework."
@@ -91,8 +95,10 @@ def _find_answers(cells: list[SavedCell]) -> list[_Answer]:
             name = f"Problem {numbered[1]}" if numbered else heading or grade_id.replace("_", " ")
             # The marker still tells the kind of answer after the cell's type has been changed.
             marker = MARKER.search(cell.text)
-            is_marked = marker and marker[1] == grade_id
-            is_written = "<!--" in marker[0] if marker and is_marked else cell.type != "code"
+            if marker and marker[1] == grade_id:
+                is_written = "<!--" in marker[0]
+            else:
+                is_written = cell.type != "code"
             answer = answers.setdefault(grade_id, _Answer(grade_id, name, place, is_written))
             answer.versions.append(cell)
         elif headings := _headings(cell):
@@ -124,7 +130,7 @@ def _as_code(
             owner = answer
             tests = (names_in(later.text).needed for later in cells[place:] if _is_test(later))
             asked = next(tests, set())
-            filled = [version for version in answer.versions if not _is_untouched(version.text)]
+            filled = _filled(answer)
             codes += [
                 Code("answer", version.text, asked & names_in(version.text).assigned, not filled)
                 for version in as_they_were_run(filled) or answer.versions[:1]
@@ -154,9 +160,8 @@ def _is_untouched(code: str) -> bool:
     return names.is_readable and (names.assigned <= empty if names.assigned else does_nothing)
 
 
-def _is_unquoted(code: Code, owner: _Answer | None) -> bool:
-    is_its_cell = code.role == "answer" and owner and owner.grade_id == ROLL_NUMBER_CELL
-    return bool(is_its_cell) and not code.is_untouched
+def _filled(answer: _Answer) -> list[SavedCell]:
+    return [version for version in answer.versions if not _is_untouched(version.text)]
 
 
 def _review_code(codes: list[Code], owners: list[_Answer | None]) -> Iterator[tuple[_Answer, str]]:
@@ -187,17 +192,20 @@ def _review_code(codes: list[Code], owners: list[_Answer | None]) -> Iterator[tu
                 yield owner, ""
 
 
-def _review_written(answer: _Answer, cells: list[SavedCell]) -> list[tuple[_Answer, str]]:
+def _review_written(answer: _Answer, cells: list[SavedCell]) -> str | None:
+    """What is wrong with it, "" if it is unanswered, or None if all is well."""
     if any(_NOT_WRITING.sub("", version.text).strip() for version in answer.versions):
-        return []
+        return None
     after = [cell for cell in cells[answer.place + 1 :] if cell.text.strip()]
     texts = list(takewhile(lambda cell: cell.type != "code" and not _answer_id(cell), after))
     rubric = next((n for n, cell in enumerate(texts) if cell.nbgrader.get("locked")), None)
     if rubric and not any(cell.text.startswith("#") for cell in texts[:rubric]):
-        return []  # Only the student puts a cell between a box and its rubric.
+        return None  # Only the student puts a cell between a box and its rubric.
     # The last text before more code is the next question. Without metadata, none can be told.
     under = takewhile(lambda cell: not cell.text.startswith("#"), texts[:-1])
     if answer.versions[0].grade_id and any(not cell.grade_id for cell in under):
-        words = "the answer cell is blank. If the text under it is your answer, it will be read."
-        return [(answer, f"{words} It is safer inside the cell.")]
-    return [(answer, "")]
+        return (
+            "the answer cell is blank. If the text under it is your answer, it will be read. "
+            "It is safer inside the cell."
+        )
+    return ""

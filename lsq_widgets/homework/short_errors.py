@@ -8,21 +8,19 @@ import traceback
 import warnings
 from contextlib import suppress
 from difflib import get_close_matches
-from types import FrameType
 from typing import Any
 
 from .failure import CheckFailed, short_lines
 
 _BLANK = r"ellipsis"
 _TWO_STARS = "Python writes a power with two stars: x**2."
-_ROLL_NUMBER = (
-    "Put your roll number between straight quotes at the top of the notebook, as in ROLL_NUMBER = "
-    '"AB123", and run that cell.'
-)
 # Each pattern is tried, in order, on the student's line followed by Python's message.
 _ADVICE = {
     _BLANK: "This line uses something that is still ... Fill that in first.",
-    r"^ROLL_NUMBER *=|name 'ROLL_NUMBER'": _ROLL_NUMBER,
+    r"^ROLL_NUMBER *=|name 'ROLL_NUMBER'": (
+        "Put your roll number between straight quotes at the top of the notebook, as in "
+        'ROLL_NUMBER = "AB123", and run that cell.'
+    ),
     r"(?i)= *(\w)\b *(#.*)?\nNameError: name '\1' ": (
         'A letter that you choose needs quotes round it, like "A".'
     ),
@@ -70,10 +68,13 @@ def describe_error(error: BaseException) -> str:
         line = (error.text or "").strip()
     else:
         opening, words, line = "Python stopped at this line:", str(error), ""
-        if place := _students_place(error):
-            frame, number = place
+        # Lines that were typed into a notebook cell run in __main__.
+        places = traceback.walk_tb(error.__traceback__)
+        if theirs := [at for at in places if at[0].f_globals.get("__name__") == "__main__"]:
+            frame, number = theirs[-1]
             cell = linecache.getlines(frame.f_code.co_filename)
-            if isinstance(error, NameError) and _lacks_an_answer(error, cell):
+            is_check = any(text.startswith("check.") for text in cell)
+            if is_check and isinstance(error, NameError) and error.name != "ROLL_NUMBER":
                 return (
                     f"There is no {error.name} to check yet. Run the cell above that sets it, "
                     "and mend any error that it shows. Then run this check again."
@@ -86,16 +87,6 @@ def describe_error(error: BaseException) -> str:
     return "\n".join([*lines, *(_right_spelling(error) or advice[:1])])
 
 
-def _students_place(error: BaseException) -> tuple[FrameType, int] | None:
-    """The innermost line that was typed into a notebook cell: those run in __main__."""
-    places = reversed(list(traceback.walk_tb(error.__traceback__)))
-    return next((at for at in places if at[0].f_globals.get("__name__") == "__main__"), None)
-
-
-def _lacks_an_answer(error: NameError, cell: list[str]) -> bool:
-    return error.name != "ROLL_NUMBER" and any(line.startswith("check.") for line in cell)
-
-
 def _right_spelling(error: BaseException) -> list[str]:
     if not isinstance(error, AttributeError) or not error.name:
         return []
@@ -104,10 +95,14 @@ def _right_spelling(error: BaseException) -> list[str]:
     ]
 
 
+def running_shell() -> Any:
+    """IPython's shell, or None. This never loads IPython, which is slow."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def explain_errors() -> None:
     """From now on, show this notebook's errors briefly. Outside a notebook, do nothing."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None:
+    if shell := running_shell():
         shell.set_custom_exc((Exception,), _show_briefly)
         shell.events.register("post_run_cell", _point_out_a_caret)
         # For 2(3 + 4), Python first suggests a comma. The error that follows gives better advice.

@@ -110,7 +110,7 @@ def test_what_is_no_number_gets_a_clear_word(a, word):
     ],
 )
 def test_mistakes_on_worked_example_1_are_named(a, b, mistake):
-    assert failure(check.line, X, Y, a=a, b=b).mistake == mistake
+    assert failure(check.line, X, Y, a=a, b=b).mistakes[:1] == ((mistake,) if mistake else ())
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -165,7 +165,7 @@ def test_a_stated_tolerance_is_taken_as_it_is_and_a_count_is_exact():
     check.value("it", 0, 0.002, within=check.Tolerance(absolute=0.01))
     x, y, sigma = range(1, 202), [0, *range(2, 202)], [1] * 201
     check.chi_squared_through_origin(x, y, sigma, chi_squared=1, dof=200)
-    assert failure(check.chi_squared_through_origin, x, y, sigma, chi_squared=1, dof=201).mistake
+    assert failure(check.chi_squared_through_origin, x, y, sigma, chi_squared=1, dof=201).mistakes
 
 
 def by_another_name(x, y, solve=np.polyfit):

@@ -131,7 +131,7 @@ assert not [name for name in sys.modules if "expected" in name]
 
 def test_the_package_works_without_what_knows_the_answers(tmp_path):
     package = Path(mistakes.__file__).parents[1]
-    without = shutil.ignore_patterns("expected", "check", "course", "grading", "widgets")
+    without = shutil.ignore_patterns("expected", "check.py", "course", "grading", "widgets")
     shutil.copytree(package, tmp_path / package.name, ignore=without)
     result = subprocess.run([sys.executable, "-c", GRADED], cwd=tmp_path, capture_output=True)
     assert result.returncode == 0, result.stderr

@@ -40,7 +40,7 @@ def test_a_blank_homework_gets_kind_words_and_no_other_error(name, roll_number):
 )
 def test_a_mistake_is_named_and_costs_only_its_problem(name, slip):
     errors = run(append(source(name), slip.edits))
-    assert errors[slip.test].mistake.name == slip.mistake
+    assert errors[slip.test].mistakes[0].name == slip.mistake
     assert {grade_id.split("_")[0] for grade_id in errors} == {slip.problem}
 
 

@@ -12,6 +12,7 @@ from lsq_widgets.homework import (
     own_measurements,
     own_points,
 )
+from lsq_widgets.homework.expected import correlation, lab, line, result
 
 CLASS = [f"24DS{number:03}" for number in range(1, 241)]
 
@@ -23,6 +24,29 @@ def test_personal_numbers_are_frozen():
     assert readings.voltage == (1.78, 4.75, 7.36, 10.62, 13.5, 22.25, 19.76, 26.55)
     drawn = [(*own_points(roll, "hw1"), *own_measurements(roll, "hw2")) for roll in CLASS]
     assert hashlib.sha256(repr(drawn).encode()).hexdigest()[:16] == "278540eb1204e3f2"
+
+
+def test_the_draws_screen_the_same_slips_as_ever():
+    """A new slip in one of these parts would move the numbers of a few students, whom the frozen
+    class above may not include. Leave it out of the screening in draws.py, and then count it here.
+    """
+    x, y, sigma = [1, 2, 4, 7, 9], [3, 4, 9, 11, 19], [1, 1, 2, 2, 3]
+    slips = {
+        line.line_sums: ((x, y), 5),
+        line.sums: ((x, y), 7),
+        line.line: ((x, y), 21),
+        line.prediction: ((x, y, 3), 22),
+        lab.slope_through_origin: ((x, y, sigma), 6),
+        lab.chi_squared_through_origin: ((x, y, sigma), 10),
+        lab.power_law_by_logs: ((x, y), 9),
+        lab.parabola: ((x, y, sigma), 3),
+        correlation.pearson: ((x, y), 7),
+        result.slope_and_error: ((x, y), 5),
+        result.calibration: ((x, y, 8), 4),
+        result.calibration_error: ((x, y, 8), 2),
+    }
+    for part, (data, count) in slips.items():
+        assert len(part(*data).wrong) == count, part.__name__
 
 
 @pytest.mark.parametrize(
@@ -72,7 +96,7 @@ def test_points_are_easy_and_no_listed_mistake_passes():
         for wrong_a, wrong_b in lines:
             with pytest.raises(CheckFailed) as caught:
                 check.line(x, y, a=round(wrong_a, 2), b=round(wrong_b, 2))
-            assert caught.value.mistake
+            assert caught.value.mistakes
             with pytest.raises(CheckFailed):
                 check.prediction(x, y, at=at, answer=wrong_a + wrong_b * at)
 

@@ -5,54 +5,56 @@ Plain Python, as students' own numbers are chosen with these functions.
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from .. import mistakes
-from ..marking import Column, Expected, Values
+from ..marking import Column, Expected, Values, expect
 from ..mistakes import Mistake
-from .line import Sums, exact, sums
-
-Ranks = list[float]
+from .line import Sums
 
 
 def pearson(x: Column, y: Column) -> Expected:
-    expected = pearson_from_sums(len(x), sums(x, y, with_y_squared=True).right)
-    if expected is None:
-        raise ValueError("There is no r, as x or y has the same value throughout.")
-    return expected
+    if expected := pearson_from_sums(Sums.of(x, y)):
+        return expected
+    raise ValueError("There is no r, as x or y has the same value throughout.")
 
 
-def pearson_from_sums(n: int, given: Values) -> Expected | None:
-    """None for sums that no data can have."""
-    *others, yy = exact([n, *(given[label] for label in ("Σx", "Σy", "Σxy", "Σx²", "Σy²"))])
-    s = Sums(*others)
-    top, of_x, of_y = s.numerator, s.denominator, n * yy - s.y**2
+def pearson_from_sums(s: Sums) -> Expected | None:
+    """None for sums that no data can have, and for those that lack Σy²."""
+    top, of_x, of_y = s.numerator, s.denominator, s.swapped.denominator
     if of_x <= 0 or of_y <= 0 or top**2 > of_x * of_y:
         return None
     r = top / math.sqrt(of_x * of_y)
     bottoms = [
-        (mistakes.SQUARE_OF_Y_SUM, of_x * (n - 1) * s.y**2),
-        (mistakes.SQUARE_OF_SUM, of_y * (n - 1) * s.x**2),
+        (mistakes.SQUARE_OF_Y_SUM, of_x * (s.n - 1) * s.y**2),
+        (mistakes.SQUARE_OF_SUM, of_y * (s.n - 1) * s.x**2),
         (mistakes.ROOT_LEFT_OUT, (of_x * of_y) ** 2),
         (mistakes.SLOPE_FOR_R, of_x**2),
     ]
-    wrong = [
+    return expect(
+        {"r": r},
+        "Work out nΣxy − ΣxΣy, nΣx² − (Σx)² and nΣy² − (Σy)² one at a time. "
+        "r is the first, divided by the square root of the product of the other two.",
         (mistakes.R_SQUARED_FOR_R, r * r),
         (mistakes.R_SQUARED_FOR_R, r * abs(r)),
         (mistakes.SIGN_OF_R_LOST, -r),
         *((mistake, top / math.sqrt(bottom)) for mistake, bottom in bottoms if bottom),
-    ]
-    return Expected(
-        {"r": r},
-        [(mistake, {"r": value}) for mistake, value in wrong],
-        "Work out nΣxy − ΣxΣy, nΣx² − (Σx)² and nΣy² − (Σy)² one at a time. "
-        "r is the first, divided by the square root of the product of the other two.",
     )
 
 
-def mean_ranks(column: Column) -> Ranks:
+def mean_ranks(column: Column) -> list[float]:
     values = list(column)
     return [sum(v < value for v in values) + (values.count(value) + 1) / 2 for value in values]
+
+
+def tied_groups(column: Column) -> list[int]:
+    """The size of each group of equal values."""
+    return sorted(size for size in Counter(column).values() if size > 1)
+
+
+def tie_terms(x: Column, y: Column) -> list[float]:
+    """What each group of ties adds to the textbooks' correction."""
+    return [(m**3 - m) / 12 for m in tied_groups(x) + tied_groups(y)]
 
 
 def by_place(of_x: Column, of_y: Column) -> Values:
@@ -61,8 +63,9 @@ def by_place(of_x: Column, of_y: Column) -> Values:
     return {f"{axis}{row}": rank for axis in lists for row, rank in enumerate(lists[axis])}
 
 
-def ranks(x: Column, y: Column, largest_first: bool) -> Expected:
-    of_x, of_y = (mean_ranks(_turned(column, largest_first)) for column in (x, y))
+def ranks(x: Column, y: Column, direction: int) -> Expected:
+    """`direction` is 1 to count from the smallest value, and −1 to count from the largest."""
+    of_x, of_y = mean_ranks(_times(direction, x)), mean_ranks(_times(direction, y))
 
     def neighbours_swapped(given: Values) -> Iterator[Values]:
         for rank in range(1, len(of_x)):
@@ -70,7 +73,7 @@ def ranks(x: Column, y: Column, largest_first: bool) -> Expected:
             yield by_place([swap.get(r, r) for r in of_x], of_y)
             yield by_place(of_x, [swap.get(r, r) for r in of_y])
 
-    wrong = [(mistake, by_place(*pair)) for mistake, pair in _misranked(x, y, largest_first)]
+    wrong = [(mistake, by_place(u, v)) for mistake, u, v in _misranked(x, y, direction)]
     return Expected(
         by_place(of_x, of_y),
         [*wrong, (mistakes.ORDER_FOR_RANKS, by_place(sorted(of_x), sorted(of_y)))],
@@ -79,62 +82,59 @@ def ranks(x: Column, y: Column, largest_first: bool) -> Expected:
     )
 
 
-def spearman(x: Column, y: Column, near: float = 0) -> Expected:
-    """With ties, three ways to ρ are in use. The one that comes closest to `near` is taken."""
-    return Expected(
-        rho_of_ranks(mean_ranks(x), mean_ranks(y), near),
-        [(mistake, {"ρ": rho}) for mistake, rho in wrong_rhos(x, y)],
+def spearman(x: Column, y: Column, near: float) -> Expected:
+    return expect(
+        {"ρ": rho_of_ranks(mean_ranks(x), mean_ranks(y), near)},
         "ρ is Pearson's r, worked out from the two lists of ranks.",
+        *wrong_rhos(x, y),
     )
 
 
-def wrong_rhos(x: Column, y: Column) -> Iterator[tuple[Mistake, float]]:
-    for largest_first in (False, True):
-        for mistake, pair in _misranked(x, y, largest_first):
-            yield from ((mistake, rho) for rho in ways_to_rho(*pair))
+def wrong_rhos(x: Column, y: Column) -> list[tuple[Mistake, float]]:
+    slips = [*_misranked(x, y, 1), *_misranked(x, y, -1)]
+    return [(mistake, rho) for mistake, u, v in slips for rho in ways_to_rho(u, v)]
 
 
-def rho_of_ranks(of_x: Column, of_y: Column, near: float) -> Values:
-    return {"ρ": min(ways_to_rho(of_x, of_y), key=lambda rho: abs(rho - near))}
+def rho_of_ranks(of_x: Column, of_y: Column, near: float) -> float:
+    """With ties, three ways to ρ are in use. The one that comes closest to `near` is taken."""
+    return min(ways_to_rho(of_x, of_y), key=lambda rho: abs(rho - near))
 
 
 def ways_to_rho(of_x: Column, of_y: Column) -> list[float]:
     """Pearson's r of the ranks, the textbooks' shortcut corrected for ties, and the plain one."""
-    n, u, v = len(of_x), [float(r) for r in of_x], [float(r) for r in of_y]
-    squares = math.fsum((p - q) ** 2 for p, q in zip(u, v, strict=True))
-    for_ties = sum(m**3 - m for column in (u, v) for m in Counter(column).values()) / 12
-    shortcuts = [1 - 6 * total / (n**3 - n) for total in (squares + for_ties, squares)]
-
-    def scatter(first: Ranks, second: Ranks) -> float:
-        products = math.fsum(p * q for p, q in zip(first, second, strict=True))
-        return n * products - math.fsum(first) * math.fsum(second)
-
-    bottom = scatter(u, u) * scatter(v, v)
-    return [scatter(u, v) / math.sqrt(bottom), *shortcuts] if bottom > 0 else shortcuts
+    s = Sums.of(of_x, of_y)
+    squares = float(s.xx - 2 * s.xy + s.yy)  # Σd²
+    totals = squares + sum(tie_terms(of_x, of_y)), squares
+    shortcuts = [1 - 6 * total / (s.n**3 - s.n) for total in totals]
+    bottom = s.denominator * s.swapped.denominator
+    return [s.numerator / math.sqrt(bottom), *shortcuts] if bottom else shortcuts
 
 
-def _misranked(
-    x: Column, y: Column, largest_first: bool
-) -> Iterator[tuple[Mistake, tuple[Column, Column]]]:
-    u, v = _turned(x, largest_first), _turned(y, largest_first)
-    yield mistakes.VALUES_FOR_RANKS, (x, y)
-    yield mistakes.RANKED_OPPOSITE_WAYS, (mean_ranks(u), mean_ranks(_turned(v, True)))
-    if len(set(u)) < len(u) or len(set(v)) < len(v):
-        for rule in _UNAVERAGED:
-            of_x, of_y = ([rule(column, row) for row in range(len(u))] for column in (u, v))
-            yield mistakes.TIES_NOT_AVERAGED, (of_x, of_y)
+def _misranked(x: Column, y: Column, direction: int) -> Iterator[tuple[Mistake, Column, Column]]:
+    u, v = _times(direction, x), _times(direction, y)
+    yield mistakes.VALUES_FOR_RANKS, x, y
+    yield mistakes.RANKED_OPPOSITE_WAYS, mean_ranks(u), mean_ranks(_times(-1, v))
+    if tie_terms(u, v):
+        for of_x, of_y in zip(_unaveraged(u), _unaveraged(v), strict=True):
+            yield mistakes.TIES_NOT_AVERAGED, of_x, of_y
 
 
-def _turned(column: Column, largest_first: bool) -> Ranks:
-    return [-float(value) if largest_first else float(value) for value in column]
+def _times(factor: int, column: Column) -> list[float]:
+    return [factor * float(value) for value in column]
 
 
-# Ties numbered from the left or from the right; all given the lowest place, or the highest; and
-# all given one place, with no gap after them.
-_UNAVERAGED: tuple[Callable[[Ranks, int], int], ...] = (
-    lambda column, row: sum(v < column[row] for v in column) + column[: row + 1].count(column[row]),
-    lambda column, row: sum(v < column[row] for v in column) + column[row:].count(column[row]),
-    lambda column, row: sum(v < column[row] for v in column) + 1,
-    lambda column, row: sum(v <= column[row] for v in column),
-    lambda column, row: sum(v <= column[row] for v in set(column)),
-)
+def _unaveraged(column: list[float]) -> Iterator[Column]:
+    """The ranks by each of five rules that do not average ties."""
+    places = []
+    for row, value in enumerate(column):
+        below = sum(v < value for v in column)
+        places.append(
+            (
+                below + column[: row + 1].count(value),  # numbered from the left
+                below + column[row:].count(value),  # numbered from the right
+                below + 1,  # all given the lowest place
+                below + column.count(value),  # all given the highest place
+                sum(v <= value for v in set(column)),  # one place, with no gap after it
+            )
+        )
+    return zip(*places, strict=True)

@@ -1,16 +1,16 @@
 """Draw a student's own data, again and again until every named mistake shows on them.
 
 Homework is marked on numbers drawn afresh, so any change to what these functions return would
-fail work that is already done. They list the mistakes they screen for, so that the catalogue
-can grow without moving anyone's numbers.
+fail work that is already done. A mistake that is added to one of the parts that are screened here
+would move some students' numbers, so it must be left out of the screening. A test lists the
+mistakes that are screened.
 """
 
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .. import mistakes as m
+from .. import mistakes
 from ..dice import Dice
 from ..marking import Expected, Tolerance
 from . import correlation, lab, line, result
@@ -18,27 +18,17 @@ from . import correlation, lab, line, result
 # The fields of one of the records in `own_numbers`.
 Fields = tuple[Any, ...]
 
-_SCREENED = frozenset({
-    m.A_B_SWAPPED, m.ADDED_X_AND_Y, m.DOUBLED_X, m.END_POINTS_JOINED, m.INTERCEPT_LEFT_OUT,
-    m.INTERCEPT_SIGN, m.N_LEFT_OUT, m.PRODUCT_OF_SUMS, m.RATIO_OF_SUMS, m.ROUNDED_EARLY,
-    m.SQUARE_OF_SUM, m.SUM_FOR_MEAN, m.SUM_OF_SQUARES, m.THROUGH_ORIGIN, m.X_Y_SWAPPED,
-    m.DEGREES_MISCOUNTED, m.ERROR_BARS_IGNORED, m.ERROR_RESCALED, m.FITTED_DIRECTLY,
-    m.INTERCEPT_FITTED, m.LOG_BASES_MIXED, m.LOG_NOT_UNDONE, m.NOT_SQUARED, m.ONLY_Y_LOGGED,
-    m.ORDER_REVERSED, m.REDUCED_CHI_SQUARED, m.SIGMA_NOT_SQUARED, m.VARIANCE_FOR_ERROR,
-})  # fmt: skip
-
 
 @lru_cache(maxsize=1024)
 def draw(kind: str, roll_number: str, homework: str) -> Fields:
     if kind not in _KINDS:
         raise ValueError(f"There are no personal numbers of the kind {kind!r}.")
-    return _KINDS[kind](roll_number, homework)
+    return _KINDS[kind](Dice(kind, homework, roll_number))
 
 
-def _draw_points(roll_number: str, homework: str) -> Fields:
-    dice = Dice("points", homework, roll_number)
+def _draw_points(dice: Dice) -> Fields:
     while True:
-        x = dice.sample(list(range(1, 13)), 5)
+        x = sorted(dice.sample(range(1, 13), 5))
         if sum(x) % 5 or 5 * sum(u * u for u in x) - sum(x) ** 2 not in (100, 200, 250):
             continue
         start, tenths = dice.between(2, 12), dice.between(6, 20)
@@ -47,10 +37,9 @@ def _draw_points(roll_number: str, homework: str) -> Fields:
         # b needs its second decimal, so that rounding it early shows in a.
         if min(y) < 1 or (sums.b * 100).denominator != 1 or (sums.b * 10).denominator == 1:
             continue
-        (at,) = dice.sample([u for u in range(x[0], x[-1]) if u not in x], 1)
-        parts = [line.sums(x, y), line.line(x, y)]
-        parts.append(line.prediction(x, y, at))
-        if not any(_SCREENED & part.unnoticed(Tolerance(absolute=0.025)) for part in parts):
+        at = dice.choice(*(u for u in range(x[0], x[-1]) if u not in x))
+        parts = line.line_sums(x, y), line.line(x, y), line.prediction(x, y, at)
+        if not any(part.passes_a_mistake(Tolerance(absolute=0.025)) for part in parts):
             return tuple(x), tuple(y), at
 
 
@@ -68,8 +57,7 @@ _WARMING = _Bench(Fraction(1, 6), Fraction(1), 1e-6, 0.005)
 _BARS_TOO_WIDE = _Bench(Fraction(0), Fraction(2, 5), 0.985, 0.9999)
 
 
-def _draw_measurements(roll_number: str, homework: str) -> Fields:
-    dice = Dice("measurements", homework, roll_number)
+def _draw_measurements(dice: Dice) -> Fields:
     bench = (_SOUND, _SOUND, _WARMING, _WARMING, _BARS_TOO_WIDE)[dice.between(0, 4)]
     amperes = [Fraction(step, 2) for step in range(1, 9)]
     while True:
@@ -82,75 +70,57 @@ def _draw_measurements(roll_number: str, homework: str) -> Fields:
             for i, bar in zip(amperes, bars, strict=True)
         ]
         watts = [i * v for i, v in zip(amperes, volts, strict=True)]
-        data = tuple(tuple(map(float, row)) for row in (amperes, volts, bars, watts))
-        if _is_plain_case(data, bench):
-            return data
+        (p,) = lab.p_value_through_origin(amperes, volts, bars).right.values()
+        if not bench.lowest_p < p < bench.highest_p or 0.45 < p < 0.55:
+            continue
+        parts = (
+            lab.slope_through_origin(amperes, volts, bars),
+            lab.chi_squared_through_origin(amperes, volts, bars),
+            lab.power_law_by_logs(amperes, watts),
+            lab.parabola(amperes, volts, bars),
+        )
+        if not any(part.passes_a_mistake(Tolerance(relative=0.025)) for part in parts):
+            return tuple(tuple(map(float, row)) for row in (amperes, volts, bars, watts))
 
 
-def _is_plain_case(data: Fields, bench: _Bench) -> bool:
-    current, voltage, sigma, power = data
-    readings = current, voltage, sigma
-    (p,) = lab.p_value_through_origin(*readings).right.values()
-    if not bench.lowest_p < p < bench.highest_p or 0.45 < p < 0.55:
-        return False
-    parts = (
-        lambda: lab.slope_through_origin(*readings),
-        lambda: lab.chi_squared_through_origin(*readings),
-        lambda: lab.power_law_by_logs(current, power),
-        lambda: lab.parabola(*readings),
-    )
-    return not any(_SCREENED & part().unnoticed(Tolerance(relative=0.025)) for part in parts)
-
-
-_KEPT_APART = frozenset({
-    m.ADDED_X_AND_Y, m.BRACKETS_LEFT_OUT, m.DOUBLED_X, m.DOUBLED_Y, m.INTERCEPT_NOT_TAKEN_OFF,
-    m.N_FOR_DEGREES, m.ONE_DEGREE_TOO_MANY, m.PRODUCT_OF_SUMS, m.R_SQUARED_FOR_R,
-    m.READ_FORWARDS, m.READING_TAKEN_AS_EXACT, m.ROOT_LEFT_OUT,
-    m.SCATTER_FOR_ERROR, m.SIGN_OF_R_LOST, m.SLOPE_FOR_R, m.SQUARE_OF_SUM, m.SQUARE_OF_Y_SUM,
-    m.VARIANCE_FOR_ERROR, m.X_Y_SWAPPED,
-})  # fmt: skip
 # A slip that is rounded to two decimals must stay more than 0.01 from any other answer.
 _GAP = 0.016
 
 
 def _tells_mistakes_apart(part: Expected, apart: Tolerance) -> bool:
-    part = replace(part, wrong=[slip for slip in part.wrong if slip[0] in _KEPT_APART])
-    return not part.unnoticed(apart) and not part.confusable(apart)
+    return not part.passes_a_mistake(apart) and not part.confuses_mistakes(apart)
 
 
-def _draw_scores(roll_number: str, homework: str) -> Fields:
+def _draw_scores(dice: Dice) -> Fields:
     """The order of the points settles ρ, so it is found before the values."""
-    dice, apart = Dice("scores", homework, roll_number), Tolerance(absolute=_GAP)
+    apart = Tolerance(absolute=_GAP)
     while True:
-        x_places = _shuffled(dice, list(range(6)))
+        x_places = dice.sample(range(6), 6)
         tied = dice.between(0, 4)
-        y_places = _shuffled(dice, [*range(5), tied])
+        y_places = dice.sample([*range(5), tied], 6)
         rhos = correlation.ways_to_rho(*map(correlation.mean_ranks, (x_places, y_places)))
         first, second = (u for u, v in zip(x_places, y_places, strict=True) if v == tied)
         # Between neighbours in x, numbering the tie in turn would hardly move ρ.
         if not -0.95 < rhos[0] < -0.4 or abs(first - second) < 2:
             continue
         slips = correlation.wrong_rhos(x_places, y_places)
-        of_ties = [rho for slip, rho in slips if slip == m.TIES_NOT_AVERAGED]
+        of_ties = [rho for slip, rho in slips if slip == mistakes.TIES_NOT_AVERAGED]
         for _ in range(20):
-            hours, marks = dice.sample(list(range(1, 10)), 6), dice.sample(list(range(4, 20)), 5)
+            hours = sorted(dice.sample(range(1, 10), 6))
+            marks = sorted(dice.sample(range(4, 20), 5))
             x, y = [hours[i] for i in x_places], [marks[i] for i in y_places]
             r = correlation.ways_to_rho(x, y)[0]
             if (
                 r < -0.4
                 and all(abs(r - rho) > _GAP for rho in (*rhos, *of_ties))
                 and _tells_mistakes_apart(correlation.pearson(x, y), apart)
-                and _tells_mistakes_apart(line.sums(x, y, with_y_squared=True), apart)
+                and _tells_mistakes_apart(line.sums(x, y), apart)
             ):
                 return tuple(x), tuple(y)
 
 
-def _shuffled(dice: Dice, values: list[int]) -> list[int]:
-    return [values.pop(dice.between(0, last)) for last in reversed(range(len(values)))]
-
-
-def _draw_calibration(roll_number: str, homework: str) -> Fields:
-    dice, x = Dice("calibration", homework, roll_number), (2, 4, 6, 8, 10)
+def _draw_calibration(dice: Dice) -> Fields:
+    x = 2, 4, 6, 8, 10
     while True:
         a, b = Fraction(dice.between(40, 120), 10), Fraction(dice.between(250, 800), 100)
         y = tuple(float(round(a + b * u + b * dice.bell() * 2 / 5, 1)) for u in x)

@@ -7,8 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .. import mistakes
-from ..marking import Column, Expected, Values, is_slip
-from ..mistakes import Mistake
+from ..marking import Column, Expected, Slip, Values, expect, is_slip
 
 
 def exact(column: Column) -> list[Fraction]:
@@ -21,17 +20,33 @@ def spread(column: Column) -> Fraction:
 
 
 class Sums(NamedTuple):
+    """The totals of the table, and what follows from them. Σy² is 0 where it was not asked for."""
+
     n: Fraction
     x: Fraction
     y: Fraction
     xy: Fraction
     xx: Fraction
+    yy: Fraction = Fraction()
 
     @classmethod
     def of(cls, x: Column, y: Column) -> "Sums":
-        points = list(zip(exact(x), exact(y), strict=True))
-        rows = [(Fraction(1), u, v, u * v, u * u) for u, v in points]
+        points = zip(exact(x), exact(y), strict=True)
+        rows = [(Fraction(1), u, v, u * v, u * u, v * v) for u, v in points]
         return cls(*map(sum, zip(*rows, strict=True)))  # type: ignore[arg-type]
+
+    @classmethod
+    def given(cls, *totals: Fraction | float) -> "Sums":
+        return cls(*exact(totals))
+
+    @property
+    def by_label(self) -> Values:
+        return {"Σx": self.x, "Σy": self.y, "Σxy": self.xy, "Σx²": self.xx, "Σy²": self.yy}
+
+    @property
+    def swapped(self) -> "Sums":
+        """The sums with x and y changed round."""
+        return Sums(self.n, self.y, self.x, self.xy, self.yy, self.xx)
 
     @property
     def denominator(self) -> Fraction:
@@ -53,73 +68,58 @@ class Sums(NamedTuple):
         return (self.y - slope * self.x) / self.n
 
 
-def sums(x: Column, y: Column, with_y_squared: bool = False) -> Expected:
-    s, yy = Sums.of(x, y), Sums.of(y, x).xx
+def sums(x: Column, y: Column) -> Expected:
+    s = Sums.of(x, y)
 
-    def of_y(value: Fraction) -> Values:
-        return {"Σy²": value} if with_y_squared else {}
+    def one_point_wrong(given: Values) -> Iterator[Values]:
+        """The sums with one point left out, or one value miscopied so as to give this Σx or Σy."""
+        dx, dy = Fraction(given["Σx"]) - s.x, Fraction(given["Σy"]) - s.y
+        for row in range(len(x)):
+            u, v = exact(x), exact(y)
+            # The point (0, 0) adds nothing to any sum, so it stands for one that was left out.
+            for point in [(Fraction(), Fraction()), (u[row] + dx, v[row]), (u[row], v[row] + dy)]:
+                u[row], v[row] = point
+                yield Sums.of(u, v).by_label
 
-    wrong: list[tuple[Mistake, Values]] = [
-        (mistakes.SQUARE_OF_SUM, {"Σx²": s.x**2}),
-        (mistakes.PRODUCT_OF_SUMS, {"Σxy": s.x * s.y}),
-        (mistakes.X_Y_SWAPPED, {"Σx": s.y, "Σy": s.x, "Σx²": yy, **of_y(s.xx)}),
-        (mistakes.ADDED_X_AND_Y, {"Σxy": s.x + s.y}),
-        (mistakes.DOUBLED_X, {"Σx²": 2 * s.x}),
-    ]
-    if with_y_squared:
-        wrong += [(mistakes.SQUARE_OF_Y_SUM, of_y(s.y**2)), (mistakes.DOUBLED_Y, of_y(2 * s.y))]
     return Expected(
-        {"Σx": s.x, "Σy": s.y, "Σxy": s.xy, "Σx²": s.xx, **of_y(yy)},
-        wrong,
+        s.by_label,
+        [
+            (mistakes.SQUARE_OF_SUM, {"Σx²": s.x**2}),
+            (mistakes.PRODUCT_OF_SUMS, {"Σxy": s.x * s.y}),
+            (mistakes.X_Y_SWAPPED, {"Σx": s.y, "Σy": s.x, "Σx²": s.yy, "Σy²": s.xx}),
+            (mistakes.ADDED_X_AND_Y, {"Σxy": s.x + s.y}),
+            (mistakes.DOUBLED_X, {"Σx²": 2 * s.x}),
+            (mistakes.SQUARE_OF_Y_SUM, {"Σy²": s.y**2}),
+            (mistakes.DOUBLED_Y, {"Σy²": 2 * s.y}),
+        ],
         "Each sum is the total of one column of a table that has a row for each point.",
-        traces=lambda given: _one_point_wrong(x, y, given),
+        traces=one_point_wrong,
     )
 
 
-def _one_point_wrong(x: Column, y: Column, given: Values) -> Iterator[Values]:
-    """The sums with one point left out, or one value miscopied so as to give this Σx or Σy."""
-    points = list(zip(exact(x), exact(y), strict=True))
-    s = Sums.of(x, y)
-    dx, dy = Fraction(given["Σx"]) - s.x, Fraction(given["Σy"]) - s.y
-    for row, (u, v) in enumerate(points):
-        for copied in ([], [(u + dx, v)], [(u, v + dy)]):
-            table = [*points[:row], *copied, *points[row + 1 :]]
-            yield {
-                "Σx": sum(p for p, _ in table),
-                "Σy": sum(q for _, q in table),
-                "Σxy": sum(p * q for p, q in table),
-                "Σx²": sum(p * p for p, _ in table),
-                "Σy²": sum(q * q for _, q in table),
-            }
+def line_sums(x: Column, y: Column) -> Expected:
+    """The four sums that a line needs."""
+    return sums(x, y).only("Σx", "Σy", "Σxy", "Σx²")
 
 
 def denominator(s: Sums) -> Expected:
-    label = "the denominator"
-    return Expected(
-        {label: s.denominator},
-        [
-            (mistakes.SQUARE_OF_SUM, {label: (s.n - 1) * s.x**2}),
-            (mistakes.SUM_OF_SQUARES, {label: (s.n - 1) * s.xx}),
-            (mistakes.N_LEFT_OUT, {label: s.xx - s.x**2}),
-        ],
+    return expect(
+        {"the denominator": s.denominator},
         "Work out nΣx² and (Σx)² separately, and then subtract.",
+        (mistakes.SQUARE_OF_SUM, (s.n - 1) * s.x**2),
+        (mistakes.SUM_OF_SQUARES, (s.n - 1) * s.xx),
+        (mistakes.N_LEFT_OUT, s.xx - s.x**2),
     )
 
 
-def line_from_sums(s: Sums) -> Expected:
-    def line_of(slope: Fraction) -> Values:
-        return {"a": s.intercept_for(slope), "b": slope}
+def line_from_sums(s: Sums, *likeliest: Slip) -> Expected:
+    """`likeliest` are slips that only someone who has the points can make."""
 
     def slip_in_slope(given: Values) -> list[Values]:
-        return [line_of(Fraction(given["b"]))] if is_slip(given["b"], s.b) else []
+        b = Fraction(given["b"])
+        return [{"a": s.intercept_for(b), "b": b}] if is_slip(b, s.b) else []
 
-    wrong: list[tuple[Mistake, Values]] = [
-        (mistakes.A_B_SWAPPED, {"a": s.b, "b": s.a}),
-        (mistakes.INTERCEPT_SIGN, {"a": s.intercept_for(-s.b), "b": s.b}),
-        (mistakes.SUM_FOR_MEAN, {"a": s.y - s.b * s.x, "b": s.b}),
-        (mistakes.THROUGH_ORIGIN, {"a": 0, "b": s.xy / s.xx}),
-    ]
-    slopes = [
+    fractions = [
         (mistakes.THROUGH_ORIGIN, s.xy, s.xx),
         (mistakes.RATIO_OF_SUMS, s.y, s.x),
         (mistakes.SQUARE_OF_SUM, s.numerator, (s.n - 1) * s.x**2),
@@ -127,81 +127,66 @@ def line_from_sums(s: Sums) -> Expected:
         (mistakes.PRODUCT_OF_SUMS, (s.n - 1) * s.x * s.y, s.denominator),
         (mistakes.N_LEFT_OUT, s.xy - s.x * s.y, s.xx - s.x**2),
     ]
-    wrong += [(mistake, line_of(top / bottom)) for mistake, top, bottom in slopes if bottom]
-    wrong += [(mistakes.ROUNDED_EARLY, line_of(slope)) for slope in _roundings(s.b)]
-    wrong += [
-        (mistakes.ROUNDED_EARLY, {"a": s.intercept_for(slope), "b": s.b})
-        for slope in _roundings(s.b)
-    ]
-    return Expected(
+    slopes = [(mistake, top / bottom) for mistake, top, bottom in fractions if bottom]
+    rounded = _roundings(s.b)
+    return expect(
         {"a": s.a, "b": s.b},
-        wrong,
         "Find b = (nΣxy − ΣxΣy)/(nΣx² − (Σx)²) first, and then a = ȳ − b·x̄. "
         "In Python, put brackets round the whole top and the whole bottom of a fraction.",
+        *likeliest,
+        (mistakes.A_B_SWAPPED, s.b, s.a),
+        (mistakes.INTERCEPT_SIGN, s.intercept_for(-s.b), s.b),
+        (mistakes.SUM_FOR_MEAN, s.y - s.b * s.x, s.b),
+        (mistakes.THROUGH_ORIGIN, 0, s.xy / s.xx),
+        *((mistake, s.intercept_for(b), b) for mistake, b in slopes),
+        *((mistakes.ROUNDED_EARLY, s.intercept_for(b), b) for b in rounded),
+        *((mistakes.ROUNDED_EARLY, s.intercept_for(b), s.b) for b in rounded),
         traces=slip_in_slope,
     )
 
 
 def line(x: Column, y: Column) -> Expected:
-    x, y = exact(x), exact(y)
-    from_sums, swapped = line_from_sums(s := Sums.of(x, y)), Sums.of(y, x)
-    wrong: list[tuple[Mistake, Values]] = []
-    if swapped.denominator:
-        wrong.append((mistakes.X_Y_SWAPPED, {"a": swapped.a, "b": swapped.b}))
+    x, y, s = exact(x), exact(y), Sums.of(x, y)
+    slips: list[Slip] = []
+    if s.swapped.denominator:
+        slips.append((mistakes.X_Y_SWAPPED, s.swapped.a, s.swapped.b))
     if x[0] != x[-1]:
-        slope = (y[-1] - y[0]) / (x[-1] - x[0])
-        for intercept in (y[0] - slope * x[0], s.intercept_for(slope)):
-            wrong.append((mistakes.END_POINTS_JOINED, {"a": intercept, "b": slope}))
-    scale = {"a": spread(y), "b": spread(y) / spread(x)}
-    return replace(from_sums, wrong=[*wrong, *from_sums.wrong], scale=scale)
-
-
-def line_of_sums(n: int, sums: Values) -> Expected | None:
-    """The line that a student's own sums give. None if they spare the student the work."""
-    s = Sums(*exact([n, sums["Σx"], sums["Σy"], sums["Σxy"], sums["Σx²"]]))
-    return line_from_sums(s) if s.denominator and s.numerator and s.xx else None
+        b = (y[-1] - y[0]) / (x[-1] - x[0])
+        slips += [(mistakes.END_POINTS_JOINED, a, b) for a in (y[0] - b * x[0], s.intercept_for(b))]
+    return replace(line_from_sums(s, *slips), scale={"a": spread(y), "b": spread(y) / spread(x)})
 
 
 def prediction(x: Column, y: Column, at: float) -> Expected:
-    fit, label, (where,) = line(x, y), "the prediction", exact([at])
-
-    def predict(values: Values) -> Values:
-        return {label: values["a"] + values["b"] * where}
-
-    return Expected(
-        predict(fit.right),
-        [
-            (mistakes.INTERCEPT_LEFT_OUT, predict({**fit.right, "a": 0})),
-            *((mistake, predict(values)) for mistake, values in fit.wrong),
-        ],
+    fit, (where,) = line(x, y), exact([at])
+    a, b = fit.right.values()
+    return expect(
+        {"the prediction": a + b * where},
         "A prediction is ŷ = a + bx at the given x, so it needs the right a and b.",
-        scale={label: spread(y)},
+        (mistakes.INTERCEPT_LEFT_OUT, b * where),
+        *((mistake, gives["a"] + gives["b"] * where) for mistake, gives in fit.wrong),
+        scale={"the prediction": spread(y)},
     )
 
 
-def residual(x: Column, y: Column, at: float) -> Expected:
-    s, label, (where,) = Sums.of(x, y), "the residual", exact([at])
-    observed, fitted = exact(y)[exact(x).index(where)], s.a + s.b * where
-    return Expected(
-        {label: observed - fitted},
-        [
-            (mistakes.RESIDUAL_SIGN, {label: fitted - observed}),
-            (mistakes.FITTED_FOR_RESIDUAL, {label: fitted}),
-        ],
+def residual(x: Column, y: Column, at: Fraction, observed: Fraction) -> Expected:
+    s = Sums.of(x, y)
+    fitted = s.a + s.b * at
+    return expect(
+        {"the residual": observed - fitted},
         "A residual is the point's y, less what the line predicts for its x.",
-        scale={label: spread(y)},
+        (mistakes.RESIDUAL_SIGN, fitted - observed),
+        (mistakes.FITTED_FOR_RESIDUAL, fitted),
+        scale={"the residual": spread(y)},
     )
 
 
 def means(x: Column, y: Column) -> Expected:
     s = Sums.of(x, y)
-    return Expected(
+    return expect(
         {"x̄": s.x / s.n, "ȳ": s.y / s.n},
-        [
-            (mistakes.SUM_FOR_MEAN, {"x̄": s.x, "ȳ": s.y}),
-            (mistakes.X_Y_SWAPPED, {"x̄": s.y / s.n, "ȳ": s.x / s.n}),
-        ],
         "A mean is the sum of the values divided by how many there are.",
+        (mistakes.SUM_FOR_MEAN, s.x, s.y),
+        (mistakes.X_Y_SWAPPED, s.y / s.n, s.x / s.n),
         scale={"x̄": spread(x), "ȳ": spread(y)},
     )
 

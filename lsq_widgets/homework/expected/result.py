@@ -4,28 +4,25 @@ import math
 from fractions import Fraction
 
 from .. import mistakes
-from ..marking import Column, Expected, Number, Values
-from .line import Sums, exact, spread
+from ..marking import Column, Expected, Number, Values, expect
+from .line import Sums, spread
 
-SLOPE, ERROR, UNKNOWN = "the slope", "the standard error", "x"
+SLOPE, ERROR = "the slope", "the standard error"
 
 
 def slope_and_error(x: Column, y: Column) -> Expected:
-    def report(x: Column, y: Column, used_up: int = 2) -> Values:
-        s = Sums.of(x, y)
-        return {SLOPE: s.b, ERROR: math.sqrt(_variance(x, y, used_up) * s.n / s.denominator)}
+    def error(s: Sums, used_up: int = 2) -> float:
+        return math.sqrt(_variance(s, used_up) * s.n / s.denominator)
 
-    right = report(x, y)
-    return Expected(
-        right,
-        [
-            (mistakes.N_FOR_DEGREES, report(x, y, used_up=0)),
-            (mistakes.ONE_DEGREE_TOO_MANY, report(x, y, used_up=1)),
-            (mistakes.VARIANCE_FOR_ERROR, {**right, ERROR: right[ERROR] ** 2}),
-            (mistakes.SCATTER_FOR_ERROR, {**right, ERROR: math.sqrt(_variance(x, y))}),
-            (mistakes.X_Y_SWAPPED, report(y, x)),
-        ],
+    s = Sums.of(x, y)
+    return expect(
+        {SLOPE: s.b, ERROR: error(s)},
         "With s² = S/(n − 2), the slope's standard error is s/√Sxx, where Sxx = Σ(x − x̄)².",
+        (mistakes.N_FOR_DEGREES, s.b, error(s, used_up=0)),
+        (mistakes.ONE_DEGREE_TOO_MANY, s.b, error(s, used_up=1)),
+        (mistakes.VARIANCE_FOR_ERROR, s.b, error(s) ** 2),
+        (mistakes.SCATTER_FOR_ERROR, s.b, math.sqrt(_variance(s))),
+        (mistakes.X_Y_SWAPPED, s.swapped.b, error(s.swapped)),
     )
 
 
@@ -58,16 +55,14 @@ def calibration(x: Column, y: Column, reading: float, slope: Number | None = Non
     s = Sums.of(x, y)
     b = s.b if slope is None else Fraction(slope)
     a = s.intercept_for(b)
-    return Expected(
-        {UNKNOWN: (reading - a) / b},
-        [
-            (mistakes.READ_FORWARDS, {UNKNOWN: a + b * reading}),
-            (mistakes.INTERCEPT_NOT_TAKEN_OFF, {UNKNOWN: reading / b}),
-            (mistakes.INTERCEPT_NOT_TAKEN_OFF, {UNKNOWN: (reading + a) / b}),
-            (mistakes.BRACKETS_LEFT_OUT, {UNKNOWN: reading - a / b}),
-        ],
+    return expect(
+        {"x": (reading - a) / b},
         "Put the reading in for y in y = a + bx, and solve for x.",
-        scale={UNKNOWN: spread(x)},
+        (mistakes.READ_FORWARDS, a + b * reading),
+        (mistakes.INTERCEPT_NOT_TAKEN_OFF, reading / b),
+        (mistakes.INTERCEPT_NOT_TAKEN_OFF, (reading + a) / b),
+        (mistakes.BRACKETS_LEFT_OUT, reading - a / b),
+        scale={"x": spread(x)},
     )
 
 
@@ -76,18 +71,15 @@ def calibration_error(x: Column, y: Column, reading: float) -> Expected:
     s = Sums.of(x, y)
     from_middle = (reading - s.a) / s.b - s.x / s.n
     of_line = 1 / s.n + from_middle**2 * s.n / s.denominator
-    in_x = _variance(x, y) / s.b**2
-    return Expected(
+    in_x = _variance(s) / s.b**2
+    return expect(
         {ERROR: math.sqrt(in_x * (1 + of_line))},
-        [
-            (mistakes.READING_TAKEN_AS_EXACT, {ERROR: math.sqrt(in_x * of_line)}),
-            (mistakes.VARIANCE_FOR_ERROR, {ERROR: in_x * (1 + of_line)}),
-        ],
         "It is the ± part of what the fit's solve_for_x gives for the reading.",
+        (mistakes.READING_TAKEN_AS_EXACT, math.sqrt(in_x * of_line)),
+        (mistakes.VARIANCE_FOR_ERROR, in_x * (1 + of_line)),
     )
 
 
-def _variance(x: Column, y: Column, used_up: int = 2) -> Fraction:
-    s = Sums.of(x, y)
-    squares = sum((v - s.a - s.b * u) ** 2 for u, v in zip(exact(x), exact(y), strict=True))
-    return squares / (s.n - used_up)
+def _variance(s: Sums, used_up: int = 2) -> Fraction:
+    """The sum of the squared residuals, for each degree of freedom that is not used up."""
+    return (s.yy - s.a * s.y - s.b * s.xy) / (s.n - used_up)
