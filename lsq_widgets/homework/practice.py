@@ -11,7 +11,7 @@ from .dice import Dice
 from .marking import Expected, Tolerance
 
 if TYPE_CHECKING:
-    from .expected.practice import Column, Subject
+    from .expected.practice import Subject
 
 _WITHIN = Tolerance(absolute=0.005)
 _APART = Tolerance(absolute=0.02)
@@ -38,36 +38,12 @@ class Problem:
     y: tuple[int, ...]
     subject: str = "line"
 
-    @property
-    def title(self) -> str:
-        return f"Practice: {subject_named(self.subject).title}"
-
-    @property
-    def task(self) -> str:
-        return subject_named(self.subject).task
-
-    @property
-    def columns(self) -> "tuple[Column, ...]":
-        return subject_named(self.subject).columns
-
-    @property
-    def results(self) -> list[tuple[str, str]]:
-        return subject_named(self.subject).results
-
-    @property
-    def worked_as(self) -> str:
-        return subject_named(self.subject).worked_as or self.subject
-
-    @property
-    def fields(self) -> tuple[str, ...]:
-        return tuple(self.steps)
-
     @cached_property
     def steps(self) -> dict[str, Expected]:
         return subject_named(self.subject).steps(self.x, self.y)
 
     def check(self, field: str, text: str) -> Verdict:
-        """Judge what was typed into one of the `fields`."""
+        """Judge what was typed into the box of one of the `steps`."""
         step = self.steps[field]
         if not text.strip():
             return Verdict(False, "Type your answer here.")

@@ -5,7 +5,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lsq_widgets.homework.practice import Problem, deal_problem, first_release_problem
+from lsq_widgets.homework.practice import (
+    Problem,
+    deal_problem,
+    first_release_problem,
+    subject_named,
+)
 
 EXAMPLE = Problem((1, 2, 3, 4, 5), (2, 4, 5, 4, 5))
 FALLING = Problem((1, 3, 5, 7), (10, 7, 4, 1))
@@ -126,12 +131,12 @@ def test_every_box_that_a_subject_describes_takes_scipys_answer(subject):
         columns |= {"rx": rx, "ry": ry, "dd": (rx - ry) ** 2}
         results = {"a": fit.intercept, "b": fit.slope, "r": fit.rvalue}
         results["rho"] = np.corrcoef(rx, ry)[0, 1]
-        boxes = {field: results[field] for field, _ in problem.results}
-        for field, _, total in problem.columns:
+        boxes = {field: results[field] for field, _ in subject_named(subject).results}
+        for field, _, total in subject_named(subject).columns:
             boxes |= {total: columns[field].sum()} if total else {}
             if field not in ("x", "y"):
                 boxes |= {f"{field}{row}": value for row, value in enumerate(columns[field])}
-        assert set(problem.fields) == boxes.keys()
+        assert set(problem.steps) == boxes.keys()
         for field, value in boxes.items():
             assert problem.check(field, f"{value:.2f}").right
             assert not problem.check(field, f"{value + 0.02:.2f}").right
