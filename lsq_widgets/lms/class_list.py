@@ -9,7 +9,7 @@ from functools import cached_property
 
 from lsq_widgets.homework import normalise_roll_number
 
-from .names import is_same_script, names_agree, names_differ
+from .names import names_agree, names_differ
 from .sheets import Sheet
 
 # Systems of ids that belong to no LMS: roll numbers, folders' names, a list's own column, and the
@@ -118,11 +118,10 @@ class ClassList:
         rows = by_id or _not_contradicted(by_roll, ids)
         if len(rows) > 1:
             return Match(doubt="more than one row of the list fits")
-        # Your own list may be in another script than the LMS. Moodle's worksheet never is.
-        is_stranger = not is_settled and any(
-            names_differ(name, row.name) and (self.is_worksheet or is_same_script(name, row.name))
-            for row in rows
-        )
+        is_stranger = not is_settled and any(names_differ(name, row.name) for row in rows)
+        # A list that is wholly in another script says nothing of a name in Latin letters.
+        if is_stranger and name.isascii() and not self.is_worksheet:
+            is_stranger = any(re.search("[A-Za-z]", member.name) for member in self.members)
         if by_id:
             return _match_by_id(by_id[0], name, typed, by_roll, is_stranger)
 

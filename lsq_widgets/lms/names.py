@@ -1,6 +1,5 @@
 """Compare people's names, in any script. A name may raise a doubt, but it settles nothing."""
 
-import re
 import unicodedata
 from functools import cache
 
@@ -15,11 +14,6 @@ def names_differ(one: str, other: str) -> bool:
     ours, theirs = ([w for w in _words(n) if len(w) > 1 and not w.isdigit()] for n in (one, other))
     shares = any(word in "".join(theirs) for word in ours)
     return bool(ours and theirs) and not (shares or any(word in "".join(ours) for word in theirs))
-
-
-def is_same_script(one: str, other: str) -> bool:
-    """Both are in Latin letters, or neither is."""
-    return len({bool(re.search("[A-Za-z]", name)) for name in (one, other)}) == 1
 
 
 @cache

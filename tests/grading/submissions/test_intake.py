@@ -550,6 +550,31 @@ def test_a_roll_number_under_a_strangers_name_is_held(take_in):
     assert students["11"].is_gradable and "R2 to Third Student" in students["22"].hold
 
 
+@pytest.mark.parametrize("classmates", [0, 1, 2])
+@pytest.mark.parametrize("listed", ["Made Up", "राम शर्मा"])
+def test_a_hold_for_a_name_does_not_depend_on_who_else_handed_in(tmp_path, listed, classmates):
+    roster = f"Canvas ID,Roll no,Name\n11,R1,{listed}\n22,R2,Second One\n33,R3,Third Student\n"
+    others = [("onesecond_22_2_a.ipynb", B), ("studentthird_33_3_a.ipynb", C)][:classmates]
+    desk = Desk(tmp_path, roster)
+    students = desk.take({"kestrels_11_1_a.ipynb": A, **dict(others)})
+    reason = f"the list gives this id to {listed}, and kestrels may be a group's name"
+    assert {who: s.hold for who, s in students.items() if s.hold} == {"11": reason}
+    student = desk.settle("11", accept=True)["11"]
+    assert student.is_gradable and student.name == listed
+
+
+def test_a_strange_name_does_not_hide_a_wrong_roll_number(take_in):
+    roster = "Canvas ID,Roll no,Name\n11,R1,Made Up\n"
+    hold = take_in({"kestrels_11_1_a.ipynb": B}, roster=roster)["11"].hold
+    assert "may be a group's" in hold and "the list gives R1" in hold
+
+
+def test_a_classmates_roll_number_is_held_though_they_share_a_surname(take_in):
+    roster = "Roll no,Name\nR1,Made Up\nR2,Dreamt Up\n"
+    student = take_in({MOODLE(7, "hw1"): B}, roster=roster)["7"]
+    assert student.hold == "the list gives roll number R2 to Dreamt Up, not Made Up"
+
+
 @pytest.mark.parametrize("heading", ["Canvas ID", "Room"])
 def test_a_list_in_another_script_holds_nobody(take_in, heading):
     files = {"ram_11_1_a.ipynb": A, "rima_22_2_a.ipynb": B, "sita_33_3_a.ipynb": C}

@@ -144,6 +144,14 @@ def test_an_extension_does_not_pass_to_whoever_has_that_number_in_the_lms(tmp_pa
     assert extended(desk, "11", files) == ["Made Up"]
 
 
+def test_an_extension_given_before_the_work_applies_only_to_one_student(tmp_path):
+    desk = Desk(tmp_path)
+    students = desk.take({"one_11_1_a.ipynb": work("22"), "two_22_2_a.ipynb": B})
+    extensions = (Extension("r2", UNTIL), Extension("22", UNTIL), Extension("33", UNTIL))
+    found = extended_deadlines(list(students.values()), replace(desk.inbox, extensions=extensions))
+    assert found == ({"22": UNTIL}, ["22", "33"])
+
+
 def test_an_extension_stays_when_another_student_types_that_roll_number(tmp_path):
     desk = Desk(tmp_path)
     desk.take({"one_11_1_a.ipynb": A})
