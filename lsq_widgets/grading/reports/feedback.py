@@ -38,7 +38,7 @@ def feedback_notebook(
     """The student's notebook with a cell of feedback under each part."""
     parts, comments = part_feedback(assignment, standing), _comments(standing)
     say = macros("feedback_parts.html.j2")
-    cells = [html_cell(say.summary(assignment, standing, parts, comments))]
+    cells = [html_cell(say.summary(assignment, standing, parts))]
     for shown in shown_cells(assignment, result):
         if shown.notebook != notebook:
             continue

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Literal
 
 from lsq_widgets.homework.borrowed import find_borrowed
 
-from ..model import Assignment, Result, Student, WorkCell, digest
+from ..model import Assignment, Result, Student, digest
 from .prose import as_typed
 
 # Formulas agree because they are right, so only words are compared. Chinese and Japanese put no
@@ -44,31 +44,22 @@ def find_lookalikes(
     numbers = {}
     for student, result in results:
         numbers[student.id] = {name: v.numbers for name, v in result.verdicts.items() if v.numbers}
+        typed = [cell for cell in result.cells if cell.by_student and cell.type != "code"]
         for name, groups in written.items():
-            cells = [
-                c for c in result.cells if c.by_student and c.part == name and c.type != "code"
-            ]
+            cells = [cell for cell in typed if cell.part == name]
             groups.add(student.id, _phrases(" ".join(c.text for c in cells)) - course_phrases)
-            for picture in set(_picture_digests(cells)):
+            for picture in {digest(*p.values()) for c in cells for p in c.attachments.values()}:
                 pasted[name, picture].append(student.id)
     found = [
-        *(
-            Lookalike("writing", tuple(students), (name,))
-            for name, groups in written.items()
-            for students in groups.members.values()
-            if len(students) > 1
-        ),
-        *(
-            Lookalike("picture", tuple(students), (name,))
-            for (name, _), students in pasted.items()
-            if len(students) > 1
-        ),
-        *(
-            Lookalike("numbers", (each.student,), tuple(each.parts), tuple(each.owners))
-            for each in find_borrowed(numbers)
-        ),
+        Lookalike("writing", tuple(students), (name,))
+        for name, groups in written.items()
+        for students in groups.members.values()
     ]
-    return list(dict.fromkeys(found))
+    found += [Lookalike("picture", tuple(ids), (name,)) for (name, _), ids in pasted.items()]
+    return [each for each in dict.fromkeys(found) if len(each.students) > 1] + [
+        Lookalike("numbers", (each.student,), tuple(each.parts), tuple(each.owners))
+        for each in find_borrowed(numbers)
+    ]
 
 
 class _Groups:
@@ -97,8 +88,3 @@ def _phrases(text: str) -> frozenset[int]:
     """Each pair of neighbouring words."""
     words = _WORD.findall(_NOT_WORDS.sub(" ", as_typed(text)).casefold())
     return frozenset(map(hash, pairwise(words)))
-
-
-def _picture_digests(cells: list[WorkCell]) -> Iterator[str]:
-    for cell in cells:
-        yield from (digest(*forms.values()) for forms in cell.attachments.values())

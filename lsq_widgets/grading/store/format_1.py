@@ -2,7 +2,6 @@
 
 import csv
 import json
-from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
@@ -47,11 +46,10 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
         write_record(folder / "marks" / f"{graded}.json", history)
         copies[path.stem] = Submission({notebook: graded}, entries)
         # The order of downloads chose this attempt. That choice stands.
-        for id_ in theirs if graded in same else []:
-            if files[id_]["batch"] < files[graded]["batch"] and not files[id_]["fault"]:
-                before = decisions.get(id_, Decision(path.stem))
-                is_owned = attempts[id_].owner and attempts[id_].owner == attempts[graded].owner
-                decisions |= {id_: replace(before, set_aside=True)} if is_owned else {}
+        for id_ in theirs if graded in same and attempts[graded].owner else []:
+            is_earlier = files[id_]["batch"] < files[graded]["batch"] and not files[id_]["fault"]
+            if is_earlier and attempts[id_].owner == attempts[graded].owner:
+                decisions[id_] = replace(decisions.get(id_, Decision(path.stem)), set_aside=True)
     write_record(folder / "published.json", LastWritten(copies, totals=_totals(grades)))
     roster = _roster(stored["roster"], list(attempts.values()))
     received = {id_: f"in download {file['batch']}" for id_, file in files.items()}
@@ -114,14 +112,14 @@ def _marks(
         comment = fields.get("manual_comment") or ""
         waits = not is_same_file or result["verdicts"].get(name, {}).get("recheck", False)
         points = assignment.parts[name].points if name in assignment.parts else 0
-        doubt = "answer changed since you marked it" * waits
+        doubt = "answer changed since you marked it" if waits else ""
         history.parts[name] = [Mark(score, extra, comment, "", points, revision=1, doubt=doubt)]
         entries[name] = GradebookMark(score, extra, comment, waits, revision=1)
     return history, entries
 
 
 def _sound_zeros(result: Json, is_marked: bool, assignment: Assignment) -> list[str]:
-    """The blank written parts whose 0 stands, though they would now wait for the marker.
+    """The blank written parts whose 0 stands, though a comment in the code might now make them wait.
 
     All that the student wrote is in another written answer. If that could be this part's, the
     marker has read it already, or the part is only a bonus.
@@ -137,20 +135,18 @@ def _sound_zeros(result: Json, is_marked: bool, assignment: Assignment) -> list[
 def _totals(grades: Path) -> dict[str, float]:
     """To tell the instructor which of them the first regrade changes."""
     lines = grades.read_text("utf-8-sig", "replace").splitlines() if grades.exists() else []
-    rows = [
-        row for row in csv.DictReader(lines) if (row.get("total") or "").replace(".", "").isdigit()
-    ]
-    return {row["student"]: float(row["total"]) for row in rows if "student" in row}
+    return {
+        row["student"]: float(row["total"])
+        for row in csv.DictReader(lines)
+        if "student" in row and (row.get("total") or "").replace(".", "").isdigit()
+    }
 
 
 def _roster(members: list[Json], attempts: list[Attempt]) -> list[list[str]]:
     """Format 1 kept no headings. The ids are the LMS's if its files bear them, and not as rolls."""
-    owners = defaultdict(set)
-    for attempt in attempts:
-        if attempt.owner:
-            owners[attempt.owner.system].add(attempt.owner.value)
     ids = {member["id"] for member in members if member["id"] != member["roll_number"]}
-    heading = next((text for name, text in _ID_HEADINGS.items() if owners[name] & ids), "LMS ID")
+    systems = {each.owner.system for each in attempts if each.owner and each.owner.value in ids}
+    heading = next((text for name, text in _ID_HEADINGS.items() if name in systems), "LMS ID")
     rows = [[heading, "Name", "Roll number", "Student ID", "ID number", "Student number"]]
     for member in members:
         main = member["id"] if member["id"] not in (member["roll_number"], member["name"]) else ""

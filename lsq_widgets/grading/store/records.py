@@ -20,10 +20,6 @@ from .format_1 import upgrade
 class MarkConflict(Exception):
     """Someone else has changed the mark since it was shown."""
 
-    def __init__(self, current: Mark) -> None:
-        super().__init__(f"{current.marker or 'Someone'} has changed this mark.")
-        self.current = current
-
 
 @dataclass(frozen=True)
 class _Version:
@@ -35,6 +31,7 @@ class Records:
         course.refuse_unfinished_term()
         self.course, self.assignment = course, assignment
         self._folder = course.records(assignment.name)
+        self._lock = FileLock(self._folder / ".marks.lock")
         self._notebooks = {cell.name: cell.notebook for cell in assignment.cells if cell.name}
         version = read_record(self._folder / "inbox.json", _Version) or _Version(FORMAT)
         if version.format > FORMAT:
@@ -94,7 +91,7 @@ class Records:
         parts: dict[str, Mark] = {}
         answers = cache(self.answers)
         for attempt, history in histories.items():
-            for name, mark in self._latest(history):
+            for name, [*_, mark] in self._by_current_name(history):
                 if mark.revision >= parts.get(name, mark).revision:
                     # The same files hold the same answer, however the homework was edited since.
                     if mark.files == student.files_digest or not mark.answer:
@@ -109,8 +106,8 @@ class Records:
         earlier = [
             mark
             for attempt in student.attempts
-            for old_name, marks in self._history(attempt.id).parts.items()
-            if self.current_name(old_name) == name
+            for cell, marks in self._by_current_name(self._history(attempt.id))
+            if cell == name
             for mark in marks
         ]
         current = self.marks(student).parts.get(name, Mark())
@@ -125,10 +122,10 @@ class Records:
         """Nothing is replaced: the new mark goes after the old, if that is what was seen."""
         counted = student.counted.get(self._notebooks.get(name, ""))
         attempt = counted or next(iter([*student.counted.values(), *student.attempts]))
-        with FileLock(self._folder / ".marks.lock"):
+        with self._lock:
             current = self.marks(student).parts.get(name, Mark())
             if current.revision != seen:
-                raise MarkConflict(current)
+                raise MarkConflict(f"{current.marker or 'Someone'} has changed this mark.")
             history = self._history(attempt.id)
             answers = self.answers(student.result_key) if student.counted else {}
             files = student.files_digest if answers.get(name) == mark.answer else ""
@@ -137,12 +134,12 @@ class Records:
 
     def carry_marks(self, old: Attempt, new: Attempt) -> None:
         """For a file that is moved to another student, and so becomes a new attempt."""
-        with FileLock(self._folder / ".marks.lock"):
+        with self._lock:
             if self._marks_file(old.id).exists() and not self._marks_file(new.id).exists():
                 write_record(self._marks_file(new.id), self._history(old.id))
 
     def set_late_penalty(self, attempt: str, penalty: float | None) -> None:
-        with FileLock(self._folder / ".marks.lock"):
+        with self._lock:
             history = replace(self._history(attempt), late_penalty=penalty)
             write_record(self._marks_file(attempt), history)
 
@@ -152,7 +149,7 @@ class Records:
             name
             for student in students
             for attempt in student.attempts
-            for name, mark in self._latest(self._history(attempt.id))
+            for name, [*_, mark] in self._by_current_name(self._history(attempt.id))
             if name not in self._notebooks
             and (mark.score is not None or mark.extra_credit or mark.comment)
         }
@@ -163,10 +160,10 @@ class Records:
             name = name if name in self._notebooks else self.inbox.renamed.get(name, name)
         return name
 
-    def _latest(self, history: MarkHistory) -> Iterator[tuple[str, Mark]]:
+    def _by_current_name(self, history: MarkHistory) -> Iterator[tuple[str, list[Mark]]]:
         for name, marks in history.parts.items():
             if current := self.current_name(name):
-                yield current, marks[-1]
+                yield current, marks
 
     def _history(self, attempt: str) -> MarkHistory:
         return read_record(self._marks_file(attempt), MarkHistory) or MarkHistory()

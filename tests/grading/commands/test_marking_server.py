@@ -15,8 +15,9 @@ from lsq_widgets.grading.commands.marking.access import Access
 from lsq_widgets.grading.commands.marking.rubric import rubric_for
 from lsq_widgets.grading.commands.marking.server import application, listen
 from lsq_widgets.grading.commands.marking.state import Marking
-from lsq_widgets.grading.model import Attempt, GradingError, Mark
+from lsq_widgets.grading.model import Attempt, Mark
 from lsq_widgets.grading.store import Course, Records
+from tests.course.scratch import lsq
 from tests.grading.reports.records import HOMEWORK, result, standing
 
 
@@ -120,5 +121,5 @@ def test_a_taken_port_gives_way_to_the_next_and_an_impossible_one_is_named():
         port = taken.getsockname()[1]
         with listen("127.0.0.1", port)[0] as other:
             assert other.getsockname()[1] > port
-    with pytest.raises(GradingError, match="70000"):
-        listen("127.0.0.1", 70_000)
+    refused = lsq("mark", "hw1", "--port", 70_000)
+    assert refused.exit_code and "65535" in refused.output

@@ -123,7 +123,7 @@ def test_unfinished_marking_gives_no_total(feedback):
 
 
 def test_comments_from_formgrader_are_all_shown(feedback):
-    said = feedback(result(), slope_answer=Mark(comment="Neat."), gone=Mark(comment="Thanks."))
+    said = feedback(result(), slope_answer=Mark(comment="Neat."), q1=Mark(comment="Thanks."))
     assert "Neat." in said and "Thanks." in said
 
 

@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -43,8 +44,12 @@ class Page(Guarded):
         share = re.fullmatch(r"([1-9])-([1-9])", self.get_cookie("lsq-share") or "")
         self.share = (int(share[1]), int(share[2])) if share else (1, 1)
 
-    def mine(self) -> list[Standing]:
-        return [standing for standing in self.marking.share(*self.share) if standing.grade]
+    def mine(self, start: str = "") -> list[Standing]:
+        """The graded work in this marker's share, from the student whose key is `start`."""
+        keys = list(self.marking.standings)
+        passed = keys[: keys.index(start)] if start in keys else []
+        share = self.marking.share(*self.share)
+        return [each for each in share if each.grade and each.student.key not in passed]
 
     def graded(self, key: str) -> Standing:
         if key not in self.marking.standings or not self.marking.standings[key].grade:
@@ -81,10 +86,9 @@ class Question(Page):
     def get(self, name: str) -> None:
         self.require_part(name)
         everyone, mine = bool(self.get_query_argument("all", "")), self.mine()
-        keys, start = [s.student.key for s in mine], self.get_query_argument("from", "")
         waiting = [standing for standing in mine if waits(standing, name)]
         blank = [s for s in waiting if s.grade and s.grade.parts[name].is_blank]
-        ahead = mine[keys.index(start) if start in keys else 0 :]
+        ahead = self.mine(start=self.get_query_argument("from", ""))
         queue = [s for s in ahead if s not in blank and (everyone or waits(s, name))]
         self.show(
             "question.html.j2",
@@ -106,9 +110,7 @@ class Notebook(Page):
 
 class NextStudent(Page):
     def get(self, key: str) -> None:
-        keys = list(self.marking.standings)
-        ahead = keys[keys.index(key) + 1 :] if key in keys else keys
-        later = [s.student.key for s in self.mine() if waits(s) and s.student.key in ahead]
+        later = [s.student.key for s in self.mine(start=key) if waits(s) and s.student.key != key]
         self.redirect(f"/student/{quote(later[0], safe='')}" if later else "/")
 
 
@@ -150,16 +152,15 @@ class GiveMark(Page):
             "comment": self.get_body_argument("comment"),
         }
         student, seen = standing.student, int(self._number("seen") or 0)
-        try:
+        with suppress(MarkConflict):
             self.ledger.give(
                 student, name, **typed, marker=self.marker, seen=seen, answer=verdict.answer
             )
-        except MarkConflict as conflict:
-            # A request that is sent again, because its answer was lost, meets its own mark.
-            if any(getattr(conflict.current, field) != typed[field] for field in typed):
-                self.set_status(409)
         standing = self.marking.standings[key] = self.ledger.standing(student)
         mark = standing.marks.parts.get(name, Mark())
+        # It is no conflict if a request is sent again, as its answer was lost, and meets its mark.
+        if any(getattr(mark, field) != typed[field] for field in typed):
+            self.set_status(409)
         macros: Any = _TEMPLATES.get_template("marks.html.j2").module
         reply = {
             "score": number(mark.score),

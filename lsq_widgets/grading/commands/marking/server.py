@@ -14,6 +14,7 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from ...model import MB, GradingError
+from ..terminal import say
 from .access import Access
 from .handlers import ROUTES
 from .state import Marking
@@ -48,11 +49,10 @@ async def _serve(marking: Marking, sockets: list[socket.socket], open_browser: b
     if listening.is_unspecified:
         host = "::1" if listening.version == 6 else "127.0.0.1"
     origin = f"http://[{host}]:{port}" if listening.version == 6 else f"http://{host}:{port}"
-    lines = [f"Mark {marking.ledger.assignment.name} at", f"  {origin}/?token={access.token}"]
+    say(f"Mark {marking.ledger.assignment.name} at\n  {origin}/?token={access.token}")
     if not listening.is_loopback:
-        lines.append("Other computers can reach this port, unencrypted: see docs/marking.md.")
-    lines.append("Each mark is saved as you give it. When you have finished, press Ctrl+C here.")
-    print("\n".join(lines), flush=True)
+        say("Other computers can reach this port, unencrypted: see docs/marking.md.")
+    say("Each mark is saved as you give it. When you have finished, press Ctrl+C here.")
     if open_browser:
         address = f"{origin}/?token={access.single_use_token}"
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
@@ -63,8 +63,6 @@ async def _serve(marking: Marking, sockets: list[socket.socket], open_browser: b
 
 
 def listen(host: str, port: int) -> list[socket.socket]:
-    if not 0 <= port < 2**16:
-        raise GradingError(f"There is no port {port}. Choose one from 1024 to 65535 with --port.")
     for candidate in range(port, min(port + _PORTS_TRIED, 2**16)):
         try:
             return bind_sockets(candidate, host)

@@ -3,16 +3,19 @@
 const prefix = `lsq-mark:${document.querySelector("header").dataset.scope}:`;
 
 // Without storage a draft lasts as long as the page, which asks before it is closed.
-function stored(use, otherwise) {
+function stored(use) {
   try {
     return use(localStorage);
   } catch {
-    return otherwise;
+    return undefined;
   }
 }
 
-export function readDraft(id) {
-  return stored((storage) => JSON.parse(storage.getItem(prefix + id)), null);
+/** Every draft of this homework, by its form's id. */
+export function readDrafts() {
+  const entries = stored(Object.entries) ?? [];
+  const ours = entries.filter(([key]) => key.startsWith(prefix));
+  return new Map(ours.map(([key, text]) => [key.slice(prefix.length), JSON.parse(text)]));
 }
 
 export function keepDraft(id, draft) {
@@ -21,9 +24,4 @@ export function keepDraft(id, draft) {
 
 export function dropDraft(id) {
   stored((storage) => storage.removeItem(prefix + id));
-}
-
-export function draftIds() {
-  const keys = stored((storage) => Object.keys(storage), []);
-  return keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
 }

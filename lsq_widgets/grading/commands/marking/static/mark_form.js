@@ -1,6 +1,6 @@
 // One part of one student's work: its mark, and whether the server has that mark.
 
-import { dropDraft, keepDraft, readDraft } from "./drafts.js";
+import { dropDraft, keepDraft } from "./drafts.js";
 
 const TYPED = ["score", "comment", "extra"];
 const NUMBER = /^(\d{1,9}(\.\d*)?|\.\d+|\d{0,9},\d\d?|)$/;
@@ -54,8 +54,7 @@ export class MarkForm {
   }
 
   /** Put back what was typed here before a reload, and send it if it had been given. */
-  restore() {
-    const draft = readDraft(this.id);
+  restore(draft) {
     if (!draft) return;
     if (same(draft, this.saved)) return dropDraft(this.id);
     this.fill(draft);

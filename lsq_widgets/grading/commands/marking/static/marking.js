@@ -1,6 +1,6 @@
 // A marking page: the keyboard, the comments already used, and the list of what is not saved.
 
-import { draftIds, dropDraft, readDraft } from "./drafts.js";
+import { dropDraft, readDrafts } from "./drafts.js";
 import { MarkForm } from "./mark_form.js";
 
 const find = (selector) => document.querySelector(selector);
@@ -44,10 +44,9 @@ function action(text, act) {
 
 function listUnsaved() {
   const failed = forms.filter((form) => form.hasFailed);
-  const elsewhere = draftIds().filter((id) => !forms.some((form) => form.id === id));
+  const elsewhere = [...readDrafts()].filter(([id]) => !forms.some((form) => form.id === id));
   const here = failed.map((form) => action(form.label, () => visit(form)));
-  const away = elsewhere.flatMap((id) => {
-    const { label, page, score, comment } = readDraft(id);
+  const away = elsewhere.flatMap(([id, { label, page, score, comment }]) => {
     const discard = action("(discard)", () => {
       if (confirm(`Discard this?\n${label}\nMark: ${score}\n${comment}`)) dropDraft(id);
       listUnsaved();
@@ -107,7 +106,7 @@ for (const form of forms) {
   form.element.addEventListener("keydown", (event) => pressed(form, event));
   form.element.addEventListener("focusin", () => form === current || offerComments(form));
   form.element.addEventListener("submit", (event) => event.preventDefault());
-  form.restore();
+  form.restore(readDrafts().get(form.id));
 }
 
 used.addEventListener("mousedown", (event) => event.preventDefault());
