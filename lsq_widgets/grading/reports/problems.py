@@ -3,9 +3,9 @@
 import base64
 import mimetypes
 import re
+from bisect import bisect
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 from ..model import Assignment, Cell, Result, WorkCell
 from .prose import PICTURE_TYPES, Attachments
@@ -56,19 +56,13 @@ def problems(assignment: Assignment, result: Result) -> list[list[ShownCell]]:
 def problem_starts(assignment: Assignment) -> list[int]:
     """The slots of the largest headings that divide the parts. Smaller ones share their data."""
     cells = assignment.cells
-    graded = {slot for slot, cell in enumerate(cells) if cell.is_graded}
-    starts: set[int] = set()
-    for notebook in assignment.notebooks:
-        slots = [slot for slot, cell in enumerate(cells) if cell.notebook == notebook]
-        sizes = {slot: _heading_size(cells[slot]) for slot in slots}
-        starts.update(slots[:1])
-        for size in range(1, 7):
-            headings = sorted({*slots[:1], *(slot for slot in slots if 0 < sizes[slot] <= size)})
-            spans = pairwise([*headings, max(slots, default=0) + 1])
-            if sum(not graded.isdisjoint(range(*span)) for span in spans) > 1:
-                starts.update(headings)
-                break
-    return sorted(starts)
+    firsts = {cells.index(assignment.cells_of(name)[0]) for name in {c.notebook for c in cells}}
+    sizes = [_heading_size(cell) for cell in cells]
+    for largest in range(1, 7):
+        starts = sorted({*firsts, *(slot for slot, n in enumerate(sizes) if 0 < n <= largest)})
+        if len({bisect(starts, slot) for slot, c in enumerate(cells) if c.is_graded}) > len(firsts):
+            return starts
+    return sorted(firsts)
 
 
 @lru_cache(maxsize=512)

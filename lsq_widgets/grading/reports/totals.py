@@ -68,7 +68,7 @@ def term_rows(homeworks: Mapping[str, list[Standing]]) -> list[TermRow]:
 def totals_table(names: list[str], rows: list[TermRow], missing_as_zero: bool) -> bytes:
     """Work with no score shows why, and then there is no total."""
     table = [["student", *names, "total"]]
-    settled = {Status.GRADED, *[Status.MISSING] * missing_as_zero}
+    settled = {Status.GRADED, Status.MISSING} if missing_as_zero else {Status.GRADED}
     for row in rows:
         cells = [number(row.score(name)) or row.status(name) for name in names]
         total = sum(row.score(name) or 0 for name in names)

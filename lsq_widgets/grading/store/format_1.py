@@ -119,7 +119,7 @@ def _marks(
 
 
 def _sound_zeros(result: Json, is_marked: bool, assignment: Assignment) -> list[str]:
-    """The blank written parts whose 0 stands, though a comment in the code might now make them wait.
+    """The blank written parts whose 0 stands, even if they would now wait for the marker.
 
     All that the student wrote is in another written answer. If that could be this part's, the
     marker has read it already, or the part is only a bonus.

@@ -11,41 +11,15 @@ from pathlib import Path
 import pytest
 import requests
 
-from lsq_widgets.course.term import open_homework
-from lsq_widgets.grading.commands.ledger import Ledger
-from lsq_widgets.grading.model import Mark
 from tests.course.scratch import edit_notebook, put, run, snapshot
 from tests.grading.classes import Classroom, read_table, work, write_zip
 from tests.grading.marking_server import MarkingServer
+from tests.grading.store.copies import copy_of, give, put_records, totals
 from tests.homework.notebooks import cell
 
 pytestmark = pytest.mark.slow
 UPLOAD = "hw1_{}_attempt_2027-01-16-09-00-00_hw1.ipynb".format
 LATE_RULE = "[homework.hw1]\ndue = 2027-01-15T17:00:00Z\nlate = { percent_per_day = 10 }\n"
-
-
-def give(room, who, score, part="p5"):
-    """As `lsq mark` saves it."""
-    ledger = Ledger(open_homework(room.folder, "hw1"))
-    student = next(student for student in ledger.students if student.id == who)
-    seen = ledger.records.marks(student).parts.get(part, Mark()).revision
-    ledger.give(student, part, score=score, extra_credit=0, comment="", marker="", seen=seen)
-
-
-def totals(room):
-    room.lsq("export", "hw1", "--partial")
-    return {who: row["total"] for who, row in room.rows().items()}
-
-
-def copy_of(room, folder):
-    copy = Classroom(folder)
-    shutil.copytree(room.folder, copy.folder, dirs_exist_ok=True)
-    return copy
-
-
-def put_records(source, target):
-    shutil.rmtree(target.root / "records")
-    shutil.copytree(source.root / "records", target.root / "records")
 
 
 @pytest.fixture(scope="module")

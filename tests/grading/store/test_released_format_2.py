@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.grading.classes import read_table
+from tests.grading.store.copies import copy_of, give, put_records, totals
 
 pytestmark = pytest.mark.slow
 ARCHIVE = Path(__file__).with_name("made_up_course_a69b562.tar.xz")
@@ -66,6 +67,27 @@ def test_a_graded_and_marked_course_exports_the_same_marks(room, exported):
     assert_exports_the_same(room, exported)
     assert "proof.jpg" in room.lsq("attempts", "hw1", "4")
     assert room.lsq("attempts", "hw1", "11").count(".ipynb\n") >= 2
+
+
+def test_its_gradebook_undoes_no_mark_that_was_given_on_a_copy(room, exported, tmp_path):
+    copy = copy_of(room, tmp_path / "copy")
+    copy.lsq("export", "hw1")
+    give(copy, "8", 4)
+    give(copy, "4", 1)
+    copy.lsq("extend", "hw1", "2", "--until", "2026-12-21 17:00")
+    put_records(copy, room)
+    now = totals(room)
+    assert [now[who] for who in ("1", "2", "4", "8")] == ["32.5", "25.2", "27", "31"]
+
+
+def test_a_gradebook_that_may_be_older_than_its_records_is_asked_about(room, exported):
+    """That release left no snapshot in the gradebook, so this could be an edit or an old copy."""
+    room.mark("1", "First thought.", p5=2)
+    with room.gradebook() as book:
+        book.find_grade("p5", "hw1", "hw1", "1").extra_credit = None
+        book.db.commit()
+    assert totals(room)["1"] == "" and "Well <em>argued</em>" in room.feedback("1")
+    assert "gradebook.db has an earlier mark than the records: p5" in room.rows()["1"]["note"]
 
 
 def test_its_archived_term_exports_the_same_marks(room, exported):
