@@ -14,14 +14,15 @@ from pathlib import Path
 from traitlets.config import Config
 
 import lsq_widgets
-from lsq_widgets.course.content.edition import SOURCES, visible_files
-from lsq_widgets.course.content.edition import course_here as course_here
-from lsq_widgets.course.content.settings import course_material, nbgrader_settings, read_settings
-from lsq_widgets.course.errors import CourseError
 from lsq_widgets.grading.commands.ledger import Homework
 from lsq_widgets.grading.model import Assignment, GradingError, LateRule, Policy, digest
 from lsq_widgets.grading.store import Course
 from lsq_widgets.notebook.saving import write_atomically
+
+from .content.edition import SOURCES, visible_files
+from .content.edition import course_here as course_here
+from .content.settings import course_material, nbgrader_settings, read_settings
+from .errors import CourseError
 
 
 def open_course(folder: Path) -> Course:

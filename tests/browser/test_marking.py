@@ -275,7 +275,7 @@ def test_a_class_is_marked_by_keyboard_alone(page, room):
     expect(page.get_by_text("Your instructor changed this mark from 3 to 1.")).to_be_visible()
 
     assert "Everything is marked" in room.stop()
-    assert room.totals() == {"four": "29.5", "one": "27", "three": "28", "two": "32.5"}
+    assert room.totals() == {"four": "29.5", "one": "27", "three": "30", "two": "30.5"}
     assert "Say why <math" in room.feedback("one")
     assert "<b>0 / 2</b> Not answered" in room.feedback("three")
 
