@@ -29,9 +29,10 @@ def checked(student: Student, match: lms.Match, inbox: Inbox) -> Student:
     """Held for any doubt that the list raises, and with the facts of their row if that is sure."""
     if match.doubt and not student.overrules(match.doubt):
         remedy = _CORRECT.format(shlex.quote(match.roll_number or "NUMBER"))
-        remedy += " (or --members ID,ID, if it is a group's)"
         if match.may_be_group:
             remedy = "Name its students: `--members ID,ID` (or --accept, if it is one student's)"
+        elif not match.is_by_id:
+            remedy += " (or --members ID,ID, if it is a group's)"
         # Work that cannot be read gives no roll number to look for.
         if match.members or not student.hold:
             student = held(student, match.doubt, remedy)
