@@ -211,6 +211,13 @@ test("a download keeps an unused sigma unused, the order of dates, and the curve
   assert.deepEqual([work.now.family, work.now.degree], ["polynomial", 1]);
 });
 
+test("a plain table's download has no # line, unless its numbers look like dates", async () => {
+  assert.doesNotMatch(asCsv((await open(SHORT)).work.now), /#/);
+  const { work, upload, read } = await open("DataTable([20240131, 20240201], [1, 2])");
+  await upload(asCsv(work.now));
+  assert.deepEqual(await read("widget.x"), [20240131, 20240201]);
+});
+
 test("every cell comes back from a download as it was typed", async () => {
   const { work, upload, edit } = await open("DataTable()");
   const rows = [

@@ -224,14 +224,14 @@ class DataTable(PairsWidget):
                 }
                 for row, part, cause in faults[:MOST_MARKED]
             ],
-            # The first note would repeat "leftOut".
+            # The first note would repeat "faultyRows".
             "notes": pairs.notes[1:] if pairs.skipped else pairs.notes,
             "labels": {"xLabel": pairs.x_label, "yLabel": pairs.y_label},
             "points": as_rows(pairs, drawn),
         }
         if spoilt := sorted({fault.row.line for fault in faults}):
             rows = f"{'rows' if spoilt[1:] else 'row'} {listed(spoilt)}"
-            result["leftOut"] = f"Not in the fit until complete and correct: {rows}."
+            result["faultyRows"] = f"Not in the fit until complete and correct: {rows}."
         if len(drawn) < len(pairs):
             result["thinned"] = f"All {len(pairs):,} points are fitted; crowded ones overlap."
         if len(pairs) < 2:
@@ -244,7 +244,7 @@ class DataTable(PairsWidget):
         # A fit counts only the pairs that it was given. The table also numbers the other rows.
         for key in result.keys() & {"verdict", "error"}:
             result[key] = _ROW.sub(lambda row: str(row_numbers[int(row[0]) - 1]), result[key])
-        return {**result, "summary": spoken(result)}
+        return {**result, "summary": f"{spoken(result)} {result.get('faultyRows', '')}".strip()}
 
     def reply(self, name: str, details: Json) -> Json:
         work = self.current()

@@ -22,9 +22,14 @@ export function asCsv(table) {
     return isBlank(cells) ? [] : [leftOut.has(row) ? [...shown, "yes"] : shown];
   });
   const curve = family === "polynomial" ? `${family} ${degree}` : family;
+  // Other programs may trip over a # line, so what goes without saying is not said.
+  const mayLookLikeDates = rows.some((cells) => cells.some((text) => /^\s*\d{8}\s*$/.test(text)));
+  const stated = Object.entries({ curve, ...answers }).filter(
+    ([, value]) => value !== "line" && (value !== "none" || mayLookLikeDates),
+  );
   const lines = [
     ...[names, ...rows].map((row) => row.map(csvCell).join(",")),
-    ...Object.entries({ curve, ...answers }).map(([name, value]) => `# ${name}: ${value}`),
+    ...stated.map(([name, value]) => `# ${name}: ${value}`),
   ];
   // The byte order mark makes Excel read ₹ and Ω properly.
   return `\ufeff${lines.join("\r\n")}\r\n`;

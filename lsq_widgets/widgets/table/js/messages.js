@@ -58,8 +58,8 @@ export function standingMessages(work, paste, goTo) {
         edit("Keep them", () => ({ olderCells: [] })),
       ],
     },
-    result.leftOut && {
-      text: result.leftOut,
+    result.faultyRows && {
+      text: result.faultyRows,
       kind: "warning",
       offers: [
         ["Show me", () => goTo(result.problems[0].row, result.problems[0].column)],
