@@ -157,5 +157,5 @@ def spoken(described: Json) -> str:
     """A result in one sentence or so, for screen readers and for the widget's `repr`."""
     curves = [described.get(key) for key in ("guess", "fit", "byLogs")]
     lines = [f"{c['name']}: {', '.join([c['equation'], *c['figures']])}." for c in curves if c]
-    lines += [described.get(key, "") for key in ("leftOut", "error", "verdict")]
+    lines += [described.get(key, "") for key in ("error", "verdict")]
     return " ".join(filter(None, lines))
