@@ -36,6 +36,13 @@ class SavedCell:
 
 
 def read_notebook(content: bytes) -> list[SavedCell]:
+    start = content[:200].strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+    if start.startswith(b"%PDF"):
+        raise Unreadable("is a PDF, not a notebook")
+    if start.startswith(b"<"):
+        raise Unreadable("is a web page, not a notebook")
+    if not start.startswith(b"{"):
+        raise Unreadable("is not a notebook" if content else "is empty")
     try:
         return read_cells(json.loads(content, strict=False))
     except (ValueError, RecursionError):

@@ -3,15 +3,11 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 _LONGEST_CELL = 100_000
 _BLANKS = (..., "...")
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_DEFINITIONS = (*_FUNCTIONS, ast.ClassDef)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 # These magics run the Python that follows them as it stands.
 _PLAIN_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![^\s])%time +(?=\w)")
 _OPAQUE = {"exec", "eval", "globals", "locals", "vars", "*"}
@@ -23,8 +19,7 @@ class Names:
 
     `read` are named anywhere. `needed` must have a value before the cell starts, and `calls` has
     those that each of its functions needs when it is called. `imports` gives each imported name
-    in full. `strings` are all the texts in quotes. A cell that `is_opaque` may set or read names
-    that cannot be seen.
+    in full. A cell that `is_opaque` may set or read names that cannot be seen.
     """
 
     is_readable: bool = True
@@ -37,7 +32,6 @@ class Names:
     calls: dict[str, set[str]] = field(default_factory=dict)
     constants: dict[str, object] = field(default_factory=dict)
     imports: dict[str, str] = field(default_factory=dict)
-    strings: set[str] = field(default_factory=set)
     import_lines: list[str] = field(default_factory=list)
 
     @property
@@ -69,21 +63,14 @@ def names_in(code: str) -> Names:
 def _names_in(statements: list[ast.stmt]) -> Names:
     names = Names()
     for statement in statements:
-        before, nodes = names.bound, list(_outside_functions(statement))
-        for node in nodes:
-            _record(node, names)
+        before, reads = names.bound, set[str]()
+        waiting: list[ast.AST] = [statement]
+        while waiting:
+            waiting += reversed(_record(waiting.pop(), names, reads))
         # A loop or an `if` may set a name and then read it.
         known = names.bound if hasattr(statement, "body") else before
-        local = _stored(n for c in nodes if isinstance(c, _COMPREHENSIONS) for n in ast.walk(c))
-        reads = _loaded(n for c in nodes for n in _at_once(c)) - local
         names.needed |= with_calls(reads, names.calls) - known
-        for node in ast.walk(statement):
-            match node:
-                case ast.Name(id=name, ctx=ast.Load()):
-                    names.read.add(name)
-                case ast.Constant(value=str(text)):
-                    names.strings.add(text)
-    names.read |= names.needed
+        names.read |= names.needed | _loaded(statement)
     names.is_opaque |= bool(_OPAQUE & (names.read | names.imports.keys()))
     return names
 
@@ -96,24 +83,36 @@ def with_calls(names: set[str], calls: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _record(node: ast.AST, names: Names) -> None:
+def _record(node: ast.AST, names: Names, reads: set[str]) -> list[ast.AST]:
+    """Note what one node sets, and what it `reads` at once. Gives the nodes to look at next."""
     match node:
-        case ast.Assign(targets=targets, value=value) if isinstance(value, ast.Constant):
-            for name in _stored(targets):
-                is_huge = isinstance(value.value, int) and value.value.bit_length() > 256
-                _bind(name, names, value.value in _BLANKS)
-                names.constants[name] = None if is_huge else value.value
+        case ast.Assign(targets=targets, value=ast.Constant(value=value)):
+            for target in targets:
+                if isinstance(target, ast.Name):
+                    is_huge = isinstance(value, int) and value.bit_length() > 256
+                    _bind(target.id, names, value in _BLANKS)
+                    names.constants[target.id] = None if is_huge else value
+            return [target for target in targets if not isinstance(target, ast.Name)]
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            _bind(node.name, names, not isinstance(node, ast.ClassDef) and _is_unfinished(node))
+            names.calls[node.name] = _from_outside(node)
+            names.assigned |= {
+                n for g in ast.walk(node) if isinstance(g, ast.Global) for n in g.names
+            }
+            return []
+        case ast.Lambda():
+            return []
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            reads |= _from_outside(node)
+            return []
+        case ast.Name(id=name, ctx=ast.Load()) | ast.AugAssign(target=ast.Name(id=name)):
+            reads.add(name)
         case (
             ast.Name(id=name, ctx=ast.Store() | ast.Del())
             | ast.ExceptHandler(name=str(name))
             | ast.MatchAs(name=str(name))
         ):
             _bind(name, names, False)
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            inside = list(ast.walk(node))
-            _bind(node.name, names, isinstance(node, _FUNCTIONS) and _is_unfinished(node))
-            names.calls[node.name] = _loaded(inside) - _stored(inside)
-            names.assigned |= {n for g in inside if isinstance(g, ast.Global) for n in g.names}
         case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
             module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             for alias in aliases:
@@ -124,9 +123,13 @@ def _record(node: ast.AST, names: Names) -> None:
             | ast.Attribute(value=owner, ctx=ast.Store() | ast.Del())
             | ast.Expr(value=ast.Call(func=ast.Attribute(value=owner)))
         ):
-            names.changed |= _root(owner)
+            while isinstance(owner, ast.Attribute | ast.Subscript):
+                owner = owner.value
+            if isinstance(owner, ast.Name):
+                names.changed.add(owner.id)
         case ast.Call(func=ast.Attribute(attr="run_line_magic" | "run_cell_magic"), args=args):
             names.is_opaque |= not any(getattr(a, "value", "") == "matplotlib" for a in args)
+    return list(ast.iter_child_nodes(node))
 
 
 def _bind(name: str, names: Names, is_left_blank: bool) -> None:
@@ -148,46 +151,22 @@ def _is_unfinished(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
     return bool(inside.blank & inside.read)
 
 
-def _outside_functions(statement: ast.AST) -> Iterator[ast.AST]:
-    """In the order in which they stand. A name that is given a constant comes with it."""
-    waiting = [statement]
-    while waiting:
-        yield (node := waiting.pop())
-        match node:
-            case ast.Assign(targets=targets, value=ast.Constant()):
-                waiting += [target for target in targets if not isinstance(target, ast.Name)]
-            case _ if not isinstance(node, (*_DEFINITIONS, ast.Lambda, *_COMPREHENSIONS)):
-                waiting += reversed(list(ast.iter_child_nodes(node)))
+def _loaded(tree: ast.AST) -> set[str]:
+    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
 
 
-def _at_once(node: ast.AST) -> Iterable[ast.AST]:
-    """A comprehension reads its names as it is met, and `x += 1` reads x."""
-    if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-        return [ast.Name(node.target.id, ast.Load())]
-    return ast.walk(node) if isinstance(node, _COMPREHENSIONS) else [node]
-
-
-def _loaded(nodes: Iterable[ast.AST]) -> set[str]:
-    return {node.id for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load}
-
-
-def _stored(nodes: Iterable[ast.AST]) -> set[str]:
-    found = set()
-    for node in nodes:
+def _from_outside(scope: ast.AST) -> set[str]:
+    """The names that a function, a class or a comprehension reads and does not set itself."""
+    found = _loaded(scope)
+    for node in ast.walk(scope):
         match node:
             case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
-                found.add(name)
+                found.discard(name)
             case ast.alias():
-                found.add(node.asname or node.name.partition(".")[0])
-            case ast.FunctionDef() | ast.ClassDef() | ast.ExceptHandler() if node.name:
-                found.add(node.name)
+                found.discard(node.asname or node.name.partition(".")[0])
+            case ast.FunctionDef() | ast.ClassDef() | ast.ExceptHandler():
+                found.discard(node.name)
     return found
-
-
-def _root(node: ast.AST) -> set[str]:
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return {node.id} if isinstance(node, ast.Name) else set()
 
 
 def _without_magics(code: str) -> str:

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,14 +13,13 @@ from typing import Any, Self
 import psutil
 
 from lsq_widgets.grading.model import MB, Assignment, GradingError, Limits, Result, Work
-from lsq_widgets.grading.sandbox import (
+from lsq_widgets.grading.sandbox.protection import (
     PROTECTIONS,
     Sandbox,
     available_protections,
     choose_protection,
-    remove_leftovers,
-    scratch_folder,
 )
+from lsq_widgets.grading.sandbox.scratch import remove_leftovers, scratch_folder
 
 from .fingerprint import fingerprint, installed_packages
 from .handed_in import read_work
@@ -54,7 +53,7 @@ class Autograder:
         self.protection = PROTECTIONS[self._protection]
         # Each thread waits on a worker process of its own.
         self._threads = ThreadPoolExecutor(jobs or _usual_jobs(limits))
-        self._workers: dict[int, Worker] = {}
+        self._idle: list[Worker] = []
         self._running, self._lock, self._is_closed = ExitStack(), threading.Lock(), False
 
     def __enter__(self) -> Self:
@@ -64,10 +63,8 @@ class Autograder:
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._is_closed = True
-            for worker in self._workers.values():
-                worker.kill()
-        self._threads.shutdown(cancel_futures=True)
         self._running.close()
+        self._threads.shutdown(cancel_futures=True)
 
     def grade_all(self, works: Iterable[Work]) -> Iterator[tuple[Work, Result]]:
         """Yields in any order, and nothing until the source's own solution has passed."""
@@ -87,11 +84,8 @@ class Autograder:
 
     def _grade(self, work: Work) -> Result:
         assignment = self._assignment
-        located = replace(
-            work, notebooks=_absolute(work.notebooks), enclosures=_absolute(work.enclosures)
-        )
-        result = self._ask(located) or replace(
-            gather(assignment, read_work(assignment, work), {}, self._limits),
+        result = self._ask(work) or replace(
+            gather(assignment, read_work(assignment, work)),
             hold="the process that tested it was ended, or ran for over "
             f"{_CELLS_OF_TIME} times the limit of a cell (--cell-timeout)",
             remedy="Grade again",
@@ -102,30 +96,27 @@ class Autograder:
         )
 
     def _ask(self, work: Work | bool) -> Result | None:
-        thread = threading.get_ident()
         with self._lock:
             if self._is_closed:
                 raise GradingError("Grading was stopped.")
-            if thread not in self._workers:
-                self._workers[thread] = Worker(*self._setup)
-                self._running.callback(self._workers[thread].close)
+            if not self._idle:
+                self._idle.append(self._running.enter_context(closing(Worker(self._setup))))
+            worker = self._idle.pop()
         seconds = _CELLS_OF_TIME * len(self._assignment.notebooks) * self._limits.cell_timeout
-        result = self._workers[thread].grade(work, seconds + _SPARE_SECONDS)
-        if result is None:
-            with self._lock:
-                del self._workers[thread]
+        if result := worker.grade(work, seconds + _SPARE_SECONDS):
+            self._idle.append(worker)
         return result
 
     @cached_property
-    def _setup(self) -> tuple[Path, tuple[Any, ...]]:
+    def _setup(self) -> tuple[Any, ...]:
         """Prepared only when something has to run, as it takes time."""
         if self._assignment.refusal:
             raise GradingError(self._assignment.refusal)
         assignment = replace(self._assignment, folder=self._assignment.folder.resolve(), others={})
         plan = plan_tests(assignment)
         scratch = self._running.enter_context(scratch_folder())
-        sandbox = Sandbox.prepare(self._protection, scratch, [*self._private, assignment.folder])
-        return scratch, (assignment, plan, sandbox, self._limits)
+        sandbox = Sandbox(self._protection, scratch, [*self._private, assignment.folder])
+        return assignment, plan, sandbox, self._limits
 
 
 def _refuse_unless_full_marks(assignment: Assignment, solved: Result) -> None:
@@ -143,10 +134,6 @@ def _refuse_unless_full_marks(assignment: Assignment, solved: Result) -> None:
             + "\nMend the source and grade again (docs/writing-tests.md). If a test needs a file "
             f"that students do not get, or calls check through other code, {ADD_THE_TAG}"
         )
-
-
-def _absolute(paths: Any) -> dict[str, Path]:
-    return {name: path.absolute() for name, path in paths.items()}
 
 
 def _usual_jobs(limits: Limits) -> int:

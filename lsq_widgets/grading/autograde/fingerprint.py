@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 from functools import cache, lru_cache
 
 from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Work, digest
-from lsq_widgets.grading.sandbox import package_folders
+from lsq_widgets.grading.sandbox.protection import package_folders
 from lsq_widgets.notebook.names import parse
 
 from .placement import OUTSIDE_TAG, source_files

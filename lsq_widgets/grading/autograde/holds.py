@@ -1,17 +1,16 @@
 """Why a score cannot be trusted. Marks that a limit or this computer cost are never final."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from lsq_widgets.grading.model import Limits, Verdict
-from lsq_widgets.grading.sandbox import CellRun
+from lsq_widgets.grading.model import Result
+from lsq_widgets.grading.sandbox.session import CellRun
 from lsq_widgets.notebook.names import names_in
 
-from .judge import Outcome
+from .handed_in import HandedIn
 from .rebuild import Placed, some
 from .stray_text import answers_in_text
-from .verdicts import what_stopped
 
 _VERSION_WARNING = re.compile("(Deprecation|Future)Warning")
 
@@ -21,22 +20,31 @@ class Hold(NamedTuple):
     remedy: str
 
 
-def doubts_about_lost_marks(
-    cells: list[Placed],
-    outcomes: Mapping[Placed, Outcome],
-    verdicts: Mapping[str, Verdict],
-    limits: Limits,
-) -> Iterator[Hold]:
+def find_holds(handed: HandedIn, result: Result) -> Iterator[Hold]:
+    """The first is the one to report."""
+    cells, verdicts = handed.cells, result.verdicts
+    if handed.fault:
+        yield Hold(handed.fault, "Ask for the file again")
+    if lost := [n for n, c in enumerate(cells) if c.is_test and verdicts[c.name].lost_marks]:
+        if names := some(answers_in_text(cells)):
+            reason = f"it gives {names} in a text cell, which does not run"
+            yield Hold(reason, "Grade a mended copy")
+        yield from _doubts_about_runs(cells, lost[-1])
+    # If a part waits for the marker, they are shown the files.
+    is_zero = all(verdict.score == 0 for verdict in verdicts.values())
+    if handed.documents and is_zero and any(verdict.unanswered for verdict in verdicts.values()):
+        yield Hold(
+            "the notebook earns nothing, but the answers may be in a file that came with it",
+            "Read that file (lsq attempts), accept the work, and give its marks in lsq mark",
+        )
+
+
+def _doubts_about_runs(cells: list[Placed], last_failed_test: int) -> Iterator[Hold]:
     """Only a cell that ran before or in a failed test can have cost marks."""
-    lost = [n for n, c in enumerate(cells) if c.is_test and verdicts[c.name].lost_marks]
-    if not lost:
-        return
-    if names := some(answers_in_text(cells)):
-        yield Hold(f"it gives {names} in a text cell, which does not run", "Grade a mended copy")
     answered_at = 0
-    for cell in filter(outcomes.__contains__, cells[: lost[-1] + 1]):
-        run = outcomes[cell].run
-        if cell.by_student:
+    for cell in cells[: last_failed_test + 1]:
+        run = cell.outcome.run
+        if cell.by_student and cell.outcome.was_run:
             answered_at = cell.saved.run_order
         if cell.is_test and (run.value or 0) < 0:
             yield Hold(
@@ -48,10 +56,10 @@ def doubts_about_lost_marks(
                 f"the test {cell.name} failed on a warning that depends on a package's version",
                 "Install the version that students have, and grade again",
             )
-        for failure in outcomes[cell].failures:
-            if failure.limit or failure.stopped:
+        for failure in cell.outcome.failures:
+            if failure.trouble:
                 yield Hold(
-                    f"it lost marks after {cell.name} {what_stopped(failure, limits)}",
+                    f"it lost marks after {cell.name} {failure.trouble}",
                     "Grade again, with a higher limit if the code is right",
                 )
             elif _may_be_this_computer(cell, failure, answered_at, cells):

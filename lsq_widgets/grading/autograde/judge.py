@@ -4,39 +4,23 @@ import ast
 import builtins
 import io
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass, field
+from collections.abc import Set
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from types import CodeType
 from typing import Any
 
 from lsq_widgets.grading.model import Cell
-from lsq_widgets.grading.sandbox import NO_CHECK, CellRun, Session, Stopped, Variables, final_value
+from lsq_widgets.grading.sandbox.channel import Stopped
+from lsq_widgets.grading.sandbox.inside.values import NO_CHECK, final_value
+from lsq_widgets.grading.sandbox.session import CellRun, Session
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
-from lsq_widgets.homework.findings import Findings, Marker
+from lsq_widgets.homework.findings import Marker
 from lsq_widgets.notebook.names import names_in, parse
 from lsq_widgets.notebook.order import ROLL_NUMBER
 
-from .placement import OutsideStep, Plan
-from .rebuild import Placed
-
-
-@dataclass
-class Outcome:
-    """How one cell went. `failures` also has those of the cells and functions that it had run.
-
-    `findings` are those of a test outside the sandbox, and `unset` is an answer that it lacked.
-    `restored` are the given data that were put back for it. A cell `is_private` if a hidden test
-    had been in the student's process by its end.
-    """
-
-    run: CellRun = field(default_factory=CellRun)
-    failures: list[CellRun] = field(default_factory=list)
-    restored: list[str] = field(default_factory=list)
-    findings: Findings | None = None
-    unset: str = ""
-    is_private: bool = False
+from .placement import Plan
+from .rebuild import Outcome, Placed
 
 
 class Judge:
@@ -47,20 +31,22 @@ class Judge:
     ) -> None:
         self.roll_numbers = [roll_number] if roll_number else []
         self._plan, self._session, self._marker, self._forced = plan, session, marker, forced
-        self._variables = Variables(session)
-        self._space: dict[str, Any] = {"__name__": "__main__", "display": print}
-        self._space["get_ipython"] = _NoMagics
+        self._space: dict[str, Any] = {
+            "__name__": "__main__",
+            "display": print,
+            "get_ipython": _NoMagics,
+        }
         self._has_seen_hidden_test = False
         self._unchecked: set[str] = set()
 
-    def run(self, cells: list[Placed]) -> dict[Placed, Outcome]:
-        outcomes = {}
+    def run(self, cells: list[Placed]) -> None:
+        """Gives each cell that runs its outcome."""
         # Nothing depends on released cells at the end, and a plot there would double the time.
         end = max((n + 1 for n, cell in enumerate(cells) if cell.code.role != "given"), default=0)
         for place, cell in enumerate(cells[:end]):
             if not cell.code.text and cell.code.role in ("own", "given"):
                 continue
-            outcome = outcomes[cell] = Outcome()
+            outcome = cell.outcome = Outcome(was_run=True)
             self._session.failures = outcome.failures
             for other, blanks in cell.needs.run_first:
                 self._session.fill_in(self._code(cells[other]), blanks)
@@ -71,7 +57,6 @@ class Judge:
             else:
                 self._run_inside(cell, outcome)
             outcome.is_private = self._has_seen_hidden_test
-        return outcomes
 
     def _code(self, cell: Placed) -> str:
         """What the cell runs in the sandbox."""
@@ -94,7 +79,7 @@ class Judge:
             self._unchecked |= names.assigned - names.calls.keys()
         sets_roll_number = cell.is_roll_number or ROLL_NUMBER in names.bound
         if self._forced and cell.by_student and sets_roll_number:
-            self._variables.assign(ROLL_NUMBER, self.roll_numbers[0])
+            self._session.assign(ROLL_NUMBER, self.roll_numbers[0])
 
     def _share_names(self, test: Placed, later: list[Placed]) -> None:
         """Run the visible part of an outside test in the sandbox too, if a cell there needs it."""
@@ -107,10 +92,9 @@ class Judge:
         """Put given data back in the sandbox. Gives True if they were different there."""
         given = self._space.get(name)
         with suppress(Stopped, TypeError):
-            self._variables.begin_cell()
-            theirs = self._variables.fetch([name]).get(name)
+            theirs = self._session.fetch([name]).get(name)
             if _is_data(given) and not _is_same_data(theirs, given):
-                self._variables.assign(name, given)
+                self._session.assign(name, given)
                 return True
         return False
 
@@ -123,12 +107,20 @@ class Judge:
         # These fail the test even if it caught them.
         fatal = (run for run in outcome.failures[before:] if run.stopped or run.reached_check)
         outcome.run = next(fatal, outcome.run)
-        self._has_seen_hidden_test |= self._variables.were_used and test.complete != test.text
+        self._has_seen_hidden_test |= self._session.was_called and test.complete != test.text
 
     def _run_outside(self, cell: Cell, outcome: Outcome) -> list[CheckFailed]:
         """A failed check does not end its test, so that feedback can name every wrong value."""
         step, failures = self._plan.steps[cell], []
-        with suppress(Stopped), self._answers_in_place(step), _quietly():
+        unknown = step.unbound - self._space.keys() - vars(builtins).keys()
+        nowhere = io.StringIO()
+        with (
+            suppress(Stopped),
+            redirect_stdout(nowhere),
+            redirect_stderr(nowhere),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            self._fetch(step.answers, unknown)
             try:
                 for statement in _compiled(step.code):
                     try:
@@ -140,28 +132,23 @@ class Judge:
                     outcome.run = CellRun(raised=type(error), message=str(error)[:300])
                     if isinstance(error, NameError) and error.name in step.answers:
                         outcome.unset = str(error.name)
+        for name in unknown:
+            self._space.pop(name, None)
         return failures
 
-    @contextmanager
-    def _answers_in_place(self, step: OutsideStep) -> Iterator[None]:
+    def _fetch(self, answers: Set[str], unknown: Set[str]) -> None:
+        """Give the tests the student's present values for these names."""
         space = self._space
-        unknown = step.unbound - space.keys() - vars(builtins).keys()
-        for name in step.answers:
+        for name in answers:
             space.pop(name, None)
-        self._variables.begin_cell()
-        space.update(self._variables.fetch(step.answers | unknown))
-        if ROLL_NUMBER in step.answers:
+        space.update(self._session.fetch(answers | unknown))
+        if ROLL_NUMBER in answers:
             present = normalise_roll_number(space.get(ROLL_NUMBER))[:100]
             if present and present not in self.roll_numbers:
                 self.roll_numbers.append(present)
             # One roll number holds for the whole notebook, whatever a later cell sets.
             if self.roll_numbers and present != self.roll_numbers[0]:
                 space[ROLL_NUMBER] = self.roll_numbers[0]
-        try:
-            yield
-        finally:
-            for name in unknown:
-                space.pop(name, None)
 
 
 class _NoMagics:
@@ -179,17 +166,6 @@ def _compiled(code: str) -> list[CodeType]:
     if tree.body and isinstance(last := tree.body[-1], ast.Expr) and code.rstrip()[-1] != ";":
         compiled[-1] = compile(ast.Expression(last.value), "<test>", "eval")
     return compiled
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    nowhere = io.StringIO()
-    with (
-        redirect_stdout(nowhere),
-        redirect_stderr(nowhere),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        yield
 
 
 def _is_data(value: object) -> bool:

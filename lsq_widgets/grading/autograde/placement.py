@@ -7,13 +7,13 @@ interpreter, as it does in nbgrader.
 
 import ast
 import re
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
 from lsq_widgets.grading.model import Assignment, Cell, GradingError
-from lsq_widgets.notebook.names import Names, names_in, parse
+from lsq_widgets.notebook.names import names_in, parse
 from lsq_widgets.notebook.order import ROLL_NUMBER
 
 OUTSIDE_TAG = "outside-sandbox"
@@ -86,7 +86,7 @@ def _plan_notebook(plan: Plan, cells: list[Cell], withheld: list[str]) -> None:
         is_outside = names_check or _CALLS_CHECK.search(cell.complete) or OUTSIDE_TAG in cell.tags
         if cell.is_answer or (cell.is_test and not is_outside):
             if cell.is_test:
-                _refuse_withheld_files(cell, names, used, withheld)
+                _refuse_withheld_files(cell, used, withheld)
             # A module cannot be sent over, so a test that needs it gets its own.
             code = "\n".join(line for line in names.import_lines if line.startswith("import "))
             modules = names_in(code).bound
@@ -109,9 +109,12 @@ def _plan_notebook(plan: Plan, cells: list[Cell], withheld: list[str]) -> None:
         answers -= names.imports.keys() if cell.is_test else names.bound
 
 
-def _refuse_withheld_files(test: Cell, names: Names, imported: set[str], files: list[str]) -> None:
+def _refuse_withheld_files(test: Cell, imported: set[str], files: list[str]) -> None:
     """In the sandbox, a test that looks for such a file might find none, and so pass."""
-    paths = {text.removeprefix("./").rstrip("/") for text in names.strings if text.strip("*?")}
+    texts = (node.value for node in _nodes(test) if isinstance(node, ast.Constant))
+    paths = {
+        t.removeprefix("./").rstrip("/") for t in texts if isinstance(t, str) and t.strip("*?")
+    }
     paths |= {name.partition(".")[0] + ending for name in imported for ending in ("", ".py")}
     for file in files:
         if any(fnmatch(file, path) or file.startswith(f"{path}/") for path in paths):
@@ -122,7 +125,7 @@ def _refuse_withheld_files(test: Cell, names: Names, imported: set[str], files: 
 
 
 def _refuse_patches(test: Cell, imports: dict[str, str], answers: set[str]) -> None:
-    for node in ast.walk(parse(test.complete) or ast.Pass()):
+    for node in _nodes(test):
         match node:
             case ast.Name(id=name, ctx=ast.Del()) if name in answers:
                 patch = f"del {name}"
@@ -146,3 +149,7 @@ def _refuse_patches(test: Cell, imports: dict[str, str], answers: set[str]) -> N
             f"so it runs apart from students' code, where its `{patch}` would not work. "
             "Move that part to a test cell of its own (docs/writing-tests.md)."
         )
+
+
+def _nodes(test: Cell) -> Iterator[ast.AST]:
+    return ast.walk(parse(test.complete) or ast.Pass())

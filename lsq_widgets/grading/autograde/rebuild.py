@@ -5,9 +5,29 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lsq_widgets.grading.model import Cell
+from lsq_widgets.grading.sandbox.session import CellRun
+from lsq_widgets.homework.findings import Findings
 from lsq_widgets.notebook.cells import SavedCell
 from lsq_widgets.notebook.names import names_in
 from lsq_widgets.notebook.order import ROLL_NUMBER_CELL, Code, Needs, typed_roll_numbers
+
+
+@dataclass
+class Outcome:
+    """How one cell went. `failures` also has those of the cells and functions that it had run.
+
+    `findings` are those of a test outside the sandbox, and `unset` is an answer that it lacked.
+    `restored` are the given data that were put back for it. A cell `is_private` if a hidden test
+    had been in the student's process by its end.
+    """
+
+    was_run: bool = False
+    run: CellRun = field(default_factory=CellRun)
+    failures: list[CellRun] = field(default_factory=list)
+    restored: list[str] = field(default_factory=list)
+    findings: Findings | None = None
+    unset: str = ""
+    is_private: bool = False
 
 
 @dataclass(eq=False)
@@ -16,7 +36,8 @@ class Placed:
 
     `saved` is the student's version, which tells how it ran for them. An own cell that is their
     `edit_of` a released one is never more than a change to it. Before the cell runs, the cells
-    that it `needs` are run, and the given data that it `restores` are put back.
+    that it `needs` are run, and the given data that it `restores` are put back. `outcome` tells
+    how its latest run went.
     """
 
     released: Cell | None
@@ -28,6 +49,7 @@ class Placed:
     edit_of: Cell | None = None
     needs: Needs = field(default_factory=Needs)
     restores: list[str] = field(default_factory=list)
+    outcome: Outcome = field(default_factory=Outcome)
 
     @property
     def name(self) -> str:

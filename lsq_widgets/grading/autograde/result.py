@@ -1,20 +1,16 @@
 """Gather a student's rebuilt notebooks, and how they ran, into a Result."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator
 
-from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Verdict, WorkCell
+from lsq_widgets.grading.model import Assignment, Cell, Result, Verdict, WorkCell
 
 from .handed_in import HandedIn
-from .judge import Outcome
-from .rebuild import Placed, some
+from .rebuild import Outcome, Placed, some
 from .stray_text import added_lines, has_stray_text, is_own_prose
-from .verdicts import answer_digest, error_of, judge_test, what_stopped
-
-Outcomes = Mapping[Placed, Outcome]
+from .verdicts import answer_digest, error_of, judge_test
 
 
-def gather(assignment: Assignment, handed: HandedIn, outcomes: Outcomes, limits: Limits) -> Result:
+def gather(assignment: Assignment, handed: HandedIn) -> Result:
     """A test that was never run earns nothing."""
     cells, parts, documents = handed.cells, handed.parts, sorted(handed.documents)
     blanks = [part for part, work in parts.items() if part.is_answer and _is_blank(part, work)]
@@ -22,18 +18,15 @@ def gather(assignment: Assignment, handed: HandedIn, outcomes: Outcomes, limits:
     suspects = [cell for cell in cells if blanks or is_own_prose(cell)]
     stray = [cell for cell in suspects if has_stray_text(assignment, cell)]
     stray += [cell for part in blanks for cell in _beside(part, cells) if cell not in stray]
-    places = {cell.released: cell for cell in cells}
+    outcomes = {cell.released: cell.outcome for cell in cells}
 
     verdicts = {}
-    tested: list[tuple[Placed, Outcome]] = []
+    tested: list[Placed] = []
     for part, work in parts.items():
         if part.is_test:
             # A second test of the same answer has no cells of its own.
-            tested = [(cell, outcomes.get(cell, Outcome())) for cell in work] or tested
-            verdict = Verdict(part.points, True, 0)
-            if outcome := outcomes.get(places[part]):
-                verdict = judge_test(part, outcome, tested, limits)
-            verdicts[part.name] = replace(verdict, answer=answer_digest(work))
+            tested = work or tested
+            verdicts[part.name] = judge_test(part, outcomes[part], tested, answer_digest(work))
         else:
             own = [cell for cell in work if cell.released is part or not part.is_answer]
             is_open = part in blanks and bool(stray or documents)
@@ -49,20 +42,15 @@ def gather(assignment: Assignment, handed: HandedIn, outcomes: Outcomes, limits:
             )
 
     notes = list(handed.notes)
-    if names := some(sorted({name for each in outcomes.values() for name in each.restored})):
+    if names := some(sorted({name for cell in cells for name in cell.outcome.restored})):
         notes.append(f"a cell of their own overwrote {names}; the given data were put back")
     doubtful = [n for n, v in verdicts.items() if v.maybe_elsewhere or (documents and v.unanswered)]
     if doubtful:
         where = "an enclosed file" if documents else "another cell"
         notes.append(f"blank, but perhaps answered in {where}: {some(doubtful)}")
-    limits_met = (
-        f"{cell.name} {what_stopped(failure, limits)}"
-        for cell, outcome in outcomes.items()
-        for failure in outcome.failures
-        if failure.limit or failure.stopped
-    )
-    notes += list(dict.fromkeys(limits_met))[:6]
-    shown = _work_cells(assignment, cells, parts, stray, outcomes, limits)
+    troubles = (f"{c.name} {f.trouble}" for c in cells for f in c.outcome.failures if f.trouble)
+    notes += list(dict.fromkeys(troubles))[:6]
+    shown = _work_cells(assignment, handed, stray)
     return Result("", "", tuple(shown), verdicts, tuple(notes))
 
 
@@ -86,17 +74,12 @@ def _beside(part: Cell, cells: list[Placed]) -> Iterator[Placed]:
 
 
 def _work_cells(
-    assignment: Assignment,
-    cells: list[Placed],
-    parts: Mapping[Cell, list[Placed]],
-    stray: list[Placed],
-    outcomes: Outcomes,
-    limits: Limits,
+    assignment: Assignment, handed: HandedIn, stray: list[Placed]
 ) -> Iterator[WorkCell]:
     slots = {cell: slot for slot, cell in enumerate(assignment.cells)}
-    part_of = {cell: part.name for part, work in parts.items() for cell in work}
+    part_of = {cell: part.name for part, work in handed.parts.items() for cell in work}
     part = next(iter(assignment.parts), "")
-    for cell in cells:
+    for cell in handed.cells:
         ours, text = cell.released, cell.text
         part = ours.name if ours and ours.is_graded else part
         if cell.is_aside:
@@ -104,7 +87,7 @@ def _work_cells(
             if cell not in stray:
                 continue
             text = added_lines(assignment, text)
-        outcome = Outcome() if cell.is_test else outcomes.get(cell, Outcome())
+        outcome = Outcome() if cell.is_test else cell.outcome
         yield WorkCell(
             slot=slots[ours] if ours else None,
             type=cell.type,
@@ -113,7 +96,7 @@ def _work_cells(
             part=part_of.get(cell, part if cell in stray or not ours else ""),
             attachments=cell.attachments,
             outputs=tuple(outcome.run.outputs),
-            error=error_of(outcome, limits),
+            error=error_of(outcome),
             may_be_answer=cell in stray,
             is_private=outcome.is_private,
         )

@@ -1,7 +1,6 @@
 """What can be told of a handed-in file without running it."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 from lsq_widgets.grading.model import Assignment, Cell, Survey, digest
@@ -13,13 +12,12 @@ from .repairs import REBUILDING, rebuild
 
 _LEAST_LIKENESS = 0.25
 _ROLL_IN_DAMAGED_FILE = re.compile(rb'(?:"|\\n)ROLL_NUMBER *= *(?:\\"|\')([^"\'\\]{1,40})')
-_OTHER_FILES = {b"%PDF": "is a PDF, not a notebook", b"<": "is a web page, not a notebook"}
 _Traits = tuple[set[str], set[str]]
 
 
 def survey(assignment: Assignment, content: bytes) -> Survey:
     try:
-        handed = read_handed_in(content)
+        handed = read_notebook(content)
     except Unreadable as fault:
         typed = (text.decode(errors="replace") for text in _ROLL_IN_DAMAGED_FILE.findall(content))
         roll_number = next(filter(None, map(normalise_roll_number, typed)), "")
@@ -47,29 +45,17 @@ def survey(assignment: Assignment, content: bytes) -> Survey:
     )
 
 
-def read_handed_in(content: bytes) -> list[SavedCell]:
-    start = content[:200].strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-    if not start.startswith(b"{"):
-        faults = (fault for opening, fault in _OTHER_FILES.items() if start.startswith(opening))
-        raise Unreadable(next(faults, "is not a notebook" if content else "is empty"))
-    return read_notebook(content)
-
-
 @lru_cache(maxsize=4)
 def _known_traits(assignment: Assignment) -> dict[tuple[str, str], _Traits]:
     homeworks = {assignment.name: assignment.cells, **assignment.others}
     return {
-        (name, notebook): _traits([_as_saved(cell) for cell in cells if cell.notebook == notebook])
+        (name, notebook): _traits([cell for cell in cells if cell.notebook == notebook])
         for name, cells in homeworks.items()
         for notebook in dict.fromkeys(cell.notebook for cell in cells)
     }
 
 
-def _as_saved(cell: Cell) -> SavedCell:
-    return SavedCell(cell.type, cell.text, nbgrader=cell.nbgrader)
-
-
-def _traits(cells: list[SavedCell]) -> _Traits:
+def _traits(cells: list[SavedCell] | list[Cell]) -> _Traits:
     """A notebook's prose, and the names of its answers."""
     prose = {
         comparable(cell.text)
@@ -86,7 +72,7 @@ def _shares(known: _Traits, found: _Traits) -> list[float]:
     ]
 
 
-def _described(cells: Iterable[SavedCell]) -> str:
+def _described(cells: list[SavedCell]) -> str:
     prose = "\n".join(cell.text for cell in cells if cell.type == "markdown")
     heading = re.search(r"^# +(.+)", prose, re.MULTILINE)
     return f"another notebook ({heading[1].strip()[:80]})" if heading else "another notebook"

@@ -3,45 +3,46 @@
 import math
 import re
 
-from lsq_widgets.grading.model import Cell, Limits, NamedMistake, Verdict, digest
-from lsq_widgets.grading.sandbox import CellRun
+from lsq_widgets.grading.model import Cell, NamedMistake, Verdict, digest
+from lsq_widgets.grading.sandbox.session import CellRun
 from lsq_widgets.homework import CheckFailed
+from lsq_widgets.homework.findings import Findings
 from lsq_widgets.notebook.cells import squeezed
 from lsq_widgets.notebook.order import why_unknown
 
-from .judge import Outcome
-from .rebuild import Placed
+from .rebuild import Outcome, Placed
 
 _PASTED = re.compile(r"data:image/(?:png|jpeg);base64,([A-Za-z0-9+/=\s]+)")
+_NO_FINDINGS = Findings("", (), False, False, ())
 
 
-def judge_test(
-    test: Cell, outcome: Outcome, work: list[tuple[Placed, Outcome]], limits: Limits
-) -> Verdict:
+def judge_test(test: Cell, outcome: Outcome, work: list[Placed], answer: str) -> Verdict:
     """`work` is the student's cells that the test is about."""
-    run, findings = outcome.run, outcome.findings
-    score = 0 if run.raised or run.stopped or run.warned else _earned(run.value, test.points)
-    is_right = score == test.points and not (run.raised or run.stopped)
-    slips = [] if is_right else [said for cell in work if (said := _what_failed(*cell, limits))]
-    is_untouched = bool(work) and all(cell.is_blank for cell, _ in work)
-    is_blank = is_untouched or (findings is not None and findings.unanswered and not slips)
+    if not outcome.was_run:
+        return Verdict(test.points, True, 0, answer=answer)
+    run, findings = outcome.run, outcome.findings or _NO_FINDINGS
+    has_failed = run.raised or run.stopped
+    score = 0 if has_failed or run.warned else _earned(run.value, test.points)
+    is_right = score == test.points and not has_failed
+    slips = [] if is_right else list(filter(None, map(_what_failed, work)))
+    is_untouched = bool(work) and all(cell.is_blank for cell in work)
+    is_blank = is_untouched or (findings.unanswered and not slips)
     if is_right or is_blank:
-        hint = findings.feedback if findings and (is_right or findings.unanswered) else ""
+        hint = findings.feedback if is_right or findings.unanswered else ""
     else:
-        said = "" if findings and findings.unanswered else _why_lost(test, outcome, limits)
+        said = "" if findings.unanswered else _why_lost(test, outcome)
         hint = "\n".join(filter(None, [*slips[:3], said]))
     return Verdict(
         points=test.points,
         is_test=True,
         score=score,
         hint=hint[:4000],
-        mistakes=tuple(NamedMistake(m.name, m.topic) for m in findings.mistakes)
-        if findings
-        else (),
+        mistakes=tuple(NamedMistake(m.name, m.topic) for m in findings.mistakes),
         unanswered=is_blank and not score and not is_right,
-        followed_through=bool(findings and is_right and findings.followed_through),
-        detail=_detail(run, limits),
-        numbers=tuple(findings.numbers) if findings else (),
+        followed_through=is_right and findings.followed_through,
+        detail=_detail(run),
+        answer=answer,
+        numbers=findings.numbers,
     )
 
 
@@ -62,17 +63,13 @@ def answer_digest(cells: list[Placed], *more: str) -> str:
     return digest(*texts, *pictures, *more)
 
 
-def what_stopped(run: CellRun, limits: Limits) -> str:
-    return f"went past {limits.describe(run.limit)}" if run.limit else "ended Python"
-
-
-def error_of(outcome: Outcome, limits: Limits) -> str:
+def error_of(outcome: Outcome) -> str:
     """A cell's error, in words that are safe to put in feedback."""
     run = outcome.run
     if run.raised:
         kind = run.raised.__name__
         return f"{kind}: {run.message}" if run.message and not outcome.is_private else kind
-    return f"This cell {what_stopped(run, limits)}." if run.limit or run.stopped else ""
+    return f"This cell {run.trouble}." if run.trouble else ""
 
 
 def _earned(value: float | bool | None, points: float) -> float:
@@ -82,8 +79,8 @@ def _earned(value: float | bool | None, points: float) -> float:
     return min(float(value), points) if 0 <= value < math.inf else 0
 
 
-def _what_failed(cell: Placed, outcome: Outcome, limits: Limits) -> str:
-    run, needs = outcome.run, cell.needs
+def _what_failed(cell: Placed) -> str:
+    run, needs = cell.outcome.run, cell.needs
     if run.stopped:
         return f"Your cell {_too_much(run)}"
     if not run.raised or cell.is_blank:
@@ -97,12 +94,12 @@ def _what_failed(cell: Placed, outcome: Outcome, limits: Limits) -> str:
     elif "ellipsis" in run.message:
         why = "That line uses something that was left as three dots."
     else:
-        why = f"Python said: {error_of(outcome, limits)}"
+        why = f"Python said: {error_of(cell.outcome)}"
     failed = "Python could not read your cell" if run.raised is SyntaxError else "Your cell stopped"
     return f"{failed}{where}\n{why}"
 
 
-def _why_lost(test: Cell, outcome: Outcome, limits: Limits) -> str:
+def _why_lost(test: Cell, outcome: Outcome) -> str:
     run = outcome.run
     if run.stopped:
         return f"When it was tested, your code {_too_much(run)}"
@@ -115,7 +112,7 @@ def _why_lost(test: Cell, outcome: Outcome, limits: Limits) -> str:
     if run.raised is None:
         return "Your answer passed only part of this test." if (run.value or 0) > 0 else ""
     if run.line and run.line in map(str.strip, test.text.splitlines()):
-        return f"Your answer failed this test: {run.line}\nPython said: {error_of(outcome, limits)}"
+        return f"Your answer failed this test: {run.line}\nPython said: {error_of(outcome)}"
     return "" if outcome.findings else "Your answer failed a test that was not shown to you."
 
 
@@ -125,9 +122,9 @@ def _too_much(run: CellRun) -> str:
     return "used too much of the computer, and was stopped." if run.limit else "ended Python."
 
 
-def _detail(run: CellRun, limits: Limits) -> str:
+def _detail(run: CellRun) -> str:
     if run.stopped:
-        return f"their code {what_stopped(run, limits)}"
+        return f"their code {run.trouble}"
     if run.raised and run.raised is not CheckFailed:
         return f"{run.raised.__name__}: {run.message}" + (f", at {run.line}" if run.line else "")
     if not 0 <= (run.value or 0) < math.inf:

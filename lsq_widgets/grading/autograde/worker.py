@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import IO, Any
 
 import lsq_widgets
-from lsq_widgets.grading.model import MB, GradingError, Result, Work
-from lsq_widgets.grading.sandbox import CannotStart, kill_family
+from lsq_widgets.grading.model import GradingError, Result, Work
+from lsq_widgets.grading.sandbox.launcher import kill_family
 
 from .grade import Grader
 from .handed_in import read_source, read_work
@@ -28,13 +28,12 @@ _BROKEN_PIPE = (OSError, ValueError, EOFError, pickle.UnpicklingError)
 class Worker:
     """`setup` is the arguments of its Grader. Both ends are ours, so they talk in pickles."""
 
-    def __init__(self, scratch: Path, setup: tuple[Any, ...]) -> None:
+    def __init__(self, setup: tuple[Any, ...]) -> None:
         self._unsent = [setup]
         self._process = subprocess.Popen(
             [sys.executable, "-B", "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=scratch,
             # Ctrl+C must reach the main process alone: here it would pass for a failed test.
             start_new_session=True,
             env={
@@ -88,7 +87,11 @@ def serve() -> None:
     waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, waiting), daemon=True).start()
     grader = Grader(*waiting.get())
-    _limit_memory((grader.limits.memory_mb + 2048) * MB)
+    if sys.platform == "linux":
+        from lsq_widgets.grading.sandbox.inside.confine import lower_limit
+
+        # An answer such as range(10**10) must not fill the memory of the test that reads it.
+        lower_limit("AS", grader.limits.memory_mb + 2048)
     with closing(grader.launcher), suppress(BrokenPipeError):
         while True:
             pickle.dump(_answer(grader, waiting.get()), replies)
@@ -109,18 +112,5 @@ def _answer(grader: Grader, work: Work | bool) -> Result | GradingError:
         if isinstance(work, bool):
             return grader.grade(read_source(grader.assignment, work), Work({}))
         return grader.grade(read_work(grader.assignment, work), work)
-    except CannotStart as error:
-        return GradingError(
-            "Python did not start in the sandbox for a student's notebook, so grading stopped. "
-            f"What was done is kept. If you lowered --memory-mb, raise it.\n{error}"
-        )
-
-
-def _limit_memory(most: int) -> None:
-    """An answer such as range(10**10) must not fill the memory of the test that reads it."""
-    if sys.platform == "linux":
-        import resource
-
-        ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
-        if ceiling == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_AS, (most, ceiling))
+    except GradingError as error:
+        return error

@@ -1,12 +1,13 @@
 """The grader's end of the talk with a student's process: one JSON object a line."""
 
 import json
-import queue
-import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO, Any
+
+Message = dict[str, Any]
 
 
 class Stopped(BaseException):
@@ -20,45 +21,29 @@ class Stopped(BaseException):
 
 
 class Channel:
+    """A thread uses the pipes, because a student's process can leave either of them waiting."""
+
     def __init__(self, requests: IO[bytes], replies: IO[bytes], longest_line: int) -> None:
-        self._requests = requests
-        self._is_closed = False
-        self._lines: queue.Queue[bytes] = queue.Queue(maxsize=2)
-        threading.Thread(target=self._read, args=(replies, longest_line), daemon=True).start()
+        self._requests, self._replies, self._longest_line = requests, replies, longest_line
+        self._thread = ThreadPoolExecutor(1)
 
-    def send(self, message: dict[str, Any]) -> None:
-        try:
-            self._requests.write(json.dumps(message).encode() + b"\n")
-            self._requests.flush()
-        except (OSError, ValueError):
-            raise Stopped from None
-
-    def receive(self, deadline: float, watch: Callable[[], None] = lambda: None) -> dict[str, Any]:
-        """The next message. Calls `watch` ten times a second while it waits."""
+    def ask(self, request: Message, deadline: float, watch: Callable[[], object]) -> Message:
+        """The reply. Calls `watch` ten times a second while it waits."""
+        reply = self._thread.submit(self._exchange, request)
         while time.monotonic() < deadline:
-            try:
-                message = json.loads(self._lines.get(timeout=0.1))
-            except queue.Empty:
-                watch()
-                continue
-            except (ValueError, RecursionError):
-                raise Stopped from None
-            if not isinstance(message, dict):
-                raise Stopped
-            return message
+            if wait([reply], timeout=0.1).done:
+                return reply.result()
+            watch()
         raise Stopped("cell_timeout")
 
     def close(self) -> None:
-        self._is_closed = True
-        with suppress(OSError):
-            self._requests.close()
+        for pipe in (self._requests, self._replies):
+            self._thread.submit(pipe.close)
 
-    def _read(self, replies: IO[bytes], longest_line: int) -> None:
-        with replies:
-            line = b"\n"
-            while line.endswith(b"\n") and not self._is_closed:
-                line = replies.readline(longest_line)
-                while not self._is_closed:
-                    with suppress(queue.Full):
-                        self._lines.put(line, timeout=0.1)
-                        break
+    def _exchange(self, request: Message) -> Message:
+        with suppress(OSError, ValueError, RecursionError):
+            self._requests.write(json.dumps(request).encode() + b"\n")
+            self._requests.flush()
+            if isinstance(reply := json.loads(self._replies.readline(self._longest_line)), dict):
+                return reply
+        raise Stopped

@@ -19,9 +19,9 @@ from typing import IO, Any
 
 import psutil
 
-from lsq_widgets.grading.model import MB, Limits
+from lsq_widgets.grading.model import MB, GradingError, Limits
 
-from .channel import Channel, Stopped
+from .channel import Channel, Message, Stopped
 from .protection import Sandbox
 
 _FORKS = sys.platform == "linux"
@@ -29,23 +29,20 @@ _START_SECONDS = 120
 _MOST_FILES = 5000
 
 
-class CannotStart(Exception):
-    """Python did not start in the sandbox: no fault of the student's."""
-
-
 class Launcher:
-    """`imports` are statements that every notebook will run, and so are worth running once."""
+    """`imports` are statements that every notebook will run, and so are worth running once.
+
+    There is a `channel` while a student's Python is running.
+    """
 
     def __init__(self, sandbox: Sandbox, limits: Limits, imports: Iterable[str] = ()) -> None:
         self.limits = limits
         self._sandbox, self._imports = sandbox, list(imports)
         self._python: subprocess.Popen[bytes] | None = None
-        self._channel: Channel | None = None
+        self.channel: Channel | None = None
         self._template: list[psutil.Process] = []
-        self._given_bytes = 0
-        self.broken_limit = ""
 
-    def start(self, files: Mapping[str, bytes]) -> Channel:
+    def start(self, files: Mapping[str, bytes]) -> None:
         """A fresh Python, in a folder that holds `files` alone."""
         if self._python and self._python.poll() is not None:
             self.close()
@@ -57,24 +54,36 @@ class Launcher:
                 with suppress(OSError):  # A student's file may have a name that cannot be used.
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content)
-        self._given_bytes, self.broken_limit = sum(map(len, files.values())), ""
+        self._given_bytes, self._was_refused = sum(map(len, files.values())), False
         try:
             requests, replies = self._fork() if _FORKS else (python.stdin, python.stdout)
             assert requests and replies
-            self._channel = Channel(requests, replies, int(12 * self.limits.output_mb + 64) * MB)
-            self._channel.send({})
-            self._channel.receive(time.monotonic() + _START_SECONDS)
+            self.channel = Channel(requests, replies, int(12 * self.limits.output_mb + 64) * MB)
+            self.channel.ask({}, time.monotonic() + _START_SECONDS, lambda: None)
         except (Stopped, OSError):
             self.close()
-            raise CannotStart(self._errors.read_text(errors="replace").strip()[-600:]) from None
-        return self._channel
+            raise GradingError(
+                "Python did not start in the sandbox for a student's notebook, so grading stopped. "
+                "What was done is kept. If you lowered --memory-mb, raise it.\n"
+                + self._errors.read_text(errors="replace").strip()[-600:]
+            ) from None
+
+    def ask(self, request: Message, deadline: float) -> Message:
+        """The reply of the student's Python. Raises Stopped if it ends or goes past a limit."""
+        if self.channel is None:
+            raise Stopped
+        try:
+            return self.channel.ask(request, deadline, self._watch)
+        finally:
+            if self._was_refused:  # Even if the code caught the error that told it so.
+                raise Stopped("processes")
 
     def stop(self) -> None:
         """End the student's Python with all that it started, and empty its folder."""
-        if self._channel is None:
+        if self.channel is None:
             return
-        self._channel.close()
-        self._channel = None
+        self.channel.close()
+        self.channel = None
         if self._sandbox.protection == "none":  # Nothing kept them in their process group.
             _kill(self._family())
         try:
@@ -89,22 +98,19 @@ class Launcher:
 
     def close(self) -> None:
         if self._python:
-            _kill([*self._family(), *self._template])
+            kill_family(self._python.pid)
             self._python.wait()
             if _FORKS:
                 self._control.close()
             with suppress(RecursionError):
                 shutil.rmtree(self._home, ignore_errors=True)
-        self._python, self._channel, self._template = None, None, []
+        self._python, self.channel, self._template = None, None, []
 
-    def watch(self) -> None:
-        """Raise Stopped if the student's processes are past a limit."""
-        if self.broken_limit:
-            raise Stopped(self.broken_limit)
+    def _watch(self) -> None:
+        if self._was_refused or self._threads() > self.limits.processes:
+            raise Stopped("processes")
         if self.memory() > self.limits.memory_mb * MB:
             raise Stopped("memory_mb")
-        if self._threads() > self.limits.processes:
-            raise Stopped("processes")
         used = -self._given_bytes
         for count, size in enumerate(_file_sizes(self._home)):
             used += size
@@ -129,13 +135,7 @@ class Launcher:
     def _open(self) -> subprocess.Popen[bytes]:
         self._home = home = Path(tempfile.mkdtemp(dir=self._sandbox.scratch))
         self._errors = home.with_suffix(".log")
-        settings = {
-            "seconds": self.limits.cell_timeout,
-            "output": int(self.limits.output_mb * MB),
-            "memory": self.limits.memory_mb * MB,
-            "disk": self.limits.disk_mb * MB,
-            "imports": self._imports,
-        }
+        settings = vars(self.limits) | {"imports": self._imports}
         theirs: Any = subprocess.PIPE
         if _FORKS:
             self._control, theirs = socket.socketpair()
@@ -173,11 +173,11 @@ class Launcher:
         return os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
     def _may_start(self) -> bool:
-        channel = self._channel
+        channel = self.channel
         if self._threads() < self.limits.processes:
             return True
-        if channel is self._channel:
-            self.broken_limit = "processes"
+        if channel is self.channel:
+            self._was_refused = True
         return False
 
 

@@ -7,7 +7,6 @@ import site
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +27,7 @@ use the network. Nothing was graded. You can:
   - or, if you trust every notebook, add --no-sandbox."""
 
 _PACKAGE = Path(lsq_widgets.__file__).resolve().parent
-_WITHHELD = ("course", "grading", "lms", "homework/expected")
+_WITHHELD = [_PACKAGE / part for part in ("course", "grading", "lms", "homework/expected")]
 _PROGRAMS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec")
 _SETTINGS = ("alternatives", "fonts", "ld.so.cache", "localtime", "mime.types")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
@@ -61,20 +60,16 @@ def available_protections() -> list[str]:
     return [*found, "landlock"] if landlock_abi() else found
 
 
-@dataclass(frozen=True)
 class Sandbox:
-    """`shown` can be read, apart from the `hidden` folders inside it."""
+    """Lays out the students' edition of the package in `scratch`, and lists what Python needs.
 
-    protection: str
-    scratch: Path
-    shown: list[str]
-    hidden: list[str]
+    `shown` can be read, apart from the `hidden` folders inside it.
+    """
 
-    @classmethod
-    def prepare(cls, protection: str, folder: Path, private: Iterable[Path] = ()) -> "Sandbox":
-        """Lay out the students' edition of the package in `folder`, and list what Python needs."""
+    def __init__(self, protection: str, scratch: Path, private: Iterable[Path] = ()) -> None:
+        self.protection, self.scratch = protection, scratch
         # A copy, because the real package knows the answers, and may lie beside the solutions.
-        library = folder / "library"
+        library = scratch / "library"
         shutil.copytree(_PACKAGE, library / "lsq_widgets", ignore=_withheld)
         shutil.copytree(Path(__file__).with_name("inside"), library / "lsq_inside")
 
@@ -95,34 +90,42 @@ class Sandbox:
             *(path.resolve() for root in shown for name in editions for path in root.glob(name)),
         }
         # Under every name by which it is shown: a venv's lib64 is a link to its lib.
-        hidden = [
+        self.hidden = [
             root / secret.relative_to(root.resolve())
             for root in shown
             for secret in secrets
             if secret.is_dir() and secret.is_relative_to(root.resolve())
         ]
-        return cls(protection, folder, [*map(str, (*shown, library))], [*map(str, hidden)])
+        self.shown = [*shown, library]
 
-    def command(self, home: Path, settings: dict[str, Any]) -> list[str]:
+    def command(self, home: Path, settings: dict[str, Any]) -> list[str | Path]:
         """The command that runs lsq_inside, able to write in `home` alone."""
         settings = {**settings, "sandbox": self.protection}
-        prefix: list[str] = []
+        prefix: list[str | Path] = []
         if self.protection == "landlock":
             from .inside.confine import landlock_abi
 
             settings["landlock_abi"] = landlock_abi()
-            settings["rules"] = {"list": [], "read": [*_MACHINE_FACTS], "write": [str(home)]}
-            settings["rules"]["write"] += _DEVICES
-            for kind, path in self._landlock_rules(map(Path, self.shown)):
-                settings["rules"][kind].append(str(path))
+            settings["rules"] = [
+                *self._landlock_rules(self.shown),
+                *(("read", path) for path in _MACHINE_FACTS),
+                *(("write", path) for path in (home, *_DEVICES)),
+            ]
         elif self.protection == "bubblewrap":
             prefix = [shutil.which("bwrap") or "bwrap", *_BUBBLEWRAP, *_BUBBLEWRAP_MOUNTS]
             for shown in self.shown:
                 prefix += ["--ro-bind", shown, shown]
             for hidden in sorted(self.hidden, reverse=True):
                 prefix += ["--tmpfs", hidden, "--remount-ro", hidden]
-            prefix += ["--bind", str(home), str(home), "--remount-ro", "/"]
-        return [*prefix, sys.executable, "-P", "-m", "lsq_inside", json.dumps(settings)]
+            prefix += ["--bind", home, home, "--remount-ro", "/"]
+        return [
+            *prefix,
+            sys.executable,
+            "-P",
+            "-m",
+            "lsq_inside",
+            json.dumps(settings, default=str),
+        ]
 
     def environment(self, home: Path) -> dict[str, str]:
         """Built from nothing, so that no token of the instructor's gets in."""
@@ -146,16 +149,16 @@ class Sandbox:
     def _landlock_rules(self, paths: Iterable[Path]) -> Iterator[tuple[str, Path]]:
         """Landlock can only allow, so a hidden folder is left out by allowing all around it."""
         for path in paths:
-            if not any(Path(hidden).is_relative_to(path) for hidden in self.hidden):
+            if not any(hidden.is_relative_to(path) for hidden in self.hidden):
                 yield "read", path
-            elif str(path) not in self.hidden:
+            elif path not in self.hidden:
                 yield "list", path
                 # A rule on a link would open whatever it points to.
                 yield from self._landlock_rules(p for p in path.iterdir() if not p.is_symlink())
 
 
 def _withheld(folder: str, names: list[str]) -> list[str]:
-    return [name for name in names if any(Path(folder, name) == _PACKAGE / w for w in _WITHHELD)]
+    return [name for name in names if Path(folder, name) in _WITHHELD]
 
 
 def package_folders() -> list[Path]:

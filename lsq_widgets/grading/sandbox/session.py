@@ -3,32 +3,35 @@
 import builtins
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, Literal
+
+import msgspec
 
 from lsq_widgets.grading.model import MB
 
-from .channel import Channel, Stopped
+from .channel import Message, Stopped
+from .inside.values import decode, encode
 from .launcher import Launcher
+from .remote import Remote, RemoteFunction, copy_changes
 
 _GRACE_SECONDS = 1.5
-_LIMITS_MET_INSIDE = ("cell_timeout", "memory_mb", "disk_mb")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 
-@dataclass
-class CellRun:
+class CellRun(msgspec.Struct):
     """How a cell went. `limit` is the field of Limits that it met.
 
     `raised` is the nearest built-in kind of its error, `error_name` its own name, and `line` the
     cell's line that failed. An error `is_external` if it came from a library, or concerns one or a
     file. `value` is the number or truth that it ended in. `warned` says that it wrote to stderr.
-    A cell was `stopped` by a crash, or by any limit but that on output. One that
-    `reached_check` called a check in the sandbox, where none can run.
+    A cell was `stopped` by a crash, or by any limit but that on output. `trouble` puts a limit or
+    a crash in words, as in "ended Python". A cell that `reached_check` called a check in the
+    sandbox, where none can run.
     """
 
-    outputs: list[tuple[str, str]] = field(default_factory=list)
+    outputs: list[tuple[Literal["text", "png"], str]] = []
     raised: type[BaseException] | None = None
     error_name: str = ""
     is_external: bool = False
@@ -37,8 +40,9 @@ class CellRun:
     line: str = ""
     value: float | bool | None = None
     warned: bool = False
-    limit: str = ""
+    limit: Literal["", "cell_timeout", "memory_mb", "disk_mb", "output_mb", "processes"] = ""
     stopped: bool = False
+    trouble: str = ""
 
 
 class Session:
@@ -46,6 +50,7 @@ class Session:
 
     `draw` answers the notebook's requests for personal numbers. `failures` gathers each request
     that raised an error, met a limit or crashed, even if the test that made it went on.
+    `was_called` says that a test has used the student's code in this cell, which so saw its data.
     """
 
     def __init__(
@@ -54,8 +59,8 @@ class Session:
         self.failures: list[CellRun] = []
         self._launcher, self._files, self._draw = launcher, files, draw
         self._limits = launcher.limits
-        self._history: list[dict[str, Any]] = []
-        self._channel: Channel | None = None
+        self._history: list[Message] = []
+        self._callbacks: list[Any] = []
 
     def run(self, code: str, is_test: bool = False) -> CellRun:
         return self._step({"do": "run", "code": code, "is_test": is_test})
@@ -64,43 +69,89 @@ class Session:
         """Run `code` only to give values to the names that have none, and to `blanks`."""
         self._step({"do": "fill_in", "code": code, "blanks": sorted(blanks)})
 
-    def assign(self, name: str, encoded: Any) -> None:
-        self._step({"do": "assign", "name": name, "value": encoded})
+    def assign(self, name: str, value: Any) -> None:
+        self._step({"do": "assign", "name": name, "value": self._encode(value)})
 
-    def deadline(self) -> float:
-        """When a cell that starts now must end. Wakes a process that was lost."""
-        while self._channel is None:
-            self._channel = self._launcher.start(self._files)
+    def fetch(self, names: Collection[str]) -> dict[str, Any]:
+        """Begins a cell, and gives the present values of those `names` that the student has set."""
+        self._begin_cell()
+        values = {}
+        if names:
+            reply, _ = self._ask({"do": "get", "names": sorted(names)})
+            for name in names:
+                with suppress(Exception):
+                    values[name] = self._decode(reply["found"][name])
+        return values
+
+    def close(self) -> None:
+        self._launcher.stop()
+
+    def _begin_cell(self) -> None:
+        """The requests that follow share one cell's time. Wakes a process that was lost."""
+        while self._launcher.channel is None:
+            self._launcher.start(self._files)
             for place, request in enumerate(self._history):
                 try:
-                    self.ask(request, self.deadline())
+                    self._begin_cell()
+                    self._ask(request)
                 except Stopped:
                     del self._history[place]
                     break
-        return time.monotonic() + self._limits.cell_timeout + _GRACE_SECONDS
+        self._deadline = time.monotonic() + self._limits.cell_timeout + _GRACE_SECONDS
+        self.was_called = False
 
-    def ask(self, request: dict[str, Any], deadline: float) -> tuple[dict[str, Any], CellRun]:
+    def _use(self, action: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Do something to the student's object that `args` begins with."""
+        self.was_called = True
+        arguments = {"args": self._encode(args), "kwargs": self._encode(kwargs)}
+        reply, run = self._ask({"do": "use", "action": action, "is_test": True} | arguments)
+        while "callback" in reply:
+            value = self._callbacks[~reply["callback"]](*self._decode(reply["args"]))
+            reply, run = self._ask({"value": self._encode(value)})
+        if run.stopped:
+            raise Stopped(run.limit)
+        if run.raised:
+            raise run.raised.__new__(run.raised, run.message)
+        for ours, theirs in zip(args[1:], self._decode(reply["args"]), strict=True):
+            copy_changes(ours, theirs)
+        return self._decode(reply["result"])
+
+    def _encode(self, value: Any) -> Any:
+        def refer(item: Any) -> int:
+            """A negative number stands for a function of the test's own."""
+            if isinstance(item, Remote):
+                return item._number
+            if not callable(item):
+                raise TypeError(f"a {type(item).__name__} cannot be sent to a student's function")
+            self._callbacks.append(item)
+            return -len(self._callbacks)
+
+        return encode(value, refer)
+
+    def _decode(self, data: Any) -> Any:
+        return decode(data, lambda n, calls: (RemoteFunction if calls else Remote)(self._use, n))
+
+    def _ask(self, request: Message) -> tuple[Message, CellRun]:
         """The reply, and what it says of how the request went."""
         try:
-            reply = self._exchange(request, deadline)
+            reply = self._launcher.ask(request, self._deadline)
             while "draw" in reply:
-                reply = self._exchange(self._drawn(reply["draw"]), deadline)
-        except Stopped as stop:
+                drawn = {"value": self._draw(*map(str, reply["draw"]))}
+                reply = self._launcher.ask(drawn, self._deadline)
+            run = self._read_run(reply, request.get("code", ""))
+        except (Stopped, TypeError, ValueError, msgspec.ValidationError) as error:
             self.close()
-            self.failures.append(CellRun(limit=stop.limit, stopped=True))
-            raise
-        run = _read_run(reply, request.get("code", ""), int(self._limits.output_mb * MB))
+            limit: Any = getattr(error, "limit", "")
+            self.failures.append(CellRun(limit=limit, stopped=True, trouble=self._trouble(limit)))
+            raise Stopped(limit) from None
         if run.raised or run.limit:
             self.failures.append(run)
         return reply, run
 
-    def close(self) -> None:
-        self._launcher.stop()
-        self._channel = None
-
-    def _step(self, request: dict[str, Any]) -> CellRun:
+    def _step(self, request: Message) -> CellRun:
+        self._begin_cell()
         try:
-            _, run = self.ask(request, self.deadline())
+            _, run = self._ask(request)
         except Stopped:
             return self.failures[-1]
         # Memory that a runaway cell still holds would fail every cell after it.
@@ -110,55 +161,28 @@ class Session:
             self._history.append(request)
         return run
 
-    def _exchange(self, request: dict[str, Any], deadline: float) -> dict[str, Any]:
-        if self._channel is None:
-            raise Stopped
-        try:
-            self._channel.send(request)
-            return self._channel.receive(deadline, self._launcher.watch)
-        finally:
-            if self._launcher.broken_limit:
-                raise Stopped(self._launcher.broken_limit)
+    def _trouble(self, limit: str) -> str:
+        return f"went past {self._limits.describe(limit)}" if limit else "ended Python"
 
-    def _drawn(self, arguments: Any) -> dict[str, Any]:
-        try:
-            return {"value": self._draw(*map(str, arguments))}
-        except (TypeError, ValueError):
-            raise Stopped from None
-
-
-def _read_run(reply: dict[str, Any], code: str, room: int) -> CellRun:
-    limit = next((name for name in _LIMITS_MET_INSIDE if name == reply.get("limit")), "")
-    value = reply.get("value")
-    run = CellRun(
-        value=value if isinstance(value, float | bool) else None,
-        warned=bool(reply.get("warned")),
-        limit=limit or ("output_mb" if reply.get("cut") else ""),
-        stopped=bool(limit),
-        reached_check=bool(reply.get("reached_check")),
-    )
-    if "raised" in reply and not limit:
-        # Only a built-in name may be shown. Any other could carry a hidden test's data.
-        kind = getattr(builtins, str(reply["raised"]), None)
-        run.raised = (
-            kind if isinstance(kind, type) and issubclass(kind, Exception) else RuntimeError
-        )
-        run.is_external = bool(reply.get("external"))
-        run.error_name = _writable(str(reply.get("name"))[:60])
-        run.message = _writable(str(reply.get("text"))[:300])
+    def _read_run(self, reply: Message, code: str) -> CellRun:
+        """What feedback always shows is worked out here, so it cannot carry a hidden test."""
+        run = msgspec.convert(reply, CellRun)
+        run.stopped = run.limit not in ("", "output_mb")
+        run.trouble = run.limit and self._trouble(run.limit)
+        run.error_name, run.message = _writable(run.error_name[:60]), _writable(run.message[:300])
         # IPython counts lines from the first that is not empty.
         lines = dict(enumerate(code.lstrip().split("\n"), start=1))
-        run.line = lines.get(n, "").strip()[:200] if isinstance(n := reply.get("line"), int) else ""
-    outputs = reply.get("outputs")
-    for output in outputs[:1000] if isinstance(outputs, list) else []:
-        match output:
-            case ["text", str(text)] if room > 0:
-                run.outputs.append(("text", _writable(text[:room])))
+        run.line = lines.get(reply.get("line_number", 0), "").strip()[:200]
+        if "built_in" in reply and not run.stopped:
+            error = getattr(builtins, reply["built_in"], None)
+            is_usual = isinstance(error, type) and issubclass(error, Exception)
+            run.raised = error if is_usual else RuntimeError
+        outputs, run.outputs, room = run.outputs[:1000], [], int(self._limits.output_mb * MB)
+        for kind, text in outputs:
+            if room > 0 and (kind == "text" or (len(text) <= room and _BASE64.fullmatch(text))):
+                run.outputs.append((kind, _writable(text[:room])))
                 room -= len(text)
-            case ["png", str(text)] if len(text) <= room and _BASE64.fullmatch(text):
-                run.outputs.append(("png", text))
-                room -= len(text)
-    return run
+        return run
 
 
 def _writable(text: str) -> str:

@@ -13,7 +13,9 @@ import pytest
 
 import lsq_widgets
 from lsq_widgets.grading.model import Limits
-from lsq_widgets.grading.sandbox import Launcher, Sandbox, Session, Variables, available_protections
+from lsq_widgets.grading.sandbox.launcher import Launcher
+from lsq_widgets.grading.sandbox.protection import Sandbox, available_protections
+from lsq_widgets.grading.sandbox.session import Session
 from tests.course.scratch import put
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")]
@@ -39,7 +41,7 @@ def launcher_for(protection, folder):
     if protection not in (*available_protections(), "none"):
         pytest.skip(f"{protection} does not work on this machine")
     (folder / "scratch").mkdir()
-    sandbox = Sandbox.prepare(protection, folder / "scratch", [folder / "course"])
+    sandbox = Sandbox(protection, folder / "scratch", [folder / "course"])
     with closing(Launcher(sandbox, Limits(disk_mb=4))) as launcher:
         yield launcher
 
@@ -163,9 +165,7 @@ more = [decimal.Decimal('0.10'), 1.5 - 2j, range(1, 9, 2), slice(3), b'a']
 pair = collections.namedtuple('Pair', 'a b')(1, np.arange(2.0))"""
     with closing(Session(box[2], {}, draw=print)) as session:
         session.run(code)
-        variables = Variables(session)
-        variables.begin_cell()
-        found = variables.fetch(["values", "more", "pair", "unset"])
+        found = session.fetch(["values", "more", "pair", "unset"])
     assert str(found["values"][0]) == "2.0" and found["values"][0] != 3
     assert found["values"][1:3] == [0.25, 1j] and found["values"][3] * 3 == 1
     assert found["values"][4] == {1: {2}} and found["pair"].b.tolist() == [0, 1]

@@ -7,12 +7,9 @@ import tempfile
 import pytest
 
 from lsq_widgets.grading.model import GradingError
-from lsq_widgets.grading.sandbox import (
-    choose_protection,
-    protection,
-    remove_leftovers,
-    scratch_folder,
-)
+from lsq_widgets.grading.sandbox import protection
+from lsq_widgets.grading.sandbox.protection import choose_protection
+from lsq_widgets.grading.sandbox.scratch import remove_leftovers, scratch_folder
 from tests.course.scratch import put
 from tests.grading.classes import insert_after, work, write_folder
 
@@ -37,7 +34,7 @@ def test_a_killed_graders_folder_is_removed_and_a_running_ones_is_not(tmp_path, 
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     killed = """
 import os
-from lsq_widgets.grading.sandbox import scratch_folder
+from lsq_widgets.grading.sandbox.scratch import scratch_folder
 with scratch_folder() as folder:
     (folder / "work.ipynb").touch()
     os._exit(0)"""

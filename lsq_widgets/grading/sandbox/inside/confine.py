@@ -28,10 +28,9 @@ def guard_template() -> None:
 def confine(settings: dict[str, Any], gate: socket.socket) -> None:
     _libc.prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)
     _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-    for name, most in (("AS", settings["memory"]), ("FSIZE", settings["disk"]), ("CORE", 0)):
-        which = getattr(resource, f"RLIMIT_{name}")
-        ceiling = resource.getrlimit(which)[1]
-        resource.setrlimit(which, (most if ceiling < 0 else min(most, ceiling),) * 2)
+    lower_limit("AS", settings["memory_mb"])
+    lower_limit("FSIZE", settings["disk_mb"])
+    lower_limit("CORE", 0)
     if settings["sandbox"] == "none":
         return
     _checked(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
@@ -47,6 +46,13 @@ def confine(settings: dict[str, Any], gate: socket.socket) -> None:
         os.close(listener)
 
 
+def lower_limit(name: str, megabytes: int) -> None:
+    """Lower the resource limit RLIMIT_`name`, for this process and all that it starts."""
+    which = getattr(resource, f"RLIMIT_{name}")
+    most, ceiling = megabytes * 2**20, resource.getrlimit(which)[1]
+    resource.setrlimit(which, (most if ceiling < 0 else min(most, ceiling),) * 2)
+
+
 def landlock_abi() -> int:
     """The kernel's version of Landlock, or 0 where it cannot be used."""
     try:
@@ -55,20 +61,19 @@ def landlock_abi() -> int:
         return 0
 
 
-def _restrict_files(rules: dict[str, list[str]], abi: int) -> None:
+def _restrict_files(rules: list[tuple[str, str]], abi: int) -> None:
     everything = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi, 16)) - 1
     handled = struct.pack("QQQ", everything, 3 if abi >= 4 else 0, 3 if abi >= _SCOPES_ABI else 0)
     ruleset = _syscall(_CREATE_RULESET, handled, len(handled), 0)
     rights = {"list": _READ_DIR, "read": _EXECUTE | _READ_FILE | _READ_DIR, "write": everything}
-    for kind, paths in rules.items():
-        for path in paths:
-            try:
-                opened = os.open(path, os.O_PATH)
-            except OSError:
-                continue
-            allowed = rights[kind] & (everything if os.path.isdir(path) else _FILE_RIGHTS)  # noqa: PTH112
-            _syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed & everything, opened), 0)
-            os.close(opened)
+    for kind, path in rules:
+        try:
+            opened = os.open(path, os.O_PATH)
+        except OSError:
+            continue
+        allowed = rights[kind] & (everything if os.path.isdir(path) else _FILE_RIGHTS)  # noqa: PTH112
+        _syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed & everything, opened), 0)
+        os.close(opened)
     _syscall(_RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 

@@ -43,12 +43,11 @@ def describe(error: BaseException, own_frames: int) -> dict[str, Any]:
     lines = (n for file, n in places if file.startswith(_CELL))
     is_own = sum(file.startswith((_CELL, _HOME)) for file, _ in places) >= own_frames
     return {
-        "raised": built_in.__name__,
-        "name": type(error).__name__,
-        "text": text.replace(_HOME, "~")[:300],
-        "line": next(lines, getattr(error, "lineno", None)),
-        "limit": limit_behind(error),
-        "external": is_own and _is_external(error, text, places[-1][0] if places else _CELL),
+        "built_in": built_in.__name__,
+        "error_name": type(error).__name__,
+        "message": text.replace(_HOME, "~")[:300],
+        "line_number": next(lines, getattr(error, "lineno", None)),
+        "is_external": is_own and _is_external(error, text, places[-1][0] if places else _CELL),
     }
 
 

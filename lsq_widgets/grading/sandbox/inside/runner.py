@@ -33,7 +33,10 @@ class Runner:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.override: dict[str, Any] = {}
         self.is_testing = False
-        self.seconds, self.output_limit = settings["seconds"], settings["output"]
+        self.seconds, self.output_limit = (
+            settings["cell_timeout"],
+            int(settings["output_mb"] * 2**20),
+        )
         self.objects: list[Any] = []
         self.shell = Shell.start()
         vars(builtins).update(input=_no_keyboard, __lsq_caught__=self._note_caught_limit)
@@ -67,10 +70,10 @@ class Runner:
         outputs = self.shell.outputs
         return {
             "outputs": outputs.items,
-            "cut": outputs.room < 0,
             "warned": outputs.has_warning,
             "value": None if code.rstrip().endswith(";") else final_value(result.result),
             **({} if error is None else describe(error, 2 if self.is_testing else 0)),
+            "limit": limit_behind(error) or ("output_mb" if outputs.room < 0 else ""),
         }
 
     def fill_in(self, code: str, blanks: list[str]) -> dict[str, Any]:
@@ -88,7 +91,7 @@ class Runner:
 
     def get(self, names: list[str]) -> dict[str, Any]:
         space = self.shell.user_ns
-        return {"value": {name: self._encode(space[name]) for name in names if name in space}}
+        return {"found": {name: self._encode(space[name]) for name in names if name in space}}
 
     def use(self, action: str, args: Any, kwargs: Any) -> dict[str, Any]:
         positional, named = self._decode(args), self._decode(kwargs)
@@ -96,16 +99,17 @@ class Runner:
             with self._alarm():
                 value = _ACTIONS[action](*positional, **named)
         except BaseException as error:
+            self._note_caught_limit()
             return describe(error, 1)
         # The arguments go back too, as the function may have changed them in place.
-        return {"value": self._encode(value), "args": self._encode(positional[1:])}
+        return {"result": self._encode(value), "args": self._encode(positional[1:])}
 
     def _check(self, *_: object, **__: object) -> None:
         """A check that a student copied into a cell does nothing. One that a test reaches fails."""
         self.override["reached_check"] = True
         if self.is_testing:
             error = RuntimeError(NO_CHECK)
-            self.override |= describe(error, 0) | {"external": True}
+            self.override |= describe(error, 0) | {"is_external": True}
             raise error
 
     def _note_caught_limit(self) -> None:

@@ -92,12 +92,9 @@ class Shell(InteractiveShell):
     def system(self, cmd: str) -> None:
         """`!cmd`. IPython's own version needs a terminal, which the sandbox has not."""
         command = self.var_expand(cmd, depth=1)
-        with subprocess.Popen(
-            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
-        ) as process:
-            while process.stdout and (text := process.stdout.read(4096)):
-                self.outputs.write(text)
-        self.user_ns["_exit_code"] = process.returncode
+        self.user_ns["_exit_code"], text = subprocess.getstatusoutput(command, errors="replace")
+        if text:
+            self.outputs.write(f"{text}\n")
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
         """`%matplotlib widget` and the like draw pictures, as there is no window."""

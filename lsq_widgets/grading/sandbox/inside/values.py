@@ -18,16 +18,18 @@ NO_CHECK = (
     "check cannot run in the sandbox. If a test depends on it through other code, "
     'give that test the cell tag "outside-sandbox".'
 )
-MOST_ITEMS = 500_000
+_MOST_ITEMS = 500_000
+_NUMBERS: dict[str, Any] = {"complex": complex, "fraction": Fraction, "decimal": Decimal}
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
-_WRITTEN_OUT: dict[str, Any] = {"complex": complex, "fraction": Fraction, "decimal": Decimal}
 _record: Any = lru_cache(namedtuple)
-_ARRAY_KINDS = "biufc"
 
 
 def encode(value: Any, refer: Callable[[Any], int]) -> Any:
-    """`refer` gives the number for an object that is not plain data, or is too large to send."""
-    left = MOST_ITEMS
+    """A value that JSON cannot hold as it is becomes a list: its kind, and then its parts.
+
+    `refer` gives the number for an object that is not plain data, or is too large to send.
+    """
+    left = _MOST_ITEMS
 
     def spend(items: int) -> None:
         nonlocal left
@@ -38,40 +40,38 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
     def walk(item: Any) -> Any:
         spend(1)
         numpy = sys.modules.get("numpy")
-        if item is None or type(item) is bool:
-            return item
         if numpy and isinstance(item, numpy.ndarray | numpy.generic):
             spend(item.size)
             array = numpy.asarray(item)
             if array.dtype.char in "gG":  # Python has no long double for tolist() to give.
                 array = array.astype(float if array.dtype.char == "g" else complex)
-            kind = "array" if isinstance(item, numpy.ndarray) else "scalar"
-            return [kind, array.dtype.str, array.shape, walk(array.ravel().tolist())]
-        if isinstance(item, float):
-            return float.__float__(item)
-        if isinstance(item, int):
-            spend(int.bit_length(item) // 8)
-            return ["int", hex(item)]
-        if isinstance(item, str):
-            spend(len(item) // 8)
-            return item
-        if isinstance(item, bytes):
-            spend(len(item) // 8)
-            return ["bytes", item.hex()]
-        for name, number in _WRITTEN_OUT.items():
+            shape = walk(array.shape) if isinstance(item, numpy.ndarray) else None
+            return ["numpy", walk(array.ravel().tolist()), array.dtype.str, shape]
+        match item:
+            case None | bool() | float():
+                return item
+            case str():
+                spend(len(item) // 8)
+                return item
+            case int():
+                spend(item.bit_length() // 8)
+                return ["int", hex(item)]
+            case bytes():
+                return ["bytes", walk(item.hex())]
+            case range() | slice():
+                return [type(item).__name__, *map(walk, (item.start, item.stop, item.step))]
+            case dict():
+                return ["dict", walk(list(item)), walk(list(item.values()))]
+        if isinstance(item, tuple) and hasattr(item, "_fields"):
+            return ["record", walk(tuple(item._fields)), *map(walk, item)]
+        for name, number in _NUMBERS.items():
             if isinstance(item, number):
                 return [name, str(number(item))]
-        if isinstance(item, Real):
-            return float(item)
-        if isinstance(item, range | slice):
-            return [type(item).__name__, walk((item.start, item.stop, item.step))]
-        if isinstance(item, dict):
-            return ["dict", [[walk(key), walk(part)] for key, part in item.items()]]
-        if isinstance(item, tuple) and hasattr(item, "_fields"):
-            return ["record", item._fields, [walk(part) for part in item]]
         for name, collection in _COLLECTIONS.items():
             if isinstance(item, collection):
-                return [name, [walk(part) for part in item]]
+                return [name, *map(walk, item)]
+        if isinstance(item, Real):
+            return float(item)
         return ["..."] if item is ... else ["object", refer(item), callable(item)]
 
     try:
@@ -82,35 +82,12 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
 
 def decode(data: Any, resolve: Callable[[int, bool], Any]) -> Any:
     """`resolve(number, is_callable)` gives what stands for an object. Bad data raise an error."""
-
-    def walk(item: Any) -> Any:
-        match item:
-            case None | bool() | float() | str():
-                return item
-            case ["..."]:
-                return ...
-            case ["int", str(digits)]:
-                return int(digits, 16)
-            case ["bytes", str(digits)]:
-                return bytes.fromhex(digits)
-            case [str(name), str(digits)] if name in _WRITTEN_OUT:
-                return _WRITTEN_OUT[name](digits)
-            case ["range" | "slice" as kind, parts]:
-                return (range if kind == "range" else slice)(*walk(parts))
-            case ["dict", list(pairs)]:
-                return {walk(key): walk(part) for key, part in pairs}
-            case ["record", list(fields), list(parts)]:
-                return _record("Record", tuple(fields), rename=True)(*map(walk, parts))
-            case [str(name), list(parts)] if name in _COLLECTIONS:
-                return _COLLECTIONS[name](map(walk, parts))
-            case ["array" | "scalar" as kind, str(dtype), list(shape), ["list", _] as parts]:
-                array = _array(walk(parts), dtype).reshape(shape)
-                return array if kind == "array" else array[()]
-            case ["object", int(number), bool(is_callable)]:
-                return resolve(number, is_callable)
-        raise ValueError("not an encoded value")
-
-    return walk(data)
+    if not isinstance(data, list):
+        return data
+    kind, *parts = (decode(part, resolve) for part in data)
+    if kind in _COLLECTIONS:
+        return _COLLECTIONS[kind](parts)
+    return resolve(*parts) if kind == "object" else _BUILDERS[kind](*parts)
 
 
 def final_value(value: Any) -> float | bool | None:
@@ -125,8 +102,23 @@ def final_value(value: Any) -> float | bool | None:
         return math.nan
 
 
-def _array(items: list[Any], dtype: str) -> Any:
+def _array(items: list[Any], dtype: str, shape: tuple[int, ...] | None) -> Any:
+    """With no shape, it is one of NumPy's scalars."""
     import numpy
 
-    kind = numpy.dtype(dtype).kind
-    return numpy.array(items, dtype if kind in _ARRAY_KINDS else str if kind == "U" else object)
+    wanted = numpy.dtype(str(dtype))
+    other = str if wanted.kind == "U" else object
+    array = numpy.array(items, wanted if wanted.kind in "biufc" else other)
+    return array[0] if shape is None else array.reshape(shape)
+
+
+_BUILDERS: dict[str, Callable[..., Any]] = _NUMBERS | {
+    "...": lambda: ...,
+    "int": lambda digits: int(digits, 16),
+    "bytes": bytes.fromhex,
+    "range": range,
+    "slice": slice,
+    "dict": lambda keys, values: dict(zip(keys, values, strict=True)),
+    "record": lambda fields, *parts: _record("Record", fields, rename=True)(*parts),
+    "numpy": _array,
+}
