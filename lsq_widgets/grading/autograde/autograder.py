@@ -8,20 +8,23 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import psutil
 
-from lsq_widgets.grading.model import MB, Assignment, GradingError, Limits, Result, Work
-from lsq_widgets.grading.sandbox.protection import (
+from lsq_widgets.notebook.names import names_in
+
+from ..model import MB, Assignment, GradingError, Limits, Result, Work
+from ..sandbox.launcher import Launcher
+from ..sandbox.protection import (
     PROTECTIONS,
     Sandbox,
     available_protections,
     choose_protection,
 )
-from lsq_widgets.grading.sandbox.scratch import remove_leftovers, scratch_folder
-
+from ..sandbox.scratch import remove_leftovers, scratch_folder
 from .fingerprint import fingerprint, installed_packages
+from .grade import Grader
 from .handed_in import read_work
 from .placement import ADD_THE_TAG, plan_tests
 from .result import gather
@@ -100,7 +103,7 @@ class Autograder:
             if self._is_closed:
                 raise GradingError("Grading was stopped.")
             if not self._idle:
-                self._idle.append(self._running.enter_context(closing(Worker(self._setup))))
+                self._idle.append(self._running.enter_context(closing(Worker(self._grader))))
             worker = self._idle.pop()
         seconds = _CELLS_OF_TIME * len(self._assignment.notebooks) * self._limits.cell_timeout
         if result := worker.grade(work, seconds + _SPARE_SECONDS):
@@ -108,7 +111,7 @@ class Autograder:
         return result
 
     @cached_property
-    def _setup(self) -> tuple[Any, ...]:
+    def _grader(self) -> Grader:
         """Prepared only when something has to run, as it takes time."""
         if self._assignment.refusal:
             raise GradingError(self._assignment.refusal)
@@ -116,7 +119,9 @@ class Autograder:
         plan = plan_tests(assignment)
         scratch = self._running.enter_context(scratch_folder())
         sandbox = Sandbox(self._protection, scratch, [*self._private, assignment.folder])
-        return assignment, plan, sandbox, self._limits
+        given = (names_in(cell.text) for cell in assignment.cells if cell.is_run)
+        imports = dict.fromkeys(line for names in given for line in names.import_lines)
+        return Grader(assignment, plan, Launcher(sandbox, self._limits, imports))
 
 
 def _refuse_unless_full_marks(assignment: Assignment, solved: Result) -> None:

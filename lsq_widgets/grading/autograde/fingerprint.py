@@ -5,10 +5,10 @@ import sys
 from dataclasses import astuple, replace
 from functools import cache, lru_cache
 
-from lsq_widgets.grading.model import Assignment, Cell, Limits, Result, Work, digest
-from lsq_widgets.grading.sandbox.protection import package_folders
 from lsq_widgets.notebook.names import parse
 
+from ..model import Assignment, Cell, Limits, Result, Work, digest
+from ..sandbox.protection import package_folders
 from .placement import OUTSIDE_TAG, source_files
 
 

@@ -5,39 +5,33 @@ import shutil
 import sys
 import tempfile
 from contextlib import chdir, closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from lsq_widgets.grading.model import Assignment, Limits, Result, Work
-from lsq_widgets.grading.sandbox.launcher import Launcher
-from lsq_widgets.grading.sandbox.protection import Sandbox
-from lsq_widgets.grading.sandbox.session import Session
 from lsq_widgets.homework import normalise_roll_number
 from lsq_widgets.homework.expected.draws import draw
 from lsq_widgets.homework.findings import Marker
-from lsq_widgets.notebook.names import names_in
 
+from ..model import Assignment, Result, Work, some
+from ..sandbox.launcher import Launcher
+from ..sandbox.session import Session
 from .fingerprint import limits_digest
 from .handed_in import HandedIn
 from .holds import Hold, find_holds
 from .judge import Judge
 from .placement import Plan
-from .rebuild import some
 from .result import gather
 
 _CODE_CELL: dict = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
 _SAY_THE_ROLL_NUMBER = "Say which is theirs with lsq settle's --roll-number"
 
 
+@dataclass
 class Grader:
-    """Lives in a worker process, as the tests outside the sandbox run in it."""
+    """Is sent to each worker process, as the tests outside the sandbox run in it."""
 
-    def __init__(self, assignment: Assignment, plan: Plan, sandbox: Sandbox, limits: Limits):
-        self.assignment, self.plan, self.limits = assignment, plan, limits
-        self._scratch = sandbox.scratch
-        given = [names_in(cell.text) for cell in assignment.cells if cell.is_run]
-        imports = dict.fromkeys(line for names in given for line in names.import_lines)
-        self.launcher = Launcher(sandbox, limits, imports)
-        sys.path.insert(0, str(assignment.folder))  # A test may import a module kept there.
+    assignment: Assignment
+    plan: Plan
+    launcher: Launcher
 
     def grade(self, handed: HandedIn, work: Work) -> Result:
         true, typed = normalise_roll_number(work.true_roll_number), handed.roll_numbers
@@ -80,7 +74,7 @@ class Grader:
             hold=hold,
             remedy=remedy,
             listed_roll_number=work.listed_roll_number if needs_roster else None,
-            limits=limits_digest(self.limits) if any(f.limit for f in failures) else "",
+            limits=limits_digest(self.launcher.limits) if any(f.limit for f in failures) else "",
             was_interrupted=any(f.stopped and f.limit in ("", "cell_timeout") for f in failures),
         )
 
@@ -96,7 +90,7 @@ class Grader:
             with (
                 closing(Session(self.launcher, files, draw)) as session,
                 Marker(self.assignment.follow_through) as marker,
-                tempfile.TemporaryDirectory(dir=self._scratch) as source_copy,
+                tempfile.TemporaryDirectory(dir=self.launcher.sandbox.scratch) as source_copy,
                 chdir(source_copy),
             ):
                 # Tests outside the sandbox read a copy of the source, so they cannot change it.

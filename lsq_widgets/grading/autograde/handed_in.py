@@ -2,10 +2,10 @@
 
 import re
 
-from lsq_widgets.grading.model import Assignment, Cell, Work
-from lsq_widgets.grading.sandbox.session import CellRun
 from lsq_widgets.notebook.cells import SavedCell, Unreadable, read_notebook
 
+from ..model import Assignment, Cell, Work
+from ..sandbox.session import CellRun
 from .rebuild import Placed
 from .repairs import rebuild
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lsq_widgets.grading.model import Result
-from lsq_widgets.grading.sandbox.session import CellRun
 from lsq_widgets.notebook.names import names_in
 
+from ..model import Result, some
+from ..sandbox.session import CellRun
 from .handed_in import HandedIn
-from .rebuild import Placed, some
+from .rebuild import Placed
 from .stray_text import answers_in_text
 
 _VERSION_WARNING = re.compile("(Deprecation|Future)Warning")

@@ -10,15 +10,15 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
-from lsq_widgets.grading.model import Cell
-from lsq_widgets.grading.sandbox.channel import Stopped
-from lsq_widgets.grading.sandbox.inside.values import NO_CHECK, final_value
-from lsq_widgets.grading.sandbox.session import CellRun, Session
 from lsq_widgets.homework import CheckFailed, normalise_roll_number
 from lsq_widgets.homework.findings import Marker
 from lsq_widgets.notebook.names import names_in, parse
 from lsq_widgets.notebook.order import ROLL_NUMBER
 
+from ..model import Cell
+from ..sandbox.channel import Stopped
+from ..sandbox.inside.values import NO_CHECK, final_value
+from ..sandbox.session import CellRun, Session
 from .placement import Plan
 from .rebuild import Outcome, Placed
 
@@ -55,7 +55,7 @@ class Judge:
                 self._judge_outside(cell.released, outcome)
                 self._share_names(cell, cells[place + 1 :])
             else:
-                self._run_inside(cell, outcome)
+                outcome.run = self._run_inside(cell)
             outcome.is_private = self._has_seen_hidden_test
 
     def _code(self, cell: Placed) -> str:
@@ -66,20 +66,21 @@ class Judge:
             return "\n".join(names_in(cell.text).import_lines)
         return cell.code.text
 
-    def _run_inside(self, cell: Placed, outcome: Outcome) -> None:
+    def _run_inside(self, cell: Placed) -> CellRun:
         if cell.released in self._plan.steps:
             self._run_outside(cell.released, Outcome())
-        outcome.run = self._session.run(self._code(cell), cell.is_test)
+        run = self._session.run(self._code(cell), cell.is_test)
         self._has_seen_hidden_test |= cell.is_test and cell.code.text != cell.text
         names = names_in(cell.code.text)
         # A set-up cell can store what a check found, which in the sandbox is always a pass.
         if cell.is_test and names.needed & self._unchecked:
-            outcome.run = CellRun(raised=RuntimeError, message=NO_CHECK)
-        elif outcome.run.reached_check and not cell.by_student:
+            run = CellRun(raised=RuntimeError, message=NO_CHECK)
+        elif run.reached_check and not cell.by_student:
             self._unchecked |= names.assigned - names.calls.keys()
         sets_roll_number = cell.is_roll_number or ROLL_NUMBER in names.bound
         if self._forced and cell.by_student and sets_roll_number:
             self._session.assign(ROLL_NUMBER, self.roll_numbers[0])
+        return run
 
     def _share_names(self, test: Placed, later: list[Placed]) -> None:
         """Run the visible part of an outside test in the sandbox too, if a cell there needs it."""

@@ -8,9 +8,9 @@ cells and the points, and Formgrader's copy of the notebook, which has the hidde
 from dataclasses import replace
 from pathlib import Path
 
-from lsq_widgets.grading.model import Assignment, Result, Work
 from lsq_widgets.notebook.cells import Unreadable, read_notebook
 
+from ..model import Assignment, Result, Work
 from .fingerprint import fingerprint, meaning
 from .placement import source_files
 

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
 
-from lsq_widgets.grading.model import Assignment, Cell, GradingError
 from lsq_widgets.notebook.names import names_in, parse
 from lsq_widgets.notebook.order import ROLL_NUMBER
+
+from ..model import Assignment, Cell, GradingError
 
 OUTSIDE_TAG = "outside-sandbox"
 ADD_THE_TAG = f'add this line to the metadata of the test\'s cell:  "tags": ["{OUTSIDE_TAG}"]'

@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lsq_widgets.grading.model import Cell
-from lsq_widgets.grading.sandbox.session import CellRun
 from lsq_widgets.homework.findings import Findings
 from lsq_widgets.notebook.cells import SavedCell
 from lsq_widgets.notebook.names import names_in
 from lsq_widgets.notebook.order import ROLL_NUMBER_CELL, Code, Needs, typed_roll_numbers
+
+from ..model import Cell, some
+from ..sandbox.session import CellRun
 
 
 @dataclass
@@ -116,7 +117,3 @@ class Rebuilt:
     @property
     def roll_numbers(self) -> list[str]:
         return typed_roll_numbers([cell.code for cell in self.cells])
-
-
-def some(names: list[str]) -> str:
-    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

@@ -4,8 +4,9 @@ import hashlib
 import re
 from functools import lru_cache
 
-from lsq_widgets.grading.model import Cell
 from lsq_widgets.notebook.cells import SavedCell, marker_in, squeezed, without_marker
+
+from ..model import Cell
 
 # A link follows its lesson when that is renamed or dropped.
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\([^()\s]*\)")

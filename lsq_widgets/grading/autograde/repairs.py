@@ -4,15 +4,15 @@ Each looks at the cells alone, and never at what they would earn.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import quote
 
-from lsq_widgets.grading.model import Cell
 from lsq_widgets.notebook.cells import SavedCell, marker_in, without_marker
 from lsq_widgets.notebook.names import names_in
 from lsq_widgets.notebook.order import as_they_were_run, follow_names
 
+from ..model import Cell
 from .rebuild import Placed, Rebuilt
 from .released import (
     added_to,
@@ -24,7 +24,6 @@ from .released import (
     wordings,
 )
 
-Step = Callable[[Rebuilt], None]
 _NO_CELL = SavedCell("code", "")
 
 
@@ -166,9 +165,7 @@ REBUILDING = (
 REPAIRS = (*REBUILDING, run_cells_where_they_are_needed, put_back_given_data)
 
 
-def rebuild(
-    released: list[Cell], handed: list[SavedCell], steps: Sequence[Step] = REPAIRS
-) -> Rebuilt:
+def rebuild(released: list[Cell], handed: list[SavedCell], steps: tuple = REPAIRS) -> Rebuilt:
     notebook = Rebuilt(released, handed)
     for step in steps:
         step(notebook)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from lsq_widgets.grading.model import Assignment, Cell, Result, Verdict, WorkCell
-
+from ..model import Assignment, Cell, Result, Verdict, WorkCell, some
 from .handed_in import HandedIn
-from .rebuild import Outcome, Placed, some
+from .rebuild import Outcome, Placed
 from .stray_text import added_lines, has_stray_text, is_own_prose
 from .verdicts import answer_digest, error_of, judge_test
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from lsq_widgets.grading.model import Assignment
 from lsq_widgets.notebook.names import names_in, parse
 from lsq_widgets.notebook.order import ROLL_NUMBER
 
+from ..model import Assignment
 from .rebuild import Placed
 from .released import added_to, comparable, typed_over, versions_of
 

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from lsq_widgets.grading.model import Assignment, Cell, Survey, digest
 from lsq_widgets.homework import normalise_roll_number
 from lsq_widgets.notebook.cells import SavedCell, Unreadable, marker_in, read_notebook, squeezed
 
+from ..model import Assignment, Cell, Survey, digest
 from .released import comparable
 from .repairs import REBUILDING, rebuild
 

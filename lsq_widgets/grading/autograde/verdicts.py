@@ -3,13 +3,13 @@
 import math
 import re
 
-from lsq_widgets.grading.model import Cell, NamedMistake, Verdict, digest
-from lsq_widgets.grading.sandbox.session import CellRun
 from lsq_widgets.homework import CheckFailed
 from lsq_widgets.homework.findings import Findings
 from lsq_widgets.notebook.cells import squeezed
 from lsq_widgets.notebook.order import why_unknown
 
+from ..model import Cell, NamedMistake, Verdict, digest
+from ..sandbox.session import CellRun
 from .rebuild import Outcome, Placed
 
 _PASTED = re.compile(r"data:image/(?:png|jpeg);base64,([A-Za-z0-9+/=\s]+)")

@@ -1,8 +1,8 @@
 """A process that grades one student after another, and the grader's handle on it.
 
-No library's pool is used, as most of this file would still be needed around one: it ends the
-students' processes with their worker, and the worker with a killed grader. `multiprocessing`
-would also import the main program again in each worker, and pass Ctrl+C on to it.
+A library's pool (concurrent.futures, pebble) would start it through `multiprocessing`. That runs
+the main program again, passes Ctrl+C to a worker that is starting, and imports from the current
+folder, where students' files may lie.
 """
 
 import os
@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import IO, Any
 
 import lsq_widgets
-from lsq_widgets.grading.model import GradingError, Result, Work
-from lsq_widgets.grading.sandbox.launcher import kill_family
 
+from ..model import GradingError, Result, Work
+from ..sandbox.launcher import kill_family
 from .grade import Grader
 from .handed_in import read_source, read_work
 
@@ -26,10 +26,10 @@ _BROKEN_PIPE = (OSError, ValueError, EOFError, pickle.UnpicklingError)
 
 
 class Worker:
-    """`setup` is the arguments of its Grader. Both ends are ours, so they talk in pickles."""
+    """Both ends are ours, so they talk in pickles."""
 
-    def __init__(self, setup: tuple[Any, ...]) -> None:
-        self._unsent = [setup]
+    def __init__(self, grader: Grader) -> None:
+        self._unsent = [grader]
         self._process = subprocess.Popen(
             [sys.executable, "-B", "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
@@ -86,12 +86,13 @@ def serve() -> None:
         os.dup2(nothing, stream)
     waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, waiting), daemon=True).start()
-    grader = Grader(*waiting.get())
+    grader: Grader = waiting.get()
+    sys.path.insert(0, str(grader.assignment.folder))  # A test may import a module kept there.
     if sys.platform == "linux":
-        from lsq_widgets.grading.sandbox.inside.confine import lower_limit
+        from ..sandbox.inside.confine import lower_limit
 
         # An answer such as range(10**10) must not fill the memory of the test that reads it.
-        lower_limit("AS", grader.limits.memory_mb + 2048)
+        lower_limit("AS", grader.launcher.limits.memory_mb + 2048)
     with closing(grader.launcher), suppress(BrokenPipeError):
         while True:
             pickle.dump(_answer(grader, waiting.get()), replies)

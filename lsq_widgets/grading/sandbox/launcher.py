@@ -19,8 +19,7 @@ from typing import IO, Any
 
 import psutil
 
-from lsq_widgets.grading.model import MB, GradingError, Limits
-
+from ..model import MB, GradingError, Limits
 from .channel import Channel, Message, Stopped
 from .protection import Sandbox
 
@@ -37,7 +36,7 @@ class Launcher:
 
     def __init__(self, sandbox: Sandbox, limits: Limits, imports: Iterable[str] = ()) -> None:
         self.limits = limits
-        self._sandbox, self._imports = sandbox, list(imports)
+        self.sandbox, self._imports = sandbox, list(imports)
         self._python: subprocess.Popen[bytes] | None = None
         self.channel: Channel | None = None
         self._template: list[psutil.Process] = []
@@ -84,7 +83,7 @@ class Launcher:
             return
         self.channel.close()
         self.channel = None
-        if self._sandbox.protection == "none":  # Nothing kept them in their process group.
+        if self.sandbox.protection == "none":  # Nothing kept them in their process group.
             _kill(self._family())
         try:
             if _FORKS and self._control.send(b".") and self._control.recv(1):
@@ -133,7 +132,7 @@ class Launcher:
         return [member for member in members if member not in self._template]
 
     def _open(self) -> subprocess.Popen[bytes]:
-        self._home = home = Path(tempfile.mkdtemp(dir=self._sandbox.scratch))
+        self._home = home = Path(tempfile.mkdtemp(dir=self.sandbox.scratch))
         self._errors = home.with_suffix(".log")
         settings = vars(self.limits) | {"imports": self._imports}
         theirs: Any = subprocess.PIPE
@@ -142,12 +141,12 @@ class Launcher:
             self._control.settimeout(_START_SECONDS)
         with self._errors.open("wb") as errors:
             self._python = subprocess.Popen(
-                self._sandbox.command(home, settings),
+                self.sandbox.command(home, settings),
                 stdin=theirs,
                 stdout=errors if _FORKS else subprocess.PIPE,
                 stderr=errors,
                 cwd=home,
-                env=self._sandbox.environment(home),
+                env=self.sandbox.environment(home),
                 start_new_session=True,
             )
         if _FORKS:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import lsq_widgets
-from lsq_widgets.grading.model import GradingError
+
+from ..model import GradingError
 
 PROTECTIONS = {
     "bubblewrap": "bubblewrap. Students' code has no network and sees none of your files",

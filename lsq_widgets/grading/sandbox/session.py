@@ -9,8 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from lsq_widgets.grading.model import MB
-
+from ..model import MB
 from .channel import Message, Stopped
 from .inside.values import decode, encode
 from .launcher import Launcher

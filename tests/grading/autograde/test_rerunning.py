@@ -57,6 +57,15 @@ def test_a_worker_that_dies_holds_that_student_alone(tmp_path):
     assert (found[2].verdicts["one"].score, found[1].verdicts["one"].score) == (0, 1)
 
 
+def test_a_worker_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    """An instructor may run lsq in a folder of students' files."""
+    cells = [answer("code", "n = 1"), graded("one", 1, "assert n == 1")]
+    assignment, blanks = own_homework(tmp_path, {"own.ipynb": cells})
+    work = hand_in(tmp_path, {"own.ipynb": answered(blanks["own.ipynb"], code="n = 1")})
+    monkeypatch.chdir(put(tmp_path / "unzipped/pickle.py", "raise ImportError").parent)
+    assert grade(assignment, {1: work}, jobs=1)[1].verdicts["one"].score == 1
+
+
 def test_a_worker_loads_no_slow_notebook_library():
     code = "import sys, lsq_widgets.grading.autograde.worker, lsq_widgets.homework.check"
     loaded = run(sys.executable, "-c", f"{code}; print(*sys.modules)").split()

@@ -173,6 +173,15 @@ pair = collections.namedtuple('Pair', 'a b')(1, np.arange(2.0))"""
     assert "unset" not in found
 
 
+@pytest.mark.parametrize(
+    "reply", [{"raised": "x"}, {"outputs": [["html", "<b>"]]}, {"draw": 1}, []]
+)
+def test_a_reply_that_makes_no_sense_costs_only_its_cell(box, reply):
+    code = f"import json; json.dumps = lambda _: {json.dumps(reply)!r}"
+    _, stopped, after = run(box[2], "n = 7", code, "print(n)")
+    assert (stopped.trouble, stopped.outputs, printed(after)) == ("ended Python", [], "7")
+
+
 def test_landlock_before_abi_3_cannot_empty_a_file_that_it_may_read(tmp_path, monkeypatch):
     with launcher_for("landlock", tmp_path) as launcher:
         monkeypatch.setattr("lsq_widgets.grading.sandbox.inside.confine.landlock_abi", lambda: 2)

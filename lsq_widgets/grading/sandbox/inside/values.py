@@ -109,7 +109,7 @@ def _array(items: list[Any], dtype: str, shape: tuple[int, ...] | None) -> Any:
     wanted = numpy.dtype(str(dtype))
     other = str if wanted.kind == "U" else object
     array = numpy.array(items, wanted if wanted.kind in "biufc" else other)
-    return array[0] if shape is None else array.reshape(shape)
+    return array.reshape(())[()] if shape is None else array.reshape(shape)
 
 
 _BUILDERS: dict[str, Callable[..., Any]] = _NUMBERS | {
