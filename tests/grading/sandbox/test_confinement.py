@@ -173,6 +173,32 @@ pair = collections.namedtuple('Pair', 'a b')(1, np.arange(2.0))"""
     assert "unset" not in found
 
 
+def test_a_students_functions_and_objects_are_used_where_they_are(box):
+    code = """
+import array
+row, half = array.array('d', [3, 4]), type('Half', (), {'__float__': lambda _: 0.5})()
+def apply(function, items, action):
+    items.append(function(action))
+    return 1 / len(row) + float(half)
+def fail(): raise KeyError('mine')"""
+    with closing(Session(box[2], {}, draw=print)) as session:
+        session.run(code)
+        found = session.fetch(["row", "half", "apply", "fail"])
+        row, items = found["row"], [1]
+        assert not session.was_called and not callable(row)
+        assert (len(row), row[1], list(row), bool(row), row.typecode) == (2, 4, [3, 4], True, "d")
+        assert (str(row), float(found["half"])) == ("array('d', [3.0, 4.0])", 0.5)
+        assert (found["apply"](abs, items, action=-2), items) == (1, [1, 2])
+        with pytest.raises(KeyError, match="mine"):
+            found["fail"]()
+        assert session.was_called
+
+
+def test_a_shell_command_gives_its_output_and_its_exit_code(box):
+    cells = run(box[2], "!echo out; echo err >&2; exit 3", "!true", "!exit 3\nprint(_exit_code)")
+    assert [cell.outputs for cell in cells] == [[("text", "out\nerr\n")], [], [("text", "3\n")]]
+
+
 @pytest.mark.parametrize(
     "reply", [{"raised": "x"}, {"outputs": [["html", "<b>"]]}, {"draw": 1}, []]
 )
