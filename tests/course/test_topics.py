@@ -15,7 +15,7 @@ from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.homework import CheckFailed, check
 from lsq_widgets.homework.practice import Problem
-from lsq_widgets.homework.topics import Topic
+from lsq_widgets.homework.topics import TOPICS
 from tests.homework.notebooks import HOMEWORKS, source
 
 LECTURE = "notebooks/01_least_squares_line.ipynb"
@@ -58,7 +58,7 @@ def test_the_shipped_course_cites_its_own_sections():
 
 def test_every_topic_of_the_library_and_the_homework_has_a_place():
     places = tomllib.loads(Path(topics.__file__).with_suffix(".toml").read_text("utf-8"))
-    used = set(Topic)
+    used = set(TOPICS)
     for cell in (cell for name in HOMEWORKS for cell in source(name).cells):
         used |= set(re.findall(r'Mistake\(\s*"[^"]*",\s*"([^"]*)"', cell.source))
         used |= {cell.metadata.lsq.lesson} if "lesson" in cell.metadata.get("lsq", {}) else set()
