@@ -9,11 +9,12 @@ import jinja2
 import nbformat
 
 from . import OUTLINE, Files
-from .jupyterlite import build_app, files_in, kernel_wheels
+from .jupyterlite import build_app, files_in
 from .runtime import AT_START, CDN, carried_runtime
 from .wheels import course_wheels
 
 _HERE = Path(__file__).parent
+_KERNEL_WHEELS = ("ipykernel-", "piplite-", "pyodide_kernel-")
 
 
 def build_site(edition: Files, pyodide: Path | None) -> Files:
@@ -45,7 +46,7 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
         "packages": AT_START,
         "wheels": [
             *(f"{assets_at}/{name}" for name in wheels),
-            *(f"app/{name}" for name in kernel_wheels(app)),
+            *(f"app/{name}" for name in app if Path(name).name.startswith(_KERNEL_WHEELS)),
         ],
     }
     course["version"] = _version({"course": json.dumps(course).encode()})

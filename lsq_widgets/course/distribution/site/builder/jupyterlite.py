@@ -11,7 +11,6 @@ from . import Files, SiteError
 
 # The others that are installed, such as nbgrader's, need a server.
 _EXTENSIONS = ("anywidget", "jupyterlab-widgets", "jupyterlite-pyodide-kernel")
-_KERNEL_WHEELS = ("ipykernel-", "piplite-", "pyodide_kernel-")
 _OURS = {
     "name": "lsq-site",
     "version": "1.0.0",
@@ -81,10 +80,6 @@ def build_app(title: str, entry: bytes) -> Files:
         if done.returncode:
             raise SiteError(f"JupyterLite could not be built. It says:\n{done.stderr[-2000:]}")
         return files_in(folder / "app")
-
-
-def kernel_wheels(app: Files) -> list[str]:
-    return [name for name in app if name.rpartition("/")[2].startswith(_KERNEL_WHEELS)]
 
 
 def _extension(distribution: str) -> Path:

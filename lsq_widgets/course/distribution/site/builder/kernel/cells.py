@@ -6,7 +6,7 @@ from html import escape
 from types import CodeType
 from typing import Any
 
-from .packages import Fetcher, Lack
+from .packages import PUT_OFF, Fetcher
 
 
 class Cells:
@@ -14,14 +14,14 @@ class Cells:
         self._shell, self._host, self._fetcher = shell, host, fetcher
         self._run_statement = shell.run_code
         self._about: dict[str, Any] = {}
-        self._lack: Lack | None = None
-        self._unset: dict[str, Lack] = {}  # names that a statement passed over would have set
+        self._lack = ""
+        self._unset: dict[str, str] = {}  # names that a statement passed over would have set
 
     async def before(self, lines: list[str]) -> list[str]:
-        """Takes in the page's news. The kernel's only step that can wait is this transform."""
+        """Asks the page about this cell. The kernel's only step that can wait is this transform."""
         cell_id = self._shell.kernel.get_parent()["metadata"].get("cellId")
         self._about = json.loads(await self._host.beforeCell(cell_id))
-        self._lack = None
+        self._lack = ""
         return lines
 
     async def run_statement(self, code: CodeType, result: Any, *, async_: bool = False) -> bool:
@@ -29,10 +29,10 @@ class Cells:
         shell, fetcher = self._shell, self._fetcher
         names = [step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"]
         # As a lesson opens, its stored pictures will do, and no widget waits for Matplotlib.
-        only_draws = self._about["opening"] and self._about["pictures"] and not names
-        fetcher.put_off, fetcher.lack = ("matplotlib",) if only_draws else (), None
+        fetcher.puts_off_drawing = self._about["opening"] and self._about["pictures"] and not names
+        fetcher.lack = ""
         failed = await self._run_statement(code, result, async_=async_)
-        fetcher.put_off = ()
+        fetcher.puts_off_drawing = False
 
         error = result.error_in_exec
         lack = self._unset.get(error.name or "") if isinstance(error, NameError) else fetcher.lack
@@ -53,10 +53,8 @@ class Cells:
         pictures = self._about["pictures"]
         for picture in pictures:
             self._shell.display_pub.publish(picture["data"], picture["metadata"])
-        if not self._lack.reason:
-            words = "A stored picture. Run this cell to draw it afresh."
-        else:
-            words = f"This cell needs {self._lack.name}, {self._lack.reason}."
-            words += " The picture is a stored one." if pictures else ""
+        words = self._lack
+        if pictures and words != PUT_OFF:
+            words += " The picture is a stored one."
         html = f'<p class="lsq-site-skipped">{escape(words)}</p>'
         self._shell.display_pub.publish({"text/plain": words, "text/html": html}, {})

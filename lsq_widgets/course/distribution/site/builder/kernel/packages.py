@@ -1,8 +1,6 @@
 """Fetches a large package at the moment that something imports it."""
 
 import importlib
-from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
@@ -16,34 +14,29 @@ ON_DEMAND = {
     "scipy": ("scipy", "SciPy"),
     "uncertainties": ("uncertainties", "uncertainties"),
 }
-
-
-@dataclass(frozen=True)
-class Lack:
-    """A package that an import did not get. With no `reason`, it was only put off."""
-
-    name: str
-    reason: str = ""
+PUT_OFF = "A stored picture. Run this cell to draw it afresh."
 
 
 class Fetcher:
-    """The last of Python's import finders. `lack` tells of the latest import that it let fail."""
+    """The last of Python's import finders. `lack` tells a student why the latest import failed."""
 
     def __init__(self, host: Any) -> None:
         self._host = host
-        self.put_off: Sequence[str] = ()
-        self.lack: Lack | None = None
+        self.puts_off_drawing = False
+        self.lack = ""
 
     def find_spec(self, module: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if module not in ON_DEMAND:
             return None
         package, name = ON_DEMAND[module]
         if not self._host.has(package):
-            self.lack = Lack(name, "which this site does not have")
-        elif module in self.put_off:
-            self.lack = Lack(name)
+            self.lack = f"This cell needs {name}, which this site does not have."
+        elif module == "matplotlib" and self.puts_off_drawing:
+            self.lack = PUT_OFF
         elif not self._host.install(package, name):
-            self.lack = Lack(name, "which could not be fetched. Check your connection")
+            self.lack = (
+                f"This cell needs {name}, which could not be fetched. Check your connection."
+            )
         else:
             importlib.invalidate_caches()
             return PathFinder.find_spec(module)

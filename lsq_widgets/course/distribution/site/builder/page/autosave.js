@@ -1,14 +1,13 @@
 // Saves the open notebook as it changes, and lets only one tab do so.
+import { NOT_SAVED } from "./storage.js";
 
 const PAUSE_MS = 700;
-const NOT_SAVED = "The browser could not save your latest work. Press Download now to keep it.";
 
 export function keepSaved(context, bar) {
   let queue = Promise.resolve();
   let timer = null;
   let unsaved = false;
   let stopped = false;
-  const failed = () => bar.warn(NOT_SAVED);
 
   // Saves that overlap take each other for another program's, so all wait their turn, Ctrl+S too.
   const plainSave = context.save.bind(context);
@@ -29,7 +28,7 @@ export function keepSaved(context, bar) {
   function now() {
     clearTimeout(timer);
     timer = null;
-    return context.save().catch(failed);
+    return context.save().catch(() => bar.warn(NOT_SAVED));
   }
   async function stop() {
     await now();
@@ -46,18 +45,12 @@ export function keepSaved(context, bar) {
   context.ready.then(() => bar.saved(true));
   // A phone may end a hidden page without another word.
   document.addEventListener("visibilitychange", now);
-  return { now, stop, failed };
+  return { now, stop };
 }
 
 /** Two tabs that each saved the same notebook would overwrite each other: the newer one has it. */
-export class Tabs {
-  constructor(root, path) {
-    this.channel = new BroadcastChannel(`lsq-site tabs ${root.pathname} ${path}`);
-    this.channel.postMessage("opened");
-    this.displaced = new Promise((resolve) => (this.channel.onmessage = resolve));
-  }
-
-  whenOpenedElsewhere(giveWay) {
-    this.displaced.then(giveWay);
-  }
+export function whenOpenedElsewhere(root, path) {
+  const channel = new BroadcastChannel(`lsq-site tabs ${root.pathname} ${path}`);
+  channel.postMessage("opened");
+  return new Promise((resolve) => (channel.onmessage = resolve));
 }

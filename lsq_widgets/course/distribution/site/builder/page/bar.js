@@ -10,10 +10,12 @@ export function element(tag, properties, ...children) {
   return node;
 }
 
-const button = (label, onclick) => element("button", { onclick }, label);
+export const button = (label, onclick, className = "") =>
+  element("button", { onclick, className }, label);
+const reload = () => location.reload();
 
 export class Bar {
-  #failed = false;
+  #ended = false; // Python failed, or another tab has taken the notebook
 
   constructor(root, keepsWork) {
     this.home = element("a", { href: root }, "‹ Course");
@@ -21,14 +23,13 @@ export class Bar {
     this.detail = element("span");
     this.progress = element("progress", { ariaLabel: "How far the start has got" });
     this.actions = element("div", { className: "lsq-site-actions" });
-    this.notices = element("div", { role: "alert" });
+    this.notices = element("div", { role: "alert", className: "lsq-site-notices" });
     const status = element("p", { className: "lsq-site-status" }, this.words, " ", this.detail);
     const row = element("div", { className: "lsq-site-row" }, this.home, status, this.actions);
     this.node = element("header", { id: "lsq-site" }, row, this.progress, this.notices);
     const href = new URL("site.css", import.meta.url);
     document.head.append(element("link", { rel: "stylesheet", href }));
     document.body.prepend(this.node);
-    document.body.classList.add("lsq-site-page");
     // Jupyter measures its room only when the window changes.
     new ResizeObserver(() => window.dispatchEvent(new Event("resize"))).observe(this.node);
     this.#show("opening", "Opening the notebook…", 0.05);
@@ -36,12 +37,12 @@ export class Bar {
     if (!keepsWork) this.warn(NOT_KEPT);
   }
 
-  #show(state, words, share = null, detail = "") {
-    if (this.#failed) return;
+  #show(state, words, share = 0, detail = "") {
+    if (this.#ended) return;
     this.node.dataset.state = state;
     if (this.words.textContent !== words) this.words.textContent = words;
     this.detail.textContent = detail;
-    this.progress.value = share ?? 0;
+    this.progress.value = share;
   }
 
   fetching(bytes) {
@@ -57,10 +58,6 @@ export class Bar {
 
   starting() {
     this.#show("starting", "Starting Python. You can read on.", 0.7);
-  }
-
-  started() {
-    this.ready();
   }
 
   running(done, count) {
@@ -83,15 +80,11 @@ export class Bar {
   }
 
   failed(reason) {
-    if (this.#failed) return;
+    if (this.#ended) return;
     this.#show("failed", "Python could not start.");
-    this.#failed = true;
+    this.#ended = true;
     const advice = "Check your connection. You can still read this page and download it.";
-    this.#notice(
-      "lsq-site-warning",
-      `${advice} (${reason})`,
-      button("Try again", () => location.reload()),
-    );
+    this.warn(`${advice} (${reason})`, button("Try again", reload));
   }
 
   saved(isSaved) {
@@ -104,44 +97,32 @@ export class Bar {
     else delete this.node.dataset.busy;
   }
 
-  #notice(className, words, action = button("OK", ({ target }) => target.parentNode.remove())) {
+  /** Adds a notice, unless it is there already, and returns the new one. */
+  tell(words, action = button("OK", ({ target }) => target.parentNode.remove())) {
     if (this.notices.textContent.includes(words)) return;
-    this.notices.append(element("p", { className }, element("span", {}, words), action));
+    return this.notices.appendChild(element("p", {}, element("span", {}, words), action));
   }
 
-  tell(words) {
-    this.#notice("lsq-site-news", words);
-  }
-
-  warn(words) {
-    this.#notice("lsq-site-warning", words);
+  warn(words, action) {
+    this.tell(words, action)?.classList.add("lsq-site-warning");
   }
 
   giveWay() {
-    this.ready();
     this.#show("elsewhere", "");
-    this.#failed = true;
+    this.#ended = true;
     const words = "This notebook is now open in another tab, with all your work.";
-    this.#notice(
-      "lsq-site-news",
-      words,
-      button("Use it here", () => location.reload()),
-    );
+    this.tell(words, button("Use it here", reload));
   }
 
-  offer({ leaveFor, runAll, stop, download, upload }) {
-    this.home.onclick = (event) => {
-      event.preventDefault();
-      leaveFor(this.home.href);
-    };
+  offer({ runAll, stop, download, upload }) {
     const chooser = element("input", { type: "file", hidden: true });
     chooser.onchange = async () => {
       await upload(chooser.files[0]).catch((error) => this.warn(error.message));
       chooser.value = "";
     };
     this.actions.append(
-      element("button", { className: "lsq-site-stop", onclick: stop }, "■ Stop"),
-      element("button", { className: "lsq-site-run", onclick: runAll }, "Run all"),
+      button("■ Stop", stop, "lsq-site-stop"),
+      button("Run all", runAll, "lsq-site-run"),
       button("Download", download),
       button("Upload", () => chooser.click()),
       chooser,

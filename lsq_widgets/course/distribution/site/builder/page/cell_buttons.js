@@ -1,5 +1,5 @@
 // A button on each cell that a student runs or writes in: a phone has no Shift+Enter.
-import { element } from "./bar.js";
+import { button } from "./bar.js";
 import { isAnswer } from "./updating.js";
 
 function addButton(cell, notebook, commands) {
@@ -14,20 +14,20 @@ function addButton(cell, notebook, commands) {
     if (writes) notebook.mode = "edit";
     else commands.execute("notebook:run-cell");
   }
-  const button = element("button", { className: "lsq-cell-button", onclick: press });
+  const control = button("", press, "lsq-cell-button");
   // Were the cell to take the focus first, it could move from under the finger.
-  button.onmousedown = (event) => {
+  control.onmousedown = (event) => {
     event.preventDefault();
     event.stopPropagation();
   };
-  button.dataset.lmSuppressShortcuts = "true";
+  control.dataset.lmSuppressShortcuts = "true";
   function label() {
-    button.textContent = isText ? (cell.rendered ? "✎ Write" : "✓ Done") : "▶ Run";
-    button.hidden = isText && cell.rendered && !isAnswer(cell.model.metadata);
+    control.textContent = isText ? (cell.rendered ? "✎ Write" : "✓ Done") : "▶ Run";
+    control.hidden = isText && cell.rendered && !isAnswer(cell.model.metadata);
   }
   label();
   cell.renderedChanged?.connect(label);
-  wrapper.append(button);
+  wrapper.append(control);
 }
 
 export function addCellButtons(notebook, commands) {

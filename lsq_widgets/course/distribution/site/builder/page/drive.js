@@ -12,23 +12,21 @@ function bytesOf({ format, content }) {
   return new TextEncoder().encode(format === "json" ? JSON.stringify(content) : content);
 }
 
-export class Drive {
-  onFailure = () => {};
+export function publishedUrl(course, path) {
+  const quoted = path.split("/").map(encodeURIComponent).join("/");
+  return new URL(`app/files/${quoted}?v=${course.files[path]}`, course.root).href;
+}
 
+export async function fetchPublished(course, path) {
+  const response = await fetch(publishedUrl(course, path));
+  if (!response.ok) throw new Error(`${path} could not be fetched.`);
+  return response;
+}
+
+export class Drive {
   constructor(contents, course) {
     this.contents = contents;
     this.course = course;
-  }
-
-  static publishedUrl(course, path) {
-    const quoted = path.split("/").map(encodeURIComponent).join("/");
-    return new URL(`app/files/${quoted}?v=${course.files[path]}`, course.root);
-  }
-
-  static async fetchPublished(course, path) {
-    const response = await fetch(Drive.publishedUrl(course, path));
-    if (!response.ok) throw new Error(`${path} could not be fetched.`);
-    return response;
   }
 
   /** Undefined if the student has no such file. Any other failure must not pass for that. */
@@ -80,21 +78,22 @@ export class Drive {
     return nameOf(copy);
   }
 
-  /** What Python can read, by path: each file's version, and a function that gives its bytes. */
-  async dataFiles() {
-    const files = new Map();
-    for (const [path, version] of Object.entries(this.course.files)) {
-      const read = async () => (await Drive.fetchPublished(this.course, path)).arrayBuffer();
-      files.set(path, { version, read });
-    }
+  /** The version of each file that Python can read, by path. */
+  async dataVersions() {
+    const versions = new Map(Object.entries(this.course.files));
     const folders = [""];
     for (const folder of folders) {
       for (const { path, type, last_modified } of (await this.#get(folder, true)).content) {
-        const read = async () => bytesOf(await this.#get(path, true));
         if (type === "directory") folders.push(path);
-        else files.set(path, { version: last_modified, read });
+        else versions.set(path, last_modified);
       }
     }
-    return new Map([...files].filter(([path]) => !path.endsWith(".ipynb")));
+    return new Map([...versions].filter(([path]) => !path.endsWith(".ipynb")));
+  }
+
+  /** The bytes of a file that `dataVersions` listed: the course's, or the student's own. */
+  async read(path, version) {
+    if (version !== this.course.files[path]) return bytesOf(await this.#get(path, true));
+    return (await fetchPublished(this.course, path)).arrayBuffer();
   }
 }

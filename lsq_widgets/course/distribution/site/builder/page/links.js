@@ -1,32 +1,32 @@
 // Jupyter knows only the files that the student has. A lesson's text points to the course's too.
-import { Drive, folderOf } from "./drive.js";
+import { folderOf, publishedUrl } from "./drive.js";
 
 export const pageOf = (path) => `?${new URLSearchParams({ path })}`;
 
-/** `open` goes to another notebook in this tab, where Jupyter would start a second Python. */
-export function followLinks(rendermime, course, open) {
-  const jupyters = rendermime.linkHandler;
-  function handleLink(link, path, ...rest) {
-    if (!(path in course.files)) return jupyters.handleLink(link, path, ...rest);
-    if (!path.endsWith(".ipynb")) {
-      link.href = Drive.publishedUrl(course, path);
-      return;
-    }
-    link.href = pageOf(path);
-    link.onclick = (event) => {
-      event.preventDefault();
-      open(path);
-    };
-  }
-  rendermime.linkHandler = { ...jupyters, handleLink };
+/** Makes `link` save the notebook, then open `href` in this tab: a new tab starts a new Python. */
+export function saveThenFollow(link, href, saving) {
+  link.href = href;
+  link.onclick = async (event) => {
+    event.preventDefault();
+    await saving.now();
+    location.assign(href);
+  };
 }
 
-export function showPictures({ resolver }, course, notebook) {
+export function followLinksAndPictures(rendermime, { course, path: notebook }, saving) {
+  const { linkHandler, resolver } = rendermime;
+  function handleLink(link, path, ...rest) {
+    if (!(path in course.files)) linkHandler.handleLink(link, path, ...rest);
+    else if (path.endsWith(".ipynb")) saveThenFollow(link, pageOf(path), saving);
+    else link.href = publishedUrl(course, path);
+  }
+  rendermime.linkHandler = { ...linkHandler, handleLink };
+
   const jupyters = resolver.resolveUrl.bind(resolver);
   resolver.resolveUrl = async (url, use) => {
     const { pathname } = new URL(url, `file:///${folderOf(notebook)}/`);
     const path = decodeURIComponent(pathname.slice(1));
     const isOurs = use?.attribute === "src" && path in course.files;
-    return isOurs ? Drive.publishedUrl(course, path).href : jupyters(url, use);
+    return isOurs ? publishedUrl(course, path) : jupyters(url, use);
   };
 }

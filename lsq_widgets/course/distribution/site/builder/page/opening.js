@@ -1,61 +1,51 @@
 // Runs a notebook as it opens, a cell at a time, so that the rest keep their pictures meanwhile.
 import { textOf } from "./updating.js";
 
-export class Opening {
-  #round = 0;
-  #running = null;
-
-  constructor(panel, { course, path, published, notebook, python, bar }) {
-    Object.assign(this, { panel, python, bar, published });
-    const code = published?.cells.filter((cell) => cell.cell_type === "code") ?? [];
-    // Blank homework would be a page of errors: only its set-up and its hand-in run unasked.
-    const starts = (cell, index) => index === 0 || textOf(cell).includes("HandIn(");
-    const unasked = path in course.homework ? code.filter(starts) : code;
-    this.unasked = new Map(unasked.map((cell) => [cell.id, textOf(cell)]));
-
-    const isPicture = (output) => output.data?.["image/png"];
-    const pictures = new Map(
-      notebook.cells.map((cell) => [cell.id, cell.outputs?.filter(isPicture)]),
-    );
-    python.aboutCell = (id) => ({
-      opening: id === this.#running,
-      pictures: pictures.get(id) ?? [],
-    });
-    panel.sessionContext.statusChanged.connect((_, status) => bar.busy(status === "busy"));
-  }
+/** Returns a function that restarts Python: in a browser, nothing less stops a running cell. */
+export function runAsItOpens(
+  { sessionContext, content },
+  { course, path, published, python, bar },
+) {
+  let latestRun = 0;
+  const code = published?.cells.filter((cell) => cell.cell_type === "code");
+  // Blank homework would be a page of errors: only its set-up and its hand-in run unasked.
+  const unasked = code?.filter(
+    (cell, index) => !(path in course.homework) || index === 0 || textOf(cell).includes("HandIn("),
+  );
 
   /** A cell of the student's that never finished may be an endless loop, so it waits for them. */
-  #isDue({ model }) {
-    if (model.type !== "code" || !this.published) return false;
-    return model.executionCount !== null || this.unasked.get(model.id) === model.sharedModel.source;
+  function isDue({ model }) {
+    if (model.type !== "code" || !published) return false;
+    const isSame = (cell) => cell.id === model.id && textOf(cell) === model.sharedModel.source;
+    return model.executionCount !== null || unasked.some(isSame);
   }
 
-  async run() {
-    const round = ++this.#round;
-    const { sessionContext, content } = this.panel;
-    await Promise.all([sessionContext.ready, this.python.started]);
-    const cells = content.widgets.filter((cell) => this.#isDue(cell));
+  async function run() {
+    const thisRun = ++latestRun;
+    await Promise.all([sessionContext.ready, python.started]);
+    const cells = content.widgets.filter(isDue);
     for (const [index, cell] of cells.entries()) {
-      if (round !== this.#round) return;
+      if (thisRun !== latestRun) return;
       if (cell.isDisposed) continue;
-      this.bar.running(index, cells.length);
-      this.#running = cell.model.id;
+      bar.running(index, cells.length);
+      python.openingCell = cell.model.id;
       const { outputHidden } = cell;
       const finished = cell.constructor.execute(cell, sessionContext);
       cell.outputHidden = outputHidden; // A folded answer waits for the student's own prediction.
       // It rejects if the student runs the cell again meanwhile, or restarts Python.
       await finished.catch(() => {});
     }
-    if (round !== this.#round) return;
-    this.#running = null;
-    this.bar.ready();
+    if (thisRun !== latestRun) return;
+    python.openingCell = null;
+    bar.ready();
   }
 
-  /** In a browser, nothing less stops a running cell. */
-  async restart() {
-    this.#round++;
-    this.python.expectStart();
-    await this.panel.sessionContext.restartKernel();
-    await this.run();
-  }
+  sessionContext.statusChanged.connect((_, status) => bar.busy(status === "busy"));
+  run();
+  return async () => {
+    latestRun++;
+    python.expectStart();
+    await sessionContext.restartKernel();
+    await run();
+  };
 }

@@ -1,44 +1,37 @@
 // Makes JupyterLite's notebook page the course's: set up before Jupyter starts, and joined after.
 import { Bar } from "./bar.js";
 import { addCellButtons } from "./cell_buttons.js";
-import { Drive } from "./drive.js";
-import { keepSaved, Tabs } from "./autosave.js";
-import { followLinks, pageOf, showPictures } from "./links.js";
-import { Opening } from "./opening.js";
-import { PythonLink } from "./python_link.js";
+import { Drive, fetchPublished } from "./drive.js";
+import { keepSaved, whenOpenedElsewhere } from "./autosave.js";
+import { followLinksAndPictures, saveThenFollow } from "./links.js";
+import { runAsItOpens } from "./opening.js";
+import { kernelSettings, linkToPython } from "./python_link.js";
 import { browserKeepsWork, storageName } from "./storage.js";
 import { download, upload } from "./transfer.js";
 import { bringUpToDate, withoutLiveViews } from "./updating.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
 
-function configure(change) {
-  const script = document.getElementById("jupyter-config-data");
-  const config = JSON.parse(script.textContent);
-  change(config);
-  script.textContent = JSON.stringify(config);
-  return config;
-}
-
 /** `shared` has Jupyter's modules, by name and version. */
 export async function prepare(course, shared) {
   const path = new URLSearchParams(location.search).get("path") ?? "";
   const keeps = await browserKeepsWork();
-  const python = new PythonLink(course, path);
-  const { notebookPage } = configure((config) => {
-    const plugins = (config.litePluginSettings ??= {});
-    plugins[KERNEL] = { ...plugins[KERNEL], ...python.kernelSettings() };
-    config.contentsStorageName = storageName(course.root);
-    if (keeps) return;
+  const script = document.getElementById("jupyter-config-data");
+  const config = JSON.parse(script.textContent);
+  const plugins = (config.litePluginSettings ??= {});
+  plugins[KERNEL] = { ...plugins[KERNEL], ...kernelSettings(course, path) };
+  config.contentsStorageName = storageName(course.root);
+  if (!keeps) {
     config.enableMemoryStorage = true;
     for (const store of ["contents", "settings", "workspaces"])
       config[`${store}StorageDrivers`] = ["memoryStorageDriver"];
-  });
-  if (notebookPage !== "notebooks" || !path) return [];
+  }
+  script.textContent = JSON.stringify(config);
+  if (config.notebookPage !== "notebooks" || !path) return [];
 
   const bar = new Bar(course.root, keeps);
-  const page = { course, path, python, bar, tabs: new Tabs(course.root, path) };
-  const published = fetchPublished(course, path).catch(() =>
+  const openedElsewhere = whenOpenedElsewhere(course.root, path);
+  const fetching = publishedNotebook(course, path).catch(() =>
     bar.warn("The newest version of this notebook could not be fetched. Reload to try again."),
   );
   async function activate(app) {
@@ -46,7 +39,14 @@ export async function prepare(course, shared) {
     const { IKernelSpecs } = (await services.get())();
     await app.activatePlugin(KERNEL);
     runOnPastExpectedErrors(await app.resolveRequiredService(IKernelSpecs));
-    await start(app, { ...page, published: await published });
+    const drive = new Drive(app.serviceManager.contents, course);
+    const page = { course, path, bar, drive, openedElsewhere, published: await fetching };
+    page.python = linkToPython(drive, bar, await update(page));
+    app.docRegistry.addWidgetExtension("Notebook", {
+      createNew(panel) {
+        if (panel.context.path === path) join(app.commands, panel, page);
+      },
+    });
   }
   // Jupyter opens the notebook only once every plugin has started, so ours can update it first.
   return { id: "lsq-site:course", autoStart: true, activate };
@@ -68,24 +68,11 @@ function runOnPastExpectedErrors({ factories }) {
   });
 }
 
-async function fetchPublished(course, path) {
-  if (!(path in course.files)) return undefined;
-  return (await Drive.fetchPublished(course, path)).json();
+async function publishedNotebook(course, path) {
+  if (path in course.files) return (await fetchPublished(course, path)).json();
 }
 
-async function start(app, page) {
-  const { course, path, python, bar } = page;
-  const drive = new Drive(app.serviceManager.contents, course);
-  python.serve(drive, bar);
-  const notebook = await update(drive, page);
-  app.docRegistry.addWidgetExtension("Notebook", {
-    createNew(panel) {
-      if (panel.context.path === path) join(app, panel, { ...page, drive, notebook });
-    },
-  });
-}
-
-async function update(drive, { path, published, bar }) {
+async function update({ drive, path, published, bar }) {
   const mine = await drive.notebook(path);
   if (!mine && !published) return { cells: [] };
   const { notebook, changed, displaced } = published
@@ -102,43 +89,29 @@ async function update(drive, { path, published, bar }) {
   return notebook;
 }
 
-async function join(app, panel, page) {
-  const { course, bar, drive, python, tabs } = page;
-  const saving = keepSaved(panel.context, bar);
-  const leaveFor = async (url) => {
-    await saving.now();
-    location.assign(url);
-  };
-  const open = (path) => leaveFor(pageOf(path));
-  followLinks(panel.content.rendermime, course, open);
-  showPictures(panel.content.rendermime, course, page.path);
-  await panel.context.ready;
+async function join(commands, panel, page) {
+  const { context, content } = panel;
+  const { course, bar } = page;
+  const saving = keepSaved(context, bar);
+  followLinksAndPictures(content.rendermime, page, saving);
+  await context.ready;
 
-  const opening = new Opening(panel, page);
   // Asks the browser not to clear the site when its disk runs low. Firefox puts the question.
   if (page.path in course.homework) navigator.storage?.persist?.();
-
-  addCellButtons(panel.content, app.commands);
+  addCellButtons(content, commands);
   // A phone needs the room, and the menus have all that the toolbar has.
   if (matchMedia("(max-width: 760px)").matches) panel.toolbar.hide();
+  saveThenFollow(bar.home, course.root, saving);
+  const restart = runAsItOpens(panel, page);
   bar.offer({
-    leaveFor,
-    runAll: () => app.commands.execute("notebook:run-all-cells"),
-    stop: () => opening.restart(),
-    download: () => download(panel.context),
-    async upload(file) {
-      await saving.now();
-      const { name, path } = await upload(file, { ...page, saving });
-      python.filesChanged();
-      if (path) await open(path);
-      else bar.tell(`Uploaded. Python can read it as "${name}".`);
-    },
+    runAll: () => commands.execute("notebook:run-all-cells"),
+    stop: restart,
+    download: () => download(context),
+    upload: (file) => upload(file, page, saving),
   });
-  tabs.whenOpenedElsewhere(async () => {
-    await saving.stop();
-    bar.giveWay();
-    await panel.sessionContext.shutdown();
-  });
-  drive.onFailure = saving.failed;
-  opening.run();
+
+  await page.openedElsewhere;
+  await saving.stop();
+  bar.giveWay();
+  await panel.sessionContext.shutdown();
 }

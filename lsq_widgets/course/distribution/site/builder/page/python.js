@@ -1,7 +1,6 @@
 // Runs in the kernel's worker, in the place of Pyodide's own loader, which it wraps.
-import { Mirror } from "./mirror.js";
+import { HOME, mirrorIn } from "./mirror.js";
 
-const HOME = "/course";
 const MIRROR_MS = 300;
 
 /** Pyodide reports no progress, and waits for ever on some files that fail to come. */
@@ -11,10 +10,10 @@ function watchDownloads(tell) {
   async function count(body) {
     const reader = body.getReader();
     for (let part; !(part = await reader.read()).done; )
-      tell("fetching", { bytes: (bytes += part.value.length) });
+      tell("fetching", (bytes += part.value.length));
   }
   self.fetch = async (url, options) => {
-    const fail = () => tell("failed", { reason: `${url} could not be fetched.` });
+    const fail = () => tell("failed", `${url} could not be fetched.`);
     const response = await plainFetch(url, options).catch(fail);
     if (response?.ok) count(response.clone().body).catch(fail);
     else fail();
@@ -45,10 +44,10 @@ function install(pyodide, name) {
 
 /** What the Python package `lsq_site` asks of the browser. */
 function hostFor(pyodide, site, page, tell) {
-  const mirror = new Mirror(pyodide.FS, HOME);
+  const mirror = mirrorIn(pyodide.FS);
   function sendWritten() {
     const files = mirror.written();
-    if (files.length) tell("written", { files });
+    if (files.length) tell("written", files);
   }
   setInterval(sendWritten, MIRROR_MS);
   let folder = pyodide.PATH.dirname(`${HOME}/${site.notebook}`);
@@ -56,14 +55,14 @@ function hostFor(pyodide, site, page, tell) {
     parseJson: JSON.parse,
     has: (name) => name in pyodide.lockfile.packages,
     install(name, label) {
-      tell("loading", { name: label });
+      tell("loading", label);
       const installed = install(pyodide, name);
-      tell("loading", { name: null });
+      tell("loading", null);
       return installed;
     },
     async beforeCell(id) {
       sendWritten();
-      tell("cell", { id });
+      tell("cell", id);
       const { data } = await new Promise((resolve) => (page.onmessage = resolve));
       mirror.receive(data.files);
       // Not sooner: where the host's headers allow it, the kernel moves to a drive of its own.
@@ -79,9 +78,9 @@ function hostFor(pyodide, site, page, tell) {
 
 export async function loadPyodide({ site, ...options }) {
   const page = new BroadcastChannel(site.channel);
-  const tell = (kind, details) => page.postMessage({ kind, ...details });
+  const tell = (...message) => page.postMessage(message);
   try {
-    tell("fetching", { bytes: 0 });
+    tell("fetching", 0);
     const stopWatching = watchDownloads(tell);
     const loader = await import(`${site.pyodide}pyodide.mjs`);
     const env = { LSQ_SITE: site.scope, JPY_SESSION_NAME: `${HOME}/${site.notebook}` };
@@ -93,7 +92,7 @@ export async function loadPyodide({ site, ...options }) {
     tell("started");
     return pyodide;
   } catch (error) {
-    tell("failed", { reason: String(error.message).trim().split("\n").at(-1) });
+    tell("failed", String(error.message).trim().split("\n").at(-1));
     throw error;
   }
 }

@@ -1,4 +1,6 @@
 // The page's side of its talk with python.js, which runs beside Python in a worker.
+import { changes } from "./mirror.js";
+import { NOT_SAVED } from "./storage.js";
 
 // The kernel installs these one after another unless it is told that they are there. python.js
 // loads them all at once, but for Jedi, which is slow to load and only refines Tab completion.
@@ -12,84 +14,78 @@ const THE_KERNELS = [
   "ipython",
 ];
 
-export class PythonLink {
-  aboutCell = () => ({ opening: false, pictures: [] });
-  #versions = new Map(); // of the files that Python has
-  #stale = true;
-  #queue = Promise.resolve();
+const channel = new BroadcastChannel(`lsq-site python ${Math.random()}`);
 
-  constructor(course, path) {
-    Object.assign(this, { course, path });
-    this.channel = new BroadcastChannel(`lsq-site python ${Math.random()}`);
-    this.expectStart();
-  }
+export function kernelSettings({ root, assets, pyodide, packages, wheels, carriesPython }, path) {
+  const url = (name) => new URL(name, root).href;
+  const site = {
+    channel: channel.name,
+    pyodide: url(pyodide),
+    packages: [...packages, ...wheels.map(url)],
+    scope: root.pathname,
+    notebook: path,
+  };
+  return {
+    pyodideUrl: url(`${assets}/python.js`),
+    disablePyPIFallback: carriesPython,
+    loadPyodideOptions: { packages: THE_KERNELS, site },
+  };
+}
 
-  kernelSettings() {
-    const { root, assets, pyodide, packages, wheels, carriesPython } = this.course;
-    const url = (name) => new URL(name, root).href;
-    const site = {
-      channel: this.channel.name,
-      pyodide: url(pyodide),
-      packages: [...packages, ...wheels.map(url)],
-      scope: root.pathname,
-      notebook: this.path,
-    };
-    return {
-      pyodideUrl: url(`${assets}/python.js`),
-      disablePyPIFallback: carriesPython,
-      loadPyodideOptions: { packages: THE_KERNELS, site },
-    };
-  }
-
-  expectStart() {
-    this.started = new Promise((resolve) => (this.onStarted = resolve));
-  }
-
-  filesChanged() {
-    this.#stale = true;
-  }
-
-  serve(drive, bar) {
-    // Another tab may have added a file.
-    window.addEventListener("focus", () => this.filesChanged());
-    const inTurn = (job) => (this.#queue = this.#queue.then(job).catch(() => drive.onFailure()));
-    const handlers = {
-      fetching: ({ bytes }) => bar.fetching(bytes),
-      starting: () => bar.starting(),
-      failed: ({ reason }) => bar.failed(reason),
-      loading: ({ name }) => bar.loading(name),
-      started: () => {
-        this.#versions.clear();
-        this.filesChanged();
-        bar.started();
-        this.onStarted();
-      },
-      written: ({ files }) => inTurn(() => this.#store(drive, files)),
-      cell: ({ id }) =>
-        inTurn(async () => {
-          const files = await this.#news(drive).catch((error) => bar.warn(error.message));
-          this.channel.postMessage({ files: files ?? [], about: this.aboutCell(id) });
-        }),
-    };
-    this.channel.onmessage = ({ data }) => handlers[data.kind](data);
-  }
+/** Answers python.js from now on. `notebook` has the stored pictures that a cell may fall back on. */
+export function linkToPython(drive, bar, notebook) {
+  let versions = new Map(); // of the files that Python has
+  let queue = Promise.resolve();
+  let onStarted;
+  const python = {
+    openingCell: null, // the id of the cell that opening.js is running
+    mayLackFiles: true,
+    expectStart() {
+      python.started = new Promise((resolve) => (onStarted = resolve));
+    },
+  };
+  const inTurn = (job) => (queue = queue.then(job).catch(() => bar.warn(NOT_SAVED)));
 
   /** Files go both ways as [path, bytes], with null for one that is gone. */
-  async #store(drive, files) {
+  async function store(files) {
     for (const [path, bytes] of files) {
-      if (bytes) this.#versions.set(path, (await drive.saveFile(path, bytes)).last_modified);
-      else await drive.remove(path).then(() => this.#versions.delete(path));
+      if (bytes) versions.set(path, (await drive.saveFile(path, bytes)).last_modified);
+      else await drive.remove(path).then(() => versions.delete(path));
     }
   }
 
-  async #news(drive) {
-    if (!this.#stale) return [];
-    const files = await drive.dataFiles();
-    const gone = [...this.#versions.keys()].filter((path) => !files.has(path));
-    const fresh = [...files].filter(([path, { version }]) => this.#versions.get(path) !== version);
-    const read = await Promise.all(fresh.map(async ([path, file]) => [path, await file.read()]));
-    this.#versions = new Map([...files].map(([path, { version }]) => [path, version]));
-    this.#stale = false;
-    return [...gone.map((path) => [path, null]), ...read];
+  async function changedFiles() {
+    if (!python.mayLackFiles) return [];
+    const latest = await drive.dataVersions();
+    const read = async (path) => [
+      path,
+      latest.has(path) ? await drive.read(path, latest.get(path)) : null,
+    ];
+    const files = await Promise.all(changes(versions, latest).map(read));
+    versions = latest;
+    python.mayLackFiles = false;
+    return files;
   }
+
+  async function beforeCell(id) {
+    const files = (await changedFiles().catch((error) => bar.warn(error.message))) ?? [];
+    const outputs = notebook.cells.find((cell) => cell.id === id)?.outputs ?? [];
+    const pictures = outputs.filter((output) => output.data?.["image/png"]);
+    channel.postMessage({ files, about: { opening: id === python.openingCell, pictures } });
+  }
+
+  channel.onmessage = ({ data: [kind, value] }) => {
+    if (kind === "written") inTurn(() => store(value));
+    else if (kind === "cell") inTurn(() => beforeCell(value));
+    else if (kind === "started") {
+      versions.clear();
+      python.mayLackFiles = true;
+      bar.ready();
+      onStarted();
+    } else bar[kind](value); // fetching, starting, loading or failed
+  };
+  // Another tab may have added a file.
+  window.addEventListener("focus", () => (python.mayLackFiles = true));
+  python.expectStart();
+  return python;
 }

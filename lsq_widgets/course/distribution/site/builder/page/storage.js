@@ -4,6 +4,9 @@ export const NOT_KEPT =
   "This browser will not keep your work: it does not let this site store anything. " +
   "Allow cookies and site data, or press Download before you leave each page.";
 
+export const NOT_SAVED =
+  "The browser could not save your latest work. Press Download now to keep it.";
+
 export const storageName = (root) => `lsq-site ${root.pathname}`;
 
 const finished = (request) =>

@@ -1,11 +1,13 @@
 // The bar's Download and Upload.
+import { element } from "./bar.js";
 import { folderOf, nameOf } from "./drive.js";
+import { pageOf } from "./links.js";
 import { publishedId, withoutLiveViews } from "./updating.js";
 
 export function download(context) {
   const text = JSON.stringify(withoutLiveViews(context.model.toJSON()), null, 1);
   const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
-  Object.assign(document.createElement("a"), { href, download: nameOf(context.path) }).click();
+  element("a", { href, download: nameOf(context.path) }).click();
 }
 
 /** It may be anyone's, so none of its code or its outputs' scripts will run as it opens. */
@@ -24,22 +26,26 @@ async function readNotebook(file) {
 }
 
 /**
- * Stores a file beside the open notebook, and gives its `name`, or a notebook's `path`.
+ * Stores a file beside the open notebook. If it is a notebook, the page then opens it.
  * A copy of the open notebook takes its place, whatever a download has renamed it to.
  */
-export async function upload(file, { drive, path, published, saving }) {
-  const beside = await drive.freePath([folderOf(path), file.name].filter(Boolean).join("/"));
+export async function upload(file, { drive, path, published, python, bar }, saving) {
+  await saving.now();
+  let target = await drive.freePath([folderOf(path), file.name].filter(Boolean).join("/"));
   if (!file.name.toLowerCase().endsWith(".ipynb")) {
-    await drive.saveFile(beside, new Uint8Array(await file.arrayBuffer()));
-    return { name: nameOf(beside) };
+    await drive.saveFile(target, new Uint8Array(await file.arrayBuffer()));
+    python.mayLackFiles = true;
+    bar.tell(`Uploaded. Python can read it as "${nameOf(target)}".`);
+    return;
   }
   const notebook = await readNotebook(file);
-  const shared = published && notebook.cells.filter((cell) => publishedId(cell, published));
-  const replaces = published && shared.length > published.cells.length / 2;
-  if (replaces) {
+  const isPublished = (cell) => publishedId(cell, published);
+  if (published && notebook.cells.filter(isPublished).length > published.cells.length / 2) {
     await drive.keepCopy(path, await drive.notebook(path));
     await saving.stop();
+    target = path;
   }
-  await drive.saveNotebook(replaces ? path : beside, notebook);
-  return { path: replaces ? path : beside };
+  await drive.saveNotebook(target, notebook);
+  await saving.now();
+  location.assign(pageOf(target));
 }
