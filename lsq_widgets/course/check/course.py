@@ -2,10 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Container, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,21 +15,16 @@ from lsq_widgets.grading.model import GradingError
 from lsq_widgets.notebook.saving import write_atomically
 from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 
-from ..content.blanks import blank_homework
-from ..content.edition import (
-    all_sources,
-    homework_sources,
-    shown_path,
-    visible_files,
-)
+from ..content.blanks import release_homework
+from ..content.edition import all_sources, homework_sources, shown_path, visible_files
 from ..content.handout import Handout, hand_out
-from ..content.notebooks import notebook_bytes, read_notebook
+from ..content.notebooks import about_cell, notebook_bytes, read_notebook
 from ..content.origin import RECORD
 from ..content.settings import SETTINGS, course_material, read_settings
 from ..distribution.publishing.leaks import LeakFinder
 from ..errors import CourseError
 from .dead_links import dead_links
-from .findings import Finding, in_cell
+from .findings import Note
 from .homework_runs import run_homework
 from .lesson_runs import run_lesson
 from .lost_topics import lost_topics
@@ -53,18 +47,15 @@ class Report:
 def check_course(course: Path, *, run: bool = True) -> Report:
     """Changes nothing in `course`. Without `run`, no cell is run."""
     unreadable = dict(_unreadable(course))
-    findings = [Finding(line) for reason in unreadable.values() for line in reason.splitlines()]
+    findings = "\n".join(unreadable.values()).splitlines()
     with TemporaryDirectory(prefix="lsq-check-") as folder:
         sound = _copy_without(course, unreadable, Path(folder)) if unreadable else course
-        findings += _attempt(lambda: _check(sound, run))
-    texts = [
-        (each.is_fault, each.text.replace(f"{sound}{os.sep}", "").replace(f"{course}{os.sep}", ""))
-        for each in findings
-    ]
-    return Report(
-        faults=list(dict.fromkeys(text for is_fault, text in texts if is_fault)),
-        notes=[text for is_fault, text in texts if not is_fault],
-    )
+        findings += _attempt(_check(sound, run))
+    report = Report([], [])
+    for finding in dict.fromkeys(findings):
+        text = finding.replace(f"{sound}{os.sep}", "").replace(f"{course}{os.sep}", "")
+        (report.notes if isinstance(finding, Note) else report.faults).append(text)
+    return report
 
 
 def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
@@ -74,65 +65,64 @@ def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
             if path == course / SETTINGS:
                 read_settings(course)
             elif path.is_relative_to(course / "assignments"):
-                blank_homework(course, path)
+                release_homework(course, path)
             elif path.suffix == ".ipynb":
                 read_notebook(path)
         except CourseError as error:
             yield path, str(error)
 
 
-def _copy_without(course: Path, unreadable: Iterable[Path], copy: Path) -> Path:
+def _copy_without(course: Path, unreadable: Container[Path], copy: Path) -> Path:
     """A copy of the course in which what cannot be read is empty, so the rest can be checked."""
     for path in filter(Path.exists, [course / RECORD, *course_material(course)]):
-        for file in visible_files(path) if path.is_dir() else [path]:
-            write_atomically(copy / file.relative_to(course), file.read_bytes())
-    for path in unreadable:
         empty = notebook_bytes(new_notebook()) if path.suffix == ".ipynb" else b""
-        write_atomically(copy / path.relative_to(course), empty)
+        content = empty if path in unreadable else path.read_bytes()
+        write_atomically(copy / path.relative_to(course), content)
     return copy
 
 
-def _check(course: Path, run: bool) -> Iterator[Finding]:
+def _check(course: Path, run: bool) -> Iterator[str]:
     homework = homework_sources(course)
     handout = hand_out(course, homework, checking=True)
-    yield from map(Finding, handout.faults)
+    yield from handout.faults
     for check in (dead_links, _quizzes, _leaks, lost_topics):
-        yield from _attempt(partial(check, course, handout))
+        yield from _attempt(check(course, handout))
     if not run:
-        yield Finding("No lesson or homework was run.", is_fault=False)
+        yield Note("No lesson or homework was run.")
         return
-    lessons = [name for name in handout.lessons if name in handout.sources]
+    lessons = filter(handout.sources.get, handout.lessons)  # A plain start page has no source.
     with ThreadPoolExecutor(min(_MOST_KERNELS, os.cpu_count() or 1)) as pool:
-        for found in pool.map(lambda n: run_lesson(n, handout.sources[n], handout.files), lessons):
+        for found in pool.map(lambda name: run_lesson(handout, name), lessons):
             yield from found
     for name in homework:
-        yield from _attempt(partial(run_homework, course, name))
+        yield from _attempt(run_homework(course, name))
 
 
-def _attempt(check: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:
+def _attempt(check: Iterator[str]) -> Iterator[str]:
+    """An error that ends a check is its last finding, and the other checks still run."""
     try:
-        yield from check()
+        yield from check
     except (CourseError, GradingError) as error:
-        yield Finding(str(error))
+        yield str(error)
 
 
-def _quizzes(course: Path, handout: Handout) -> Iterator[Finding]:
+def _quizzes(course: Path, handout: Handout) -> Iterator[str]:
     for name, path in handout.sources.items():
         if name.startswith("notebooks/quizzes/") and path.suffix == ".toml":
             try:
                 read_quiz(path)
             except DataError as error:
-                yield Finding(f"{shown_path(course, path.parent)}/{error}")
+                yield f"{shown_path(course, path.parent)}/{error}"
 
 
-def _leaks(course: Path, handout: Handout) -> Iterator[Finding]:
+def _leaks(course: Path, handout: Handout) -> Iterator[str]:
     finder = LeakFinder(course, handout.files)
     for name, content in handout.files.items():
         if leak := finder.leak_in(name, content):
             file = shown_path(course, handout.sources.get(name, course / name))
             cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
             yield from [
-                in_cell(file, index, "".join(cell["source"]), f"it {in_it}")
+                about_cell(file, index, "".join(cell["source"]), f"it {in_it}")
                 for index, cell in enumerate(cells)
                 if (in_it := finder.leak_in(name, json.dumps({"cells": [cell]}).encode()))
-            ] or [Finding(f"{file} {leak}")]
+            ] or [f"{file} {leak}"]

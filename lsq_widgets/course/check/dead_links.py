@@ -14,18 +14,15 @@ from ..content.edition import shown_path
 from ..content.handout import Handout
 from ..content.links import Link, links
 from ..content.navigation import START_PAGE, entry_link
-from ..content.notebooks import read_notebook
-from ..content.origin import by_students_names, read_origin
+from ..content.notebooks import about_cell, read_notebook
 from ..content.settings import matching_files, read_settings
-from .findings import Finding, in_cell
 
 
-def dead_links(course: Path, handout: Handout) -> Iterator[Finding]:
+def dead_links(course: Path, handout: Handout) -> Iterator[str]:
     excluded = {
         re.sub(r"^assignments/source/[^/]+", "homework", shown_path(course, path))
         for path in matching_files(course, read_settings(course).files.exclude)
     }
-    shipped = by_students_names(read_origin(course))
     for name, path in handout.sources.items():
         if path.suffix != ".ipynb":
             continue
@@ -38,21 +35,21 @@ def dead_links(course: Path, handout: Handout) -> Iterator[Finding]:
                 file = link.file(name)
                 if file.endswith(".ipynb") and file in excluded:
                     continue
-                if link in entries and file in shipped and file not in handout.files:
+                if link in entries and file in handout.navigation.shipped.keys() - handout.files:
                     continue
                 if problem := _problem(link, name, cell, handout):
                     problem = f"the link to {link.target} is dead: {problem}."
-                    yield in_cell(shown_path(course, path), index, cell.source, problem)
+                    yield about_cell(shown_path(course, path), index, cell.source, problem)
 
 
 def _problem(link: Link, name: str, cell: NotebookNode, handout: Handout) -> str:
     if link.target.startswith("attachment:"):
         pasted = unquote(link.target.removeprefix("attachment:")) in cell.get("attachments", {})
         return "" if pasted else "the cell has no such picture"
-    file = link.file(name)
-    if file in handout.renamed and name.startswith("homework/") and not link.is_plain:
-        return f"that lesson is now {handout.renamed[file]}"
-    file = handout.renamed.get(file, file)
+    file, renamed = link.file(name), handout.navigation.renamed
+    if file in renamed and name.startswith("homework/") and not link.is_plain:
+        return f"that lesson is now {renamed[file]}"
+    file = renamed.get(file, file)
     if not any(given == file or given.startswith(f"{file}/") for given in handout.files):
         return f"students get no {file}"
     if link.anchor and file.endswith(".ipynb") and file in handout.files:

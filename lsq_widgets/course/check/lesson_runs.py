@@ -10,23 +10,24 @@ from tempfile import TemporaryDirectory
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from ..content.edition import Files, write_missing
-from ..content.notebooks import read_notebook
+from ..content.edition import write_missing
+from ..content.handout import Handout
+from ..content.notebooks import about_cell, read_notebook
 from ..content.refresh import run_notebook
-from .findings import Finding, in_cell
+from .findings import Note
 
 CELL_SECONDS = 120
 _TEXTS = ("text/plain", "text/markdown", "text/latex")
 _NOT_COMPARED = {"nbval-ignore-output", "nbval-skip", "skip-execution"}
 
 
-def run_lesson(name: str, path: Path, files: Files) -> list[Finding]:
-    stored = read_notebook(path)
+def run_lesson(handout: Handout, name: str) -> list[str]:
+    stored = read_notebook(handout.sources[name])
     if not any(cell.cell_type == "code" and cell.source.strip() for cell in stored.cells):
         return []
     fresh, begun = deepcopy(stored), [0]
     with TemporaryDirectory(prefix="lsq-check-") as folder:
-        write_missing(Path(folder), files)
+        write_missing(Path(folder), handout.files)
         try:
             run_notebook(
                 fresh,
@@ -37,11 +38,11 @@ def run_lesson(name: str, path: Path, files: Files) -> list[Finding]:
             )
         except (CellTimeoutError, DeadKernelError):
             problem = f"it ends Python, or runs for over {CELL_SECONDS} s."
-            return [in_cell(name, begun[-1], stored.cells[begun[-1]].source, problem)]
+            return [about_cell(name, begun[-1], stored.cells[begun[-1]].source, problem)]
     return list(_compare(name, stored, fresh))
 
 
-def _compare(name: str, stored: NotebookNode, fresh: NotebookNode) -> Iterator[Finding]:
+def _compare(name: str, stored: NotebookNode, fresh: NotebookNode) -> Iterator[str]:
     has_failed, was_run = False, any(cell.get("outputs") for cell in stored.cells)
     for index, (old, new) in enumerate(zip(stored.cells, fresh.cells, strict=True)):
         tags = set(old.metadata.get("tags", []))
@@ -50,13 +51,13 @@ def _compare(name: str, stored: NotebookNode, fresh: NotebookNode) -> Iterator[F
             is_echo = has_failed and error.ename == "NameError"
             if not is_echo and error.ename != "StdinNotImplementedError":
                 problem = f"it fails for students, with {error.ename}: {error.evalue}"
-                yield in_cell(name, index, old.source, problem)
+                yield about_cell(name, index, old.source, problem)
             has_failed = True
         elif was_run and not tags & _NOT_COMPARED and _shown(old) != _shown(new):
-            yield in_cell(name, index, old.source, _stale(_shown(old), _shown(new)))
+            yield about_cell(name, index, old.source, _stale(_shown(old), _shown(new)))
     if not was_run and any(map(_shown, fresh.cells)):
         note = f"{name} has no stored outputs, so its offline page shows none. Run `lsq refresh`."
-        yield Finding(note, is_fault=False)
+        yield Note(note)
 
 
 def _shown(cell: NotebookNode) -> str:

@@ -12,15 +12,15 @@ from lsq_widgets.notebook.names import parse
 
 from ..content.edition import all_sources, shown_path
 from ..content.handout import Handout
-from ..content.notebooks import read_notebook
+from ..content.notebooks import about_cell, read_notebook
 from ..content.topics import lessons
-from .findings import Finding, in_cell
+from .findings import Note
 
 _SECTION = re.compile(r"(.+), section [\d.]+")
 _CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'
 
 
-def lost_topics(course: Path, handout: Handout) -> Iterator[Finding]:
+def lost_topics(course: Path, handout: Handout) -> Iterator[str]:
     taught = lessons(course)
     titles = {title.partition(": ")[0] for title in handout.lessons.values()}
     for path in all_sources(course):
@@ -28,8 +28,8 @@ def lost_topics(course: Path, handout: Handout) -> Iterator[Finding]:
         for index, cell in enumerate(read_notebook(path).cells):
             for topic in _topics(cell):
                 if topic not in seen and (problem := _problem(topic, taught, titles)):
-                    is_fault = topic in taught or not _is_reference(topic)
-                    yield in_cell(shown_path(course, path), index, cell.source, problem, is_fault)
+                    finding = about_cell(shown_path(course, path), index, cell.source, problem)
+                    yield Note(finding) if isinstance(problem, Note) else finding
                 seen.add(topic)
 
 
@@ -44,11 +44,6 @@ def _topics(cell: NotebookNode) -> Iterator[str]:
                     yield str(value.value)
 
 
-def _is_reference(topic: str) -> bool:
-    """Such as a page of a textbook, which cannot be checked."""
-    return bool(re.search(r"\d", topic)) and not _SECTION.fullmatch(topic)
-
-
 def _problem(topic: str, taught: Mapping[str, str], titles: set[str]) -> str:
     if topic in taught:
         return "" if taught[topic] else f"no lesson teaches {topic!r} any more. {_CLAIM % topic}"
@@ -57,7 +52,9 @@ def _problem(topic: str, taught: Mapping[str, str], titles: set[str]) -> str:
         return "" if is_there else f"it cites {topic!r}, but no lesson is called {cited[1]!r}."
     if topic in titles:
         return ""
-    if _is_reference(topic):
-        return f"{topic!r} is not in this course, so students are given those words as they stand."
+    if re.search(r"\d", topic):  # such as a page of a textbook, which cannot be checked
+        return Note(
+            f"{topic!r} is not in this course, so students are given those words as they stand."
+        )
     alike = "".join(f" Is it {each!r}?" for each in get_close_matches(topic, taught, 1))
     return f"{topic!r} is not a topic of any lesson.{alike or ' ' + _CLAIM % topic}"

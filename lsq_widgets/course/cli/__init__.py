@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Argument, Exit, Option, Typer, echo
 from typer.core import TyperGroup
 
 from lsq_widgets.grading.model import GradingError
@@ -38,7 +38,7 @@ class _Commands(TyperGroup):
         headings = {name: heading for heading, names in _HELP.items() for name in names}
         for name, command in self.commands.items():
             command.rich_help_panel = headings.get(name, "More")  # type: ignore[attr-defined]
-        return [name for name in {**headings, **self.commands} if name in self.commands]
+        return list({**headings, **self.commands})
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -55,11 +55,11 @@ class _Commands(TyperGroup):
                 message = f"Cannot use {error.filename}: {error.strerror}."
             else:
                 raise
-        typer.echo(message, err=True)
-        raise typer.Exit(1)
+        echo(message, err=True)
+        raise Exit(1)
 
 
-app = typer.Typer(
+app = Typer(
     cls=_Commands,
     help="Teach least squares: open the course, publish it for students and grade their homework.",
     no_args_is_help=True,
@@ -71,11 +71,11 @@ app = typer.Typer(
 @app.command()
 def start(
     folder: Annotated[
-        Path, typer.Argument(metavar="[DIR]", help="Where the student's copy is kept.")
+        Path, Argument(metavar="[DIR]", help="Where the student's copy is kept.")
     ] = Path("student-copy"),
-    browser: Annotated[bool, typer.Option(help="Open a browser window.")] = True,
+    browser: Annotated[bool, Option(help="Open a browser window.")] = True,
     port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="Serve on this port, not the first free.")
+        int | None, Option(min=1, max=65535, help="Serve on this port, not the first free.")
     ] = None,
 ) -> None:
     """Open the course in JupyterLab as a student sees it. Never overwrites a file."""
@@ -83,56 +83,56 @@ def start(
 
     course = course_root()
     kept = lay_out(course, folder)
-    typer.echo(f"Your copy of the course is in {folder.resolve()}.")
+    echo(f"Your copy of the course is in {folder.resolve()}.")
     if kept:
-        typer.echo(
+        echo(
             f"Kept your own version of {', '.join(kept)}. "
             "For a fresh one, rename yours and start again."
         )
-    typer.echo("Starting JupyterLab. To stop it, press Ctrl+C here twice.")
+    echo("Starting JupyterLab. To stop it, press Ctrl+C here twice.")
     open_lab(course, folder, browser=browser, port=port)
 
 
 @app.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your course will live.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where your course will live.")],
 ) -> None:
     """Copy the instructor's edition, solutions included, into DIR. Never overwrites a file."""
     from ..update.init import copy_edition
 
-    typer.echo("\n".join(copy_edition(folder)))
+    echo("\n".join(copy_edition(folder)))
 
 
 @app.command()
 def check(
-    run: Annotated[bool, typer.Option(help="Also run every lesson and homework.")] = True,
+    run: Annotated[bool, Option(help="Also run every lesson and homework.")] = True,
 ) -> None:
     """Find dead links, missing files, stale outputs, wrong marks and leaks before students do."""
     from ..check.course import check_course
 
     report = check_course(course_here(), run=run)
-    typer.echo(report.summary())
-    raise typer.Exit(1 if report.faults else 0)
+    echo(report.summary())
+    raise Exit(1 if report.faults else 0)
 
 
 @app.command()
 def update(
     homework: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAMES", help="Also replace this homework, such as hw2 or hw1,hw2."),
+        Option(metavar="NAMES", help="Also replace this homework, such as hw2 or hw1,hw2."),
     ] = None,
 ) -> None:
     """Bring in this release's lessons. Your edits, renames and deletions stay."""
     from ..update.update import update_course
 
-    typer.echo("\n".join(update_course(Path.cwd(), _names(homework) or [])))
+    echo("\n".join(update_course(Path.cwd(), _names(homework) or [])))
 
 
 @app.command()
 def refresh(
     notebooks: Annotated[
         list[Path] | None,
-        typer.Argument(exists=True, dir_okay=False, help="Every lesson, unless you name some."),
+        Argument(exists=True, dir_okay=False, help="Every lesson, unless you name some."),
     ] = None,
 ) -> None:
     """Run lessons again and store their outputs, after you have edited them."""
@@ -146,7 +146,7 @@ def refresh(
 
 Homework = Annotated[
     list[str] | None,
-    typer.Option(
+    Option(
         metavar="NAMES",
         help="The homework that is out, such as hw1 or hw1,hw2 or none.",
         show_default="as last time; at first, all",
@@ -156,10 +156,10 @@ Homework = Annotated[
 
 @app.command()
 def site(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you will serve.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that you will serve.")],
     pyodide: Annotated[
         Path | None,
-        typer.Option(
+        Option(
             metavar="FOLDER",
             help="Carry this copy of Pyodide, so that the site needs no internet.",
             show_default="Pyodide's own CDN",
@@ -175,17 +175,17 @@ def site(
 
 @app.command()
 def publish(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that you will push.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that you will push.")],
     repo: Annotated[
         str | None,
-        typer.Option(metavar="OWNER/NAME", help="Its GitHub repository, for the students' links."),
+        Option(metavar="OWNER/NAME", help="Its GitHub repository, for the students' links."),
     ] = None,
     homework: Homework = None,
 ) -> None:
     """Write the student edition, with no solutions in it. One push gives the site and Binder."""
     from ..distribution.publishing import publish as publishing
 
-    typer.echo(publishing.publish(course_here(), folder, repo, _names(homework)))
+    echo(publishing.publish(course_here(), folder, repo, _names(homework)))
 
 
 def _names(homework: list[str] | None) -> list[str] | None:

@@ -11,15 +11,10 @@ from lsq_widgets.grading.model import Assignment, Cell
 
 from ..errors import CourseError
 from . import topics
-from .blanks import marker_faults, release_homework
-from .edition import SOURCES, homework_sources, shown_path, sources_of
+from .blanks import Release
+from .edition import SOURCES, homework_sources, shown_path
 from .markers import marker_fault, visible_secret
-from .notebooks import (
-    grading_of,
-    is_homework,
-    notebook_title,
-    read_notebook,
-)
+from .notebooks import grading_of, is_homework, notebook_title, read_notebook
 from .settings import nbgrader_settings, read_settings
 from .student_files import about_undeclared, homework_files
 
@@ -29,22 +24,27 @@ def load_assignment(course: Path, name: str) -> Assignment:
 
     So marks that were given earlier can still be opened, changed and exported.
     """
-    folder, paths = course / SOURCES / name, sources_of(course, name)
-    releases = {path: release_homework(course, path) for path in paths}
-    blanks = {path: blank for path, (blank, _) in releases.items()}
-    given, undeclared = homework_files(course, name, blanks, public=False)
+    folder = course / SOURCES / name
+    releases, given, undeclared = homework_files(course, name, public=False)
     # The rest are the instructor's own notebooks, which `exclude` keeps back.
-    kept = [path for path in paths if is_homework(blanks[path]) or path in given + undeclared]
-    refusals = [fault for path in kept for fault in marker_faults(course, path)]
+    kept = {
+        path: release
+        for path, release in releases.items()
+        if is_homework(release.blank) or path in given + undeclared
+    }
+    titles = (notebook_title(release.blank) for release in releases.values())
+    refusals = [fault for release in kept.values() for fault in release.marker_faults]
     return Assignment(
         name=name,
-        title=next(filter(None, map(notebook_title, blanks.values())), name)[:80],
+        title=next(filter(None, titles), name)[:80],
         folder=folder,
-        notebooks={path.stem: to_builtins(blanks[path].metadata) for path in kept},
+        notebooks={path.stem: to_builtins(kept[path].blank.metadata) for path in kept},
         cells=tuple(
-            cell for path in kept for cell in _cells(course, path, *releases[path], len(paths) > 1)
+            cell for path in kept for cell in _cells(course, path, kept[path], len(releases) > 1)
         ),
-        files={shown_path(folder, path): path.read_bytes() for path in given if path not in blanks},
+        files={
+            shown_path(folder, path): path.read_bytes() for path in given if path not in releases
+        },
         others={
             other: tuple(_unreleased(course, theirs))
             for other, theirs in homework_sources(course).items()
@@ -56,13 +56,11 @@ def load_assignment(course: Path, name: str) -> Assignment:
     )
 
 
-def _cells(
-    course: Path, path: Path, blank: NotebookNode, complete: NotebookNode, qualify: bool = False
-) -> Iterator[Cell]:
+def _cells(course: Path, path: Path, release: Release, qualify: bool = False) -> Iterator[Cell]:
     """They hold none of nbformat's classes, which the grader's workers would have to import."""
     config = nbgrader_settings(course)
-    solutions = {_grade_id(cell): cell.source for cell in read_notebook(path).cells}
-    for cell, whole in zip(blank.cells, complete.cells, strict=True):
+    solutions = {_grade_id(cell): cell.source for cell in release.source.cells}
+    for cell, whole in zip(release.blank.cells, release.complete.cells, strict=True):
         grade_id = _grade_id(cell)
         solution = solutions.get(grade_id, whole.source) if grade_id else whole.source
         yield Cell(
@@ -84,7 +82,7 @@ def _unreleased(course: Path, paths: list[Path]) -> Iterator[Cell]:
     for path in paths:
         with suppress(CourseError):
             notebook = read_notebook(path)
-            yield from _cells(course, path, notebook, notebook)
+            yield from _cells(course, path, Release(notebook, notebook, notebook, []))
 
 
 def _grade_id(cell: NotebookNode) -> str:

@@ -7,6 +7,7 @@ import logging
 from contextlib import chdir
 from copy import deepcopy
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from nbformat import NotebookNode
@@ -21,32 +22,31 @@ from .settings import nbgrader_settings
 _QUIET = logging.Logger("lsq release", logging.CRITICAL)
 
 
-def blank_homework(course: Path, source: Path) -> NotebookNode:
-    """`source` as `nbgrader generate_assignment` releases it, with nothing written anywhere."""
-    return release_homework(course, source)[0]
+class Release(NamedTuple):
+    """One notebook of a homework, at each stage of its release."""
+
+    blank: NotebookNode  # what students get
+    complete: NotebookNode  # the blank, with its hidden tests and rubrics still in
+    source: NotebookNode  # as the instructor wrote it
+    marker_faults: list[str]  # a message for each cell whose markers are damaged
 
 
-def marker_faults(course: Path, source: Path) -> list[str]:
-    """A message for each cell whose markers are damaged."""
-    config = nbgrader_settings(course)
-    return [
-        about_cell(shown_path(course, source), index, cell.source, fault)
-        for index, cell in enumerate(read_notebook(source).cells)
-        if (fault := marker_fault(cell.source, config))
-    ]
-
-
-def release_homework(course: Path, source: Path) -> tuple[NotebookNode, NotebookNode]:
-    """The blank notebook, and the same with its hidden tests and rubrics still in."""
+def release_homework(course: Path, path: Path) -> Release:
+    """Releases a notebook as `nbgrader generate_assignment` does, with nothing written anywhere."""
     # Importing nbgrader takes over a second, which only a release has to spend.
     from nbgrader.converters import GenerateAssignment
     from nbgrader.coursedir import CourseDirectory
     from nbgrader.preprocessors import SaveCells
 
-    config = nbgrader_settings(course)
+    config, source = nbgrader_settings(course), read_notebook(path)
+    faults = [
+        about_cell(shown_path(course, path), index, cell.source, fault)
+        for index, cell in enumerate(source.cells)
+        if (fault := marker_fault(cell.source, config))
+    ]
     release = GenerateAssignment(CourseDirectory(config=config), config=config, log=_QUIET)
-    notebook = complete = read_notebook(source)
-    resources = {"metadata": {"path": str(source.parent.resolve())}}
+    notebook = complete = deepcopy(source)
+    resources = {"metadata": {"path": str(path.parent.resolve())}}
     try:
         # nbgrader looks for autotests.yml, a header and a footer in the folder where it is run.
         with chdir(course / SOURCES.parent):
@@ -56,12 +56,12 @@ def release_homework(course: Path, source: Path) -> tuple[NotebookNode, Notebook
                 else:
                     notebook, resources = step(parent=release, log=_QUIET)(notebook, resources)
     except Exception as error:  # nbgrader's steps raise many kinds, and Exception itself.
-        reason = f"nbgrader cannot take the solutions out of {source}: {error}"
-        raise CourseError("\n".join(marker_faults(course, source)) or reason) from error
+        reason = f"nbgrader cannot take the solutions out of {path}: {error}"
+        raise CourseError("\n".join(faults) or reason) from error
     # nbgrader leaves saved widget state and pasted pictures, and either may show a solution.
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         for name in list(cell.get("attachments", {})):
             if not any(f"attachment:{spelling}" in cell.source for spelling in (name, quote(name))):
                 del cell.attachments[name]
-    return notebook, complete
+    return Release(notebook, complete, source, faults)

@@ -83,7 +83,12 @@ def shown_path(course: Path, path: Path) -> str:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """Every file under `folder` but checkpoints, saved widget entries, caches and the like."""
+    """Every file under `folder` but checkpoints, saved widget entries, caches and the like.
+
+    The path of a file gives that file alone.
+    """
+    if folder.is_file():
+        return [folder]
     paths = filter(Path.is_file, folder.rglob("*"))
     return sorted(path for path in paths if not _JUNK.search(shown_path(folder, path)))
 

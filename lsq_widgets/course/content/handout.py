@@ -1,34 +1,16 @@
 """The files that students get, on every route: start, publish and site."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from ..errors import CourseError
-from .blanks import marker_faults, release_homework
-from .edition import (
-    SOURCES,
-    Files,
-    all_sources,
-    course_path,
-    shown_path,
-    sources_of,
-)
+from .blanks import Release
+from .edition import SOURCES, Files, all_sources, course_path, shown_path
 from .markers import visible_secret
 from .navigation import START_PAGE, Navigation, plain_start_page
-from .notebooks import (
-    about_cell,
-    notebook_bytes,
-    notebook_title,
-    read_notebook,
-)
-from .origin import (
-    by_students_names,
-    read_origin,
-    renamed_lessons,
-)
+from .notebooks import about_cell, notebook_bytes, notebook_title, read_notebook
+from .origin import read_origin, renamed_lessons, shipped_titles
 from .scratch_cells import scratch_cells
 from .settings import read_settings
 from .student_files import about_undeclared, homework_files, lesson_files
@@ -48,7 +30,7 @@ class Handout:
     sources: Mapping[str, Path]
     lessons: Mapping[str, str]
     homework: Mapping[str, str]
-    renamed: Mapping[str, str]
+    navigation: Navigation
     faults: list[str]
 
 
@@ -66,30 +48,29 @@ def hand_out(course: Path, homework: Iterable[str], *, checking: bool = False) -
     renamed = renamed_lessons(origin, files)
     notebooks = {START_PAGE: plain_start_page()} | notebooks
 
-    faults = []
+    faults: list[str] = []
     for name in homework:
-        releases = {path: release_homework(course, path) for path in sources_of(course, name)}
-        blanks = {path: blank for path, (blank, _) in releases.items()}
-        given, more = homework_files(course, name, blanks)
+        releases, given, more = homework_files(course, name)
         undeclared += more
         for path in given:
             target = f"homework/{shown_path(course / SOURCES / name, path)}"
-            content = notebook_bytes(blanks[path]) if path in blanks else path.read_bytes()
+            content = path.read_bytes()
+            if release := releases.get(path):
+                notebooks[target], content = release.blank, notebook_bytes(release.blank)
+                # A damaged marker is the cause of whatever else shows.
+                faults += release.marker_faults or _secrets_left(shown_path(course, path), release)
             if files.setdefault(target, content) != content:
                 raise CourseError(
                     f"Two homework folders each have a file that would become {target}. "
                     f"Rename {path}."
                 )
             sources[target] = path
-            if path in blanks:
-                notebooks[target] = blanks[path]
-                faults += _secrets_left(course, path, *releases[path])
     faults += about_undeclared(course, undeclared)
     if faults and not checking:
         raise CourseError("\n".join(faults))
 
-    every = {f"homework/{path.name}" for path in all_sources(course)}
-    navigation = Navigation(notebooks, every - notebooks.keys(), renamed, by_students_names(origin))
+    every_homework = {f"homework/{path.name}" for path in all_sources(course)}
+    navigation = Navigation(notebooks, every_homework, renamed, shipped_titles(origin))
     navigation.list_on_start_page(title)
     titles: dict[str, dict[str, str]] = {"notebooks": {}, "homework": {}}
     for name, notebook in notebooks.items():
@@ -102,23 +83,15 @@ def hand_out(course: Path, homework: Iterable[str], *, checking: bool = False) -
         sources=sources,
         lessons=titles["notebooks"],
         homework=titles["homework"],
-        renamed=renamed,
+        navigation=navigation,
         faults=faults,
     )
 
 
-def _secrets_left(
-    course: Path, path: Path, blank: NotebookNode, complete: NotebookNode
-) -> list[str]:
-    source, file = read_notebook(path), shown_path(course, path)
-    found = [
-        about_cell(file, index, cell.source, secret)
-        for index, cell in enumerate(blank.cells)
-        if (secret := visible_secret(cell, complete.cells[index].source))
-    ]
-    found += (
-        about_cell(file, index, source.cells[index].source, secret)
-        for index, secret in scratch_cells(source, blank)
-    )
-    # A damaged marker is the cause of whatever else shows.
-    return marker_faults(course, path) or found
+def _secrets_left(file: str, release: Release) -> Iterator[str]:
+    blank, complete, source, _ = release
+    for index, cell in enumerate(blank.cells):
+        if secret := visible_secret(cell, complete.cells[index].source):
+            yield about_cell(file, index, cell.source, secret)
+    for index, secret in scratch_cells(source, blank):
+        yield about_cell(file, index, source.cells[index].source, secret)

@@ -10,7 +10,6 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from .links import Link, address, links, replace_links
 from .notebooks import notebook_title
-from .origin import Origin
 
 START_PAGE = "notebooks/00_start_here.ipynb"
 _ENTRY = re.compile(r"(\||[-*]) *\[")
@@ -18,15 +17,15 @@ _ENTRY = re.compile(r"(\||[-*]) *\[")
 
 @dataclass(frozen=True)
 class Navigation:
-    """`notebooks` are the lessons and blanks that go out, and `withheld` the other homework.
+    """`notebooks` are the lessons and blanks that go out, and `homework` all, out or not.
 
-    `renamed` gives the present name of a shipped lesson, and `origin` the title that it came with.
+    `renamed` gives the present name of a shipped lesson, and `shipped` its first title.
     """
 
     notebooks: Mapping[str, NotebookNode]
-    withheld: Collection[str]
+    homework: Collection[str]
     renamed: Mapping[str, str]
-    origin: Origin
+    shipped: Mapping[str, str]
 
     def follow(self, name: str) -> None:
         """Point the notebook's links at today's names. A link to nothing becomes its words."""
@@ -39,9 +38,9 @@ class Navigation:
         page = self.notebooks[START_PAGE]
         prose = [cell for cell in page.cells if cell.cell_type == "markdown"]
         linked = {self._file(link, START_PAGE) for cell in prose for link in links(cell.source)}
+        unlisted = self.notebooks.keys() - linked - {START_PAGE}
         for folder, heading in (("notebooks/", "Lessons"), ("homework/", "Homework")):
-            new = sorted(n for n in self.notebooks.keys() - linked if n.startswith(folder))
-            new = [name for name in new if name != START_PAGE]
+            new = sorted(name for name in unlisted if name.startswith(folder))
             for cell in prose:
                 lines = cell.source.split("\n")
                 if self._revise_entries(lines, folder, new):
@@ -64,13 +63,13 @@ class Navigation:
         if not (is_lesson or link.is_plain):
             return link.written
         if file not in self.notebooks:
-            is_withheld = is_lesson and link.text and file in self.withheld
+            is_withheld = is_lesson and link.text and file in self.homework
             return link.text + (" (handed out separately)" if is_withheld else "")
         written = link.written
         if file != was:
             target = address(file, origin) + "".join(link.target.partition("#")[1:])
             written = target.join(written.rsplit(link.target, 1))
-        if is_lesson and link.text and was in self.origin and link.text == self.origin[was].title:
+        if is_lesson and link.text and link.text == self.shipped.get(was):
             written = written.replace(link.text, self._title(file), 1)
         return written
 
@@ -87,7 +86,7 @@ class Navigation:
             return False
         first, last = min(entries), max(entries)
         rows = [(self._file(link, START_PAGE), lines[place]) for place, link in entries.items()]
-        rows = [row for row in rows if row[0] in self.notebooks or row[0] in self.withheld]
+        rows = [row for row in rows if row[0] in self.notebooks or row[0] in self.homework]
         header = next((line for line in lines[:first] if line.startswith("|")), "")
         rows += [(name, self._entry(name, lines[first][0], header)) for name in new]
         written = [link.file(START_PAGE) for link in entries.values()]
@@ -114,7 +113,7 @@ class Navigation:
 
     def _show_title(self, page: NotebookNode, title: str) -> None:
         heading = notebook_title(page)
-        if START_PAGE in self.origin and heading == self.origin[START_PAGE].title:
+        if heading == self.shipped.get(START_PAGE):
             cell = next(cell for cell in page.cells if f"# {heading}" in cell.source)
             cell.source = cell.source.replace(f"# {heading}", f"# {title}: start here", 1)
         elif title not in _as_text(heading):

@@ -27,9 +27,9 @@ def notebook_title(notebook: NotebookNode) -> str:
     return heading[1].strip() if heading else ""
 
 
-def notebook_text(*notebooks: NotebookNode) -> str:
-    """The text of all their cells, code included."""
-    return "\n".join(cell.source for notebook in notebooks for cell in notebook.cells)
+def notebook_text(notebook: NotebookNode) -> str:
+    """The text of all its cells, code included."""
+    return "\n".join(cell.source for cell in notebook.cells)
 
 
 def grading_of(cell: NotebookNode) -> NotebookNode:

@@ -1,6 +1,7 @@
 """What a course was given by `lsq init` or `lsq update`, and what has become of each file."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,7 @@ from nbformat import NotebookNode
 from lsq_widgets.notebook.saving import write_atomically
 
 from ..errors import CourseError
-from .edition import (
-    NBGRADER_CONFIG,
-    Files,
-    digest,
-    edition_root,
-    homework_of,
-    read_files,
-)
+from .edition import NBGRADER_CONFIG, Files, digest, edition_root, homework_of, read_files
 from .notebooks import grading_of, notebook_title
 
 RECORD = ".lsq-origin.json"
@@ -61,19 +55,17 @@ class Version(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, name: str, content: bytes) -> "Version":
         whole = digest(content)[:20]
-        if not name.endswith(".ipynb"):
-            return cls(whole, whole)
-        try:
-            notebook = nbformat.v4.to_notebook(json.loads(content))
-            # Shift+Enter in the last cell adds an empty one.
-            cells = [cell for cell in notebook.cells if cell.source.strip()]
-            writing = json.dumps(
-                [notebook.metadata.get("lsq"), *map(_writing, cells)], sort_keys=True
-            )
-        except (ValueError, AttributeError, TypeError):
-            return cls(whole, whole)
-        ids = [cell.id for cell in cells if "id" in cell]
-        return cls(digest(writing.encode())[:20], whole, notebook_title(notebook), ids)
+        if name.endswith(".ipynb"):
+            with suppress(ValueError, AttributeError, TypeError):  # It cannot be read.
+                notebook = nbformat.v4.to_notebook(json.loads(content))
+                # Shift+Enter in the last cell adds an empty one.
+                cells = [cell for cell in notebook.cells if cell.source.strip()]
+                writing = json.dumps(
+                    [notebook.metadata.get("lsq"), *map(_writing, cells)], sort_keys=True
+                )
+                ids = [cell.id for cell in cells if "id" in cell]
+                return cls(digest(writing.encode())[:20], whole, notebook_title(notebook), ids)
+        return cls(whole, whole)
 
 
 Origin = dict[str, Version]  # by the name that the file was shipped under
@@ -97,10 +89,10 @@ def read_origin(course: Path) -> Origin:
     return first if any((course / name).exists() for name in ours) else {}
 
 
-def by_students_names(origin: Origin) -> Origin:
-    """The notebooks of `origin`, under the names that students' links call them."""
+def shipped_titles(origin: Origin) -> dict[str, str]:
+    """The title that each notebook came with, by the name that students' links call it."""
     return {
-        f"homework/{Path(name).name}" if homework_of(name) else name: version
+        f"homework/{Path(name).name}" if homework_of(name) else name: version.title
         for name, version in origin.items()
         if name.endswith(".ipynb")
     }

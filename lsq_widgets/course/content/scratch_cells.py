@@ -68,10 +68,10 @@ def _names(notebook: NotebookNode, role: str) -> Iterator[Names]:
 
 
 def _marked_lines(notebook: NotebookNode) -> set[str]:
-    lines = (
-        line for cell in filter(_is_marked, notebook.cells) for line in cell.source.split("\n")
-    )
-    return {_squeezed(line.partition("#")[0]) for line in lines}
+    marked = filter(_is_marked, notebook.cells)
+    return {
+        _squeezed(line.partition("#")[0]) for cell in marked for line in cell.source.split("\n")
+    }
 
 
 def _squeezed(code: str) -> str:

@@ -12,12 +12,7 @@ from msgspec import Meta, Struct
 from traitlets.config import Config, PyFileConfigLoader
 
 from ..errors import CourseError
-from .edition import (
-    NBGRADER_CONFIG,
-    SOURCES,
-    homework_sources,
-    visible_files,
-)
+from .edition import NBGRADER_CONFIG, SOURCES, homework_sources, visible_files
 
 SETTINGS = "course.toml"
 _DUE = "a date and time with its zone and no quotes, such as 2027-01-15T17:00:00+05:30"
@@ -95,8 +90,7 @@ def matching_files(course: Path, patterns: Iterable[str]) -> set[Path]:
         name = PurePosixPath(re.sub(r"\*+", "*", pattern.replace("\\", "/")))
         if ".." not in name.parts and re.match(r"(notebooks|assignments/source)(/|$)", str(name)):
             found += [course / name] if (course / name).exists() else course.glob(str(name))
-    found = [path for path in found if not path.name.startswith(".")]
-    return {file for path in found for file in ([path] if path.is_file() else visible_files(path))}
+    return {file for path in found if not path.name.startswith(".") for file in visible_files(path)}
 
 
 def nbgrader_settings(course: Path) -> Config:
@@ -114,11 +108,11 @@ def release_folder(course: Path) -> Path:
 
 
 def course_material(course: Path) -> list[Path]:
-    """The files and folders that say what the lessons and homework are. None is a record."""
+    """The files that say what the lessons and homework are. None is a record."""
     parts = [course / SETTINGS, course / "notebooks", course / SOURCES, release_folder(course)]
     for pattern in ("*.py", "*.yml", "*.ipynb"):  # nbgrader's settings, templates and header
         parts += (course / SOURCES.parent).glob(pattern)
-    return [path for path in parts if path.exists() and path.is_relative_to(course)]
+    return [file for path in parts if path.is_relative_to(course) for file in visible_files(path)]
 
 
 def _mistakes(course: Path, table: dict[str, Any], kind: Any, prefix: str = "") -> Iterator[str]:

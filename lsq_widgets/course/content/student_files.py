@@ -12,21 +12,10 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-from nbformat import NotebookNode
-
-from .edition import SOURCES, course_path, shown_path, visible_files
-from .notebooks import (
-    grading_of,
-    is_homework,
-    notebook_text,
-    read_notebook,
-)
-from .settings import (
-    SETTINGS,
-    matching_files,
-    read_settings,
-    release_folder,
-)
+from .blanks import Release, release_homework
+from .edition import SOURCES, course_path, shown_path, sources_of, visible_files
+from .notebooks import grading_of, is_homework, notebook_text, read_notebook
+from .settings import SETTINGS, matching_files, read_settings, release_folder
 
 # Files that go out as text, and so can name more files.
 _TEXTS = (".ipynb", ".py", ".md", ".html", ".htm", ".toml")
@@ -58,10 +47,8 @@ _IMPORT = (
 def lesson_files(course: Path) -> tuple[list[Path], list[Path]]:
     """The files in notebooks/ that students get, and those that are undeclared."""
     folder = course_path(course, "notebooks")
-    files, lessons = (
-        visible_files(folder),
-        {*folder.glob("*.ipynb"), *folder.glob("quizzes/*.toml")},
-    )
+    files = visible_files(folder)
+    lessons = {*folder.glob("*.ipynb"), *folder.glob("quizzes/*.toml")}
     harmless = {path for path in files if not _NAMED_LIKE_A_KEY.search(shown_path(folder, path))}
     return _choose(course, files, lessons, harmless, {})
 
@@ -72,23 +59,26 @@ def lesson_paths(course: Path) -> list[Path]:
 
 
 def homework_files(
-    course: Path, name: str, blanks: Mapping[Path, NotebookNode], *, public: bool = True
-) -> tuple[list[Path], list[Path]]:
-    """The files of a homework's folder that students get, and those that are undeclared.
+    course: Path, name: str, *, public: bool = True
+) -> tuple[dict[Path, Release], list[Path], list[Path]]:
+    """A homework's notebooks by path, the files that students get, and those that are undeclared.
 
-    `blanks` are given by their source's path. One with no cell for nbgrader is like any other
-    file, since it may be the instructor's own working. Grading is not `public`: students' code
-    gets whatever nbgrader released, even a file that looks like a key, as students have it already.
+    A notebook with no cell for nbgrader is like any other file, since it may be the instructor's
+    own working. Grading is not `public`: students' code gets whatever nbgrader released, even a
+    file that looks like a key, since students have it already.
     """
-    folder, release = course / SOURCES / name, release_folder(course) / name
+    folder, released = course / SOURCES / name, release_folder(course) / name
+    releases = {path: release_homework(course, path) for path in sources_of(course, name)}
+    blanks = {path: notebook_text(release.blank) for path, release in releases.items()}
     # The templates for AUTOTEST lines are nbgrader's own setting.
     files = [path for path in visible_files(folder) if path.name != "autotests.yml"]
-    stated = {path for path, blank in blanks.items() if is_homework(blank)}
-    cells = [cell for path in blanks for cell in read_notebook(path).cells]
-    source, shown = "\n".join(cell.source for cell in cells), notebook_text(*blanks.values())
+    stated = {path for path, release in releases.items() if is_homework(release.blank)}
+    cells = [cell for release in releases.values() for cell in release.source.cells]
+    source, shown = "\n".join(cell.source for cell in cells), "\n".join(blanks.values())
     harmless = set()
     for path in files:
-        file, copy = shown_path(folder, path), release / path.relative_to(folder)
+        file = shown_path(folder, path)
+        copy = released / file
         # A notebook in a sub-folder would go out with its solutions in it.
         is_not_blanked = path.suffix == ".ipynb" and path not in blanks
         if is_not_blanked or _NAMED_LIKE_A_KEY.search(file) or _has(source, _WRITTEN, path.name):
@@ -105,7 +95,7 @@ def homework_files(
         for line in cell.source.splitlines()
         if line not in shown and not grading_of(cell).get("solution")
     )
-    return _choose(course, files, stated, harmless, blanks, tests_and_rubrics)
+    return releases, *_choose(course, files, stated, harmless, blanks, tests_and_rubrics)
 
 
 def about_undeclared(course: Path, paths: Collection[Path]) -> list[str]:
@@ -128,11 +118,12 @@ def _choose(
     files: list[Path],
     stated: set[Path],
     harmless: set[Path],
-    blanks: Mapping[Path, NotebookNode],
+    blanks: Mapping[Path, str],
     hidden: str = "",
 ) -> tuple[list[Path], list[Path]]:
     """`stated` go out unless they are excluded, and so do the `harmless` that they name.
 
+    `blanks` has the text that students get in the place of a homework's source.
     A file that the `hidden` text names does not go out with its folder.
     """
     said = read_settings(course).files
@@ -143,7 +134,7 @@ def _choose(
         if not undeclared or path.suffix not in _TEXTS:
             continue
         if path.suffix == ".ipynb":
-            text = notebook_text(blanks.get(path) or read_notebook(path))
+            text = blanks.get(path, notebook_text(read_notebook(path)))
         else:
             text = path.read_text(encoding="utf-8", errors="replace")
         by_name = {shown_path(path.parent, file): file for file in files}

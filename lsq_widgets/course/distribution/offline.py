@@ -8,7 +8,6 @@ from pathlib import Path
 from string import ascii_uppercase
 from urllib.parse import unquote
 
-import nbformat
 from nbformat import NotebookNode
 
 from lsq_widgets.data import DataError
@@ -104,9 +103,10 @@ def _page_name(lesson: str) -> str:
 
 
 def _page(lesson: str, handout: Handout) -> str:
-    cells = nbformat.reads(handout.files[lesson].decode(), as_version=4).cells
     try:
-        body = "\n".join(_cell(cell, lesson, handout) for cell in cells)
+        body = "\n".join(
+            _cell(cell, lesson, handout) for cell in handout.navigation.notebooks[lesson].cells
+        )
     except DataError as error:
         raise CourseError(f"{lesson}: {error}") from error
     course = f"{escape(handout.title)} · " if handout.title else ""

@@ -31,7 +31,7 @@ def lay_out(course: Path, folder: Path) -> list[str]:
     refuse_overlap(folder, course)
     files = students_files(course)
     if not folder.exists():
-        files = files | {".gitignore": b"# A student's own work.\n*\n"}
+        files[".gitignore"] = b"# A student's own work.\n*\n"
     kept = write_missing(folder, files)
     # Jupyter hides stored pictures and formulas until a notebook is trusted.
     with NotebookNotary() as notary:

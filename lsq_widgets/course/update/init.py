@@ -2,19 +2,8 @@
 
 from pathlib import Path
 
-from ..content.edition import (
-    edition_root,
-    homework_of,
-    homework_sources,
-    write_missing,
-)
-from ..content.origin import (
-    Version,
-    present_version,
-    read_origin,
-    shipped_files,
-    write_origin,
-)
+from ..content.edition import edition_root, homework_of, homework_sources, write_missing
+from ..content.origin import Version, present_version, read_origin, shipped_files, write_origin
 from ..errors import CourseError
 
 

@@ -9,13 +9,7 @@ from msgspec.structs import replace
 
 from lsq_widgets.notebook.saving import write_atomically
 
-from ..content.edition import (
-    edition_root,
-    homework_of,
-    homework_sources,
-    read_files,
-    shown_path,
-)
+from ..content.edition import edition_root, homework_of, homework_sources, read_files, shown_path
 from ..content.origin import (
     Version,
     present_version,
@@ -43,7 +37,7 @@ class Action(Enum):
     WAIT = "Homework that may be out or graded stays as it is. Compare it with the new one:"
 
 
-def update_course(course: Path, homework: Collection[str] = ()) -> list[str]:
+def update_course(course: Path, homework: Collection[str]) -> list[str]:
     """Only the named `homework` may be replaced. Returns what to tell the instructor."""
     if course.resolve() == edition_root():
         raise CourseError("This is the project's own checkout. Update it with git.")
@@ -75,7 +69,9 @@ def update_course(course: Path, homework: Collection[str] = ()) -> list[str]:
             elif owner not in homework:
                 action, new = Action.WAIT, old  # The record stays, so it is offered again.
                 waiting.add(owner)
-        listed.setdefault(action, []).append(_apply(course, action, name, place, files.get(name)))
+        listed.setdefault(action, []).append(
+            _apply(course, action, name, place, files.get(name, b""))
+        )
         if new:  # A lesson that was kept is still known by its earlier cells.
             record[name] = replace(new, cells=list(dict.fromkeys((old or new).cells + new.cells)))
     # Written last, so that an interrupted update is finished by running it again.
@@ -106,16 +102,16 @@ def _action(name: str, old: Version | None, new: Version | None, own: Version | 
     return Action.BOTH if is_rewritten and own.writing != new.writing else Action.NOTHING
 
 
-def _apply(course: Path, action: Action, name: str, place: str, content: bytes | None) -> str:
+def _apply(course: Path, action: Action, name: str, place: str, content: bytes) -> str:
     """Returns its line in the list. The release's file `name` is at `place` in the course."""
     path, entry = course / place, f"  {place}"
     if action in (Action.REPLACE, Action.REMOVE) and homework_of(name):
         entry += f"  (the earlier one: {_set_aside(course, f'earlier/{place}', path.read_bytes())})"
     if action is Action.REMOVE:
         path.unlink()
-    elif content is not None and action in (Action.ADD, Action.REPLACE):
+    elif action in (Action.ADD, Action.REPLACE):
         write_atomically(path, content)
-    elif content is not None and action in (Action.BOTH, Action.WAIT):
+    elif action in (Action.BOTH, Action.WAIT):
         entry += f"  (the new one: {_set_aside(course, name, content)})"
     return entry
 

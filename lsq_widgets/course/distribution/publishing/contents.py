@@ -8,13 +8,7 @@ from typing import Any
 
 import jinja2
 
-from ...content.edition import (
-    STUDENT_VIEW,
-    Files,
-    course_path,
-    edition_root,
-    read_files,
-)
+from ...content.edition import STUDENT_VIEW, Files, course_path, edition_root, read_files
 from ...content.handout import Handout
 from ..offline import offline_pages
 from ..site import builder

@@ -9,17 +9,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ...content.blanks import blank_homework
-from ...content.edition import (
-    SOURCES,
-    Files,
-    all_sources,
-    shown_path,
-    visible_files,
-)
+from ...content.blanks import release_homework
+from ...content.edition import SOURCES, Files, all_sources, shown_path, visible_files
 from ...content.links import replace_links
 from ...content.markers import letters
-from ...content.notebooks import grading_of, notebook_text, read_notebook
+from ...content.notebooks import grading_of, notebook_text
 from ...content.scratch_cells import ANSWER_MARK
 from ...errors import CourseError
 
@@ -71,8 +65,12 @@ class LeakFinder:
         old: bool = False,
     ) -> None:
         """Stop if any of the files must not be public."""
-        findings = ((name, self.leak_in(name, content, old=old)) for name, content in files)
-        leaks = list(dict.fromkeys(f"  {name} {leak}" for name, leak in findings if leak))
+        found = (
+            f"  {name} {leak}"
+            for name, content in files
+            if (leak := self.leak_in(name, content, old=old))
+        )
+        leaks = list(dict.fromkeys(found))
         if len(leaks) > _MOST_LISTED:
             leaks[_MOST_LISTED:] = [f"  and {len(leaks) - _MOST_LISTED} more"]
         if leaks:
@@ -105,14 +103,19 @@ class LeakFinder:
         return None
 
     def _learn(self, course: Path, path: Path) -> None:
-        blank = blank_homework(course, path)
+        blank, _, source, _ = release_homework(course, path)
         self._blank_cells.update(_unlinked(cell.source) for cell in blank.cells)
         given = letters(notebook_text(blank))
         released = {cell.get("id"): cell.source for cell in blank.cells}
-        for cell in filter(grading_of, read_notebook(path).cells):
+        for cell in filter(grading_of, source.cells):
             grading = grading_of(cell)
             origin = f"what is hidden in {path.name}'s cell {grading.get('grade_id')}"
-            lines = _hidden_lines(cell.source, released.get(cell.get("id"), ""))
+            shown = released.get(cell.get("id"), "").splitlines()
+            lines = [
+                line
+                for line in cell.source.splitlines()
+                if line not in shown and not _REGION_MARK.search(line)
+            ]
             # One line of a solution's code may be a formula that the lecture teaches.
             whole_only = cell.cell_type == "code" and grading.get("solution")
             for secret in map(letters, ["".join(lines), *([] if whole_only else lines)]):
@@ -140,13 +143,6 @@ class LeakFinder:
         except (zipfile.BadZipFile, RuntimeError):
             return "is an archive that cannot be opened and checked"
         return None
-
-
-def _hidden_lines(source: str, released: str) -> list[str]:
-    shown = set(released.splitlines())
-    return [
-        line for line in source.splitlines() if line not in shown and not _REGION_MARK.search(line)
-    ]
 
 
 def _unlinked(text: str) -> str:

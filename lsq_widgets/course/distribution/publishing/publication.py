@@ -25,43 +25,42 @@ def write_edition(
     Where `record` has no repo or homework, it is given the last publication's. At first all
     homework is out.
     """
+    course, folder = course.resolve(), folder.resolve()
     try:
-        return _write(course.resolve(), folder.resolve(), record, build)
+        if Path.home().resolve().is_relative_to(folder):
+            raise CourseError(f"All of {folder} would become public. Name a folder of its own.")
+        refuse_overlap(folder, course)
+        before, available = Record.read(folder), homework_sources(course)
+        if before.files and before.command != record.command:
+            raise CourseError(
+                f"{folder} was written by `lsq {before.command}`. Name another folder."
+            )
+        record.repo = record.repo or before.repo
+        if record.homework is None:
+            record.homework = [
+                n for n in available if before.homework is None or n in before.homework
+            ]
+
+        handout = hand_out(course, record.homework)
+        edition = student_edition(course, handout, record.repo)
+        finder = LeakFinder(course, edition)
+        finder.refuse(edition.items())
+        files = build(edition)
+        changes = plan(folder, before, files)
+        finder.refuse(
+            other_files(folder, files, changes),
+            f"These files in {folder} must not become public:",
+            "Move them away and publish again.",
+        )
+        finder.refuse(
+            (file for file in committed_files(folder) if not _LIBRARY.match(file[0])),
+            f"The git history in {folder} has files that must not become public:",
+            "Deleting a file leaves it in the history. Publish into a new folder and a new "
+            "repository. If this one was pushed, take it down.",
+            old=True,
+        )
     except (CourseError, SiteError) as error:
         raise CourseError(f"Nothing was published. {error}") from error
-
-
-def _write(
-    course: Path, folder: Path, record: Record, build: Callable[[Files], Files]
-) -> list[str]:
-    if Path.home().resolve().is_relative_to(folder):
-        raise CourseError(f"All of {folder} would become public. Name a folder of its own.")
-    refuse_overlap(folder, course)
-    before, available = Record.read(folder), homework_sources(course)
-    if before.files and before.command != record.command:
-        raise CourseError(f"{folder} was written by `lsq {before.command}`. Name another folder.")
-    record.repo = record.repo or before.repo
-    if record.homework is None:
-        record.homework = [n for n in available if before.homework is None or n in before.homework]
-
-    handout = hand_out(course, record.homework)
-    edition = student_edition(course, handout, record.repo)
-    finder = LeakFinder(course, edition)
-    finder.refuse(edition.items())
-    files = build(edition)
-    changes = plan(folder, before, files)
-    finder.refuse(
-        other_files(folder, files, changes),
-        f"These files in {folder} must not become public:",
-        "Move them away and publish again.",
-    )
-    finder.refuse(
-        (file for file in committed_files(folder) if not _LIBRARY.match(file[0])),
-        f"The git history in {folder} has files that must not become public:",
-        "Deleting a file leaves it in the history. Publish into a new folder and a new "
-        "repository. If this one was pushed, take it down.",
-        old=True,
-    )
     apply(folder, files, changes, record)
 
     lists = {

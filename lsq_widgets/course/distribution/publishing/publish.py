@@ -18,7 +18,13 @@ def publish(
     course: Path, folder: Path, repo: str | None = None, homework: list[str] | None = None
 ) -> str:
     """Says what was done, and what the instructor does next."""
-    record = Record(None if repo is None else _repository(repo), homework)
+    if repo is not None:
+        if not (match := _REPO.fullmatch(repo.strip())):
+            raise CourseError(
+                f"--repo takes a GitHub repository as OWNER/NAME, and {repo!r} is not."
+            )
+        repo = match[1]
+    record = Record(repo, homework)
     lines = write_edition(course, folder, record)
     (folder / "binder/postBuild").chmod(0o755)
     return "\n".join(lines + _next_steps(folder, record.repo))
@@ -40,10 +46,3 @@ def _next_steps(folder: Path, repo: str | None) -> list[str]:
         f"In a few minutes the site is up. Give your students its link:\n  {site_link(repo)}",
         f"The same course on Binder:\n  {launch_link(repo)}",
     ]
-
-
-def _repository(text: str) -> str:
-    match = _REPO.fullmatch(text.strip())
-    if not match:
-        raise CourseError(f"--repo takes a GitHub repository as OWNER/NAME, and {text!r} is not.")
-    return match[1]

@@ -8,7 +8,7 @@ from .publication import write_edition
 
 
 def write_site(
-    course: Path, folder: Path, pyodide: Path | None = None, homework: list[str] | None = None
+    course: Path, folder: Path, pyodide: Path | None, homework: list[str] | None
 ) -> None:
     print("Checking the student edition...")
     record = Record(homework=homework, command="site")

@@ -1,8 +1,8 @@
 """Puts the site together, in memory: the front page, JupyterLite, the course and its Python."""
 
-import hashlib
 import json
 from collections import Counter
+from hashlib import sha256
 from pathlib import Path
 
 import jinja2
@@ -62,10 +62,8 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
 
 
 def _version(files: Files) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(files):
-        digest.update(name.encode() + hashlib.sha256(files[name]).digest())
-    return digest.hexdigest()[:12]
+    parts = (name.encode() + sha256(files[name]).digest() for name in sorted(files))
+    return sha256(b"".join(parts)).hexdigest()[:12]
 
 
 def _as_served(content: bytes) -> bytes:

@@ -1,7 +1,6 @@
 """Joins the site to JupyterLite's kernel. This module can be imported only in the browser."""
 
 import json
-import sys
 from typing import Any
 
 import comm
@@ -10,7 +9,6 @@ from pyodide_kernel.comm import Comm
 from pyodide_kernel.jsonutil import json_clean
 
 from .cells import Cells
-from .packages import Fetcher
 
 
 def start(host: Any) -> None:
@@ -27,10 +25,5 @@ def start(host: Any) -> None:
             super().publish_msg(msg_type, host.parseJson(text), *args, **more)
 
     comm.create_comm = JsonComm
-    fetcher = Fetcher(host)
-    sys.meta_path.append(fetcher)
-    cells = Cells(ipython_shell, host, fetcher)
-    ipython_shell.kernel.lite_transform_manager.cleanup_transforms.append(cells.before)
-    ipython_shell.run_code = cells.run_statement
-    ipython_shell.events.register("post_run_cell", cells.after)
+    Cells(host)
     ipython_shell.Completer.use_jedi = False

@@ -1,11 +1,7 @@
 // The student's own files, in JupyterLite's store, and the course's files, on the site.
 
 export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
-export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
-
-function toBase64(bytes) {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-}
+export const nameOf = (path) => path.split("/").at(-1);
 
 function bytesOf({ format, content }) {
   if (format === "base64") return Uint8Array.from(atob(content), (each) => each.charCodeAt(0));
@@ -23,77 +19,69 @@ export async function fetchPublished(course, path) {
   return response;
 }
 
-export class Drive {
-  constructor(contents, course) {
-    this.contents = contents;
-    this.course = course;
-  }
-
+export function openDrive(contents, course) {
   /** Undefined if the student has no such file. Any other failure must not pass for that. */
-  async #get(path, content) {
+  async function get(path, content) {
     try {
-      return await this.contents.get(path, { content });
+      return await contents.get(path, { content });
     } catch (error) {
       if (error.response?.status !== 404) throw error;
     }
   }
 
-  async notebook(path) {
-    const model = await this.#get(path, true);
-    return model && JSON.parse(new TextDecoder().decode(bytesOf(model)));
-  }
-
-  async #save(path, model) {
+  async function save(path, model) {
     const folder = folderOf(path);
-    if (folder && !(await this.#get(folder, false)))
-      await this.#save(folder, { type: "directory", format: "json" });
-    return this.contents.save(path, model);
+    if (folder && !(await get(folder, false)))
+      await save(folder, { type: "directory", format: "json" });
+    return contents.save(path, model);
   }
 
-  saveNotebook(path, content) {
-    return this.#save(path, { type: "notebook", format: "json", content });
-  }
+  return {
+    saveNotebook: (path, content) => save(path, { type: "notebook", format: "json", content }),
+    saveFile(path, bytes) {
+      const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+      return save(path, { type: "file", format: "base64", content });
+    },
+    remove: (path) => contents.delete(path),
 
-  saveFile(path, bytes) {
-    return this.#save(path, { type: "file", format: "base64", content: toBase64(bytes) });
-  }
+    async notebook(path) {
+      const model = await get(path, true);
+      return model && JSON.parse(new TextDecoder().decode(bytesOf(model)));
+    },
 
-  remove(path) {
-    return this.contents.delete(path);
-  }
+    /** `path`, numbered if the student or the course has a file of that name. */
+    async freePath(path) {
+      let free = path;
+      for (let n = 2; free in course.files || (await get(free, false)); n++)
+        free = path.replace(/(\.[^./]*)?$/, `-${n}$1`);
+      return free;
+    },
 
-  /** `path`, numbered if the student or the course has a file of that name. */
-  async freePath(path) {
-    let free = path;
-    for (let n = 2; free in this.course.files || (await this.#get(free, false)); n++)
-      free = path.replace(/(\.[^./]*)?$/, `-${n}$1`);
-    return free;
-  }
+    /** Stores `notebook` beside `path`, under today's date, and gives its name. */
+    async keepCopy(path, notebook) {
+      const today = new Date().toLocaleDateString("sv"); // Swedish writes 2027-01-15.
+      const copy = await this.freePath(path.replace(/\.ipynb$/, ` before ${today}.ipynb`));
+      await this.saveNotebook(copy, notebook);
+      return nameOf(copy);
+    },
 
-  /** Stores `notebook` beside `path`, under today's date, and gives its name. */
-  async keepCopy(path, notebook) {
-    const today = new Date().toLocaleDateString("sv"); // Swedish writes 2027-01-15.
-    const copy = await this.freePath(path.replace(/\.ipynb$/, ` before ${today}.ipynb`));
-    await this.saveNotebook(copy, notebook);
-    return nameOf(copy);
-  }
-
-  /** The version of each file that Python can read, by path. */
-  async dataVersions() {
-    const versions = new Map(Object.entries(this.course.files));
-    const folders = [""];
-    for (const folder of folders) {
-      for (const { path, type, last_modified } of (await this.#get(folder, true)).content) {
-        if (type === "directory") folders.push(path);
-        else versions.set(path, last_modified);
+    /** The version of each file that Python can read, by path. */
+    async dataVersions() {
+      const versions = new Map(Object.entries(course.files));
+      const folders = [""];
+      for (const folder of folders) {
+        for (const { path, type, last_modified } of (await get(folder, true)).content) {
+          if (type === "directory") folders.push(path);
+          else versions.set(path, last_modified);
+        }
       }
-    }
-    return new Map([...versions].filter(([path]) => !path.endsWith(".ipynb")));
-  }
+      return new Map([...versions].filter(([path]) => !path.endsWith(".ipynb")));
+    },
 
-  /** The bytes of a file that `dataVersions` listed: the course's, or the student's own. */
-  async read(path, version) {
-    if (version !== this.course.files[path]) return bytesOf(await this.#get(path, true));
-    return (await fetchPublished(this.course, path)).arrayBuffer();
-  }
+    /** The bytes of a file that `dataVersions` listed: the course's, or the student's own. */
+    async read(path, version) {
+      if (version !== course.files[path]) return bytesOf(await get(path, true));
+      return (await fetchPublished(course, path)).arrayBuffer();
+    },
+  };
 }

@@ -1,13 +1,13 @@
 // Makes JupyterLite's notebook page the course's: set up before Jupyter starts, and joined after.
-import { Bar } from "./bar.js";
+import { button, showBar } from "./bar.js";
 import { addCellButtons } from "./cell_buttons.js";
-import { Drive, fetchPublished } from "./drive.js";
+import { fetchPublished, openDrive } from "./drive.js";
 import { keepSaved, whenOpenedElsewhere } from "./autosave.js";
 import { followLinksAndPictures, saveThenFollow } from "./links.js";
 import { runAsItOpens } from "./opening.js";
 import { kernelSettings, linkToPython } from "./python_link.js";
 import { browserKeepsWork, storageName } from "./storage.js";
-import { download, upload } from "./transfer.js";
+import { download, fileChooser } from "./transfer.js";
 import { bringUpToDate, withoutLiveViews } from "./updating.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
@@ -29,17 +29,17 @@ export async function prepare(course, shared) {
   script.textContent = JSON.stringify(config);
   if (config.notebookPage !== "notebooks" || !path) return [];
 
-  const bar = new Bar(course.root, keeps);
+  const bar = showBar(course.root, keeps);
   const openedElsewhere = whenOpenedElsewhere(course.root, path);
-  const fetching = publishedNotebook(course, path).catch(() =>
-    bar.warn("The newest version of this notebook could not be fetched. Reload to try again."),
-  );
+  const fetching = publishedNotebook(course, path).catch(() => {
+    bar.warn("The newest version of this notebook could not be fetched. Reload to try again.");
+  });
   async function activate(app) {
     const [services] = Object.values(shared["@jupyterlite/services"]);
     const { IKernelSpecs } = (await services.get())();
     await app.activatePlugin(KERNEL);
     runOnPastExpectedErrors(await app.resolveRequiredService(IKernelSpecs));
-    const drive = new Drive(app.serviceManager.contents, course);
+    const drive = openDrive(app.serviceManager.contents, course);
     const page = { course, path, bar, drive, openedElsewhere, published: await fetching };
     page.python = linkToPython(drive, bar, await update(page));
     app.docRegistry.addWidgetExtension("Notebook", {
@@ -103,12 +103,14 @@ async function join(commands, panel, page) {
   if (matchMedia("(max-width: 760px)").matches) panel.toolbar.hide();
   saveThenFollow(bar.home, course.root, saving);
   const restart = runAsItOpens(panel, page);
-  bar.offer({
-    runAll: () => commands.execute("notebook:run-all-cells"),
-    stop: restart,
-    download: () => download(context),
-    upload: (file) => upload(file, page, saving),
-  });
+  const chooser = fileChooser(page, saving);
+  bar.actions.append(
+    button("■ Stop", restart, "lsq-site-stop"),
+    button("Run all", () => commands.execute("notebook:run-all-cells"), "lsq-site-run"),
+    button("Download", () => download(context)),
+    button("Upload", () => chooser.click()),
+    chooser,
+  );
 
   await page.openedElsewhere;
   await saving.stop();

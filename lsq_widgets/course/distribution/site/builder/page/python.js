@@ -1,5 +1,5 @@
 // Runs in the kernel's worker, in the place of Pyodide's own loader, which it wraps.
-import { HOME, mirrorIn } from "./mirror.js";
+import { mirrorIn } from "./mirror.js";
 
 const MIRROR_MS = 300;
 
@@ -7,15 +7,11 @@ const MIRROR_MS = 300;
 function watchDownloads(tell) {
   const plainFetch = self.fetch;
   let bytes = 0;
-  async function count(body) {
-    const reader = body.getReader();
-    for (let part; !(part = await reader.read()).done; )
-      tell("fetching", (bytes += part.value.length));
-  }
+  const write = (chunk) => tell("fetching", (bytes += chunk.length));
   self.fetch = async (url, options) => {
     const fail = () => tell("failed", `${url} could not be fetched.`);
     const response = await plainFetch(url, options).catch(fail);
-    if (response?.ok) count(response.clone().body).catch(fail);
+    if (response?.ok) response.clone().body.pipeTo(new WritableStream({ write })).catch(fail);
     else fail();
     return response;
   };
@@ -50,14 +46,14 @@ function hostFor(pyodide, site, page, tell) {
     if (files.length) tell("written", files);
   }
   setInterval(sendWritten, MIRROR_MS);
-  let folder = pyodide.PATH.dirname(`${HOME}/${site.notebook}`);
+  let folder = pyodide.PATH.dirname(site.env.JPY_SESSION_NAME);
   return {
     parseJson: JSON.parse,
     has: (name) => name in pyodide.lockfile.packages,
     install(name, label) {
       tell("loading", label);
       const installed = install(pyodide, name);
-      tell("loading", null);
+      tell("loaded");
       return installed;
     },
     async beforeCell(id) {
@@ -76,16 +72,15 @@ function hostFor(pyodide, site, page, tell) {
   };
 }
 
+/** `site` has the channel's name, and options for Pyodide that replace the kernel's. */
 export async function loadPyodide({ site, ...options }) {
   const page = new BroadcastChannel(site.channel);
   const tell = (...message) => page.postMessage(message);
   try {
     tell("fetching", 0);
     const stopWatching = watchDownloads(tell);
-    const loader = await import(`${site.pyodide}pyodide.mjs`);
-    const env = { LSQ_SITE: site.scope, JPY_SESSION_NAME: `${HOME}/${site.notebook}` };
-    const { packages } = site;
-    const pyodide = await loader.loadPyodide({ ...options, indexURL: site.pyodide, packages, env });
+    const loader = await import(`${site.indexURL}pyodide.mjs`);
+    const pyodide = await loader.loadPyodide({ ...options, ...site });
     stopWatching();
     tell("starting");
     pyodide.pyimport("lsq_site.start").start(hostFor(pyodide, site, page, tell));

@@ -1,5 +1,5 @@
 // The page's side of its talk with python.js, which runs beside Python in a worker.
-import { changes } from "./mirror.js";
+import { changes, HOME } from "./mirror.js";
 import { NOT_SAVED } from "./storage.js";
 
 // The kernel installs these one after another unless it is told that they are there. python.js
@@ -20,10 +20,9 @@ export function kernelSettings({ root, assets, pyodide, packages, wheels, carrie
   const url = (name) => new URL(name, root).href;
   const site = {
     channel: channel.name,
-    pyodide: url(pyodide),
+    indexURL: url(pyodide),
     packages: [...packages, ...wheels.map(url)],
-    scope: root.pathname,
-    notebook: path,
+    env: { LSQ_SITE: root.pathname, JPY_SESSION_NAME: `${HOME}/${path}` },
   };
   return {
     pyodideUrl: url(`${assets}/python.js`),
@@ -82,7 +81,7 @@ export function linkToPython(drive, bar, notebook) {
       python.mayLackFiles = true;
       bar.ready();
       onStarted();
-    } else bar[kind](value); // fetching, starting, loading or failed
+    } else bar[kind](value); // fetching, starting, loading, loaded or failed
   };
   // Another tab may have added a file.
   window.addEventListener("focus", () => (python.mayLackFiles = true));

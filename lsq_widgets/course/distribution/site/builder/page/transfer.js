@@ -29,7 +29,7 @@ async function readNotebook(file) {
  * Stores a file beside the open notebook. If it is a notebook, the page then opens it.
  * A copy of the open notebook takes its place, whatever a download has renamed it to.
  */
-export async function upload(file, { drive, path, published, python, bar }, saving) {
+async function upload(file, { drive, path, published, python, bar }, saving) {
   await saving.now();
   let target = await drive.freePath([folderOf(path), file.name].filter(Boolean).join("/"));
   if (!file.name.toLowerCase().endsWith(".ipynb")) {
@@ -48,4 +48,14 @@ export async function upload(file, { drive, path, published, python, bar }, savi
   await drive.saveNotebook(target, notebook);
   await saving.now();
   location.assign(pageOf(target));
+}
+
+/** A hidden file input, for the Upload button to click. */
+export function fileChooser(page, saving) {
+  const chooser = element("input", { type: "file", hidden: true });
+  chooser.onchange = async () => {
+    await upload(chooser.files[0], page, saving).catch((error) => page.bar.warn(error.message));
+    chooser.value = "";
+  };
+  return chooser;
 }

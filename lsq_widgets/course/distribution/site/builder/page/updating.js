@@ -5,6 +5,7 @@ const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 
 export const textOf = (cell) => [cell.source].flat().join("");
 export const isAnswer = (metadata) => Boolean(metadata.nbgrader?.solution);
+const newId = () => `own-${Math.random().toString(36).slice(2)}`;
 const isLive = (output) => WIDGET_VIEW in (output.data ?? {});
 
 /** FNV-1a. Pages on plain http have no crypto.subtle. */
@@ -33,8 +34,8 @@ export function publishedId(cell, published) {
   return published.cells.find(alike)?.id;
 }
 
-function note(id, source) {
-  return { cell_type: "markdown", id, metadata: {}, source };
+function note(source) {
+  return { cell_type: "markdown", id: newId(), metadata: {}, source };
 }
 
 function unedited(mine, theirs) {
@@ -44,14 +45,14 @@ function unedited(mine, theirs) {
   return { ...theirs, execution_count: mine.execution_count ?? theirs.execution_count };
 }
 
-function changedByBoth(mine, theirs, newId) {
+function changedByBoth(mine, theirs) {
   if (isAnswer(theirs.metadata)) {
     const quoted = textOf(theirs).replace(/^/gm, "    ");
     const words = "**Your instructor has changed how the answer above starts.** It is now:";
-    return [mine, note(newId(), `${words}\n\n${quoted}`)];
+    return [mine, note(`${words}\n\n${quoted}`)];
   }
   const words = "**Your instructor has changed the cell above.** Here is your own version of it:";
-  return [theirs, note(newId(), words), { ...mine, id: newId(), metadata: {} }];
+  return [theirs, note(words), { ...mine, id: newId(), metadata: {} }];
 }
 
 /**
@@ -63,7 +64,6 @@ export function bringUpToDate(saved, published) {
   const given = mine.metadata.lsq_site?.given ?? {};
   const now = Object.fromEntries(published.cells.map((cell) => [cell.id, fingerprint(cell)]));
   const isAsGiven = (cell) => fingerprint(cell) === given[cell.id];
-  const newId = () => `own-${Math.random().toString(36).slice(2)}`;
 
   // The student's own cells stay after the published cell that they followed.
   const counterparts = new Map();
@@ -87,7 +87,7 @@ export function bringUpToDate(saved, published) {
     const edited = { ...cell, metadata: theirs.metadata };
     // Of an answer that was brought from elsewhere, nothing says that its start has changed.
     const settled = !reissued || (isAnswer(theirs.metadata) && !(theirs.id in given));
-    return settled ? [edited] : changedByBoth(edited, theirs, newId);
+    return settled ? [edited] : changedByBoth(edited, theirs);
   }
 
   const cells = [
