@@ -25,7 +25,6 @@ TOPICS = {
     "spearman's rho",
     "tied ranks",
 }
-Topic = TOPICS
 
 
 def cite(topic: str) -> str:
