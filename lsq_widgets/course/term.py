@@ -80,7 +80,7 @@ def _cached_assignment(course: Course, name: str, version: bytes) -> Assignment:
     with suppress(OSError, EOFError, pickle.UnpicklingError), cache.open("rb") as file:
         if file.read(len(version)) == version:
             return pickle.load(file)
-    from lsq_widgets.course.content.assignment import load_assignment
+    from .content.assignment import load_assignment
 
     assignment = load_assignment(course.root.parent, name)
     with suppress(OSError):

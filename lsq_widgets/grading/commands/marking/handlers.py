@@ -12,7 +12,7 @@ from ...model import GradingError, Mark, Standing, digest, number
 from ...reports.feedback import feedback_page
 from ...reports.problems import problems, shown_cells
 from ...reports.rendering import templates
-from ..ledger import MarkConflict
+from ...store import MarkConflict
 from .access import Guarded
 from .rubric import rubric_for, without_delimiters
 from .state import Marking, waits
