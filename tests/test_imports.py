@@ -28,7 +28,7 @@ RUN_BY_JUPYTER = {
 }
 RUN_BY_LSQ = {"jupyterlite-core", "nbconvert"}
 TEST_TOOLS = {"hatchling", "import-linter", "mypy", "nbval", "pytest-xdist", "ruff"}
-IN_PYODIDE = ROOT / "lsq_widgets/course/distribution/site/builder/kernel/start.py"
+IN_PYODIDE = set(ROOT.glob("lsq_widgets/course/distribution/site/builder/kernel/*.py"))
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
 
@@ -53,7 +53,7 @@ def named(requirements):
 
 
 def packages_imported_by(*folders):
-    paths = {path for folder in folders for path in (ROOT / folder).rglob("*.py")} - {IN_PYODIDE}
+    paths = {path for folder in folders for path in (ROOT / folder).rglob("*.py")} - IN_PYODIDE
     names = {name.partition(".")[0] for name in imports_in(paths)}
     homes = packages_distributions()
     libraries = names - sys.stdlib_module_names - {"lsq_widgets", "tests"}
