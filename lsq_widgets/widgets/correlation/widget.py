@@ -33,7 +33,8 @@ def _rectangles(pairs: Pairs, across: Floats, up: Floats) -> tuple[list[Json], l
     """Each point's product as a rectangle from the means, and the labels that give their signs."""
     mean_x, mean_y = pairs.x.mean(), pairs.y.mean()
     marks = [mark("curve", "trend", across, mean_y), mark("curve", "trend", mean_x, up)]
-    labels = [((mean_x, pairs.y.max()), "x̄"), ((pairs.x.min(), mean_y), "ȳ")]
+    # The axes are the middle third of `across` and `up`, so these stand at the top and the left.
+    labels = [((mean_x, np.quantile(up, 0.64)), "x̄"), ((np.quantile(across, 0.34), mean_y), "ȳ")]
     for x, y in zip(pairs.x, pairs.y, strict=True):
         if product := (x - mean_x) * (y - mean_y):
             style, sign = ("points", "+") if product > 0 else ("fit", "−")
