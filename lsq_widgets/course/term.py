@@ -36,16 +36,10 @@ def open_course(folder: Path) -> Course:
     )
 
 
-def material_files(folder: Path) -> list[Path]:
-    """Every file of the instructor's that a homework or its grades can depend on."""
-    parts = course_material(folder)
-    return [file for part in parts for file in (visible_files(part) if part.is_dir() else [part])]
-
-
 def open_homework(folder: Path, name: str) -> Homework:
     """While no file has changed, this is quick, and returns the very same object."""
     folder, stamp = folder.resolve(), attrgetter("st_size", "st_mtime_ns", "st_ctime_ns")
-    files = material_files(folder) + visible_files(Path(lsq_widgets.__file__).parent)
+    files = course_material(folder) + visible_files(Path(lsq_widgets.__file__).parent)
     version = digest(*(f"{path} {stamp(path.stat())}" for path in files))
     return _open_homework(folder, name, version.encode())
 

@@ -189,12 +189,12 @@ def new_term(
     """Put this term's records away, whole, and start with none."""
     from lsq_widgets.grading.commands.term import start_new_term
 
-    from ..content.settings import read_settings
-    from ..term import course_here, material_files, open_course
+    from ..content.settings import course_material, read_settings
+    from ..term import course_here, open_course
 
     folder = course_here()
     has_deadlines = any(homework.due for homework in read_settings(folder).homeworks.values())
-    start_new_term(open_course(folder), label, material_files(folder), has_deadlines)
+    start_new_term(open_course(folder), label, course_material(folder), has_deadlines)
 
 
 @app.command()

@@ -29,10 +29,8 @@ from ..model import (
     number,
     settle_command,
 )
-from ..store import Course, MarkConflict, Records
+from ..store import Course, Records
 from ..submissions import extended_deadlines, gather_students
-
-__all__ = ["Homework", "Ledger", "MarkConflict"]
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def open_graded(homework: Homework) -> Ledger:
     gradable = [student for student in ledger.students if student.is_gradable]
     if gradable and not any(map(ledger.current_result, gradable)):
         raise GradingError(
-            f"{name} or the grader has changed since it was graded, or grading was cut short. "
+            f"{name} has changed since it was graded, or grading was cut short. "
             f"Your marks are kept. First run: lsq grade {name}"
         )
     return ledger
