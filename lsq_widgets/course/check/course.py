@@ -32,7 +32,7 @@ from .lost_topics import lost_topics
 _MOST_KERNELS = 4
 
 
-@dataclass(frozen=True)
+@dataclass
 class Report:
     faults: list[str]
     notes: list[str]

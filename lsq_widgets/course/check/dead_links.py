@@ -52,16 +52,17 @@ def _problem(link: Link, name: str, cell: NotebookNode, handout: Handout) -> str
     file = renamed.get(file, file)
     if not any(given == file or given.startswith(f"{file}/") for given in handout.files):
         return f"students get no {file}"
-    if link.anchor and file.endswith(".ipynb") and file in handout.files:
-        anchors = _anchors(nbformat.reads(handout.files[file].decode(), as_version=4))
-        if link.anchor not in anchors:
-            return f"{file} has no such heading. Write a heading's words, with - for each space"
+    anchor = unquote(link.target.partition("#")[2])
+    is_notebook = file.endswith(".ipynb") and file in handout.files
+    if anchor and is_notebook and anchor not in _anchors(handout.files[file]):
+        return f"{file} has no such heading. Write a heading's words, with - for each space"
     return ""
 
 
-def _anchors(notebook: NotebookNode) -> set[str]:
+def _anchors(notebook: bytes) -> set[str]:
     """As JupyterLab makes them: a heading's text, with a hyphen for each space."""
-    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    cells = nbformat.reads(notebook.decode(), as_version=4).cells
+    prose = (cell.source for cell in cells if cell.cell_type == "markdown")
     page = "".join(map(MarkdownIt().render, prose))
     headings = re.findall(r"<h[1-6][^>]*>(.*?)</h[1-6]>", page, re.DOTALL)
     return {

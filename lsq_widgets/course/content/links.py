@@ -31,10 +31,6 @@ class Link:
     target: str
 
     @property
-    def anchor(self) -> str:
-        return unquote(self.target.partition("#")[2])
-
-    @property
     def is_plain(self) -> bool:
         return self.written == f"[{self.text}]({self.target})"
 

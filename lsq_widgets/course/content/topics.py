@@ -44,9 +44,9 @@ def _citations(notebook: NotebookNode, file_name: str) -> Iterator[tuple[Noteboo
     lesson, section = (notebook_title(notebook) or file_name).partition(": ")[0], ""
     for cell in notebook.cells:
         prose = _CODE_BLOCK.sub("", cell.source) if cell.cell_type == "markdown" else ""
-        sections = [_section(heading) for heading in _HEADING.findall(prose)]
-        yield cell, lesson + (sections[0] if sections else section)
-        section = sections[-1] if sections else section
+        sections = [_section(heading) for heading in _HEADING.findall(prose)] or [section]
+        yield cell, lesson + sections[0]
+        section = sections[-1]
 
 
 def _section(heading: str) -> str:
