@@ -11,10 +11,6 @@ class DataError(ValueError):
         return [f"DataError: {self}"]
 
 
-class AmbiguousComma(DataError):
-    """A number such as 1,250 has two readings, and nothing else in the table decides."""
-
-
 class DataWarning(UserWarning):
     """The data were read, but something in them was left out or read in one of two ways."""
 

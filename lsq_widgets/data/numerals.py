@@ -2,9 +2,8 @@
 
 import math
 import re
-from typing import NamedTuple
 
-from .errors import AmbiguousComma, DataError, quoted
+from .errors import DataError, quoted
 from .pairs import DATE_ADVICE
 
 # Nearly every cell is like this, and is spared the slower reading.
@@ -28,6 +27,9 @@ _SPELLINGS = {
 }
 _LOOKALIKES = str.maketrans("−–‐‑－．\xa0\u202f\u2009’", "-----.   '", "\u200b\u200e\u200f\ufeff")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
+_RAISED_POWER = re.compile("(?<=10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
+# Accountants bracket a negative amount, but (1) and (2) are how columns are numbered.
+_OWED = re.compile(rf"(?:{_CURRENCY})? *\(((?!\d\))[^-+]+)\)")
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
@@ -49,71 +51,64 @@ _WITH_UNIT = re.compile(
 _LONGEST = 80
 
 
-class Readings(NamedTuple):
-    """A cell in plain form if its decimal mark is a point, and if it is a comma; or None."""
-
-    point: str | None
-    comma: str | None
-
-
-_NEITHER = Readings(None, None)
-
-
 def parse_number(text: str) -> float:
     """The number in one typed cell. Raises DataError if there is none, or there could be two."""
     if _PLAIN.fullmatch(text := str(text)):
         return float(text)
     point, comma = readings(text)
     if point and comma and point != comma and "," in text:
-        raise AmbiguousComma(f"{two_meanings(text)}. Type the one that you mean.")
+        raise DataError(f"{two_meanings(text)}. Type the one that you mean.")
     if plain := point or comma:
         return float(plain)
     raise DataError(why_not_a_number(text))
 
 
-def readings(text: str) -> Readings:
+def readings(text: str) -> tuple[str, str]:
+    """The cell in plain form if its decimal mark is a point, and if it is a comma.
+
+    Each is "" if the cell is no number when it is read in that way.
+    """
     if len(text) > _LONGEST:
-        return _NEITHER
+        return "", ""
     if _PLAIN.fullmatch(text):
         whole = "." not in text or _THOUSANDS.fullmatch(text)
-        return Readings(text, text.replace(".", "") if whole else None)
+        return text, text.replace(".", "") if whole else ""
     text = text.translate(_LOOKALIKES).strip().removeprefix("'")
-    text = re.sub("(?<=10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$", lambda m: "^" + m[0].translate(_RAISED), text)
-    # Accountants bracket a negative amount, but (1) and (2) are how columns are numbered.
-    if owed := re.fullmatch(rf"(?:{_CURRENCY})? *\(((?!\d\))[^-+]+)\)", text):
+    text = _RAISED_POWER.sub(lambda power: "^" + power[0].translate(_RAISED), text)
+    if owed := _OWED.fullmatch(text):
         text = "-" + owed[1]
     match = _NUMBER.fullmatch(text)
     if not match or (match["sign"] and match["late_sign"]):
-        return _NEITHER
-    point, comma = (_plain_form(match, mark) for mark in ".,")
-    if point and comma and point != comma and match["before"] and match["before"] in "₹$£Rs.INR":
-        return Readings(point, None)  # these currencies are written with a decimal point
-    return Readings(point, comma)
+        return "", ""
+    point, comma = _plain_form(match, "."), _plain_form(match, ",")
+    if point and point != comma and match["before"] and match["before"] in "₹$£Rs.INR":
+        return point, ""  # these currencies are written with a decimal point
+    return point, comma
 
 
-def _plain_form(number: re.Match[str], mark: str) -> str | None:
+def _plain_form(number: re.Match[str], mark: str) -> str:
     spelling = _SPELLINGS[mark].fullmatch(number["figures"])
     if not spelling:
-        return None
+        return ""
     whole = re.sub(r"\D", "", spelling[1])
     if number["power"] and whole != spelling[1]:
-        return None
+        return ""
     plain = (number["sign"] + number["late_sign"]).strip("+") + (whole or "0")
     plain += f".{spelling['decimals']}" if spelling["decimals"] else ""
     plain += f"e{int(number['power'])}" if number["power"] else ""
     value = float(plain)
     if math.isinf(value) or (value == 0 and re.search("[1-9]", number["figures"])):
-        return None
+        return ""
     return plain if plain.isascii() else repr(value)
 
 
 def two_meanings(text: str) -> str:
-    small, large = sorted((float(plain or 0) for plain in readings(text)), key=abs)
+    small, large = sorted(map(float, readings(text)), key=abs)
     return f"{quoted(text.strip())} could mean {small:g} or {large:g}"
 
 
 def is_number(text: str) -> bool:
-    return bool(_PLAIN.fullmatch(text)) or readings(text) != _NEITHER
+    return any(readings(text))
 
 
 def is_date(text: str) -> bool:
@@ -128,18 +123,8 @@ def split_unit(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def has_unit(text: str) -> bool:
-    return bool(split_unit(text)[1])
-
-
 def without_plus_or_minus(text: str) -> str:
     return text.removeprefix("±").removeprefix("+/-").lstrip()
-
-
-def is_value(text: str) -> bool:
-    """Whether a cell holds a measurement of some kind, as opposed to a heading or a remark."""
-    text = without_plus_or_minus(text)
-    return is_number(text) or is_date(text) or has_unit(text)
 
 
 def why_not_a_number(text: str) -> str:
@@ -154,7 +139,7 @@ def why_not_a_number(text: str) -> str:
         advice = " Put the uncertainty in a column of its own."
     elif re.fullmatch(r"[-\d.,]*\d[-\d.,]*[Oo][\d.,Oo]*|[Oo][\d.,]+", text):
         advice = " It has the letter O in place of a zero."
-    elif has_unit(text):
+    elif split_unit(text)[1]:
         advice = " Give the number alone, with every row in the same unit."
     else:
         advice = ""

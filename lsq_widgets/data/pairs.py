@@ -39,9 +39,6 @@ class Pairs:
         sigma: Numbers | float | None = None,
         x_label: str = "x",
         y_label: str = "y",
-        *,
-        skipped: Iterable[int] = (),
-        notes: Iterable[str] = (),
     ) -> None:
         xs, ys = as_numbers(x, "x"), as_numbers(y, "y")
         check_paired(x=x, y=y, sigma=sigma)
@@ -52,7 +49,7 @@ class Pairs:
             )
         errors = None if sigma is None else error_bars(sigma, len(ys))
         vars(self).update(x=xs, y=ys, sigma=errors, x_label=str(x_label), y_label=str(y_label))
-        vars(self).update(skipped=list(skipped), notes=list(notes))
+        vars(self).update(skipped=[], notes=[])  # for the table reader to fill
 
     def __len__(self) -> int:
         return len(self.x)

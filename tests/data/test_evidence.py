@@ -62,6 +62,22 @@ def test_no_other_statistic_is_looked_for(text):
     assert len(read_pairs(text)) == 5
 
 
+@pytest.mark.parametrize("label", ["Median", "SD", "Count", "Max", "Std dev", "n", "中位数"])
+@pytest.mark.parametrize("separator", [",", ";", "\t", "   "])
+@pytest.mark.parametrize(
+    "layout",
+    [BARE + "{},60.5", BARE + "\n{},60.5", BARE + "{},30,60.5", NUMBERED + "S5,{},60.5"],
+)
+def test_a_label_in_place_of_x_is_never_fitted_or_dropped_in_silence(label, separator, layout):
+    with warnings.catch_warnings(record=True, action="always") as warned:
+        try:
+            pairs = read_pairs(layout.format(label).replace(",", separator))
+        except DataError as error:
+            assert label in str(error)
+        else:
+            assert pairs.x.tolist() == LOADS and label in str(warned[0].message)
+
+
 def test_readings_after_a_mean_are_kept_if_they_are_named_like_those_before_it():
     assert read_pairs(NUMBERED + "Mean,37.5,75.5\nSD,31,62\nS5,90,7").x.tolist() == [*LOADS, 90]
 

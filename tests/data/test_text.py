@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from lsq_widgets import DataError, read_pairs
-from lsq_widgets.data import AmbiguousComma, DataWarning, read_table
+from lsq_widgets.data import AmbiguousTable, DataWarning, read_table
 
 X, Y = [1, 2, 3], [20, 45, 50]
 REFERENCE = Path(__file__).with_name("tables")
@@ -256,7 +256,7 @@ def test_refusals_name_the_cause(text, cause):
 
 def test_a_comma_with_two_meanings_is_settled_by_the_table_or_the_student():
     text = "1\t1,250\n2\t2,500"
-    with pytest.raises(AmbiguousComma, match="line 1, “1,250” could mean 1.25 or 1250"):
+    with pytest.raises(AmbiguousTable, match="line 1, “1,250” could mean 1.25 or 1250"):
         read_pairs(text)
     assert read(text, decimal=",")[1] == [1.25, 2.5]
     assert read(text, decimal=".")[1] == [1250, 2500]
@@ -274,11 +274,11 @@ def test_a_columns_own_figures_settle_its_decimal_mark(decimal):
 
 def test_only_a_column_that_is_read_raises_a_question_or_makes_thousands():
     path = REFERENCE / "points-and-commas.csv"
-    with pytest.raises(AmbiguousComma, match="“3,250” could mean"):
+    with pytest.raises(AmbiguousTable, match="“3,250” could mean"):
         read_pairs(path, "load", "ratio")
     assert read(path, "load", "ratio", decimal=",")[1] == [3.25, 4.125, 5.75, 6.375]
     text = "a\tb\tc\n10\t2.125\t1,5\n30\t4.875\t2,5"
-    with pytest.raises(AmbiguousComma, match="“2.125” could mean"):
+    with pytest.raises(AmbiguousTable, match="“2.125” could mean"):
         read_pairs(text)
     assert read(text, "c", "b") == ([1.5, 2.5], [2125, 4875])
 
@@ -341,3 +341,11 @@ def test_the_limit_is_20_mb(tmp_path):
         file.truncate(21 * 2**20)
     with pytest.raises(DataError, match="larger than 20 MB"):
         read_pairs(path)
+
+
+@pytest.mark.parametrize("gap", [";", "\t", ", "])
+def test_an_empty_place_in_a_list_is_one_missing_value(gap):
+    text = "x: 1||3|7|8|9\ny: 10|20|30|70||90".replace("|", gap)
+    with pytest.warns(DataWarning, match="Positions 2 and 5 were left out"):
+        pairs = read_pairs(text)
+    assert (pairs.x.tolist(), pairs.y.tolist()) == ([1, 3, 7, 9], [10, 30, 70, 90])

@@ -241,7 +241,7 @@ def test_dates_in_the_cells_wait_for_an_answer():
     question = change(table, rows=[["01/02/2026", "1"], ["02/02/2026", "3"]])
     with pytest.raises(DataError, match="Answer the question"):
         _ = table.x
-    result = change(table, answers=question["choices"][1].answers)
+    result = change(table, answers=question["choices"][1][1])
     assert (table.x.tolist(), result["labels"]["xLabel"]) == ([0, 31], "x (days since 2026-01-02)")
 
 

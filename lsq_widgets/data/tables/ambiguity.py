@@ -1,13 +1,14 @@
 """What the reader asks when a table does not settle something, and the answers that it takes."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, TypedDict, cast
+from dataclasses import dataclass
+from typing import Any, TypedDict, cast
 
-from lsq_widgets.data.errors import AmbiguousComma, DataError, quoted
+from ..errors import DataError, quoted
 
 
 class Answers(TypedDict, total=False):
-    """Each is needed only after a `AmbiguousTable` has asked for it."""
+    """Each is needed only after an `AmbiguousTable` has asked for it."""
 
     decimal: str | None
     sheet: str | int | None
@@ -29,25 +30,22 @@ _SPELLINGS = {
 }
 
 
-class Choice(NamedTuple):
-    label: str
-    answers: dict[str, Any]
-
-
+@dataclass(eq=False)
 class AmbiguousTable(DataError):
-    """The table can be read in more than one way. A widget shows each of `choices` as a button."""
+    """The table can be read in more than one way."""
 
-    def __init__(self, doubt: str, *choices: Choice) -> None:
-        super().__init__(doubt, *choices)
-        self.doubt, self.choices = doubt, choices
+    doubt: str
+    choices: list[tuple[str, dict[str, Any]]]
+    """The label and the answers of each way. The data table shows them as buttons."""
 
     def __str__(self) -> str:
         ways = (f"{_as_code(answers)} ({label})" for label, answers in self.choices)
         return f"{self.doubt} Choose by adding to the call: {'; or '.join(ways)}."
 
 
-class AmbiguousDecimalMark(AmbiguousTable, AmbiguousComma):
-    pass
+def question(doubt: str, option: str, labels: dict[Any, str]) -> AmbiguousTable:
+    """A doubt that one option settles. `labels` says what each of its values would mean."""
+    return AmbiguousTable(doubt, [(label, {option: value}) for value, label in labels.items()])
 
 
 def _as_code(answers: dict[str, Any]) -> str:

@@ -1,12 +1,10 @@
 """Which rows are the table, in a file that may also hold settings, results or a second table."""
 
-from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from lsq_widgets.data.errors import DataError, quoted
-
-from .ambiguity import AmbiguousTable, Choice
-from .kinds import SAMPLE_ROWS, has_figures, holds_a_pair, is_word, value_columns
+from ..errors import DataError, quoted
+from .ambiguity import question
+from .kinds import SAMPLE_ROWS, has_figures, holds_a_pair, is_word, starts_with_word, value_columns
 from .rows import Row
 
 
@@ -14,26 +12,18 @@ class NoNumbers(DataError):
     pass
 
 
-@dataclass
 class Block:
     """Rows with figures in them, and the rows of words just above and below."""
 
-    above: list[Row]
-    rows: list[Row]
-    below: list[Row] = field(default_factory=list)
+    def __init__(self, above: list[Row], rows: list[Row]) -> None:
+        self.above, self.rows = above, rows
+        self.below: list[Row] = []
+        self.columns = list(value_columns(rows))
+        self.is_headed = any(heads(row, self.columns) for row in above[-3:])
 
-    def __post_init__(self) -> None:
-        self.columns = list(value_columns(self.rows))
-
-    @property
-    def is_headed(self) -> bool:
-        return any(heads(row, self.columns) for row in self.above[-3:])
-
-    @property
     def is_named(self) -> bool:
-        return all(is_word(row.filled()[0]) for row in self.rows[:SAMPLE_ROWS])
+        return all(map(starts_with_word, self.rows[:SAMPLE_ROWS]))
 
-    @property
     def has_pairs(self) -> bool:
         return sum(map(holds_a_pair, self.rows[:SAMPLE_ROWS])) > 1
 
@@ -48,14 +38,12 @@ def heads(row: Row, columns: list[int]) -> bool:
 def blocks_in(rows: list[Row]) -> list[Block]:
     blocks: list[Block] = []
     words: list[Row] = []
-    titles = _titles_with_figures(rows)
-    for with_figures, group in groupby(
-        rows, lambda row: row.line not in titles and has_figures(row)
-    ):
-        if not with_figures:
-            words = list(group)
+    for is_data, run in groupby(zip(_are_data(rows), rows, strict=True), lambda pair: pair[0]):
+        group = [row for _, row in run]
+        if not is_data:
+            words = group
             continue
-        block, words = Block(words, list(group)), []
+        block, words = Block(words, group), []
         if blocks and _repeats_headings(block, blocks[-1]):
             blocks[-1].rows += block.rows
         elif blocks and _carries_on(block, blocks[-1]):
@@ -67,15 +55,16 @@ def blocks_in(rows: list[Row]) -> list[Block]:
     return [block for block in blocks if block.columns]
 
 
-def _titles_with_figures(rows: list[Row]) -> set[int]:
-    """The lines such as "Run, 2", which come after a gap or readings, and before words."""
-    return {
-        row.line
-        for before, row, after in zip(rows, rows[1:], rows[2:], strict=False)
-        if is_word(row.filled()[0])
-        and not has_figures(after)
-        and (before.line + 1 < row.line or not is_word(before.filled()[0]))
-    }
+def _are_data(rows: list[Row]) -> list[bool]:
+    """Whether each row has figures and is not a title.
+
+    A title such as "Run, 2" comes after a gap or after readings, and before a row of words.
+    """
+    figures = list(map(has_figures, rows))
+    for index, (before, row) in enumerate(pairwise(rows[:-1]), 1):
+        if not figures[index + 1] and starts_with_word(row):
+            figures[index] &= before.line + 1 >= row.line and starts_with_word(before)
+    return figures
 
 
 def _repeats_headings(block: Block, earlier: Block) -> bool:
@@ -92,7 +81,7 @@ def _carries_on(block: Block, earlier: Block) -> bool:
     set_apart = block.above[0].line > last.line + 1
     stray = len(earlier.rows) == 1 and not earlier.is_headed
     headed_again = block.above[-1].cells in [row.cells for row in earlier.above]
-    is_new_table = set_apart or stray or headed_again or earlier.is_named != block.is_named
+    is_new_table = set_apart or stray or headed_again or earlier.is_named() != block.is_named()
     return alike and not (block.is_headed and is_new_table)
 
 
@@ -102,13 +91,13 @@ def choose_block(blocks: list[Block], wanted: int | None) -> Block:
             "No numbers were found. Give two columns of numbers, x and y, with one pair on "
             "each line."
         )
-    tables = [block for block in blocks if block.has_pairs]
+    tables = [block for block in blocks if block.has_pairs()]
     while len(tables) > 1 and _is_settings(tables[0], tables[-1]):
         del tables[0]
     tables = tables or [block for block in blocks if len(block.rows) > 1] or blocks[-1:]
     if wanted is None and len(tables) > 1:
-        choices = [Choice(_described(each), {"table": k}) for k, each in enumerate(tables[:8])]
-        raise AmbiguousTable(f"There are {len(tables)} tables here, one under another.", *choices)
+        labels = dict(enumerate(map(_described, tables[:8])))
+        raise question(f"There are {len(tables)} tables here, one under another.", "table", labels)
     if (wanted or 0) not in range(len(tables)):
         raise DataError(f"There is no table {quoted(wanted)}. Count from 0 to {len(tables) - 1}.")
     return tables[wanted or 0]
@@ -116,8 +105,8 @@ def choose_block(blocks: list[Block], wanted: int | None) -> Block:
 
 def _is_settings(block: Block, later: Block) -> bool:
     """Settings name each row and have no headings, and the readings follow under theirs."""
-    outweighed = not later.is_named or len(later.rows) > len(block.rows)
-    return block.is_named and not block.is_headed and later.is_headed and outweighed
+    outweighed = not later.is_named() or len(later.rows) > len(block.rows)
+    return block.is_named() and not block.is_headed and later.is_headed and outweighed
 
 
 def _described(block: Block) -> str:

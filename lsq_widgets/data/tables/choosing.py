@@ -5,15 +5,16 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from numbers import Integral
 
-from lsq_widgets.data.errors import DataError, quoted
-from lsq_widgets.data.numerals import is_date, is_value
-
-from .ambiguity import AmbiguousTable, Choice
-from .kinds import SAMPLE_ROWS, counts_up, is_missing
+from ..errors import DataError, quoted
+from ..numerals import is_date
+from .ambiguity import AmbiguousTable
+from .headings import Headings
+from .kinds import MISSING, SAMPLE_ROWS, counts_up, is_value
 from .labels import is_unit, split_label
+from .rows import Row
 
 Wanted = int | str | None
 
@@ -31,23 +32,29 @@ _STARTS_AS_NUMBER = re.compile(r"[-−+±~≈<> ]*\.?\d")
 @dataclass(frozen=True, repr=False)
 class HeadedColumns:
     headers: list[str]
-    rows: list[list[str]]
-    other_names: list[list[str]]
-    """Each row of headings. A column can be asked for by what any of them calls it."""
+    headings: Headings
+    """A column can be asked for by what any row of headings calls it."""
+    body: list[Row]
+    """The table's rows, with those that are left out."""
     marked: dict[str, int]
     """Columns whose headings give their part, as "x: Load" does."""
 
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        """The cells of each row that is not left out."""
+        return [row.cells for row in self.body if not row.left_out]
+
     def cells(self, column: int) -> list[str]:
-        return [row[column] for row in self.rows[:SAMPLE_ROWS] if not is_missing(row[column])]
+        """A sample of the column: its first cells that are not missing."""
+        filled = (row[column] for row in self.rows if row[column] not in MISSING)
+        return list(islice(filled, SAMPLE_ROWS))
 
     @cached_property
     def numeric(self) -> list[int]:
         """The columns in which a good share of the cells are, or are meant to be, values."""
         found = []
         for column in range(len(self.headers)):
-            cells = self.cells(column) or [
-                row[column] for row in self.rows if not is_missing(row[column])
-            ]
+            cells = self.cells(column)
             meant = sum(is_value(c) or bool(_STARTS_AS_NUMBER.match(c)) for c in cells)
             # A headed column with nothing in it is still the student's y, and must not be passed.
             if 4 * meant >= len(cells) and (cells or self.headers[column]):
@@ -82,10 +89,10 @@ class HeadedColumns:
     def _defaults(self, parts: list[str], taken: list[int]) -> list[int]:
         spare = [k for k in self.number_columns() if k not in taken]
         if len(spare) <= len(parts):
-            filled = (k for k in range(len(self.headers)) if self.cells(k) and k not in taken)
-            spare = sorted(
-                [*spare, *[k for k in filled if k not in spare][: len(parts) - len(spare)]]
-            )
+            others = [
+                k for k in range(len(self.headers)) if self.cells(k) and k not in taken + spare
+            ]
+            spare = sorted((spare + others)[: len(parts)])
         elif self.headed_sigma in spare:
             spare.remove(self.headed_sigma)
         if len(spare) < len(parts):
@@ -108,7 +115,7 @@ class HeadedColumns:
         if not doubt:
             return first
         choices = [dict(zip(parts, way, strict=True)) for way in dict.fromkeys(ways)]
-        raise AmbiguousTable(doubt, *(Choice(self.described(way), way) for way in choices[:6]))
+        raise AmbiguousTable(doubt, [(self.described(way), way) for way in choices[:6]])
 
     def _doubt(self, column: int) -> str:
         """Why a column that comes first may be no measurement."""
@@ -157,7 +164,7 @@ class HeadedColumns:
                 for k, heading in enumerate(names[:count])
                 if heading and same(heading) == same(name)
             ]
-            for names in (self.headers, *self.other_names)
+            for names in (self.headers, *(row.cells for row in self.headings))
             for same in (str, _folded, _bare_name)
         )
         found = next(filter(None, matches), []) if isinstance(choice, str) else []

@@ -8,18 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsq_widgets.data.errors import DataError, listed, quoted
-from lsq_widgets.data.numerals import (
-    is_date,
-    is_number,
-    parse_number,
-    split_unit,
-    without_plus_or_minus,
-)
-from lsq_widgets.data.pairs import Pairs
-
+from ..errors import DataError, listed, quoted
+from ..numerals import is_date, is_number, parse_number, split_unit, without_plus_or_minus
+from ..pairs import Pairs
 from .ambiguity import Answers
-from .kinds import SAMPLE_ROWS, is_missing
+from .kinds import MISSING, SAMPLE_ROWS
 from .labels import is_unit, power_between, split_label, unit_named_in, with_unit
 from .rows import Row
 from .times import are_packed_dates, elapsed
@@ -44,8 +37,8 @@ def read_columns(
     """
     cells = {part: [row.cells[k] for row in rows] for part, k in chosen.items()}
     # Times count from the first row that has all its values.
-    complete = (not any(map(is_missing, row)) for row in zip(*cells.values(), strict=True))
-    start = next((index for index, is_complete in enumerate(complete) if is_complete), 0)
+    by_row = enumerate(zip(*cells.values(), strict=True))
+    start = next((index for index, row in by_row if MISSING.isdisjoint(row)), 0)
     notes: list[str] = []
     x_label, xs = _measurements("x", headers[chosen["x"]], cells["x"], start, answers)
     y_label, ys = _measurements("y", headers[chosen["y"]], cells["y"], start, answers)
@@ -62,18 +55,19 @@ def read_columns(
             points.append(point)
             lines.append(row.line)
     x, y, *sigma = np.array(points).reshape(-1, len(chosen)).T
-    skipped = sorted({fault.row.line for fault in faults if not fault.cause})
-    if skipped:
+    pairs = Pairs(x, y, sigma[0] if sigma else None, x_label, y_label)
+    if skipped := sorted({fault.row.line for fault in faults if not fault.cause}):
         noun = rows[0].counted_as
         subject = f"{noun}s {listed(skipped)} were" if skipped[1:] else f"{noun} {skipped[0]} was"
-        notes.insert(0, f"{subject} left out for a missing value.")
-    pairs = Pairs(x, y, sigma[0] if sigma else None, x_label, y_label, skipped=skipped, notes=notes)
+        pairs.skipped.extend(skipped)
+        pairs.notes.append(f"{subject} left out for a missing value.")
+    pairs.notes.extend(notes)
     return pairs, faults, lines
 
 
 def _number(cell: str) -> Value:
     try:
-        return None if is_missing(cell) else parse_number(cell)
+        return None if cell in MISSING else parse_number(cell)
     except DataError as error:
         return error
 
@@ -82,31 +76,29 @@ def _measurements(
     part: str, heading: str, cells: list[str], start: int, answers: Answers
 ) -> tuple[str, list[Value]]:
     heading = heading or part
-    filled = [cell for cell in cells if not is_missing(cell)]
+    filled = [cell for cell in cells if cell not in MISSING]
     some = filled[:SAMPLE_ROWS]
     if 2 * sum(map(is_date, some)) <= len(some) and not are_packed_dates(
         filled, answers.get("dates")
     ):
-        unit, cells = _without_common_unit(cells)
+        if unit := _common_unit(filled):
+            cells = [split_unit(cell)[0] for cell in cells]
         return with_unit(heading, unit), list(map(_number, cells))
-    rows = [row for row in range(start, len(cells)) if not is_missing(cells[row])]
-    times = elapsed([cells[row] for row in rows], answers, measured=part == "y")
-    values: list[Value] = [None if is_missing(cell) else 0.0 for cell in cells]
-    for row, value in zip(rows, times.values, strict=True):
+    rows = [row for row in range(start, len(cells)) if cells[row] not in MISSING]
+    times, unit = elapsed([cells[row] for row in rows], answers, measured=part == "y")
+    values: list[Value] = [None if cell in MISSING else 0.0 for cell in cells]
+    for row, value in zip(rows, times, strict=True):
         fault = "is not a whole date or time, with its year, written like the others."
         values[row] = DataError(f"{quoted(cells[row])} {fault}") if value is None else float(value)
-    return with_unit(split_label(heading).name, times.unit), values
+    return with_unit(split_label(heading).name, unit), values
 
 
-def _without_common_unit(cells: list[str]) -> tuple[str, list[str]]:
-    """The unit that every value in the column carries, if there is one, and the bare values."""
-    filled = [cell for cell in cells if not is_missing(cell)]
-    if any(is_number(cell) and cell != "0" for cell in filled):
-        return "", cells
-    units = [unit for _, unit in map(split_unit, filled) if unit]
-    if len(set(units)) != 1 or 2 * len(units) <= len(filled):
-        return "", cells
-    return units[0], [split_unit(cell)[0] for cell in cells]
+def _common_unit(cells: list[str]) -> str:
+    """The one unit that the column's values carry, or "". A bare 0 needs none."""
+    if any(is_number(cell) and cell != "0" for cell in cells):
+        return ""
+    units = [unit for _, unit in map(split_unit, cells) if unit]
+    return units[0] if len(set(units)) == 1 and 2 * len(units) > len(cells) else ""
 
 
 def _error_bars(
@@ -121,7 +113,7 @@ def _error_bars(
         figures, unit = split_unit(without_plus_or_minus(cell))
         unit = unit or heading_unit
         try:
-            bars.append(None if is_missing(cell) else _error_bar(figures, unit, y, y_unit))
+            bars.append(None if cell in MISSING else _error_bar(figures, unit, y, y_unit))
             units.add(unit)
         except DataError as error:
             bars.append(error)

@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from lsq_widgets.data.numerals import readings, split_unit, two_meanings
-
-from .ambiguity import AmbiguousDecimalMark, Choice
+from ..numerals import readings, split_unit, two_meanings
+from .ambiguity import AmbiguousTable, question
 from .rows import Row, StoredNumber
 
 
 class DecimalDoubt(NamedTuple):
     """To be raised if a column is read without any of the columns that settle its mark."""
 
-    question: AmbiguousDecimalMark
+    question: AmbiguousTable
     settled_by: set[int]
 
 
@@ -55,11 +54,11 @@ def rewrite_numbers(
     return doubts
 
 
-def _ask(row: Row, figures: str) -> AmbiguousDecimalMark:
+def _ask(row: Row, figures: str) -> AmbiguousTable:
     name, own, other = ("comma", ",", ".") if "," in figures else ("point", ".", ",")
-    return AmbiguousDecimalMark(
+    return question(
         f"{row.where().capitalize()}, {two_meanings(figures)}, and nothing in the columns that "
         "are read decides.",
-        Choice(f"The {name} is a decimal point", {"decimal": own}),
-        Choice(f"The {name} separates thousands", {"decimal": other}),
+        "decimal",
+        {own: f"The {name} is a decimal point", other: f"The {name} separates thousands"},
     )

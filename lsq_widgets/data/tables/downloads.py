@@ -10,8 +10,7 @@ B,20,93,yes
 import re
 from typing import Any
 
-from lsq_widgets.data.errors import DataError
-
+from ..errors import DataError
 from .rows import Row
 
 _MARKED = re.compile(r"^([xyσ]|left out):(?: |$)")

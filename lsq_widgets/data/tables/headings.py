@@ -2,26 +2,17 @@
 
 import re
 from itertools import zip_longest
-from typing import NamedTuple
 
-from lsq_widgets.data.errors import DataError, quoted
-from lsq_widgets.data.numerals import is_value
-
-from .ambiguity import AmbiguousTable, Choice
+from ..errors import DataError, quoted
+from .ambiguity import question
 from .blocks import heads
-from .kinds import counts_up, is_word
+from .kinds import counts_up, is_value, is_word
 from .labels import is_unit, with_unit
 from .rows import Row
 from .splitting import POINTS
 
-
-class Headings(NamedTuple):
-    names: list[str]
-    rows: list[Row]
-    """Every row of headings. A column can be asked for by what any of them calls it."""
-
-    def shifted(self) -> "Headings":
-        return Headings(["", *self.names], [r._replace(cells=["", *r.cells]) for r in self.rows])
+Headings = list[Row]
+"""Each row of headings, and last of all one that joins them: it has the name of each column."""
 
 
 def is_units(row: Row) -> bool:
@@ -36,23 +27,24 @@ def find_headings(above: list[Row], columns: list[int]) -> Headings:
     for names, units in zip(near, near[1:], strict=False):
         if names in rows and is_units(units) and units.line <= names.line + 1 + units.is_comment:
             pairs = zip_longest(names.cells, units.cells, fillvalue="")
-            return Headings([with_unit(*pair) for pair in pairs], [*rows, units])
+            return [*rows, units, Row(units.line, [with_unit(*pair) for pair in pairs])]
     if not rows or rows[-1] not in near[-2:]:
-        return Headings([], [])
+        return [Row(0, [])]
     # A heading that is merged down over two rows is stored in the upper one.
-    upper = rows[-2] if rows[1:] and rows[-2].line + 1 == rows[-1].line else rows[-1]
-    return Headings([name or upper.cell(k) for k, name in enumerate(rows[-1].cells)], rows)
+    lower = rows[-1]
+    upper = rows[-2] if rows[1:] and rows[-2].line + 1 == lower.line else lower
+    return [*rows, Row(lower.line, [name or upper.cell(k) for k, name in enumerate(lower.cells)])]
 
 
 def lined_up(
     headings: Headings, body: list[Row], separator: str, row_names: bool | None
 ) -> Headings:
     """Headings that stand over their own columns. Refuses rows whose cells may have slipped."""
-    named = len(headings.names)
+    named = len(headings[-1].cells)
     if row_names is None:
         row_names = _has_row_names(named, body, separator)
     if row_names:
-        headings, named = headings.shifted(), named + 1
+        headings, named = [Row(row.line, ["", *row.cells]) for row in headings], named + 1
     # Commas and spaces also occur inside numbers, where they would shift cells in silence.
     if separator not in (",", " ", POINTS):
         return headings
@@ -61,7 +53,7 @@ def lined_up(
     if separator == " " and 1 < named < usual and _may_be_grouped(body, separator):
         usual = named
     elif separator == " " and named != usual:
-        headings = Headings([], [])
+        headings = [Row(0, [])]
     elif separator == "," and named:
         usual = named
     full = next((row for row in body if len(row.cells) == usual), body[0])
@@ -84,7 +76,8 @@ def _has_row_names(named: int, body: list[Row], separator: str) -> bool:
     firsts, lasts = ([row.cells[k] for row in body] for k in (0, -1))
     if not any(lasts):
         return False
-    if all(row.name_is_quoted for row in body):
+    # R quotes the name of each row, and none of its numbers.
+    if all(row.text.startswith('"') and row.text.count('"') < 2 * len(row.cells) for row in body):
         return True
     if all(map(is_word, firsts)):
         return any(map(is_value, lasts))
@@ -94,10 +87,10 @@ def _has_row_names(named: int, body: list[Row], separator: str) -> bool:
         return True
     if len(set(firsts)) < len(firsts) or not any(map(is_value, lasts)):
         return False
-    raise AmbiguousTable(
+    raise question(
         f"There are {named} headings over {named + 1} columns. Which column has none?",
-        Choice("The first, which only names the rows", {"row_names": True}),
-        Choice("The last", {"row_names": False}),
+        "row_names",
+        {True: "The first, which only names the rows", False: "The last"},
     )
 
 

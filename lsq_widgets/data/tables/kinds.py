@@ -1,55 +1,50 @@
 """What sort of thing each cell holds: the evidence from which a table's shape is decided."""
 
 import re
-from collections import Counter
-from enum import Enum, auto
+from itertools import zip_longest
+from typing import Literal
 
-from lsq_widgets.data.numerals import has_unit, is_date, is_number, is_value, without_plus_or_minus
-
+from ..numerals import is_date, is_number, split_unit, without_plus_or_minus
 from .rows import Row
 
 SAMPLE_ROWS = 300
 # As R, pandas, SAS, databases and spreadsheets write them. "Na" is sodium.
-_MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "<NA>", "NaT", "."}
-_MISSING |= {"null", "NULL", "None", "-", "–", "—"}
+MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "<NA>", "NaT", "."}
+MISSING |= {"null", "NULL", "None", "-", "–", "—"}
 # A slip of the finger, numbers with the wrong thing between them, or a formula's error.
 _SPOILT = re.compile(
     r"[~≈<>]? ?[-−+]?[.,Ool]*\d[\d.,Ool]*\S?|[-−+\d.,]*\d[\s;|/±]+[-−+.]*\d[-−+\d.,;|\s]*"
     r"|#.+[!?]|[-+]?[Ii]nf"
 )
 
-
-class Kind(Enum):
-    MISSING = auto()
-    NUMBER = auto()
-    WITH_UNIT = auto()
-    TIME = auto()
-    SPOILT = auto()
-    WORD = auto()
-
-
-VALUES = (Kind.NUMBER, Kind.WITH_UNIT, Kind.TIME)
-
-
-def is_missing(cell: str) -> bool:
-    return cell in _MISSING
+Kind = Literal["missing", "number", "with unit", "time", "spoilt", "word"]
+_VALUES: list[Kind] = ["number", "with unit", "time"]
 
 
 def kind_of(cell: str) -> Kind:
-    if cell in _MISSING:
-        return Kind.MISSING
+    if cell in MISSING:
+        return "missing"
     cell = without_plus_or_minus(cell)
     if is_number(cell):
-        return Kind.NUMBER
+        return "number"
     if is_date(cell):
-        return Kind.TIME
-    if has_unit(cell):
-        return Kind.WITH_UNIT
-    return Kind.SPOILT if _SPOILT.fullmatch(cell[:80]) else Kind.WORD
+        return "time"
+    if split_unit(cell)[1]:
+        return "with unit"
+    return "spoilt" if _SPOILT.fullmatch(cell[:80]) else "word"
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell holds a measurement of some kind, as opposed to a heading or a remark."""
+    return kind_of(cell) in _VALUES
 
 
 def is_word(cell: str) -> bool:
-    return kind_of(cell) is Kind.WORD
+    return kind_of(cell) == "word"
+
+
+def starts_with_word(row: Row) -> bool:
+    return is_word(row.filled()[0])
 
 
 def has_figures(row: Row) -> bool:
@@ -61,22 +56,18 @@ def holds_a_pair(row: Row) -> bool:
     return sum(map(is_value, row.cells[:50])) > 1
 
 
-def sample(rows: list[Row]) -> list[Row]:
-    return rows[:: len(rows) // SAMPLE_ROWS + 1]
-
-
 def value_columns(rows: list[Row]) -> dict[int, Kind]:
     """From left to right, the columns that hold values in a good share of the rows, and of what."""
-    tallies: dict[int, Counter[Kind]] = {}
-    for row in sample(rows):
-        for column, cell in enumerate(row.cells[:1000]):
-            if (kind := kind_of(cell)) in VALUES:
-                tallies.setdefault(column, Counter())[kind] += 1
-    fullest = max((tally.total() for tally in tallies.values()), default=0)
+    sample = (row.cells[:1000] for row in rows[:: len(rows) // SAMPLE_ROWS + 1])
+    kinds = [
+        [kind for kind in map(kind_of, cells) if kind in _VALUES]
+        for cells in zip_longest(*sample, fillvalue="")
+    ]
+    fullest = max([1, *map(len, kinds)])
     return {
-        column: max(VALUES, key=tally.__getitem__)
-        for column, tally in sorted(tallies.items())
-        if 3 * tally.total() >= fullest
+        column: max(_VALUES, key=found.count)
+        for column, found in enumerate(kinds)
+        if 3 * len(found) >= fullest
     }
 
 

@@ -5,21 +5,20 @@ A row is left out only when it cannot be a point. A doubtful row stays, to be re
 
 import re
 from itertools import zip_longest
-from typing import NamedTuple
 
-from lsq_widgets.data.numerals import is_value
-
-from .ambiguity import AmbiguousTable, Answers, Choice
+from .ambiguity import Answers, question
 from .blocks import Block, blocks_in, choose_block, heads
 from .headings import Headings, find_headings, is_units, lined_up
 from .kinds import (
+    MISSING,
     Kind,
     counts_up,
     has_figures,
     holds_a_pair,
-    is_missing,
+    is_value,
     is_word,
     kind_of,
+    starts_with_word,
     value_columns,
 )
 from .labels import with_unit
@@ -30,15 +29,13 @@ _MOST_ROWS_ACROSS = 20
 _LIKE_FIGURES = {"O", "o", "l", "I", "S", "B"}
 
 
-class Layout(NamedTuple):
-    headings: Headings
-    body: list[Row]
-    """Laid across, a row's `line` is its place along the rows of the file."""
-    outside: list[Row]
-    """Rows with figures that are no part of the table, such as settings and results."""
+def find_table(
+    rows: list[Row], separator: str, answers: Answers
+) -> tuple[Headings, list[Row], list[Row]]:
+    """The headings, the table's rows, and the rows of figures outside it, such as settings.
 
-
-def find_table(rows: list[Row], separator: str, answers: Answers) -> Layout:
+    In a table laid across, a row's `line` is its position along the lines of the file.
+    """
     content = [row for row in rows if not row.is_comment and any(row.cells)]
     block = choose_block(blocks_in(content), answers.get("table"))
     comments = [row for row in rows if row.is_comment and row.line < block.rows[0].line]
@@ -49,10 +46,10 @@ def find_table(rows: list[Row], separator: str, answers: Answers) -> Layout:
         headings, body, used = *_upright(data, block.above), data + block.above[-1:]
     else:
         headings, body = _down(block, separator, answers)
-        used = body + headings.rows
+        used = body + headings
     lines = {row.line for row in used}
     outside = [r for r in content if r.line not in lines and any(map(is_value, r.cells))]
-    return Layout(headings, body, outside)
+    return headings, body, outside
 
 
 def _numbers_the_columns(row: Row, under: Row) -> bool:
@@ -71,7 +68,7 @@ def _rows_across(block: Block, separator: str, answer: bool | None) -> list[Row]
         return data or block.rows
     if len(data) < 2:
         return []
-    named = all(is_word(row.filled()[0]) for row in data)
+    named = all(map(starts_with_word, data))
     count = widest - named
     headed = any(len(row.filled()) >= (count if named else 2) for row in block.above[-3:])
     # A table has more points than variables. It must have far more for that to settle the matter.
@@ -89,10 +86,10 @@ def _rows_across(block: Block, separator: str, answer: bool | None) -> list[Row]
         return []
     if across:
         return data
-    raise AmbiguousTable(
+    raise question(
         f"These {len(data)} rows of {count} numbers could be read across or down.",
-        Choice("Each row is one point", {"across": False}),
-        Choice("Each column is one point", {"across": True}),
+        "across",
+        {False: "Each row is one point", True: "Each column is one point"},
     )
 
 
@@ -111,7 +108,7 @@ def _upright(data: list[Row], above: list[Row]) -> tuple[Headings, list[Row]]:
     if units and is_units(units) and not has_figures(units):
         names[:variables] = map(with_unit, names, units.cells)
         del body[0]
-    return Headings(names, []), body or [Row(1, [""] * len(data))]
+    return [Row(0, names)], body or [Row(1, [""] * len(data))]
 
 
 def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, list[Row]]:
@@ -121,7 +118,7 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
     while first < len(block.rows) - 1 and _is_above(rows[first], above, columns):
         # "Week, 2019" may head the columns. One of many settings, or "Table 1", does not.
         row, under = rows[first : first + 2]
-        is_alone = not first and under.line == row.line + 1 and not is_word(under.filled()[0])
+        is_alone = not first and under.line == row.line + 1 and not starts_with_word(under)
         if is_alone and separator != " " or not any(is_value(row.cell(k)) for k in columns):
             above.append(row)
         first += 1
@@ -129,7 +126,7 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
         above, first = [rows[first]], first + 1
     headings = find_headings(above, list(columns))
     # A row with a name and nothing else is a reading that is missing.
-    top = headings.rows[-1].line if headings.rows else rows[first].line
+    top = headings[-1].line or rows[first].line
     empty = [row for row in block.above if row.line > top and _is_unfilled(row, columns)]
     end = _end(rows, first, columns)
     body = empty + rows[first:end]
@@ -139,7 +136,7 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
 
 
 def _is_unfilled(row: Row, columns: dict[int, Kind]) -> bool:
-    return len(row.cells) > max(columns) and all(is_missing(row.cell(k)) for k in columns)
+    return len(row.cells) > max(columns) and all(row.cell(k) in MISSING for k in columns)
 
 
 def _is_above(row: Row, above: list[Row], columns: dict[int, Kind]) -> bool:
@@ -151,7 +148,7 @@ def _is_above(row: Row, above: list[Row], columns: dict[int, Kind]) -> bool:
         return True
     if any(heads(each, list(columns)) and not has_figures(each) for each in above[-1:]):
         return False
-    unlike = all(kind_of(row.cell(k)) is not kind for k, kind in columns.items())
+    unlike = all(kind_of(row.cell(k)) != kind for k, kind in columns.items())
     return unlike or words[0] and row.cell(min(columns)) not in _LIKE_FIGURES
 
 
@@ -159,12 +156,12 @@ def _is_odd_heading(row: Row, columns: dict[int, Kind], answers: Answers) -> boo
     """Whether a first row without a word, such as "2θ" or "10 V", holds the headings."""
     answer = answers.get("headings")
     if answer is None and all(
-        kind_of(row.cell(k)) not in (kind, Kind.MISSING, Kind.NUMBER) for k, kind in columns.items()
+        kind_of(row.cell(k)) not in (kind, "missing", "number") for k, kind in columns.items()
     ):
-        raise AmbiguousTable(
+        raise question(
             f"{row.named()} is unlike the lines under it.",
-            Choice("It holds the headings", {"headings": True}),
-            Choice("It is a reading", {"headings": False}),
+            "headings",
+            {True: "It holds the headings", False: "It is a reading"},
         )
     return bool(answer)
 

@@ -3,12 +3,10 @@
 import re
 from typing import NamedTuple
 
-from lsq_widgets.data.errors import quoted
-from lsq_widgets.data.numerals import is_value
-
-from .ambiguity import AmbiguousTable, Answers, Choice
+from ..errors import quoted
+from .ambiguity import Answers, question
 from .blocks import NoNumbers
-from .kinds import SAMPLE_ROWS, is_word
+from .kinds import SAMPLE_ROWS, is_value, is_word
 from .labels import split_label
 from .rows import Row
 from .sources import load
@@ -42,11 +40,12 @@ def read_paste(clipboard: str, answers: Answers, *, room: int, onto_headings: bo
     except NoNumbers:
         return _words(text, onto_headings)
     headers = table.headers if any(table.headers) else []
-    if table.is_across:
-        return Pasted(headers, table.body, table)
+    after = max(row.line for row in table.headings)
     if answers.get("headings") is False:
-        return Pasted([], _with_gaps(table, lines, after=max(table.heading_line - 1, 0)), table)
-    return Pasted(headers, _with_gaps(table, lines, after=table.heading_line), table)
+        headers, after = [], max(after - 1, 0)
+    return Pasted(
+        headers, table.body if table.is_across else _with_gaps(table, lines, after), table
+    )
 
 
 def _one_line(line: str, answers: Answers) -> Pasted:
@@ -72,10 +71,13 @@ def _is_one_column(lines: list[str]) -> bool:
     if headings and (gap not in headings[-1] or not split_label(headings[-1]).unit and gap == ","):
         return gap not in headings[-1]
     inside = "commas" if gap == "," else "spaces"
-    raise AmbiguousTable(
+    raise question(
         f"{quoted(values[0])} could be one number or two.",
-        Choice("They are two columns", {"one_column": False}),
-        Choice(f"They are one column, with {inside} inside the numbers", {"one_column": True}),
+        "one_column",
+        {
+            False: "They are two columns",
+            True: f"They are one column, with {inside} inside the numbers",
+        },
     )
 
 

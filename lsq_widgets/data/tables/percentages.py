@@ -6,7 +6,7 @@ So each such cell is made the text "5%" in the workbook's XML, before calamine r
 import re
 from decimal import Decimal
 
-from lsq_widgets.data.errors import DataError
+from ..errors import DataError
 
 _NUMBER = rb"(-?\d+\.?\d*(?:[eE][-+]?\d{1,3})?)"
 # In the binary xls format, a FORMAT record has a number and the format's text. The XF record of a

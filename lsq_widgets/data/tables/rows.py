@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lsq_widgets.data.errors import DataError, quoted
+from ..errors import DataError, quoted
 
 MAX_ROWS = 100_000
 MAX_BYTES = 20 * 2**20
@@ -20,7 +20,8 @@ class Row(NamedTuple):
     counted_as: str = "Line"
     """What messages call `line`: "Position" in a table laid across, "Row" in a DataTable."""
     is_comment: bool = False
-    name_is_quoted: bool = False  # R quotes the name of each row, and none of its numbers
+    text: str = ""
+    """The line as it was written, if the cells were cut from one."""
     left_out: str = ""
     """Why the row gives no point although it is in the table, such as "holds the sums"."""
 

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from lsq_widgets.data.errors import DataError, quoted
-
+from ..errors import DataError, quoted
 from .percentages import refuse_xls_percentages
 from .rows import MAX_BYTES, NOT_A_TABLE, Row
 from .workbooks import WORKBOOK_SIGNATURES, sheets

@@ -5,12 +5,10 @@ import re
 from collections import Counter
 from itertools import islice
 
-from lsq_widgets.data.errors import DataError, quoted
-from lsq_widgets.data.numerals import is_value
-
-from .ambiguity import AmbiguousDecimalMark, Answers, Choice
+from ..errors import DataError, quoted
+from .ambiguity import Answers, question
 from .downloads import marked_columns
-from .kinds import is_word
+from .kinds import is_value, is_word
 from .rows import MAX_LINES, Row, check_row_count
 
 LISTS, POINTS = "lists", "points"
@@ -51,18 +49,17 @@ def split_numbers(text: str, answers: Answers) -> tuple[list[Row], str]:
         return rows, LISTS
     if rows := _points(text):
         return rows, POINTS
-    separator = _separator(_sample(lines), answers.get("decimal"))
-    rows = _separated([_COMMENT.sub("", line) for line in lines], separator)
-    for index, row in enumerate(rows):
-        if _COMMENT.match(lines[row.line - 1]):
-            rows[index] = row._replace(is_comment=True)
-    return rows, separator
+    separator = _separator(lines, answers.get("decimal"))
+    return [
+        row._replace(is_comment=True) if _COMMENT.match(lines[row.line - 1]) else row
+        for row in _separated([_COMMENT.sub("", line) for line in lines], separator)
+    ], separator
 
 
 def _lines(text: str) -> list[str]:
-    # A spreadsheet may write a million empty rows.
-    end = text.find("\n", len(text.rstrip(",;\t \n")))
-    text = text if end < 0 else text[:end]
+    # A spreadsheet may write a million empty rows after the last filled one.
+    text += "\n"
+    text = text[: text.index("\n", len(text.rstrip(",;\t \n")))]
     check_row_count(text.count("\n") // 3)
     lines = text.split("\n")
     check_row_count(sum(map(bool, map(_ANY_CONTENT.search, lines))))
@@ -75,12 +72,9 @@ def _from_latex(line: str) -> str:
     return re.sub(r"\\[,; ]|[~\t]", " ", line).replace("&", "\t")
 
 
-def _sample(lines: list[str]) -> list[str]:
-    filled = [line for line in lines if line.strip() and not _COMMENT.match(line)]
-    return [line[:2000] for line in filled[:: len(filled) // _SAMPLE_LINES + 1]]
-
-
-def _separator(sample: list[str], decimal: str | None) -> str:
+def _separator(lines: list[str], decimal: str | None) -> str:
+    filled = [line[:2000] for line in lines if line.strip() and not _COMMENT.match(line)]
+    sample = filled[:: len(filled) // _SAMPLE_LINES + 1]
     if 2 * sum(" | " in line for line in sample) > len(sample):
         return "|"  # the spaces round the bars would otherwise cut the numbers out just as well
     cuts = {gap: [_cut(line, gap) for line in sample] for gap in _SEPARATORS + _SPACES}
@@ -97,11 +91,11 @@ def _separator(sample: list[str], decimal: str | None) -> str:
             if one != other and all(map(is_value, one)) and re.search(r"\d,\d", line)
         ]
         if doubtful and decimal is None:
-            raise AmbiguousDecimalMark(
+            raise question(
                 f"In {quoted(doubtful[0])}, the comma could be a decimal comma or could separate "
                 "the columns.",
-                Choice("The comma is a decimal point", {"decimal": ","}),
-                Choice("The comma separates the columns", {"decimal": "."}),
+                "decimal",
+                {",": "The comma is a decimal point", ".": "The comma separates the columns"},
             )
         return _SPACES if doubtful and decimal == "," else ","
     if best == _SPACES and 2 * scores["\t"][0] > scores[best][0] and _is_pasted(cuts["\t"]):
@@ -122,11 +116,11 @@ def _score(rows: list[list[str]]) -> tuple[int, int, int]:
     """Better for more rows with a pair of values, fewer mangled numbers and an even width."""
     paired = mangled = 0
     for cells in rows:
-        values = [is_value(cell.partition(" ±")[0]) for cell in cells]
+        others = [cell for cell in cells if not is_value(cell.partition(" ±")[0])]
+        wrong = [cell for cell in others if re.search(r"\d", cell)]
         # A tab or semicolon left inside a cell shows that the cut was in the wrong place.
-        wrong = [c for c, ok in zip(cells, values, strict=True) if not ok and re.search(r"\d", c)]
         if len(cells) > 1 and not any(re.search(r"\d\s*[\t;]\s*\S?\d", cell) for cell in wrong):
-            paired += min(sum(values), 2)
+            paired += min(len(cells) - len(others), 2)
         mangled += len(wrong)
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     return paired, -mangled, max(widths.values(), default=0)
@@ -140,29 +134,22 @@ def _cut(line: str, separator: str) -> list[str]:
             cell.strip(" \t*`")
             for cell in line.strip().removeprefix("|").removesuffix("|").split("|")
         ]
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        cells = [cell.strip().strip('"') for cell in line.split(separator)]
-    return [cell.strip() for cell in cells]
+    if rows := _quoted_rows([line], separator):
+        return rows[0].cells
+    return [cell.strip().strip('"').strip() for cell in line.split(separator)]
 
 
 def _separated(lines: list[str], separator: str) -> list[Row]:
-    rows = _quoted_rows(lines, separator) if separator in "\t;," else None
-    if rows is None:
-        rows = [Row(n, _cut(line, separator)) for n, line in enumerate(lines, 1) if line]
+    rows = _quoted_rows(lines, separator) if separator in "\t;," else []
+    if not rows:
+        rows = [Row(n, _cut(line, separator), text=line) for n, line in enumerate(lines, 1) if line]
     if separator == _SPACES:
-        rows = _regrouped(rows, lines)
-    return [_noting_quotes(row, lines[row.line - 1]) for row in rows if any(row.cells)]
+        _regroup(rows, lines)
+    return [row for row in rows if any(row.cells)]
 
 
-def _noting_quotes(row: Row, line: str) -> Row:
-    partly = line.startswith('"') and line.count('"') < 2 * len(row.cells)
-    return row._replace(name_is_quoted=True) if partly else row
-
-
-def _quoted_rows(lines: list[str], separator: str) -> list[Row] | None:
-    """Rows in which a quoted cell may span lines; None if a stray quote would swallow data."""
+def _quoted_rows(lines: list[str], separator: str) -> list[Row]:
+    """Rows in which a quoted cell may span lines; none if a stray quote would swallow data."""
     ended = (line + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True)
     rows, done = [], 0
@@ -171,48 +158,47 @@ def _quoted_rows(lines: list[str], separator: str) -> list[Row] | None:
             if any(
                 re.match(rf"-?[\d.]+{separator}-?\d", s) for s in lines[done + 1 : reader.line_num]
             ):
-                return None
+                return []
             if cells:
-                rows.append(Row(done + 1, [cell.strip() for cell in cells]))
+                rows.append(Row(done + 1, [cell.strip() for cell in cells], text=lines[done]))
             done = reader.line_num
     except csv.Error:
-        return None
+        return []
     return rows
 
 
-def _regrouped(rows: list[Row], lines: list[str]) -> list[Row]:
+def _regroup(rows: list[Row], lines: list[str]) -> None:
     """Keep a name of several words in one cell, where wide gaps or the numbers mark its ends."""
-    regrouped: list[Row] = []
+    width_above = 0
     for row in rows:
         cells = row.cells
         if cells and is_word(cells[0]):
             first = next((i for i, cell in enumerate(cells) if not is_word(cell)), 0)
-            wide = [cell.strip('"') for cell in re.split(r"\s{2,}", lines[row.line - 1].strip())]
+            wide = [cell.strip('"') for cell in re.split(r"\s{2,}", row.text.strip())]
             if len(wide) > 1 and (first == 0 or all(map(is_word, wide))):
-                cells = wide
+                cells[:] = wide
             elif first > 1:
-                cells = [" ".join(cells[:first]), *cells[first:]]
-        if regrouped and len(cells) < len(regrouped[-1].cells) and _is_indented(row, lines):
-            cells = ["", *cells]
-        regrouped.append(Row(row.line, cells))
-    return regrouped
+                cells[:first] = [" ".join(cells[:first])]
+        if len(cells) < width_above and _is_indented(row.text, lines[row.line - 2]):
+            cells.insert(0, "")
+        width_above = len(cells)
 
 
-def _is_indented(row: Row, lines: list[str]) -> bool:
-    """Whether the row is blank under the whole first cell of the line above."""
-    above = re.match(r"\s*\S+", lines[row.line - 2])
-    return above is not None and lines[row.line - 1][: above.end() + 1].isspace()
+def _is_indented(line: str, above: str) -> bool:
+    """Whether the line is blank under the whole first cell of the line above."""
+    first_cell = re.match(r"\s*\S+", above)
+    return first_cell is not None and line[: first_cell.end() + 1].isspace()
 
 
 def _items(text: str) -> list[str]:
     """A typed list, in which "1,000, 2,000" and "1,5; 2,5" each have two items."""
     text = re.sub(r",? and ", ", ", text.strip())
-    for gap in ("\t", ";", r",\s"):
-        if re.search(gap, text):
-            items = [item.strip() for item in re.split(gap, text)]
-            # In "1,2, 3, 4" a space was forgotten; a list with decimal commas uses semicolons.
-            slip = r"(?<=\d),(?!\d\d,\d{3}|\d{3}\b)" if gap == r",\s" else "$^"
-            return [part for item in items for part in re.split(slip, item)]
+    for gap in "\t;":
+        if gap in text:
+            return [item.strip() for item in text.split(gap)]
+    if re.search(r",\s", text):
+        # In "1,2, 3, 4" a space was forgotten; a list with decimal commas uses semicolons.
+        return [item.strip() for item in re.split(r",\s|(?<=\d),(?!\d\d,\d{3}|\d{3}\b)", text)]
     return _cut(text, _SPACES if re.search(r"\d\s+\S?\d", text) else ",")
 
 

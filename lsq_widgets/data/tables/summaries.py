@@ -10,11 +10,10 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from lsq_widgets.data.errors import listed
-from lsq_widgets.data.numerals import readings, split_unit
-from lsq_widgets.data.pairs import Floats
-
-from .ambiguity import AmbiguousTable, Choice
+from ..errors import listed
+from ..numerals import readings, split_unit
+from ..pairs import Floats
+from .ambiguity import question
 from .kinds import SAMPLE_ROWS, counts_up, is_word, value_columns
 from .rows import Row
 
@@ -38,10 +37,10 @@ def mark_summaries(rows: list[Row], answer: bool | None) -> list[Row]:
         if others:
             lines = listed([body[index].line for index in others])
             doubt += f" The same goes for {body[0].counted_as.lower()} {lines}."
-        raise AmbiguousTable(
+        raise question(
             doubt,
-            Choice("Leave out such summaries", {"summaries": True}),
-            Choice("Keep every row", {"summaries": False}),
+            "summaries",
+            {True: "Leave out such summaries", False: "Keep every row"},
         )
     return [
         row._replace(left_out=reasons[k]) if k in reasons else row for k, row in enumerate(rows)
@@ -49,7 +48,7 @@ def mark_summaries(rows: list[Row], answer: bool | None) -> list[Row]:
 
 
 def _plain(cell: str) -> str:
-    return readings(split_unit(cell)[0]).point or "nan"
+    return readings(split_unit(cell)[0])[0] or "nan"
 
 
 class _Search:
@@ -103,7 +102,7 @@ class _Search:
         if not may_be_summary:
             return "", False
         # 3 is 0 + 1 + 2, and also the number that comes next.
-        steps = np.diff([*above, row], axis=0)[:, filled if name else filled.argmax()]
+        steps = np.diff(above, axis=0, append=[row])[:, filled if name else filled.argmax()]
         if np.allclose(steps, steps[0]):
             return "", False
         is_sum, is_mean = self._agreement(index, above)

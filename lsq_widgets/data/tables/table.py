@@ -9,16 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from lsq_widgets.data.errors import DataError, DataWarning, listed, quoted
-from lsq_widgets.data.pairs import Pairs
-
+from ..errors import DataError, DataWarning, listed, quoted
+from ..pairs import Pairs
 from .ambiguity import AmbiguousTable, Answers, checked
 from .blocks import blocks_in
 from .choosing import HeadedColumns, Wanted
 from .columns import read_columns
 from .decimals import DecimalDoubt, rewrite_numbers
 from .downloads import marked_columns, read_download
-from .headings import Headings
 from .kinds import SAMPLE_ROWS, counts_up
 from .layout import find_table
 from .rows import MAX_ROWS, Row, check_row_count
@@ -34,8 +32,6 @@ _MOST_NOTES = 4
 class Table(HeadedColumns):
     """Rectangular rows of text. Numbers are in plain form; any other cell is as it was written."""
 
-    body: list[Row]  # `rows`, and among them the rows that are left out
-    heading_line: int  # the last line of headings, or 0
     notes: list[str]  # on rows of figures that were left out
     sheet: str | None
     other_sheets: list[str]  # that hold pairs too
@@ -133,7 +129,7 @@ def _table_with(names: list[str], content: str | bytes, answers: Answers) -> Tab
     try:
         return read_table(content, **answers)
     except AmbiguousTable as question:
-        if not names or not question.choices[0].answers.keys() & {"table", "across"}:
+        if not names or not question.choices[0][1].keys() & {"table", "across"}:
             raise
         tables = []
         for _, more in question.choices:
@@ -160,17 +156,18 @@ def read_table(source: Source, **answers: Unpack[Answers]) -> Table:
     marked_row = next((row for row in rows[:SAMPLE_ROWS] if marked_columns(row.cells)), None)
     if marked_row:
         names, body, marked, settings = read_download(marked_row, rows)
-        headings, curve = Headings(names, [marked_row]), settings.pop("curve", "line")
+        headings, curve = [marked_row, Row(marked_row.line, names)], settings.pop("curve", "line")
         answers = checked({**settings, **answers, "summaries": False})
     else:
-        (headings, body, outside), marked, curve = find_table(rows, separator, answers), {}, ""
+        headings, body, outside = find_table(rows, separator, answers)
+        marked, curve = {}, ""
     check_row_count(len(body), MAX_ROWS)
     if len(body) > 1 and all(row.cell(0).startswith("- ") for row in body):
         raise DataError(
             "Every line begins with a dash and a space, which could be a bullet or a minus sign. "
             "Remove the bullets, or the space after each minus sign."
         )
-    headers = _squared_off(headings.names, body, keep=max(marked.values(), default=0) + 1)
+    headers = _squared_off(headings[-1].cells, body, keep=max(marked.values(), default=0) + 1)
     doubts = {}
     # The data table's own download is read as the table itself read those cells.
     if not marked or answers.get("decimal"):
@@ -182,18 +179,7 @@ def read_table(source: Source, **answers: Unpack[Answers]) -> Table:
         notes = [f"Lines {lines} stand outside the table and were left out."]
     notes += [f"{row.named()} {row.left_out} and was left out." for row in body if row.left_out]
     return Table(
-        headers,
-        [row.cells for row in body if not row.left_out],
-        [row.cells for row in headings.rows],
-        marked,
-        body,
-        max((row.line for row in headings.rows), default=0),
-        notes,
-        sheet,
-        other_sheets,
-        answers,
-        doubts,
-        curve,
+        headers, headings, body, marked, notes, sheet, other_sheets, answers, doubts, curve
     )
 
 
@@ -226,7 +212,7 @@ def _choose_sheet(
     with_pairs = [
         name
         for name, rows in every.items()
-        if any(block.has_pairs for block in blocks_in(rows[:SAMPLE_ROWS]))
+        if any(block.has_pairs() for block in blocks_in(rows[:SAMPLE_ROWS]))
     ]
     if wanted is None:
         name = (with_pairs or [name for name in names if every[name]] or names)[0]

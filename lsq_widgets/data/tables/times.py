@@ -4,11 +4,9 @@ import datetime as dt
 import re
 from contextlib import suppress
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
-from lsq_widgets.data.errors import quoted
-
-from .ambiguity import AmbiguousTable, Answers, Choice
+from ..errors import quoted
+from .ambiguity import Answers, question
 
 _DAY, _HALF_DAY = 86_400, 43_200
 _ORDERS = {"dmy": "Day", "mdy": "Month", "ymd": "Year"}
@@ -23,11 +21,8 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 
-
-class Elapsed(NamedTuple):
-    values: list[float | None]
-    """None for a cell that is no date or time of the column's sort."""
-    unit: str
+Elapsed = tuple[list[float | None], str]
+"""Each cell's value, or None if it is no date or time of the column's sort; and their unit."""
 
 
 def are_packed_dates(cells: list[str], answer: str | None) -> bool:
@@ -35,10 +30,10 @@ def are_packed_dates(cells: list[str], answer: str | None) -> bool:
     if answer == "none" or len(cells) < 2 or not all(map(_PACKED.fullmatch, cells)):
         return False
     if answer is None:
-        raise AmbiguousTable(
+        raise question(
             f"{quoted(cells[0])} is a date or a number, and so is each value under it.",
-            Choice("They are dates", {"dates": "ymd"}),
-            Choice("They are numbers", {"dates": "none"}),
+            "dates",
+            {"ymd": "They are dates", "none": "They are numbers"},
         )
     return True
 
@@ -51,14 +46,14 @@ def elapsed(cells: list[str], answers: Answers, *, measured: bool) -> Elapsed:
     moments = _moments(cells, answers.get("dates"))
     first = next(filter(None, moments), None)
     if first is None:
-        return Elapsed([None] * len(cells), "")
+        return [None] * len(cells), ""
     timed = any(moment and moment.time() != dt.time() for moment in moments)
     step = dt.timedelta(seconds=1 if timed else _DAY)
     values = [
         (moment - first) / step if moment and bool(moment.tzinfo) == bool(first.tzinfo) else None
         for moment in moments
     ]
-    return Elapsed(values, f"seconds since {first}" if timed else f"days since {first.date()}")
+    return values, f"seconds since {first}" if timed else f"days since {first.date()}"
 
 
 def _moments(cells: list[str], answer: str | None) -> list[dt.datetime | None]:
@@ -74,12 +69,13 @@ def _moments(cells: list[str], answer: str | None) -> list[dt.datetime | None]:
         meanings = {order: dates[day] for order, dates in rivals.items() if day in dates}
         if len(set(meanings.values())) > 1:
             first = " or the ".join(_ORDERS[order].lower() for order in meanings)
-            raise AmbiguousTable(
+            raise question(
                 f"In {quoted(day)}, nothing shows whether the {first} comes first.",
-                *(
-                    Choice(f"{_ORDERS[order]} first: {date.day} {date:%B %Y}", {"dates": order})
+                "dates",
+                {
+                    order: f"{_ORDERS[order]} first: {date.day} {date:%B %Y}"
                     for order, date in meanings.items()
-                ),
+                },
             )
     return [
         _moment(_SHORT_DATE.sub(lambda m: f"{best.get(m[1])} ", cell).strip()) for cell in cells
@@ -115,18 +111,18 @@ def _in_seconds(clocks: list[re.Match[str] | None], answers: Answers, measured: 
     if max(seconds) < _DAY and (form == "h:m" or not short):
         backwards = [later < earlier for earlier, later in pairwise(seconds)]
         if any(backwards) and answers.get("overnight") is None:
-            raise AmbiguousTable(
+            raise question(
                 f"The clock goes back at {quoted(found[backwards.index(True) + 1][0])}. If it "
                 "is a 12-hour clock, add am and pm.",
-                Choice("That is on the next day", {"overnight": True}),
-                Choice("All are on one day, out of order", {"overnight": False}),
+                "overnight",
+                {True: "That is on the next day", False: "All are on one day, out of order"},
             )
         if answers.get("overnight"):
             days = accumulate(backwards, initial=0)
             seconds = [time + day * _DAY for time, day in zip(seconds, days, strict=True)]
     zero, start = (0, "0:00") if measured else (seconds[0], found[0][0])
     since = (round(time - zero, 9) for time in seconds)
-    return Elapsed([next(since) if clock else None for clock in clocks], f"seconds since {start}")
+    return [next(since) if clock else None for clock in clocks], f"seconds since {start}"
 
 
 def _short_form(short: list[re.Match[str]]) -> str:
@@ -135,10 +131,10 @@ def _short_form(short: list[re.Match[str]]) -> str:
         return "m:s"
     if not short or any(clock["half"] for clock in short):
         return "h:m"
-    raise AmbiguousTable(
+    raise question(
         f"{quoted(short[-1][0])} could be hours and minutes, or minutes and seconds.",
-        Choice("Hours and minutes", {"clock": "h:m"}),
-        Choice("Minutes and seconds", {"clock": "m:s"}),
+        "clock",
+        {"h:m": "Hours and minutes", "m:s": "Minutes and seconds"},
     )
 
 

@@ -8,8 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 
-from lsq_widgets.data.errors import DataError
-
+from ..errors import DataError
 from .percentages import ods_with_percent_signs, xlsx_with_percent_signs
 from .rows import MAX_BYTES, NOT_A_TABLE, Row, StoredNumber, check_row_count
 

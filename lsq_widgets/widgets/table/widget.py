@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lsq_widgets.data import MAX_BYTES, MAX_ROWS, AmbiguousTable, DataError, Pairs
+from lsq_widgets.data import AmbiguousTable, DataError, Pairs
 from lsq_widgets.data.errors import listed
 from lsq_widgets.data.pairs import Numbers
-from lsq_widgets.data.tables.rows import check_row_count
+from lsq_widgets.data.tables.rows import MAX_BYTES, MAX_ROWS, check_row_count
 from lsq_widgets.data.tables.table import warn_of
 from lsq_widgets.fitting import MENU, Fit, format_number
 from lsq_widgets.widgets.core.curves import (
