@@ -108,7 +108,7 @@ def two_meanings(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
-    return any(readings(text))
+    return bool(_PLAIN.fullmatch(text)) or any(readings(text))
 
 
 def is_date(text: str) -> bool:

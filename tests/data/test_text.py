@@ -349,3 +349,10 @@ def test_an_empty_place_in_a_list_is_one_missing_value(gap):
     with pytest.warns(DataWarning, match="Positions 2 and 5 were left out"):
         pairs = read_pairs(text)
     assert (pairs.x.tolist(), pairs.y.tolist()) == ([1, 3, 7, 9], [10, 30, 70, 90])
+
+
+def test_a_column_that_is_empty_for_hundreds_of_rows_is_not_taken_for_empty():
+    rows = "".join(f"{k * 1.5},{k % 17 if k >= 400 else ''},{k % 13}\n" for k in range(450))
+    with pytest.warns(DataWarning, match="394 more were left out for a missing value"):
+        pairs = read_pairs("t,v,w\n" + rows)
+    assert pairs.y.tolist() == [k % 17 for k in range(400, 450)]

@@ -137,4 +137,4 @@ def _error_bar(figures: str, unit: str, y: Value, y_unit: str) -> float:
     if power is None:
         whose = f"y is in {y_unit}" if y_unit else "the name of y gives no unit"
         raise DataError(f"σ is in {unit}, but {whose}. Give σ as a bare number, in the unit of y.")
-    return float(Decimal(repr(size)).scaleb(power)) if power else size
+    return float(Decimal(repr(size)).scaleb(power))

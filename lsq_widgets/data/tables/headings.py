@@ -1,7 +1,7 @@
 """From the rows above a table to a heading for each column."""
 
 import re
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from ..errors import DataError, quoted
 from .ambiguity import question
@@ -24,7 +24,7 @@ def find_headings(above: list[Row], columns: list[int]) -> Headings:
     plain = [row for row in above if not row.is_comment]
     near = (plain if any(heads(row, columns) for row in plain[-2:]) else above)[-4:]
     rows = [row for row in near if heads(row, columns)]
-    for names, units in zip(near, near[1:], strict=False):
+    for names, units in pairwise(near):
         if names in rows and is_units(units) and units.line <= names.line + 1 + units.is_comment:
             pairs = zip_longest(names.cells, units.cells, fillvalue="")
             return [*rows, units, Row(units.line, [with_unit(*pair) for pair in pairs])]

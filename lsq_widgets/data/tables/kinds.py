@@ -19,6 +19,8 @@ _SPOILT = re.compile(
 
 Kind = Literal["missing", "number", "with unit", "time", "spoilt", "word"]
 _VALUES: list[Kind] = ["number", "with unit", "time"]
+ValueColumns = dict[int, Kind]
+"""From left to right, the columns that hold values, and the kind that each mostly holds."""
 
 
 def kind_of(cell: str) -> Kind:
@@ -56,8 +58,8 @@ def holds_a_pair(row: Row) -> bool:
     return sum(map(is_value, row.cells[:50])) > 1
 
 
-def value_columns(rows: list[Row]) -> dict[int, Kind]:
-    """From left to right, the columns that hold values in a good share of the rows, and of what."""
+def value_columns(rows: list[Row]) -> ValueColumns:
+    """The columns that hold values in a good share of the rows."""
     sample = (row.cells[:1000] for row in rows[:: len(rows) // SAMPLE_ROWS + 1])
     kinds = [
         [kind for kind in map(kind_of, cells) if kind in _VALUES]

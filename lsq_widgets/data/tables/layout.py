@@ -11,7 +11,7 @@ from .blocks import Block, blocks_in, choose_block, heads
 from .headings import Headings, find_headings, is_units, lined_up
 from .kinds import (
     MISSING,
-    Kind,
+    ValueColumns,
     counts_up,
     has_figures,
     holds_a_pair,
@@ -135,11 +135,11 @@ def _down(block: Block, separator: str, answers: Answers) -> tuple[Headings, lis
     return lined_up(headings, body, separator, answers.get("row_names")), body + results
 
 
-def _is_unfilled(row: Row, columns: dict[int, Kind]) -> bool:
+def _is_unfilled(row: Row, columns: ValueColumns) -> bool:
     return len(row.cells) > max(columns) and all(row.cell(k) in MISSING for k in columns)
 
 
-def _is_above(row: Row, above: list[Row], columns: dict[int, Kind]) -> bool:
+def _is_above(row: Row, above: list[Row], columns: ValueColumns) -> bool:
     """Whether a first row with figures in it is a setting, or headings such as "t, 10 V"."""
     words = [is_word(row.cell(k)) for k in columns]
     if not any(words):
@@ -152,7 +152,7 @@ def _is_above(row: Row, above: list[Row], columns: dict[int, Kind]) -> bool:
     return unlike or words[0] and row.cell(min(columns)) not in _LIKE_FIGURES
 
 
-def _is_odd_heading(row: Row, columns: dict[int, Kind], answers: Answers) -> bool:
+def _is_odd_heading(row: Row, columns: ValueColumns, answers: Answers) -> bool:
     """Whether a first row without a word, such as "2θ" or "10 V", holds the headings."""
     answer = answers.get("headings")
     if answer is None and all(
@@ -166,15 +166,14 @@ def _is_odd_heading(row: Row, columns: dict[int, Kind], answers: Answers) -> boo
     return bool(answer)
 
 
-def _end(rows: list[Row], first: int, columns: dict[int, Kind]) -> int:
+def _end(rows: list[Row], first: int, columns: ValueColumns) -> int:
     """Where the notes and labelled results under the table begin."""
     end = len(rows)
     while end > first + 1 and _is_remark(rows[end - 1], columns):
         end -= 1
     # Straight under the readings, "about 3" is more likely to be one of them, mistyped.
     while end < len(rows) and rows[end].line == rows[end - 1].line + 1:
-        row = rows[end]
-        cells = [row.cell(k) for k in columns]
+        cells = list(map(rows[end].cell, columns))
         with_digits = [cell for cell in cells if re.search(r"\d", cell) and "=" not in cell]
         if cells[0] not in _LIKE_FIGURES and not (len(with_digits) > 1 and cells[0] in with_digits):
             break
@@ -182,10 +181,11 @@ def _end(rows: list[Row], first: int, columns: dict[int, Kind]) -> int:
     return end
 
 
-def _is_remark(row: Row, columns: dict[int, Kind]) -> bool:
+def _is_remark(row: Row, columns: ValueColumns) -> bool:
     """Whether the row starts with a word where the table has numbers, or stops short of them."""
-    start = next((row.cell(k) for k in columns if row.cell(k)), None)
+    cells = list(map(row.cell, columns))
+    start = next(filter(None, cells), None)
     if start is None:
         return not _is_unfilled(row, columns)
-    labelled = start == row.cell(min(columns)) or not any(is_value(row.cell(k)) for k in columns)
+    labelled = start == cells[0] or not any(map(is_value, cells))
     return is_word(start) and start == row.filled()[0] and labelled

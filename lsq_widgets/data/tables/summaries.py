@@ -48,7 +48,8 @@ def mark_summaries(rows: list[Row], answer: bool | None) -> list[Row]:
 
 
 def _plain(cell: str) -> str:
-    return readings(split_unit(cell)[0])[0] or "nan"
+    with_point, _ = readings(split_unit(cell)[0])
+    return with_point or "nan"
 
 
 class _Search:

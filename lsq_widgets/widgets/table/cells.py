@@ -2,7 +2,6 @@
 
 from lsq_widgets.data import Pairs
 from lsq_widgets.data.errors import listed
-from lsq_widgets.data.tables.ambiguity import checked
 from lsq_widgets.data.tables.columns import Fault, read_columns
 from lsq_widgets.data.tables.rows import Row
 from lsq_widgets.widgets.core.widget import Json
@@ -39,6 +38,6 @@ def read_cells(work: Json) -> tuple[Pairs, list[Fault], list[int]]:
         del chosen["σ"]
         notes.append("No σ is given, so every point has equal weight.")
     headers = [name.strip() for name in work["headers"]]
-    pairs, faults, row_numbers = read_columns(headers, rows, chosen, checked(work["answers"]))
+    pairs, faults, row_numbers = read_columns(headers, rows, chosen, work["answers"])
     pairs.notes.extend(notes)
     return pairs, faults, row_numbers

@@ -54,8 +54,11 @@ def uploaded(details: Json, families: Collection[str]) -> Json:
     used = [k for k, name in enumerate(table.headers) if table.marked or name or table.cells(k)]
     block = _block(table.headers, table.body, used) | _as_new_table(table, answers, used)
     # A download states how its dates and times are to be read.
-    about_cells = table.answers.keys() & {"dates", "clock", "overnight"}
-    block["settings"]["answers"] = {name: table.answers.get(name) for name in about_cells}
+    block["settings"]["answers"] = {
+        name: answer
+        for name, answer in table.answers.items()
+        if name in ("dates", "clock", "overnight")
+    }
     family, _, degree = table.curve.partition(" ")
     if family in families:
         block["settings"] |= {"family": family, "degree": int(degree or 2)}
