@@ -16,7 +16,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from lsq_widgets.widgets.uploads import take_up_upload
+from .uploads import take_up_upload
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KERNEL_PID = "lsq_kernel_pid"

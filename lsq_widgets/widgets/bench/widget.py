@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from lsq_widgets.data import Pairs, measure_resistor
-from lsq_widgets.data.datasets import RESISTOR_SEED
-from lsq_widgets.fitting import Fit, fit_line, format_number, with_error
-from lsq_widgets.widgets.core import curves
-from lsq_widgets.widgets.core.plots import axis, data_plot, mark, plot
-from lsq_widgets.widgets.core.widget import CourseWidget, Json
+from ...data import Pairs, measure_resistor
+from ...data.datasets import RESISTOR_SEED
+from ...fitting import Fit, fit_line, format_number, with_error
+from ..core import curves
+from ..core.plots import axis, data_plot, mark, plot
+from ..core.widget import CourseWidget, Json
 
 TRUE_RESISTANCE = 2.0
 MOST_REPEATS = 2000

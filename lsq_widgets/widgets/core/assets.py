@@ -5,7 +5,7 @@ from pathlib import Path
 import anywidget
 import traitlets
 
-from lsq_widgets.widgets.core.styles import STYLES
+from .styles import STYLES
 
 WIDGETS = Path(__file__).parents[1]
 LOADER = (WIDGETS / "core/loader.js").read_text(encoding="utf-8")

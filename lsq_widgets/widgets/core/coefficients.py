@@ -5,11 +5,11 @@ from numbers import Real
 
 import numpy as np
 
-from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.data.errors import quoted
-from lsq_widgets.data.pairs import Floats
-from lsq_widgets.fitting import pearson
-from lsq_widgets.widgets.core.widget import Json, PairsWidget
+from ...data import DataError, Pairs
+from ...data.errors import quoted
+from ...data.pairs import Floats
+from ...fitting import pearson
+from .widget import Json, PairsWidget
 
 MOST_ROOM = 10
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lsq_widgets.data import DataError, Pairs, parse_number
-from lsq_widgets.data.pairs import Numbers
-from lsq_widgets.fitting import FAMILIES, MENU, Fit, family_named, format_number, with_error
-from lsq_widgets.widgets.core.plots import mark
-from lsq_widgets.widgets.core.widget import Json
+from ...data import DataError, Pairs, parse_number
+from ...data.pairs import Numbers
+from ...fitting import FAMILIES, MENU, Fit, family_named, format_number, with_error
+from .plots import mark
+from .widget import Json
 
 LARGEST_DEGREE = 9
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsq_widgets.data import Pairs
-from lsq_widgets.widgets.core.widget import Json
+from ...data import Pairs
+from .widget import Json
 
 
 def axis(label: str, low: float, high: float, **options: bool) -> Json:

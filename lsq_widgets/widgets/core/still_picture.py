@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from lsq_widgets.display.picture import Picture, draw_legend, label_axes, new_figure, to_png
-from lsq_widgets.widgets.core.styles import STYLES
+from ...display.picture import Picture, draw_legend, label_axes, new_figure, to_png
+from .styles import STYLES
 
 _CROWD = 300  # beyond this many points, their residuals and error bars hide the data
 _MARKERS = {"dots": "o", "diamonds": "D", "crosses": "+"}

@@ -1,6 +1,6 @@
 """The colour and dashes of each style of mark, for the page and for the still picture."""
 
-from lsq_widgets.display import palette
+from ...display import palette
 
 # Dashes are lengths in pixels, on and off in turn. A colour of None is that of the text, and a
 # style that is not listed is solid, in that colour.

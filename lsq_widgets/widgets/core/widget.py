@@ -12,12 +12,12 @@ import anywidget
 import numpy as np
 import traitlets
 
-from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.data.errors import quoted
-from lsq_widgets.widgets.core.assets import LOADER, assets_id
-from lsq_widgets.widgets.core.saved_work import Json as Json
-from lsq_widgets.widgets.core.saved_work import SavedWork, digest, running_cell
-from lsq_widgets.widgets.reopening import this_kernel
+from ...data import DataError, Pairs
+from ...data.errors import quoted
+from ..reopening import this_kernel
+from .assets import LOADER, assets_id
+from .saved_work import Json as Json
+from .saved_work import SavedWork, digest, running_cell
 
 KEPT_ELSEWHERE = "Your entries are kept outside the notebook. Run this cell to bring them back."
 
@@ -218,7 +218,7 @@ class CourseWidget(anywidget.AnyWidget):
         if sys.platform == "emscripten":
             # In a browser, Matplotlib is a large download that no live widget should wait for.
             return data, metadata
-        from lsq_widgets.widgets.core.still_picture import draw
+        from .still_picture import draw
 
         picture = draw([self.title, KEPT_ELSEWHERE] if worked_on else self.still(), self.caption)
         data["image/png"] = base64.b64encode(picture).decode()

@@ -4,20 +4,20 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lsq_widgets.data import Pairs
-from lsq_widgets.data.pairs import Floats, Numbers
-from lsq_widgets.fitting import fit_line, format_number, pearson
-from lsq_widgets.widgets.core.coefficients import (
+from ...data import Pairs
+from ...data.pairs import Floats, Numbers
+from ...fitting import fit_line, format_number, pearson
+from ..core.coefficients import (
     CoefficientWidget,
     axes_with_room,
     coefficient,
     rounded,
     two_places,
 )
-from lsq_widgets.widgets.core.curves import given_pairs
-from lsq_widgets.widgets.core.plots import mark, plot
-from lsq_widgets.widgets.core.widget import Json, chosen_parts
-from lsq_widgets.widgets.correlation.clouds import SIDE, clouds
+from ..core.curves import given_pairs
+from ..core.plots import mark, plot
+from ..core.widget import Json, chosen_parts
+from .clouds import SIDE, clouds
 
 PARTS = ("guess", "products", "lines")
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from lsq_widgets.fitting import Fit, chi_squared_verdict, format_number, p_text
-from lsq_widgets.fitting.notation import counted
-from lsq_widgets.widgets.core.plots import axis, mark, plot
-from lsq_widgets.widgets.core.widget import Json
+from ...fitting import Fit, chi_squared_verdict, format_number, p_text
+from ...fitting.notation import counted
+from ..core.plots import axis, mark, plot
+from ..core.widget import Json
 
 
 def _density(at: np.ndarray, dof: int) -> np.ndarray:

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from lsq_widgets.data import Pairs
-from lsq_widgets.fitting import Fit, fit_line, format_number
-from lsq_widgets.widgets.core.curves import curve
-from lsq_widgets.widgets.core.widget import Json, in_words
+from ...data import Pairs
+from ...fitting import Fit, fit_line, format_number
+from ..core.curves import curve
+from ..core.widget import Json, in_words
 
 
 def describe_criteria(pairs: Pairs, fit: Fit, p: float, grid: np.ndarray) -> Json:

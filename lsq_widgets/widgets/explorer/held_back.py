@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.fitting import Fit, fit_polynomial, format_number
-from lsq_widgets.widgets.core.curves import LARGEST_DEGREE
-from lsq_widgets.widgets.core.plots import axis, mark, plot
-from lsq_widgets.widgets.core.widget import Json
+from ...data import DataError, Pairs
+from ...fitting import Fit, fit_polynomial, format_number
+from ..core.curves import LARGEST_DEGREE
+from ..core.plots import axis, mark, plot
+from ..core.widget import Json
 
 
 def _held_rows(pairs: Pairs) -> np.ndarray:

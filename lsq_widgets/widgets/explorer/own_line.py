@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.data.pairs import Numbers, as_numbers
-from lsq_widgets.fitting import Fit, format_number
-from lsq_widgets.fitting.notation import written_sum
-from lsq_widgets.widgets.core.widget import Json
+from ...data import DataError, Pairs
+from ...data.pairs import Numbers, as_numbers
+from ...fitting import Fit, format_number
+from ...fitting.notation import written_sum
+from ..core.widget import Json
 
 
 def _tidy(value: float, span: float) -> float:

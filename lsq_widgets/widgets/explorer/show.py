@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from lsq_widgets.data import DataError
-from lsq_widgets.widgets.core.widget import chosen_parts
+from ...data import DataError
+from ..core.widget import chosen_parts
 
 WITH_ANY_FIT = ("fit", "squares", "residual_plot", "edit", "means", "predict")
 WITH_THE_LINE = ("guess", "sliders", "totals", "surface", "criteria")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lsq_widgets.data import Pairs
-from lsq_widgets.fitting import fit_line
-from lsq_widgets.widgets.core.plots import axis_around, data_plot, fit_plots, mark, plot
-from lsq_widgets.widgets.core.widget import Json
+from ...data import Pairs
+from ...fitting import fit_line
+from ..core.plots import axis_around, data_plot, fit_plots, mark, plot
+from ..core.widget import Json
 
 
 def _surface(pairs: Pairs, a: float, b: float) -> Json:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.data.pairs import Numbers
-from lsq_widgets.fitting import Fit
-from lsq_widgets.widgets.core import curves
-from lsq_widgets.widgets.core.widget import Json, PairsWidget, in_words
-from lsq_widgets.widgets.explorer import own_line
-from lsq_widgets.widgets.explorer.chi_squared import describe_chi_squared
-from lsq_widgets.widgets.explorer.criteria import describe_criteria
-from lsq_widgets.widgets.explorer.held_back import describe_held_back, without_held_back
-from lsq_widgets.widgets.explorer.show import read_names, refuse_clashes, usual_names
-from lsq_widgets.widgets.explorer.still import still_plots
+from ...data import DataError, Pairs
+from ...data.pairs import Numbers
+from ...fitting import Fit
+from ..core import curves
+from ..core.widget import Json, PairsWidget, in_words
+from . import own_line
+from .chi_squared import describe_chi_squared
+from .criteria import describe_criteria
+from .held_back import describe_held_back, without_held_back
+from .show import read_names, refuse_clashes, usual_names
+from .still import still_plots
 
 MOST_POINTS = 5000
 

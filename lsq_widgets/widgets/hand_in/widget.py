@@ -3,10 +3,10 @@
 import json
 from contextlib import suppress
 
-from lsq_widgets.data import DataError
-from lsq_widgets.homework import review_notebook
-from lsq_widgets.widgets.core.saved_work import notebook_path
-from lsq_widgets.widgets.core.widget import CourseWidget, Json
+from ...data import DataError
+from ...homework import review_notebook
+from ..core.saved_work import notebook_path
+from ..core.widget import CourseWidget, Json
 
 
 def _saved_notebook() -> tuple[str, Json]:

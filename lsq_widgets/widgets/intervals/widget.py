@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from lsq_widgets.data import DataError, Pairs
-from lsq_widgets.data.errors import quoted
-from lsq_widgets.data.pairs import Floats
-from lsq_widgets.fitting import Fit, fit_line, with_error
-from lsq_widgets.fitting.spread import coverage_factor
-from lsq_widgets.widgets.core import curves
-from lsq_widgets.widgets.core.plots import axis, data_plot, mark, plot
-from lsq_widgets.widgets.core.widget import CourseWidget, Json, in_words
+from ...data import DataError, Pairs
+from ...data.errors import quoted
+from ...data.pairs import Floats
+from ...fitting import Fit, fit_line, with_error
+from ...fitting.spread import coverage_factor
+from ..core import curves
+from ..core.plots import axis, data_plot, mark, plot
+from ..core.widget import CourseWidget, Json, in_words
 
 TRUE_LENGTH, TRUE_SLOPE, NOISE = 10.0, 2.0, 0.6
 READINGS = range(3, 31)

@@ -2,16 +2,16 @@
 
 from secrets import randbits
 
-from lsq_widgets.data import DataError
-from lsq_widgets.display.typeset import typeset
-from lsq_widgets.display.working import show_working
-from lsq_widgets.homework.practice import (
+from ...data import DataError
+from ...display.typeset import typeset
+from ...display.working import show_working
+from ...homework.practice import (
     Problem,
     deal_problem,
     first_release_problem,
     subject_named,
 )
-from lsq_widgets.widgets.core.widget import CourseWidget, Json
+from ..core.widget import CourseWidget, Json
 
 
 def _unanswered(problem: Problem) -> Json:

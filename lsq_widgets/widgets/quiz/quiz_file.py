@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lsq_widgets.data import DataError
+from ...data import DataError
 
 # The key under which a Quiz names its file in the notebook.
 QUIZ_FILE = "lsq_quiz_file"

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from lsq_widgets.display.typeset import typeset
-from lsq_widgets.widgets.core.widget import CourseWidget, Json
-from lsq_widgets.widgets.quiz.answers import carried_over, from_format_1, wording
-from lsq_widgets.widgets.quiz.quiz_file import QUIZ_FILE, Question, read_quiz
+from ...display.typeset import typeset
+from ..core.widget import CourseWidget, Json
+from .answers import carried_over, from_format_1, wording
+from .quiz_file import QUIZ_FILE, Question, read_quiz
 
 
 def _for_browser(question: Question) -> Json:

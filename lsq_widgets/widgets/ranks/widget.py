@@ -5,18 +5,18 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from lsq_widgets.data import Pairs
-from lsq_widgets.data.pairs import Floats, Numbers
-from lsq_widgets.fitting import format_number, pearson, ranks, spearman
-from lsq_widgets.widgets.core.coefficients import (
+from ...data import Pairs
+from ...data.pairs import Floats, Numbers
+from ...fitting import format_number, pearson, ranks, spearman
+from ..core.coefficients import (
     CoefficientWidget,
     axes_with_room,
     coefficient,
     two_places,
 )
-from lsq_widgets.widgets.core.curves import given_pairs
-from lsq_widgets.widgets.core.plots import axis, plot
-from lsq_widgets.widgets.core.widget import Json, chosen_parts
+from ..core.curves import given_pairs
+from ..core.plots import axis, plot
+from ..core.widget import Json, chosen_parts
 
 PARTS = ("slide", "table", "shortcuts")
 
