@@ -29,7 +29,7 @@ def on_screen(widget, x, y, plot="data"):
     area.page.wait_for_timeout(150)
     return area.evaluate(
         """(area, point) => ["middle", "end"].map((anchor, axis) => {
-            const ticks = [...area.querySelectorAll(`.lsq-axes text[text-anchor=${anchor}]`)];
+            const ticks = [...area.querySelectorAll(`.lsq-axes > text[text-anchor=${anchor}]`)];
             const [[v0, p0], [v1, p1]] = [ticks[0], ticks.at(-1)].map((tick) => [
                 Number(tick.textContent.replace("−", "-")),
                 axis ? tick.getAttribute("y") - 5 : Number(tick.getAttribute("x")),

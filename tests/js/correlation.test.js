@@ -74,5 +74,5 @@ test("tied ranks are marked, and points in one place share a label", () => {
   const { cells } = tableRows(EXAMPLE, ranked(EXAMPLE)).at(-1);
   const marked = cells.map(({ text, tied }) => (tied ? `[${text}]` : text));
   assert.equal(marked.join(" "), "1 [2.5] [4.5] [2.5] [4.5]");
-  assert.deepEqual(labelsOf(pairs([1, 2, 1], [1, 2, 1]), "ABCD"), ["A, C", "B", ""]);
+  assert.deepEqual(labelsOf(pairs([1, 2, 1], [1, 2, 1])), ["A, C", "B", ""]);
 });

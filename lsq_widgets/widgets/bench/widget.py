@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -16,12 +17,15 @@ TRUE_RESISTANCE = 2.0
 MOST_REPEATS = 2000
 
 
-def _measurement(work: Json, repeat: int) -> Pairs:
+# The keys of the work that decide the readings.
+_setting = itemgetter("seed", "readings", "noise")
+
+
+def _measurement(setting: tuple, repeat: int) -> Pairs:
+    run, readings, noise = setting
     # The bench starts with the readings that the lessons print.
-    seed = RESISTOR_SEED + work["seed"] * MOST_REPEATS + repeat
-    return measure_resistor(
-        seed, readings=work["readings"], noise=work["noise"], resistance=TRUE_RESISTANCE
-    )
+    seed = RESISTOR_SEED + run * MOST_REPEATS + repeat
+    return measure_resistor(seed, readings=readings, noise=noise, resistance=TRUE_RESISTANCE)
 
 
 def _fit(pairs: Pairs) -> Fit:
@@ -29,13 +33,12 @@ def _fit(pairs: Pairs) -> Fit:
 
 
 @lru_cache(maxsize=2 * MOST_REPEATS)
-def _resistance(seed: int, readings: int, noise: float, repeat: int) -> float:
-    return _fit(_measurement({"seed": seed, "readings": readings, "noise": noise}, repeat)).b
+def _resistance(setting: tuple, repeat: int) -> float:
+    return _fit(_measurement(setting, repeat)).b
 
 
 def _resistances(work: Json) -> np.ndarray:
-    setting = work["seed"], work["readings"], work["noise"]
-    return np.array([_resistance(*setting, repeat) for repeat in range(work["count"])])
+    return np.array([_resistance(_setting(work), repeat) for repeat in range(work["count"])])
 
 
 def _pile(values: np.ndarray, error: float) -> Json:
@@ -73,7 +76,7 @@ def _spread(values: np.ndarray, error: float) -> str:
     within = np.mean(np.abs(values - TRUE_RESISTANCE) <= error)
     return (
         f"{len(values):,} experiments: their R has a standard deviation of "
-        f"{format_number(float(values.std(ddof=1)), 3)} Ω. {predicted} "
+        f"{format_number(values.std(ddof=1), 3)} Ω. {predicted} "
         f"{within:.0%} fell within one standard error of the true {TRUE_RESISTANCE:g} Ω."
     )
 
@@ -94,7 +97,7 @@ class ResistorBench(CourseWidget):
 
     @property
     def data(self) -> Pairs:
-        return _measurement(self.current(), 0)
+        return _measurement(_setting(self.current()), 0)
 
     @property
     def fit(self) -> Fit:
@@ -105,23 +108,23 @@ class ResistorBench(CourseWidget):
         return _resistances(self.current())
 
     def answer(self, work: Json) -> Json:
-        latest = _measurement(work, work["count"] - 1)
-        fits = {("fit", "You"): _fit(_measurement(work, 0))}
-        if work["count"] > 1:
-            fits["guess", f"Friend {work['count'] - 1:,}"] = _fit(latest)
-        span = (-0.3, 5.3)
+        friends, span = work["count"] - 1, np.array([-0.3, 5.3])
+        shown = [(0, "fit", "You")]
+        if friends:
+            shown.append((friends, "guess", f"Friend {friends:,}"))
         lines = []
-        for (style, name), fit in fits.items():
-            value = with_error(fit.b, fit.stderr[0])
-            value = value if self.options["pile"] else f"{fit.b:.3f}"
-            line = curves.curve(fit, style, name, np.array(span))
-            lines.append({**line, "equation": f"R = {value} Ω"})
+        # The loop leaves `latest` and `fit` at the last experiment.
+        for repeat, style, name in shown:
+            latest = _measurement(_setting(work), repeat)
+            fit = _fit(latest)
+            value = with_error(fit.b, fit.stderr[0]) if self.options["pile"] else f"{fit.b:.3f}"
+            lines.append(curves.curve(fit, style, name, span, equation=f"R = {value} Ω"))
         margin = 3.5 * max(1, work["noise"])
         axes = [
             axis(latest.x_label, *span),
             axis(latest.y_label, -margin, 5 * TRUE_RESISTANCE + margin),
         ]
-        title = f"The readings of {name.lower()}" if work["count"] > 1 else "Your readings"
+        title = f"The readings of friend {friends:,}" if friends else "Your readings"
         readings = Pairs(latest.x, latest.y, None, latest.x_label, latest.y_label)  # with no bars
         result: Json = {
             "latest": data_plot(readings, lines, curves.residual_segments(fit), axes, title),

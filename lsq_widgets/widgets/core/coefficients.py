@@ -9,6 +9,7 @@ from ...data import DataError, Pairs
 from ...data.errors import quoted
 from ...data.pairs import Floats
 from ...fitting import pearson
+from .plots import axis
 from .widget import Json, PairsWidget
 
 MOST_ROOM = 10
@@ -34,12 +35,12 @@ def axes_with_room(pairs: Pairs, room: float) -> list[Json]:
     if not (isinstance(room, Real) and 0 <= room <= MOST_ROOM):
         raise DataError(f"room must be a number from 0 to {MOST_ROOM}, but it is {quoted(room)}.")
 
-    def axis(values: Floats, label: str) -> Json:
-        low, high = float(values.min()), float(values.max())
-        start, end = low - room * (high - low), high + room * (high - low)
-        return {"range": [max(start, -end / 20) if low >= 0 else start, end], "label": label}
+    def around(values: Floats, label: str) -> Json:
+        low, margin = values.min(), room * np.ptp(values)
+        start, end = low - margin, values.max() + margin
+        return axis(label, max(start, -end / 20) if low >= 0 else start, end)
 
-    return [axis(pairs.x, pairs.x_label), axis(pairs.y, pairs.y_label)]
+    return [around(pairs.x, pairs.x_label), around(pairs.y, pairs.y_label)]
 
 
 class CoefficientWidget(PairsWidget):
@@ -54,11 +55,8 @@ class CoefficientWidget(PairsWidget):
                 "pearson(x, y) and spearman(x, y) take more."
             )
         pearson(pairs.x, pairs.y)  # refuses what has no correlation
+        self._labels = pairs.x_label, pairs.y_label
         return np.column_stack([pairs.x, pairs.y]).tolist()
-
-    def _pairs(self, work: Json) -> Pairs:
-        x, y = zip(*work["points"], strict=True)
-        return Pairs(x, y, None, *(axis["label"] for axis in self.options["axes"]))
 
     def __repr__(self) -> str:
         count = len(self.work["points"])

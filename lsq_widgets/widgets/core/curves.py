@@ -8,6 +8,7 @@ import numpy as np
 from ...data import DataError, Pairs, parse_number
 from ...data.pairs import Numbers
 from ...fitting import FAMILIES, MENU, Fit, family_named, format_number, with_error
+from ...fitting.polynomial import given_pairs as given_to_a_fit
 from .plots import mark
 from .widget import Json
 
@@ -32,12 +33,8 @@ def given_pairs(
     y_label: str | None,
 ) -> Pairs:
     """A widget's data, given either as x and y or as one `Pairs`."""
-    if isinstance(x, Pairs):
-        sigma = x.sigma if sigma is None else sigma
-        return Pairs(x.x, x.y, sigma, x_label or x.x_label, y_label or x.y_label)
-    if y is None:
-        raise DataError("Give both x and y, such as [1, 2, 3], [2, 4, 5].")
-    return Pairs(x, y, sigma, x_label or "x", y_label or "y")
+    pairs = given_to_a_fit(x, y, sigma)
+    return Pairs(pairs.x, pairs.y, pairs.sigma, x_label or pairs.x_label, y_label or pairs.y_label)
 
 
 def as_rows(pairs: Pairs, rows: np.ndarray | slice = slice(None)) -> list[list[float]]:
@@ -73,11 +70,10 @@ def grid_around(x: np.ndarray, work: Json, others: Sequence[float] = ()) -> np.n
     return grid[[0, -1]] if straight else grid
 
 
-def curve(fit: Fit, style: str, name: str, grid: np.ndarray, figures: Sequence[str] = ()) -> Json:
+def curve(fit: Fit, style: str, name: str, grid: np.ndarray, **details: object) -> Json:
     """A mark for a plot. It breaks where the fit has no value, as at a pole."""
     grid = np.union1d(grid, [pole for pole in fit.family.poles if grid[0] < pole < grid[-1]])
-    line = mark("curve", style, grid, fit.trace(grid))
-    return {**line, "name": name, "equation": str(fit), "figures": figures}
+    return mark("curve", style, grid, fit.trace(grid), name=name, equation=str(fit)) | details
 
 
 def residual_segments(fit: Fit, rows: np.ndarray | slice = slice(None)) -> list[list[float]]:
@@ -109,16 +105,13 @@ def prediction(fit: Fit, typed: str) -> Json | None:
         y = fit.predict(x)
     except DataError as error:
         return {"text": str(error)}
-    low, high = float(np.min(fit.x)), float(np.max(fit.x))
-    inside = low <= x <= high
-    kind = "interpolation" if inside else "extrapolation"
+    low, high = fit.x.min(), fit.x.max()
     ends = f"x from {format_number(low, 15)} to {format_number(high, 15)}"
-    where = (
-        f"{kind}, inside the data ({ends})."
-        if inside
-        else f"{kind}, outside the data ({ends}), so take care."
-    )
-    text = f"ŷ = {to_resolve(y, np.asarray(fit.y))}: {where}"
+    if low <= x <= high:
+        kind, where = "interpolation", f"interpolation, inside the data ({ends})."
+    else:
+        kind, where = "extrapolation", f"extrapolation, outside the data ({ends}), so take care."
+    text = f"ŷ = {to_resolve(y, fit.y)}: {where}"
     return {"text": text, "where": where, "kind": kind, "point": [x, y], "within": [low, high]}
 
 
@@ -144,12 +137,16 @@ def describe_fit(pairs: Pairs, fit: Fit, work: Json, in_view: Sequence[float] = 
         try:
             by_logs = chosen_fit(pairs, work, linearize=True)
             described["byLogs"] = curve(
-                by_logs, "logs", "By logarithms", grid, fit_figures(by_logs)
+                by_logs,
+                "logs",
+                "By logarithms",
+                grid,
+                figures=fit_figures(by_logs),
+                logX=family.log_x,
             )
-            described["byLogs"]["logX"] = family.log_x
         except DataError as error:
             described["verdict"] = str(error)
-    described["fit"] = curve(fit, "fit", name, grid, fit_figures(fit))
+    described["fit"] = curve(fit, "fit", name, grid, figures=fit_figures(fit))
     return described
 
 
@@ -157,5 +154,4 @@ def spoken(described: Json) -> str:
     """A result in one sentence or so, for screen readers and for the widget's `repr`."""
     curves = [described.get(key) for key in ("guess", "fit", "byLogs")]
     lines = [f"{c['name']}: {', '.join([c['equation'], *c['figures']])}." for c in curves if c]
-    lines += [described.get(key, "") for key in ("error", "verdict")]
-    return " ".join(filter(None, lines))
+    return " ".join(filter(None, [*lines, described.get("error"), described.get("verdict")]))

@@ -23,10 +23,13 @@ def axis_around(label: str, values: np.ndarray) -> Json:
     return axis(label, low - margin, high + margin)
 
 
-def mark(shape: str, style: str, *columns: ArrayLike) -> Json:
-    """The columns are x and y. For the shape "stems", a third has the y of the other ends."""
+def mark(shape: str, style: str, *columns: ArrayLike, **details: str) -> Json:
+    """The columns are x and y. For the shape "stems", a third has the y of the other ends.
+
+    A curve with the details `name` and `equation` is listed in the plot's key.
+    """
     points = np.column_stack(np.broadcast_arrays(*columns)).tolist()
-    return {"shape": shape, "style": style, "points": points}
+    return {"shape": shape, "style": style, "points": points, **details}
 
 
 def plot(

@@ -9,13 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ...display.picture import Picture, draw_legend, label_axes, new_figure, to_png
+from .saved_work import Json
 from .styles import STYLES
 
 _CROWD = 300  # beyond this many points, their residuals and error bars hide the data
 _MARKERS = {"dots": "o", "diamonds": "D", "crosses": "+"}
 
 
-def _draw_mark(ax: Axes, mark: dict[str, Any]) -> None:
+def _draw_mark(ax: Axes, mark: Json) -> None:
     colour, dashes = STYLES.get(mark["style"], (None, []))
     colour = colour or "black"
     shape, count = mark["shape"], len(mark["points"])
@@ -30,19 +31,19 @@ def _draw_mark(ax: Axes, mark: dict[str, Any]) -> None:
     elif shape == "patch":
         ax.fill(*columns, color=colour, alpha=0.25)
     elif shape == "curve":
-        label = "name" in mark and f"{mark['name']}: {mark['equation']}"
+        label = f"{mark['name']}: {mark['equation']}" if "name" in mark else None
         ax.plot(
             *columns,
             dashes=[each / 3 for each in dashes],
             color=colour,
             linewidth=2.2,
-            label=label or None,
+            label=label,
         )
     elif count <= _CROWD:
         ax.vlines(*columns, color=colour, linewidth=1.6)
 
 
-def _draw_plot(ax: Axes, plot: dict[str, Any]) -> None:
+def _draw_plot(ax: Axes, plot: Json) -> None:
     across, up = plot["axes"]
     if up.get("log"):
         ax.set_yscale("log")
@@ -63,7 +64,7 @@ def _draw_plot(ax: Axes, plot: dict[str, Any]) -> None:
         draw_legend(ax)
 
 
-def _plots(plots: list[dict[str, Any]]) -> Picture:
+def _plots(plots: list[Json]) -> Picture:
     """One plot, or two to a row."""
     sizes = {1: (1, 1, 6.6, 4.4), 2: (2, 1, 9.6, 4.4), 4: (2, 2, 7.6, 6.6)}
     figure, axes = new_figure(*sizes[len(plots)])
@@ -77,7 +78,7 @@ def _card(heading: str, *paragraphs: str) -> Picture:
     height = 0.95 + 0.34 * len(lines)
     figure, (ax,) = new_figure(width=8, height=height)
     ax.remove()
-    style: dict[str, Any] = {"va": "top", "parse_math": False}
+    style: Json = {"va": "top", "parse_math": False}
     figure.text(0.02, 1 - 0.12 / height, heading, fontsize=13, fontweight="bold", **style)
     figure.text(0.02, 1 - 0.5 / height, "\n".join(lines), fontsize=12, linespacing=1.7, **style)
     return figure

@@ -5,7 +5,7 @@ from ...display import palette
 # Dashes are lengths in pixels, on and off in turn. A colour of None is that of the text, and a
 # style that is not listed is solid, in that colour.
 STYLES: dict[str, tuple[str | None, list[int]]] = {
-    **dict.fromkeys(["points", "hits", "histogram", "contour"], (palette.POINTS, [])),
+    **dict.fromkeys(["points", "hits", "histogram", "contour", "r"], (palette.POINTS, [])),
     **dict.fromkeys(["fit", "misses"], (palette.LINE, [])),
     **dict.fromkeys(["guess", "logs"], (palette.GUESS, [10, 6])),
     "residuals": (palette.RESIDUAL, []),

@@ -3,7 +3,6 @@
 import base64
 import json
 import sys
-import threading
 import uuid
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -75,8 +74,6 @@ class CourseWidget(anywidget.AnyWidget):
         self.title, self.options, self.initial = title, options, initial
         self._saved = SavedWork(self.folder, content) if initial and running_cell()[0] else None
         self._parts: list[str] = []
-        # Jupyter may deliver the browser's messages on another thread than runs the cells.
-        self._changing = threading.RLock()
         # With other parts on show, a setting may have lost the control that would change it back.
         linked = digest([options.get("show"), *(initial[key] for key in self.linked)])
         self._fingerprints = {
@@ -125,8 +122,8 @@ class CourseWidget(anywidget.AnyWidget):
         return {}
 
     def current(self) -> Json:
-        with self._changing:
-            return dict(self.work)
+        """A copy to read, since the browser's messages may arrive on another thread."""
+        return self.work.copy()
 
     def send(self, content: Json, buffers: None = None) -> None:
         super().send(_as_text(content))
@@ -188,9 +185,9 @@ class CourseWidget(anywidget.AnyWidget):
         return self._adopt(changes, save=not message.get("preview"))
 
     def _adopt(self, changes: Json, *, save: bool) -> None:
-        with self._changing:
-            # In place, so that the browser is not sent what it has just said.
-            self.work.update(changes)
+        # In place, so that the browser is not sent what it has just said. `update` and `copy` are
+        # each one step for a dict with text keys, so `current` never sees half of a change.
+        self.work.update(changes)
         if self._saved and save:
             self._saved.write(self.work)
         try:
@@ -228,8 +225,13 @@ class CourseWidget(anywidget.AnyWidget):
 class PairsWidget(CourseWidget):
     """A widget whose work holds pairs, which Python can read as they now stand."""
 
+    # The labels of x and y.
+    _labels: tuple[str, str]
+
     def _pairs(self, work: Json) -> Pairs:
-        raise NotImplementedError
+        """Each of the work's `points` is [x, y] or [x, y, σ]."""
+        x, y, *sigma = zip(*work["points"], strict=True)
+        return Pairs(x, y, sigma[0] if sigma else None, *self._labels)
 
     @property
     def x(self) -> np.ndarray:

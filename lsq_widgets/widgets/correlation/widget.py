@@ -15,7 +15,7 @@ from ..core.coefficients import (
     two_places,
 )
 from ..core.curves import given_pairs
-from ..core.plots import mark, plot
+from ..core.plots import axis, mark, plot
 from ..core.widget import Json, chosen_parts
 from .clouds import SIDE, clouds
 
@@ -26,7 +26,8 @@ def _products(pairs: Pairs) -> str:
     products = (pairs.x - pairs.x.mean()) * (pairs.y - pairs.y.mean())
     plus, minus = products[products > 0].sum(), -products[products < 0].sum()
     total = 0 if abs(plus - minus) < 1e-12 * plus else plus - minus
-    return "Sum of products = {} − {} = {}".format(*map(format_number, (plus, minus, total)))
+    difference = f"{format_number(plus)} − {format_number(minus)}"
+    return f"Sum of products = {difference} = {format_number(total)}"
 
 
 def _rectangles(pairs: Pairs, across: Floats, up: Floats) -> tuple[list[Json], list]:
@@ -47,9 +48,10 @@ def _lines(pairs: Pairs, across: Floats, up: Floats) -> list[Json]:
     y_on_x, x_on_y = fit_line(pairs.x, pairs.y), fit_line(pairs.y, pairs.x)
     turned = x_on_y.equation.translate({ord("ŷ"): "x̂", ord("x"): "y"})
     return [
-        mark("curve", "fit", across, y_on_x.predict(across))
-        | {"name": "y on x", "equation": y_on_x.equation},
-        mark("curve", "guess", x_on_y.predict(up), up) | {"name": "x on y", "equation": turned},
+        mark(
+            "curve", "fit", across, y_on_x.predict(across), name="y on x", equation=y_on_x.equation
+        ),
+        mark("curve", "guess", x_on_y.predict(up), up, name="x on y", equation=turned),
     ]
 
 
@@ -78,9 +80,8 @@ class CorrelationExplorer(CoefficientWidget):
         parts = chosen_parts(show, PARTS)
         if x is None and y is None:
             series = clouds()
-            axes = [
-                {"range": [0, SIDE], "label": each} for each in (x_label or "x", y_label or "y")
-            ]
+            self._labels = x_label or "x", y_label or "y"
+            axes = [axis(label, 0, SIDE) for label in self._labels]
         else:
             pairs = given_pairs([] if x is None else x, y, None, x_label, y_label)
             series = [self._starting_points(pairs)]

@@ -47,13 +47,8 @@ def _misses_plot(misses: list[tuple[float, float]], chosen_degree: int) -> Json:
 
 def without_held_back(pairs: Pairs) -> Pairs:
     kept = np.delete(np.arange(len(pairs)), _held_rows(pairs))
-    return Pairs(
-        pairs.x[kept],
-        pairs.y[kept],
-        None if pairs.sigma is None else pairs.sigma[kept],
-        pairs.x_label,
-        pairs.y_label,
-    )
+    sigma = None if pairs.sigma is None else pairs.sigma[kept]
+    return Pairs(pairs.x[kept], pairs.y[kept], sigma, pairs.x_label, pairs.y_label)
 
 
 def describe_held_back(pairs: Pairs, fit: Fit, work: Json) -> Json:
@@ -61,7 +56,7 @@ def describe_held_back(pairs: Pairs, fit: Fit, work: Json) -> Json:
 
     def misses(fit: Fit) -> tuple[float, float]:
         unseen = pairs.y[held] - fit.predict(pairs.x[held])
-        return math.sqrt(fit.sse / len(kept.x)), math.sqrt(np.mean(unseen**2))
+        return math.sqrt(fit.sse / len(kept)), math.sqrt(np.mean(unseen**2))
 
     degrees = range(1, min(LARGEST_DEGREE, len(np.unique(kept.x)) - 1) + 1)
     by_degree = [misses(fit_polynomial(kept, degree=degree)) for degree in degrees]

@@ -45,12 +45,12 @@ def line_options(pairs: Pairs) -> Json:
     low, width = pairs.x.min(), np.ptp(pairs.x) or 1
     bottom, top = min(0, pairs.y.min()), max(0, pairs.y.max())
     steepest = 2 * (np.ptp(pairs.y) or 1) / width
+    reach = steepest * abs(low)
     return {
         # Just outside the data, where they can hide no point.
         "handles": [low - width / 10, low + 11 * width / 10],
         "corners": [[0, bottom], [0, top]],
-        "aRange": [bottom - steepest * abs(low), top + steepest * abs(low)],
-        "bRange": [-steepest, steepest],
+        "sliderRanges": {"a": [bottom - reach, top + reach], "b": [-steepest, steepest]},
     }
 
 

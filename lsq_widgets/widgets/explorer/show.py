@@ -35,7 +35,9 @@ def read_names(show: Iterable[str] | str) -> list[str]:
 
 def refuse_clashes(names: list[str], family: str) -> None:
     for_line = [name for name in names if name in WITH_THE_LINE]
-    other = [name for name in names if name in WITH_CURVES] + [family] * (family != "line")
+    other = [name for name in names if name in WITH_CURVES]
+    if family != "line":
+        other.append(family)
     if for_line and other:
         raise DataError(
             f"{for_line[0]!r} belongs to the plain straight line, so it cannot go with "

@@ -49,16 +49,17 @@ class FitExplorer(PairsWidget):
         y_label: str | None = None,
     ) -> None:
         pairs = curves.given_pairs(x, y, sigma, x_label, y_label)
-        if not 1 <= len(pairs.x) <= MOST_POINTS:
+        if not 1 <= len(pairs) <= MOST_POINTS:
             raise DataError(
-                f"FitExplorer takes from 1 to {MOST_POINTS:,} points, not {len(pairs.x):,}. "
+                f"FitExplorer takes from 1 to {MOST_POINTS:,} points, not {len(pairs):,}. "
                 "DataTable takes more."
             )
+        self._labels = pairs.x_label, pairs.y_label
         names = read_names(usual_names(family, pairs.sigma is not None) if show is None else show)
         if sigma is not None and "error_bars" not in names:
             names.append("error_bars")
         if "error_bars" not in names:
-            pairs = Pairs(pairs.x, pairs.y, None, pairs.x_label, pairs.y_label)
+            pairs = Pairs(pairs.x, pairs.y, None, *self._labels)
         elif pairs.sigma is None:
             raise DataError("To show error bars, give their size too, such as sigma=0.5.")
         family = family or ("polynomial" if {"degree", "held_back"} & set(names) else "line")
@@ -89,11 +90,6 @@ class FitExplorer(PairsWidget):
         content = [points, sorted(names), initial["guess"], family, degree]
         title = f"Fit explorer: {pairs.y_label} against {pairs.x_label}"
         super().__init__(title, options, initial, content)
-
-    def _pairs(self, work: Json) -> Pairs:
-        x, y, *sigma = zip(*work["points"], strict=True)
-        labels = self.options["xLabel"], self.options["yLabel"]
-        return Pairs(x, y, sigma[0] if sigma else None, *labels)
 
     def _fit(self, pairs: Pairs, work: Json) -> Fit:
         if "held_back" in self.options["show"]:
@@ -127,7 +123,7 @@ class FitExplorer(PairsWidget):
             result["fit"]["residuals"] = curves.residual_segments(fit)
             if "criteria" in names:
                 grid = curves.grid_around(pairs.x, work, self._starting_x)
-                result["criteria"] = describe_criteria(pairs, fit, work["p"], grid)
+                result["criteria"] = describe_criteria(pairs, work["p"], grid)
             for part in (
                 "held_back" in names and describe_held_back(pairs, fit, work),
                 "chi_squared" in names and describe_chi_squared(fit),

@@ -17,7 +17,6 @@ MOST_REPEATS = 10_000
 MOST_DRAWN = 40
 LEVEL = 0.95
 FIRST_SEED = 351  # a typical run: with five readings, 86% of the first thousand hit, and 95% by t
-X_LABEL, Y_LABEL, SLOPE_LABEL = "Load (N)", "Length of spring (cm)", "Slope (cm/N)"
 
 
 def _experiments(work: Json) -> tuple[Floats, Floats]:
@@ -31,7 +30,7 @@ def _experiments(work: Json) -> tuple[Floats, Floats]:
 
 def _latest_pairs(work: Json) -> Pairs:
     loads, lengths = _experiments(work)
-    return Pairs(loads, lengths[-1], None, X_LABEL, Y_LABEL)
+    return Pairs(loads, lengths[-1], None, "Load (N)", "Length of spring (cm)")
 
 
 def _score(rule: str, work: Json) -> Json:
@@ -40,11 +39,13 @@ def _score(rule: str, work: Json) -> Json:
     x, y = (each - each.mean(axis=-1, keepdims=True) for each in _experiments(work))
     slopes, dof = y @ x / (x @ x), len(x) - 2
     errors = np.sqrt(np.square(y - np.outer(slopes, x)).sum(axis=1) / dof / (x @ x))
-    multiplier = coverage_factor(LEVEL, dof) if rule == "t" else 2
+    multiplier, name = 2.0, "± 2 standard errors"
+    if rule == "t":
+        multiplier = coverage_factor(LEVEL, dof)
+        name = f"± {multiplier:.3f} standard errors (t)"
     reaches = multiplier * errors
     hits = np.abs(slopes - TRUE_SLOPE) <= reaches
     count = len(slopes)
-    name = f"± {multiplier:.3f} standard errors (t)" if rule == "t" else "± 2 standard errors"
     numbers = np.arange(1, count + 1)
     intervals = np.array([numbers, slopes - reaches, slopes + reaches])
     drawn = numbers > count - MOST_DRAWN
@@ -60,7 +61,7 @@ def _score(rule: str, work: Json) -> Json:
             # The range of slopes never changes, so that intervals are seen to grow and shrink.
             [
                 axis("Experiment (◆ missed)", *span, whole=True),
-                axis(SLOPE_LABEL, TRUE_SLOPE - 1.5, TRUE_SLOPE + 1.5),
+                axis("Slope (cm/N)", TRUE_SLOPE - 1.5, TRUE_SLOPE + 1.5),
             ],
             [
                 mark("stems", "hits", *intervals[:, hit]),
@@ -78,13 +79,19 @@ def _score(rule: str, work: Json) -> Json:
 
 def _latest(pairs: Pairs) -> Json:
     fit, span = fit_line(pairs), np.array([0.5, 5.5])
-    truth = mark("curve", "truth", span, TRUE_LENGTH + TRUE_SLOPE * span)
-    fitted = curves.curve(fit, "fit", "Latest fit", span)
+    true_lengths, slope = TRUE_LENGTH + TRUE_SLOPE * span, with_error(fit.b, fit.stderr[1])
     lines = [
-        {**truth, "name": "True line", "equation": f"slope {TRUE_SLOPE:g} cm/N"},
-        {**fitted, "equation": f"slope {with_error(fit.b, fit.stderr[1])} cm/N"},
+        mark(
+            "curve",
+            "truth",
+            span,
+            true_lengths,
+            name="True line",
+            equation=f"slope {TRUE_SLOPE:g} cm/N",
+        ),
+        curves.curve(fit, "fit", "Latest fit", span, equation=f"slope {slope} cm/N"),
     ]
-    axes = [axis(X_LABEL, *span), axis(Y_LABEL, 9, 23)]
+    axes = [axis(pairs.x_label, *span), axis(pairs.y_label, 9, 23)]
     latest = data_plot(pairs, lines, curves.residual_segments(fit), axes, "The latest experiment")
     return {"latest": latest, "curves": lines}
 

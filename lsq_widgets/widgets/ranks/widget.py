@@ -22,9 +22,9 @@ PARTS = ("slide", "table", "shortcuts")
 
 
 def _shortcuts(of_x: Floats, of_y: Floats) -> list[Json]:
-    n, squares = len(of_x), float(np.square(of_x - of_y).sum())
+    n, squares = len(of_x), np.square(of_x - of_y).sum()
     sizes = np.concatenate([np.unique(each, return_counts=True)[1] for each in (of_x, of_y)])
-    correction = float((sizes**3 - sizes).sum() / 12)
+    correction = (sizes**3 - sizes).sum() / 12
     totals = {
         f"Shortcut, with Σd² = {format_number(squares, 8)}": squares,
         f"Corrected, with T = {format_number(correction, 8)}": squares + correction,
@@ -64,12 +64,7 @@ class RankExplorer(CoefficientWidget):
             {**each, "whole": not (values % 1).any()}
             for each, values in zip(axes_with_room(pairs, room), (pairs.x, pairs.y), strict=True)
         ]
-        options = {
-            "show": parts,
-            "axes": axes,
-            "names": ascii_uppercase,
-            "mostPoints": self.most_points,
-        }
+        options = {"show": parts, "axes": axes, "mostPoints": self.most_points}
         initial = {"points": points, "ranked": "slide" not in parts}
         super().__init__("Rank explorer", options, initial, [points, parts])
 

@@ -28,17 +28,15 @@ export function extent(values) {
 /** A range with room around the values, which takes in zero when zero is near. */
 export function paddedRange(values, log, room = 0.1) {
   if (log) {
-    const powers = extent(values.filter((value) => value > 0).map(Math.log10));
-    const margin = room * (powers[1] - powers[0]) || 0.5;
-    return [10 ** (powers[0] - margin), 10 ** (powers[1] + margin)];
+    const [low, high] = extent(values.filter((value) => value > 0).map(Math.log10));
+    const margin = room * (high - low) || 0.5;
+    return [10 ** (low - margin), 10 ** (high + margin)];
   }
   const [low, high] = extent(values);
   const span = high - low || Math.abs(high) || 1;
-  const near = (value) => value >= 0 && value <= 0.7 * span;
-  return [
-    near(low) ? Math.min(-0.03 * span, low - room * span) : low - room * span,
-    high + room * span,
-  ];
+  const start = low - room * span;
+  const nearZero = low >= 0 && low <= 0.7 * span;
+  return [nearZero ? Math.min(-0.03 * span, start) : start, high + room * span];
 }
 
 /** The starting axes, stretched only where a point has reached their edge. */
@@ -49,7 +47,7 @@ export const axesHolding = (points, axes) =>
     return { ...axis, range: extent([...axis.range, low - margin, high + margin]) };
   });
 
-function linearTicks([low, high], most) {
+function linearTicks(low, high, most) {
   const step = niceStep((high - low) / most);
   const largest = Math.max(Math.abs(low), Math.abs(high));
   const digits = Math.min(17, Math.max(4, Math.ceil(Math.log10(largest / step)) + 1));
@@ -61,22 +59,23 @@ function linearTicks([low, high], most) {
   });
 }
 
-function logTicks([low, high], most) {
+function logTicks(low, high, most) {
   const decades = Math.log10(high / low);
-  if (decades < 0.8) return linearTicks([low, high], most);
+  if (decades < 0.8) return linearTicks(low, high, most);
   const stride = Math.ceil(decades / most);
   const factors = decades * 3 <= most ? [1, 2, 5] : decades * 2 <= most + 1 ? [1, 3] : [1];
-  const values = [];
+  const found = [];
   for (let power = Math.floor(Math.log10(low)); power <= Math.log10(high); power += stride) {
-    values.push(...factors.map((factor) => factor * 10 ** power));
+    for (const factor of factors) {
+      const value = factor * 10 ** power;
+      if (value >= low && value <= high) found.push({ value, text: formatNumber(value) });
+    }
   }
-  return values
-    .filter((v) => v >= low && v <= high)
-    .map((value) => ({ value, text: formatNumber(value) }));
+  return found;
 }
 
 export function ticks({ range, log, whole }, most) {
-  const all = (log ? logTicks : linearTicks)(range, Math.max(2, most));
+  const all = (log ? logTicks : linearTicks)(...range, Math.max(2, most));
   return whole ? all.filter(({ value }) => Number.isInteger(value)) : all;
 }
 

@@ -5,13 +5,16 @@ import { html, row, shownIf, toolbar } from "./dom.js";
 import { draggable } from "./dragging.js";
 import { dragHint, pointEditor } from "./point_editor.js";
 
-/** A coefficient, `read()`, in large type, over a bar that grows from 0 towards −1 or 1. */
+/**
+ * A coefficient, `read()`, in large type, over a bar that grows from 0 towards −1 or 1.
+ * `name` is a style in styles.py, and gives the bar its colour.
+ */
 export function gauge(name, caption, read) {
   const style = (scene) => `--end: ${50 + 50 * read(scene).value}%`;
   const ticks = ["−1", "0", "1"].map((tick) => html("span", {}, tick));
   return html(
     "div",
-    { class: "lsq-gauge", "data-gauge": name },
+    { class: `lsq-gauge lsq-${name}`, "data-gauge": name },
     row(html("b", {}, (scene) => read(scene).text), caption),
     html("div", { class: "lsq-gauge-track", style }),
     html("div", { class: "lsq-gauge-ticks", "aria-hidden": "true" }, ticks),
@@ -23,10 +26,8 @@ export function gauge(name, caption, read) {
  * goes under the plots, and `draw(marks)` draws the plot with the marks that that function gives.
  */
 export function editablePoints(work, plot, askPython, allowed = () => true) {
-  plot.area.addEventListener("dblclick", (event) => allowed() || event.stopImmediatePropagation());
-  const editor = pointEditor(work, plot, { movable: true, askPython: () => askPython });
-  draggable(plot, work, (...at) => allowed() && editor.grabPoint(...at));
-  shownIf(allowed, plot.area.lastChild); // the editor's handle
+  const editor = pointEditor(work, plot, { movable: true, allowed, askPython: () => askPython });
+  draggable(plot, work, editor.grabPoint);
   return {
     below: [
       html("p", "lsq-message lsq-problem", () => work.result.error),

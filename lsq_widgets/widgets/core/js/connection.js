@@ -51,9 +51,12 @@ export class Connection {
   #lastAsked = 0;
   #requests = new Map();
 
-  /** `onWork` is given Python's copy whenever that may hold changes made elsewhere. */
-  constructor(model, { onResult, onWork }) {
-    Object.assign(this, { model, onResult, onWork });
+  /**
+   * There are two listeners. `onResult` is called after each answer, and `onWork` is given Python's
+   * copy whenever that may hold changes made elsewhere.
+   */
+  constructor(model, listeners) {
+    Object.assign(this, listeners, { model });
     /** The work as Python will have it once every message has arrived. */
     this.sent = JSON.parse(model.get("work"));
     this.result = JSON.parse(model.get("result"));
@@ -95,7 +98,7 @@ export class Connection {
     const overdue = (since) => Date.now() - (since ?? Infinity) > PATIENCE_MS;
     const waiting = this.#waitingSince !== null || this.#requests.size > 0;
     const busy = this.model.widget_manager.kernel?.status === "busy";
-    if (this.state !== "ready") this.#giveUpOn(this.#requests.keys());
+    if (this.state !== "ready") this.#settleRequests();
     else if (before !== "ready" || (waiting && !busy && overdue(this.#lastAsked))) this.#catchUp();
     this.late = this.state !== "ready" || overdue(this.#waitingSince);
   }
@@ -140,18 +143,15 @@ export class Connection {
   #receive({ kind, id, reply }) {
     // Every open tab hears this, but only the one whose change was turned away is waiting.
     if (kind === "resend" && this.#waitingSince !== null) this.#catchUp();
-    if (!this.#requests.has(id)) return;
-    // Python answers in order, so it never got the earlier ones.
-    const ids = [...this.#requests.keys()];
-    this.#giveUpOn(ids.slice(0, ids.indexOf(id)));
-    this.#requests.get(id)(reply);
-    this.#requests.delete(id);
+    if (this.#requests.has(id)) this.#settleRequests(id, reply);
   }
 
-  #giveUpOn(ids) {
-    for (const id of ids) {
-      this.#requests.get(id)(LOST);
+  /** Python answers in order, so every request before the one that it has answered is lost. */
+  #settleRequests(answeredId, reply) {
+    for (const [id, resolve] of this.#requests) {
       this.#requests.delete(id);
+      if (id === answeredId) return resolve(reply);
+      resolve(LOST);
     }
   }
 }

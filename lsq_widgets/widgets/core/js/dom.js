@@ -6,13 +6,12 @@
 const FOCUSABLE = "button, input, select, textarea, summary, a, [tabindex]";
 const DOUBLE_TAP = { ms: 400, pixels: 30 };
 
-function fill(element, attributes, children) {
+function fill(element, attributes = {}, ...children) {
   const named = typeof attributes === "string" ? { class: attributes } : attributes;
   for (const [name, value] of Object.entries(named)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (typeof value === "function") onDraw(element, (scene) => (element[name] = value(scene)));
-    else if (value != null && value !== false)
-      element.setAttribute(name, value === true ? "" : value);
+    else if (value != null && value !== false) element.setAttribute(name, value);
   }
   // Without this, "d d" on a radio button deletes the notebook cell.
   if (element.matches(FOCUSABLE)) element.setAttribute("data-lm-suppress-shortcuts", "true");
@@ -41,19 +40,19 @@ export function drawAll(element, scene) {
 
 export const shownIf = (test, element) => onDraw(element, () => (element.hidden = !test()));
 
-export const enabledIf = (test, element) => onDraw(element, () => enable(element, test()));
+/** Unlike `disabled`, this keeps the keyboard's focus inside the widget. */
+export const enabledIf = (test, element) =>
+  onDraw(element, () => (element.ariaDisabled = String(!test())));
 
 export const row = (...children) => html("div", "lsq-row", children);
 
 export const toolbar = (...children) => html("div", "lsq-row lsq-toolbar", children);
 
-export function html(tag, attributes = {}, ...children) {
-  return fill(document.createElement(tag), attributes, children);
-}
+/** The tag is followed by the attributes, and then the children. So it is for `svg` too. */
+export const html = (tag, ...contents) => fill(document.createElement(tag), ...contents);
 
-export function svg(tag, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-}
+export const svg = (tag, ...contents) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), ...contents);
 
 /** Replace an element's children, skipping those that a condition turned off. */
 export function show(element, ...children) {
@@ -61,11 +60,7 @@ export function show(element, ...children) {
 }
 
 /** Only for HTML that Python's `typeset` made safe. */
-export function typeset(tag, markup) {
-  const element = html(tag);
-  element.innerHTML = markup;
-  return element;
-}
+export const typeset = (tag, innerHTML) => Object.assign(html(tag), { innerHTML });
 
 /** An unchanged text is left alone, so that a screen reader does not say it again. */
 export function setText(element, text) {
@@ -77,6 +72,8 @@ export function setValue(input, value) {
   if (input.value !== String(value)) input.value = value;
 }
 
+export const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
+
 let lastPress = {};
 
 /** The second half of a double tap must not press a button that the first has just put there. */
@@ -84,7 +81,7 @@ function isStrayTap({ detail: clicks, timeStamp, x, y }, label) {
   // Safari on a phone counts each tap as a first click. A key press counts as none.
   const tappedAgain =
     clicks &&
-    matchMedia("(pointer: coarse)").matches &&
+    isTouchScreen() &&
     timeStamp - lastPress.timeStamp < DOUBLE_TAP.ms &&
     Math.hypot(x - lastPress.x, y - lastPress.y) < DOUBLE_TAP.pixels;
   if ((clicks > 1 || tappedAgain) && label !== lastPress.label) return true;
@@ -100,11 +97,6 @@ export function button(label, action, className) {
   return element;
 }
 
-/** Unlike `disabled`, this keeps the keyboard's focus inside the widget. */
-export function enable(element, enabled) {
-  element.ariaDisabled = String(!enabled);
-}
-
 export function textInput(attributes) {
   return html("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
 }
@@ -114,6 +106,19 @@ export function scrollBox(label, ...children) {
     "div",
     { class: "lsq-scroll", tabindex: 0, role: "group", "aria-label": label },
     ...children,
+  );
+}
+
+/** A table of figures. Each row is a list of cells, and its first cell is a heading. */
+export function figuresTable(className, caption, headings, rows) {
+  const line = ([heading, ...cells]) =>
+    html("tr", {}, html("th", { scope: "row" }, heading), cells.map((cell) => html("td", {}, cell)));
+  return html(
+    "table",
+    `lsq-figures ${className}`,
+    caption && html("caption", {}, caption),
+    html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading))),
+    rows.map(line),
   );
 }
 

@@ -33,12 +33,10 @@ export function draggable(plot, work, grab) {
     plot.dragging = false;
     if (work.now !== work.settled) work.commit();
   });
-  // A finger on something movable drags it; anywhere else it scrolls the page.
-  area.addEventListener("touchstart", (event) => drag && event.preventDefault(), {
-    passive: false,
-  });
-  // Stops the notebook from taking the focus, or selecting text, in the middle of a drag.
-  area.addEventListener("mousedown", (event) => drag && event.preventDefault());
+  // In a drag, a finger must not scroll the page, nor a mouse select text or move the focus.
+  for (const name of ["touchstart", "mousedown"]) {
+    area.addEventListener(name, (event) => drag && event.preventDefault(), { passive: false });
+  }
 }
 
 /**

@@ -4,16 +4,15 @@ import { formatNumber } from "./numbers.js";
 
 const MOST_READ_OUT = 12;
 
-const errorBars = (points) =>
-  points.filter((point) => point.length > 2).map(([x, y, sigma]) => [x, y + sigma, y - sigma]);
+const hasBar = (point) => point.length > 2;
+
+export const barEnds = ([x, y, sigma]) => [[x, y + sigma], [x, y - sigma]];
 
 /** Axes that hold the points, their error bars, and any other places of interest. */
 export function axesAround(points, others, { xLabel, yLabel, logX, logY }, room) {
-  const all = [...points, ...others];
-  const xs = all.map(([x]) => x);
-  const ys = [...all.map(([, y]) => y), ...errorBars(points).flatMap((bar) => bar.slice(1))];
-  const axis = (values, label, log) => ({ range: paddedRange(values, log, room), label, log });
-  return [axis(xs, xLabel, logX), axis(ys, yLabel, logY)];
+  const all = [...points, ...others, ...points.filter(hasBar).flatMap(barEnds)];
+  const axis = (i, label, log) => ({ range: paddedRange(all.map((point) => point[i]), log, room), label, log });
+  return [axis(0, xLabel, logX), axis(1, yLabel, logY)];
 }
 
 /** For a screen reader, which is given only the first few of many points. */
@@ -25,7 +24,8 @@ function describe(plot, { points, curves }) {
 
 /** The prediction, with guides to the axes, and a shade on each side of the data. */
 function predictionMarks(plot, { point, kind, within }) {
-  const [across, [bottom, top]] = [plot.xAxis.range, plot.yAxis.range];
+  const across = plot.xAxis.range;
+  const [bottom, top] = plot.yAxis.range;
   const beyond = (edge, i) =>
     plot.patch("beyond", [[edge, bottom], [edge, top], [within[i], top], [within[i], bottom]]);
   return [
@@ -46,7 +46,7 @@ export function drawData(plot, scene) {
     describe(plot, scene),
     squares && plot.squares(squares.style, residuals, squares.slope),
     plot.stems(residuals.length > 300 ? "residuals thin" : "residuals", residuals),
-    plot.stems("points", errorBars(points), points.length <= 60),
+    plot.stems("points", points.filter(hasBar).map(([x, y, sigma]) => [x, y + sigma, y - sigma]), points.length <= 60),
     points.length > 300 && plot.dots("points", points),
     curves.map(({ style, points }) => plot.curve(style, points)),
     points.length <= 300 && plot.dots("points", points),
@@ -57,21 +57,21 @@ export function drawData(plot, scene) {
   );
 }
 
+const largestY = (points) => extent([0, ...points.map(([, y]) => Math.abs(y))])[1];
+
 /** The axis lags at `least` as a line improves, so that the residuals can be seen to shrink. */
 export function drawResiduals(plot, xAxis, residuals, style, least = 0) {
   const errors = residuals.map(([x, y, fitted]) => [x, y - fitted, 0]);
-  const largest = extent([0, ...errors.map(([, e]) => Math.abs(e))])[1];
+  const largest = largestY(errors);
   // Rounding in a perfect fit must not be magnified into a pattern.
-  const rounding = 1e-12 * extent([0, ...residuals.map(([, y]) => Math.abs(y))])[1];
+  const rounding = 1e-12 * largestY(residuals);
   const reach =
     1.15 * (largest > rounding ? Math.max(largest, Math.min(least, 4 * largest)) : least) ||
     Math.max(1, 1e3 * rounding);
   plot.frame(xAxis, { range: [-reach, reach], label: "Residual, y − ŷ" });
-  const [above, below] = [1, -1].map(
-    (sign) => errors.filter(([, e]) => sign * e > rounding).length,
-  );
+  const count = (sign) => errors.filter(([, e]) => sign * e > rounding).length;
   plot.draw(
-    `Residual plot: ${above} above zero and ${below} below. The largest has size ${formatNumber(largest)}.`,
+    `Residual plot: ${count(1)} above zero and ${count(-1)} below. The largest has size ${formatNumber(largest)}.`,
     errors.length <= 300 && plot.stems("residuals", errors),
     plot.dots("points", errors),
     style && plot.curve(style, xAxis.range.map((x) => [x, 0])),

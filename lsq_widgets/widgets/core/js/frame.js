@@ -31,8 +31,11 @@ function noticeFor({ python, browser, result, hasEntries }) {
   return browser.kept ? "" : NOTICES.unstored;
 }
 
-/** A message that stays until the student presses one of its buttons. */
-const choice = (text, ...buttons) => html("div", "lsq-warning lsq-row", text, buttons);
+/** A message that stays while `isDue()`, which is until the student presses one of its buttons. */
+function choice(isDue, text, ...buttons) {
+  const message = html("div", "lsq-warning lsq-row", text, buttons);
+  return html("div", { role: "alert" }, () => isDue() && message);
+}
 
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
 function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
@@ -51,21 +54,12 @@ export function mount(el, model, build) {
   const { work } = model;
   const voice = html("div", { class: "lsq-voice", role: "status" });
   const notice = html("div", { class: "lsq-notice", role: "alert" });
-  const newStart = choice(
-    NEW_START,
-    button("Keep my entries", () => work.acceptStart()),
-    button("Use the new starting data", () => work.reset()),
-  );
-  const replaced = choice(
-    REPLACED,
-    button("Bring back the other version", () => work.bringBack()),
-    button("Keep this one", () => work.dismissReplaced()),
-  );
   const say = (text) => setText(voice, text);
   const { element, draw, undoable = true } = build(work, say);
 
   // The browser's own undo goes to the last box typed in, wherever on the page that is.
   function travel(event, direction) {
+    if (!direction) return;
     event.preventDefault();
     if (!undoable || !root.contains(document.activeElement)) return;
     // Some boxes keep what is typed to themselves until they are left.
@@ -76,12 +70,10 @@ export function mount(el, model, build) {
   function onkeydown(event) {
     event.stopPropagation();
     if (event.key === "Escape") root.closest(".jp-Cell")?.focus();
-    if (historyKey(event)) travel(event, historyKey(event));
+    travel(event, historyKey(event));
   }
-  function onbeforeinput(event) {
-    const direction = { historyUndo: "undo", historyRedo: "redo" }[event.inputType];
-    if (direction) travel(event, direction);
-  }
+  const onbeforeinput = (event) =>
+    travel(event, { historyUndo: "undo", historyRedo: "redo" }[event.inputType]);
   const root = html(
     "div",
     {
@@ -96,15 +88,25 @@ export function mount(el, model, build) {
       onbeforeinput,
     },
     notice,
-    html("div", { role: "alert" }, () => work.startChanged && newStart),
-    html("div", { role: "alert" }, () => work.replaced.length && replaced),
+    choice(
+      () => work.startChanged,
+      NEW_START,
+      button("Keep my entries", () => work.acceptStart()),
+      button("Use the new starting data", () => work.reset()),
+    ),
+    choice(
+      () => work.replaced.length,
+      REPLACED,
+      button("Bring back the other version", () => work.bringBack()),
+      button("Keep this one", () => work.dismissReplaced()),
+    ),
     element,
     work.browser && startAfresh(work, say),
     voice,
   );
 
   let announced = work.now;
-  let late = work.python.late;
+  let late;
   function redraw() {
     late = work.python.late;
     root.dataset.fresh = work.fresh;

@@ -8,15 +8,17 @@ export function lineThrough(x0, y0, b) {
 }
 
 export function totals(points, line) {
-  const sums = { signed: 0, absolute: 0, squares: 0, largest: 0 };
+  let [signed, absolute, squares, largest] = [0, 0, 0, 0];
   for (const [x, y] of points) {
     const e = y - line.at(x);
-    sums.signed += e;
-    sums.absolute += Math.abs(e);
-    sums.squares += e * e;
-    sums.largest = Math.max(sums.largest, Math.abs(e));
+    signed += e;
+    absolute += Math.abs(e);
+    squares += e * e;
+    largest = Math.max(largest, Math.abs(e));
   }
-  return sums;
+  // Rounding must not show as a total of 4×10⁻¹⁶.
+  if (Math.abs(signed) < 1e-12 * absolute) signed = 0;
+  return { signed, absolute, squares, largest };
 }
 
 /** The least squares line, or null without two different values of x. */

@@ -8,17 +8,16 @@ const CHARACTER = 8.5;
 const FAR = 1e5;
 
 const widest = (marks) => CHARACTER * Math.max(1, ...marks.map(({ text }) => text.length));
-const pixel = (value) => Math.max(-FAR, Math.min(FAR, value)).toFixed(1);
 const clamp = (value, [low, high]) => Math.max(low, Math.min(high, value));
+const pixel = (value) => clamp(value, [-FAR, FAR]).toFixed(1);
 
 export class Plot {
   constructor(name, title) {
     this.axes = svg("g", "lsq-axes");
-    this.marks = svg("svg");
-    this.picture = svg("svg", { role: "img", width: "100%" }, this.axes, this.marks);
+    this.picture = svg("svg", { role: "img", width: "100%" }, this.axes);
     this.area = html("div", "lsq-area", this.picture);
-    this.title = html("div", "lsq-plot-title", title);
-    this.element = html("div", { class: "lsq-plot", "data-plot": name }, this.title, this.area);
+    const heading = html("div", "lsq-plot-title", title);
+    this.element = html("div", { class: "lsq-plot", "data-plot": name }, heading, this.area);
   }
 
   /** A residual plot that has a row to itself is kept low, so that it fits under the data. */
@@ -48,8 +47,8 @@ export class Plot {
 
     const inner = { x: left, y: top, width: right - left, height: bottom - top };
     this.picture.setAttribute("height", height);
-    for (const [name, value] of Object.entries(inner)) this.marks.setAttribute(name, value);
-    this.marks.setAttribute("viewBox", Object.values(inner).join(" "));
+    // The marks have a picture of their own, which cuts them off at the border.
+    this.marks = svg("svg", { ...inner, viewBox: Object.values(inner).join(" ") });
     const rule = (value, d) => svg("path", { class: value === 0 ? "lsq-zero" : "lsq-gridline", d });
     const sideways = `translate(16 ${(top + bottom) / 2}) rotate(-90)`;
     show(
@@ -66,6 +65,7 @@ export class Plot {
       svg("rect", { class: "lsq-border", ...inner }),
       svg("text", { class: "lsq-axis-label", x: (left + right) / 2, y: height - 7 }, xAxis.label),
       svg("text", { class: "lsq-axis-label", transform: sideways }, yAxis.label),
+      this.marks,
     );
   }
 
@@ -131,7 +131,7 @@ export class Plot {
     for (const point of points) {
       const [px, py] = [this.x(point[0]), this.y(point[1])];
       const placed = point[1] !== null && Number.isFinite(px + py);
-      if (placed) d += outline(`${pixel(px)} ${pixel(py)}`, { point, py, afterGap });
+      if (placed) d += outline(`${pixel(px)} ${pixel(py)}`, point, afterGap);
       afterGap = !placed;
     }
     return svg("path", { class: `lsq-${shape} lsq-${styles.replaceAll(" ", " lsq-")}`, d });
@@ -155,7 +155,7 @@ export class Plot {
 
   /** It breaks where a y is null, as at a pole. */
   curve(styles, points, shape = "curve") {
-    return this.#mark(shape, styles, points, (at, { afterGap }) => `${afterGap ? "M" : "L"}${at}`);
+    return this.#mark(shape, styles, points, (at, _, afterGap) => `${afterGap ? "M" : "L"}${at}`);
   }
 
   /** A shaded area. */
@@ -166,16 +166,16 @@ export class Plot {
   /** Upright segments, each `[x, y, other y]`, with a cap at both ends if `capped`. */
   stems(styles, segments, capped = false) {
     const cap = capped ? "m-7 0h14m-7 0" : "";
-    return this.#mark("stems", styles, segments, (at, { point }) => {
+    return this.#mark("stems", styles, segments, (at, point) => {
       const end = this.y(point[2]);
       return `M${at}${cap}V${pixel(Number.isFinite(end) ? end : this.box.bottom)}${cap}`;
     });
   }
 
   /** A true square on each segment: equal sides on the screen, whatever the axes' units. */
-  squares(styles, segments, slope) {
-    return this.#mark("squares", styles, segments, (at, { point, py }) => {
-      const down = this.y(point[2]) - py;
+  squares(styles, segments, slope = 1) {
+    return this.#mark("squares", styles, segments, (at, [, y, fitted]) => {
+      const down = this.y(fitted) - this.y(y);
       // Each square stands on the side of its residual that the line does not cross.
       const across = slope >= 0 ? -down : down;
       return `M${at}h${pixel(across)}v${pixel(down)}h${pixel(-across)}z`;
@@ -191,19 +191,14 @@ export class Plot {
   }
 
   /** Text beside a point, on whichever side has the room. */
-  label([x, y], text, { dx = 10, dy = -10, anchor } = {}) {
+  label(point, text, { dx = 10, dy = -10, anchor } = {}) {
     const { left, right, top, bottom } = this.box;
-    const flip =
-      !anchor && this.x(x) + dx + text.length * CHARACTER > right && this.x(x) > (left + right) / 2;
-    const at = {
-      x: flip ? Math.max(this.x(x) - dx, left + text.length * CHARACTER) : this.x(x) + dx,
-      y: clamp(this.y(y) + dy, [top + 16, bottom - 6]),
-    };
-    if (!Number.isFinite(at.x + at.y)) return null;
-    return svg(
-      "text",
-      { class: "lsq-label", ...at, "text-anchor": anchor ?? (flip ? "end" : "start") },
-      text,
-    );
+    const [px, width] = [this.x(point[0]), text.length * CHARACTER];
+    const flip = !anchor && px + dx + width > right && px > (left + right) / 2;
+    const x = flip ? Math.max(px - dx, left + width) : px + dx;
+    const y = clamp(this.y(point[1]) + dy, [top + 16, bottom - 6]);
+    if (!Number.isFinite(x + y)) return null;
+    anchor ??= flip ? "end" : "start";
+    return svg("text", { class: "lsq-label", x, y, "text-anchor": anchor }, text);
   }
 }

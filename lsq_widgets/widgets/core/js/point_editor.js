@@ -1,7 +1,7 @@
 // Moving, adding and removing points, and stretching their error bars.
-import { extent } from "./axes.js";
-import { button, drawAll, enabledIf, html, row, shownIf } from "./dom.js";
+import { button, drawAll, enabledIf, html, isTouchScreen, row, shownIf } from "./dom.js";
 import { handle } from "./dragging.js";
+import { barEnds } from "./fit_chart.js";
 import { formatNumber, pointText } from "./numbers.js";
 
 /** Points that a student saved need not have the error bars that the cell's code now gives. */
@@ -9,13 +9,14 @@ export const hasBars = ({ points }) => points[0].length > 2;
 
 /** What can be done to the plot: `text`, and then how to do it by mouse, keyboard or finger. */
 export function dragHint(text, movable, bars) {
+  if (isTouchScreen()) return html("p", "lsq-hint", text, movable && " To remove one, tap it first.");
   const clicks = movable && " Double-click to add or remove one.";
   const keys = ` Keyboard: Tab into the plot and use the arrows${movable || bars ? "; Space picks the next point" : ""}.`;
-  const taps = movable && html("span", "lsq-for-touch", " To remove one, tap it first.");
-  return html("p", "lsq-hint", text, html("span", "lsq-for-mouse", clicks, keys), taps);
+  return html("p", "lsq-hint", text, clicks, keys);
 }
 
-export function pointEditor(work, plot, { movable, bars, askPython }) {
+/** `movable` and `bars` say what the plot offers. Points move only while `allowed()` is true. */
+export function pointEditor(work, plot, { movable, bars, askPython, allowed = () => true }) {
   let chosen = 0;
   const points = () => work.now.points;
   // Undo or another tab may have removed the chosen point.
@@ -40,17 +41,18 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     const sorted = points().map((point) => plot.pixelsWithin(point)).sort(([p], [q]) => p - q);
     if (sorted.length === 1) sorted.push([plot.box.right, sorted[0][1]]);
     const gaps = sorted.slice(1).map(([x], i) => x - sorted[i][0]);
-    const widest = gaps.indexOf(extent(gaps)[1]);
+    const widest = gaps.indexOf(Math.max(...gaps));
     add(plot.dataAt([0, 1].map((axis) => (sorted[widest][axis] + sorted[widest + 1][axis]) / 2)));
   }
   function remove() {
     if (points().length > 1) work.commit({ points: points().toSpliced(chosen, 1) });
   }
-  function nearest(pixels, reach, placesOf) {
+  /** The index of the point within `reach` pixels, or −1. `placesOf` gives where to look for each. */
+  function nearest(pixels, reach, placesOf = (point) => [point]) {
     const gaps = points().map((point) =>
       Math.min(...placesOf(point).map((place) => plot.distance(place, pixels))),
     );
-    const least = extent(gaps)[0];
+    const least = Math.min(...gaps);
     return least <= reach ? gaps.indexOf(least) : -1;
   }
 
@@ -77,10 +79,7 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
       plot,
       "lsq-point-handle",
       "Error bar. Arrows stretch it, Space picks the next",
-      () => {
-        const [x, y, sigma] = current();
-        return [[x, y + sigma], `${name()}, σ = ${formatNumber(sigma)}`];
-      },
+      () => [barEnds(current())[0], `${name()}, σ = ${formatNumber(current()[2])}`],
       ([right, up]) => work.commit(withSigma(current()[2] * 1.1 ** (up + right)), `bar ${chosen}`),
       choosing,
     );
@@ -91,42 +90,31 @@ export function pointEditor(work, plot, { movable, bars, askPython }) {
     const inLine = ([other], i) => i !== chosen && Math.abs(plot.x(other) - pixels[0]) < 5;
     return [(points().length <= 12 ? points().find(inLine)?.[0] : x) ?? x, y];
   }
-  function dragOf(index, marker, change) {
+  function stretchedTo(pixels) {
+    const [, y] = current();
+    const onePixel = Math.abs(plot.y.invert(plot.y(y) - 1) - y);
+    return withSigma(Math.max(onePixel, Math.abs(plot.dataAt(pixels)[1] - y)));
+  }
+  /** A `grab` for `draggable`. What has no marker on show cannot be dragged either. */
+  const grabber = (marker, change, placesOf) => (pixels, reach) => {
+    if (!marker || marker.hidden) return;
+    const index = nearest(pixels, reach, placesOf);
     const follow = (to) => work.preview(change(to), askPython());
     return index >= 0 && { follow, marker, start: () => choose(index) };
-  }
-  const grabPoint = (pixels, reach) =>
-    movable &&
-    dragOf(
-      nearest(pixels, reach, (point) => [point]),
-      pointHandle,
-      (to) => movedTo(placeAt(to)),
-    );
-  const grabBar = (pixels, reach) =>
-    bars &&
-    hasBars(work.now) &&
-    dragOf(
-      nearest(pixels, reach, ([x, y, s]) => [
-        [x, y + s],
-        [x, y - s],
-      ]),
-      barHandle,
-      (to) => {
-        const [, y] = current();
-        const onePixel = Math.abs(plot.y.invert(plot.y(y) - 1) - y);
-        return withSigma(Math.max(onePixel, Math.abs(plot.dataAt(to)[1] - y)));
-      },
-    );
+  };
+  const grabPoint = grabber(pointHandle, (to) => movedTo(placeAt(to)));
+  const grabBar = grabber(barHandle, stretchedTo, barEnds);
 
   if (movable) {
+    shownIf(allowed, pointHandle);
     plot.area.addEventListener("dblclick", (event) => {
       const pixels = plot.pixelsOf(event);
-      const index = nearest(pixels, 14, (point) => [point]);
+      const index = nearest(pixels, 14);
       // The event's target cannot say: a drag has captured the pointer for the whole area.
       const onLineHandle = document
         .elementFromPoint(event.clientX, event.clientY)
         ?.matches(".lsq-line-handle");
-      if (onLineHandle || !plot.holds(pixels)) return;
+      if (!allowed() || onLineHandle || !plot.holds(pixels)) return;
       if (index < 0) return add(plot.dataAt(pixels));
       chosen = index;
       remove();

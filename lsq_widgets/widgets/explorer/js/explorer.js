@@ -73,7 +73,7 @@ export default function build(work) {
       const room = ["edit", "guess", "error_bars"].some(shown) ? 0.2 : 0.08;
       plot.frame(...axesAround(work.now.points, ofInterest.filter(Boolean), { ...options, ...work.now }, room));
     }
-    const scene = explorerScene(work, plot.xAxis.range);
+    const scene = explorerScene(work, shown, plot.xAxis.range);
     const extras = shown("sliders")
       ? interceptAndSlope(plot, guessedLine(work))
       : figuresInCorner(plot, scene.subject);

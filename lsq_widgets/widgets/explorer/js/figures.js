@@ -1,6 +1,6 @@
 // What stands under FitExplorer's plots: equations, the criteria, the verdict and the prediction.
 import { predictionBox } from "../../core/js/controls.js";
-import { html, onDraw, scrollBox } from "../../core/js/dom.js";
+import { figuresTable, html, onDraw, scrollBox } from "../../core/js/dom.js";
 import { readout, swatch } from "../../core/js/readouts.js";
 import { startingTotals } from "./guess.js";
 import { previewable } from "./scene.js";
@@ -32,23 +32,13 @@ export const figuresInCorner = (plot, curve) =>
 
 /** Lines down the side, criteria across the top, and the winner of each column ticked. */
 export function criteriaTable(read) {
-  const heading = (text) => html("th", { scope: "col" }, text);
-  const total = ({ text, least }) => html("td", {}, least ? html("b", {}, `${text} ✓`) : text);
-  const line = ({ style, name, equation, totals }) =>
-    html(
-      "tr",
-      {},
-      html("th", { scope: "row" }, swatch(style), name),
-      html("td", {}, equation),
-      totals.map(total),
-    );
-  const table = ({ totals, lines, note }) =>
-    html(
-      "table",
-      "lsq-figures lsq-criteria",
-      html("caption", {}, `✓ marks the smallest in each column. ${note}`),
-      html("tr", {}, ["Chosen by", "Line", ...totals].map(heading)),
-      lines.map(line),
+  const total = ({ text, least }) => (least ? html("b", {}, `${text} ✓`) : text);
+  const table = ({ lines, note }) =>
+    figuresTable(
+      "lsq-criteria",
+      `✓ marks the smallest in each column. ${note}`,
+      ["Chosen by", "Line", ...lines.map(({ criterion }) => criterion)],
+      lines.map(({ style, name, equation, totals }) => [[swatch(style), name], equation, ...totals.map(total)]),
     );
   return scrollBox("The lines compared", () => read() && table(read()));
 }

@@ -49,29 +49,33 @@ export function guessHandles(work, plot) {
 }
 
 export function guessSliders(work) {
-  const control = (letter, label, [low, high], line) => {
+  function control(letter, label) {
+    const [low, high] = work.options.sliderRanges[letter];
     const step = niceStep((high - low) / 200);
+    function write(value) {
+      const { a, b } = { ...guessedLine(work), [letter]: value };
+      return guessThrough(work, 0, a, b);
+    }
     return slider(work, label, {
       min: snap(low, step),
       max: snap(high, step),
       step,
       read: () => guessedLine(work)[letter],
-      write: (value) => guessThrough(work, 0, ...line(value, guessedLine(work))),
+      write,
       text: (value) => formatNumber(snap(value, step / 100)),
     });
-  };
-  return [
-    control("a", "Intercept a", work.options.aRange, (a, { b }) => [a, b]),
-    control("b", "Slope b", work.options.bRange, (b, { a }) => [a, b]),
-  ];
+  }
+  return [control("a", "Intercept a"), control("b", "Slope b")];
 }
 
 /** Where the line meets x = 0, and what one step to the right does to it. */
-export function interceptAndSlope(plot, line) {
-  const run = niceStep((plot.xAxis.range[1] - plot.xAxis.range[0]) / 15);
-  const x = snap((plot.xAxis.range[0] + plot.xAxis.range[1]) / 2, run);
-  const [from, to] = [line.at(x), line.at(x + run)];
-  const rise = `${run === 1 ? "" : formatNumber(run)}b = ${formatNumber(line.b * run)}`;
+export function interceptAndSlope(plot, { a, b, at }) {
+  const [left, right] = plot.xAxis.range;
+  const run = niceStep((right - left) / 15);
+  const x = snap((left + right) / 2, run);
+  const [from, to] = [at(x), at(x + run)];
+  const falling = b < 0;
+  const rise = `${run === 1 ? "" : formatNumber(run)}b = ${formatNumber(b * run)}`;
   return [
     plot.curve("trend", [
       [x, from],
@@ -80,11 +84,11 @@ export function interceptAndSlope(plot, line) {
     ]),
     plot.label([x + run / 2, from], formatNumber(run), {
       dx: 0,
-      dy: line.b < 0 ? -7 : 18,
+      dy: falling ? -7 : 18,
       anchor: "middle",
     }),
-    plot.label([x + run, (from + to) / 2], rise, { dx: 7, dy: line.b < 0 ? 0 : 12 }),
-    plot.diamonds("predicted", [[0, line.a]]),
-    plot.label([0, line.a], `a = ${formatNumber(line.a)}`, { dy: line.b < 0 ? -12 : 24 }),
+    plot.label([x + run, (from + to) / 2], rise, { dx: 7, dy: falling ? 0 : 12 }),
+    plot.diamonds("predicted", [[0, a]]),
+    plot.label([0, a], `a = ${formatNumber(a)}`, { dy: falling ? -12 : 24 }),
   ];
 }

@@ -9,42 +9,32 @@ export const previewable = ({ now, options }) =>
   !options.show.some((name) => name === "criteria" || name === "held_back") &&
   !hasBars(now) && now.family === "line" && !now.logX && !now.logY;
 
-function straight(line, points, xRange) {
-  return {
-    slope: line.b,
-    points: xRange.map((x) => [x, line.at(x)]),
-    residuals: points.map(([x, y]) => [x, y, line.at(x)]),
-  };
-}
-
-function previewFigures(sums, allTotals) {
+/** A line's equation and totals, worded as Python words them. */
+function preview(line, { signed, absolute, squares, largest }, allTotals) {
   const named = allTotals
-    ? { Σe: sums.signed, "Σ|e|": sums.absolute, "Σe²": sums.squares, "max |e|": sums.largest }
-    : { S: sums.squares };
-  const rounding = 1e-12 * sums.absolute;
-  return Object.entries(named).map(([name, value]) => {
-    return `${name} = ${formatNumber(name === "Σe" && Math.abs(value) < rounding ? 0 : value)}`;
-  });
+    ? { Σe: signed, "Σ|e|": absolute, "Σe²": squares, "max |e|": largest }
+    : { S: squares };
+  const figures = Object.entries(named).map(([name, value]) => `${name} = ${formatNumber(value)}`);
+  return { equation: equation(line), figures };
 }
 
-function lineCurve(work, line, style, name, xRange) {
-  const { points } = work.now;
-  const sums = totals(points, line);
-  const preview = {
-    equation: equation(line),
-    figures: previewFigures(sums, work.options.show.includes("totals")),
-  };
-  const reported = (work.fresh && work.result[style]) || preview;
-  return { ...reported, style, name, sse: sums.squares, ...straight(line, points, xRange) };
-}
-
-export function explorerScene(work, xRange) {
-  const { now, result, options } = work;
-  const shown = (name) => options.show.includes(name);
+export function explorerScene(work, shown, xRange) {
+  const { now, result, fresh } = work;
+  function lineCurve(line, style, name) {
+    const sums = totals(now.points, line);
+    return {
+      ...((fresh && result[style]) || preview(line, sums, shown("totals"))),
+      style,
+      name,
+      sse: sums.squares,
+      slope: line.b,
+      points: xRange.map((x) => [x, line.at(x)]),
+      residuals: now.points.map(([x, y]) => [x, y, line.at(x)]),
+    };
+  }
   const best = previewable(work) ? bestLine(now.points) : null;
-  const guess = shown("guess") && lineCurve(work, guessedLine(work), "guess", "Your line", xRange);
-  const fit =
-    now.fitted && (best ? lineCurve(work, best, "fit", "Least squares line", xRange) : result.fit);
+  const guess = shown("guess") && lineCurve(guessedLine(work), "guess", "Your line");
+  const fit = now.fitted && (best ? lineCurve(best, "fit", "Least squares line") : result.fit);
   const others = now.fitted ? (result.criteria?.lines ?? [result.byLogs]) : [];
   const subject = guess && (!fit || now.residualsOf === "guess") ? guess : fit;
   const held = new Set(result.heldBack?.indices);
@@ -53,14 +43,12 @@ export function explorerScene(work, xRange) {
     guess,
     fit,
     subject,
-    points: held.size ? now.points.filter((_, i) => !held.has(i)) : now.points,
+    points: now.points.filter((_, i) => !held.has(i)),
     heldBack: now.points.filter((_, i) => held.has(i)),
     curves: [...others.filter((curve) => curve?.style !== "fit"), guess, fit].filter(Boolean),
     residuals: (!shown("criteria") && !shown("sliders") && subject?.residuals) || [],
-    squares: shown("squares") &&
-      now.squares &&
-      subject && { style: subject.style, slope: subject.slope ?? 1 },
+    squares: shown("squares") && now.squares && subject,
     means: shown("means") && now.means && (best ? [best.meanX, best.meanY] : result.means),
-    prediction: fit && work.fresh ? result.prediction : null,
+    prediction: fit && fresh && result.prediction,
   };
 }

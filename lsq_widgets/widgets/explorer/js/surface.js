@@ -43,22 +43,21 @@ export function surfacePlot(work) {
     plot.frame({ range: range(0), label: "Intercept, a" }, { range: range(1), label: "Slope, b" });
   }
 
-  function draw({ best, guess: curve }) {
-    const guess = guessedLine(work);
+  function draw({ best, guess }) {
+    const { a, b } = guessedLine(work);
     plot.element.hidden = !best;
     if (!best) return;
-    place = [guess.a, guess.b];
+    place = [a, b];
     if (!plot.dragging) frame(best);
-    const { sse } = curve;
     const levels = [0.15, 0.35, 0.6, 0.9, 1.3, 1.9, 2.7, 3.8].map((share) =>
       Number((best.sse + (share * radius) ** 2).toPrecision(2)),
     );
-    here = `a = ${formatNumber(guess.a)}, b = ${formatNumber(guess.b)}, S = ${formatNumber(sse)}`;
+    here = `a = ${formatNumber(a)}, b = ${formatNumber(b)}, S = ${formatNumber(guess.sse)}`;
     const bottom = [best.a, best.b];
     plot.draw(
       `Contour map of S, a bowl with one lowest point. Your line is at ${here}.`,
       levels.map((level) => plot.patch("contour", contour(best, level))),
-      plot.curve("guess trend", contour(best, sse)),
+      plot.curve("guess trend", contour(best, guess.sse)),
       levels
         .slice(1, 4)
         .map((level, i) =>
@@ -72,7 +71,7 @@ export function surfacePlot(work) {
         plot.crosses("fit", [bottom]),
         plot.label(bottom, "lowest S", { dx: 14, dy: -6 }),
       ],
-      figuresInCorner(plot, curve),
+      figuresInCorner(plot, guess),
     );
   }
   return onDraw(plot.element, draw);

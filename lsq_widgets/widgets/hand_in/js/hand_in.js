@@ -19,11 +19,10 @@ function forReview(context) {
   return { name: fileName(context), notebook: { ...notebook, cells } };
 }
 
-/** VS Code gives widgets only a stand-in for the open document, with no name and no cells. */
-const openNotebook = ({ context }) => (context?.path ? context : null);
-
 export default function build(work) {
-  const context = openNotebook(work.model.widget_manager);
+  const manager = work.model.widget_manager;
+  // VS Code gives widgets only a stand-in for the open document, with no name and no cells.
+  const context = manager.context?.path ? manager.context : null;
   const downloaded = html("p", { role: "status" });
   const unsaved = html("p", { class: "lsq-problem", role: "status" });
   const report = html("div", { role: "status" });

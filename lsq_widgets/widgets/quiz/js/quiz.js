@@ -1,5 +1,5 @@
 // Quiz: one question at a time, large enough for a projector. It needs no kernel to answer.
-import { button, enable, html, row, setText, show, toolbar, typeset, uniqueId } from "../../core/js/dom.js";
+import { button, drawAll, enabledIf, html, row, setText, show, toolbar, typeset, uniqueId } from "../../core/js/dom.js";
 import { answerTo, editNotice, withTry } from "./state.js";
 
 export default function build(work, say) {
@@ -31,8 +31,7 @@ export default function build(work, say) {
       body.querySelector("input:enabled, .lsq-primary").focus({ preventScroll: true });
       option.scrollIntoView({ block: "nearest" });
     }
-    const checkButton = button("Check", check, "lsq-primary");
-    enable(checkButton, false);
+    const checkButton = enabledIf(() => picked !== null, button("Check", check, "lsq-primary"));
 
     // Another round moves every option, so that remembering a place is no help.
     const shown = question.options.map((_, i, all) => all[(i + work.now.round) % all.length]);
@@ -45,7 +44,7 @@ export default function build(work, say) {
         checked: tried && right,
         onchange() {
           picked = i;
-          enable(checkButton, true);
+          drawAll(checkButton);
         },
         onkeydown(event) {
           if (event.key !== "Enter") return;

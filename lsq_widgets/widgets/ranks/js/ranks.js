@@ -1,8 +1,8 @@
 // RankExplorer: the values with their r, beside the ranks with their ρ.
 import { editablePoints, gauge } from "../../core/js/coefficient_parts.js";
-import { button, html, row, scrollBox, setText, svg } from "../../core/js/dom.js";
+import { button, figuresTable, html, row, scrollBox, setText, svg } from "../../core/js/dom.js";
 import { Plot } from "../../core/js/plot.js";
-import { labelsOf, shownFigures, tableRows } from "./state.js";
+import { labelsOf, NAMES, shownFigures, tableRows } from "./state.js";
 
 const SLIDE = { duration: 1400, easing: "ease-in-out", fill: "backwards" };
 const STAGGER_MS = 700;
@@ -11,19 +11,19 @@ const placed = (plot, [x, y], [dx, dy] = [0, 0]) =>
   `translate(${plot.x(x) + dx}px, ${plot.y(y) + dy}px)`;
 
 /** Each point keeps its own element from one drawing to the next, so that it is seen to move. */
-function namedDots(plot, names) {
-  const group = svg("g", "lsq-named-dots");
+function namedDots(plot, style) {
+  const group = svg("g", `lsq-named-dots lsq-${style}`);
   plot.picture.append(group);
   const dot = () =>
     svg(
       "g",
       {},
-      svg("circle", { class: "lsq-dots lsq-points", r: 6 }),
+      svg("circle", { class: "lsq-dots", r: 6 }),
       svg("text", { class: "lsq-label", x: -11, y: -12, "text-anchor": "middle" }),
     );
   function draw(points) {
     while (group.children.length > points.length) group.lastChild.remove();
-    for (const [i, label] of labelsOf(points, names).entries()) {
+    for (const [i, label] of labelsOf(points).entries()) {
       const element = group.children[i] ?? dot();
       element.style.transform = placed(plot, points[i]);
       setText(element.lastChild, label);
@@ -42,34 +42,27 @@ function namedDots(plot, names) {
   return { draw, slideFrom };
 }
 
-function ranksTable(points, ranks, names) {
-  const heads = points.map((_, i) => html("th", { scope: "col" }, names[i]));
+function ranksTable({ points, ranks }) {
   const rows = tableRows(points, ranks);
-  const cell = ({ text, tied }) => html("td", {}, tied ? html("mark", {}, text) : text);
-  return html(
-    "table",
-    "lsq-figures",
-    rows.some(({ cells }) => cells.some(({ tied }) => tied)) &&
-      html("caption", {}, "Boxed ranks are tied."),
-    html("tr", {}, html("th", { scope: "row" }, "Point"), heads),
-    rows.map(({ heading, cells }) =>
-      html("tr", {}, html("th", { scope: "row" }, heading), cells.map(cell)),
-    ),
+  const cell = ({ text, tied }) => (tied ? html("mark", {}, text) : text);
+  return figuresTable(
+    "lsq-rank-table",
+    rows.some(({ cells }) => cells.some(({ tied }) => tied)) && "Boxed ranks are tied.",
+    ["Point", ...NAMES.slice(0, points.length)],
+    rows.map(({ heading, cells }) => [heading, ...cells.map(cell)]),
   );
 }
 
 export default function build(work) {
-  const { options } = work;
-  const shown = (name) => options.show.includes(name);
+  const shown = (name) => work.options.show.includes(name);
   const [values, grid] = [new Plot("data", "Values"), new Plot("ranks", "Ranks")];
   const editor = editablePoints(work, values, shown("shortcuts"));
-  const [valueDots, rankDots] = [values, grid].map((plot) => namedDots(plot, options.names));
+  const [valueDots, rankDots] = [namedDots(values, "points"), namedDots(grid, "rho")];
   function toggle() {
     work.commit({ ranked: !work.now.ranked });
     rankDots.slideFrom(values, work.now.points);
   }
   const label = () => (work.now.ranked ? "Hide the ranks" : "Slide into ranks");
-  const table = ({ ranks }) => ranksTable(work.now.points, ranks, options.names);
   const shortcut = ({ name, text }) => html("p", {}, `${name}: `, html("b", {}, text));
   const element = [
     row(shown("slide") && button(label, toggle, "lsq-primary")),
@@ -80,22 +73,22 @@ export default function build(work) {
       gauge("r", "of the values", ({ r }) => r),
       gauge("rho", "of the ranks", ({ rho }) => rho),
       grid.element,
-      shown("table") && scrollBox("Values and their ranks", table),
+      shown("table") && scrollBox("Values and their ranks", ranksTable),
       html("div", "lsq-shortcuts", () => work.now.ranked && work.result.shortcuts?.map(shortcut)),
     ),
     editor.below,
   ];
 
   function draw() {
-    const { now } = work;
-    const figures = shownFigures(work);
+    const { points } = work.now;
+    const { r, rho, ranks } = shownFigures(work);
     editor.draw();
-    valueDots.draw(now.points);
-    const range = [0.3, now.points.length + 0.7];
-    grid.frame(...["x", "y"].map((axis) => ({ range, label: `Rank of ${axis}`, whole: true })));
-    grid.draw(grid.describe(figures.ranks));
-    rankDots.draw(figures.ranks);
-    return figures;
+    valueDots.draw(points);
+    const rankAxis = (label) => ({ range: [0.3, points.length + 0.7], label, whole: true });
+    grid.frame(rankAxis("Rank of x"), rankAxis("Rank of y"));
+    grid.draw(grid.describe(ranks));
+    rankDots.draw(ranks);
+    return { r, rho, points, ranks };
   }
   return { element, draw };
 }

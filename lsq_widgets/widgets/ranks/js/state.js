@@ -2,6 +2,9 @@
 import { coefficient, pearson, ranked } from "../../core/js/coefficients.js";
 import { formatNumber } from "../../core/js/numbers.js";
 
+/** The name of each point, as in the still picture. */
+export const NAMES = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+
 /** Python's figures, or a preview while they are due. No rank is given away before the slide. */
 export function shownFigures({ now, result, fresh }) {
   const reported = fresh ? result : {};
@@ -12,10 +15,10 @@ export function shownFigures({ now, result, fresh }) {
 }
 
 /** Points in the very same place share one label, which the first of them carries. */
-export function labelsOf(points, names) {
+export function labelsOf(points) {
   const places = points.map(String);
   return places.map((place, i) =>
-    places.indexOf(place) < i ? "" : [...names].filter((_, k) => places[k] === place).join(", "),
+    places.indexOf(place) < i ? "" : NAMES.filter((_, k) => places[k] === place).join(", "),
   );
 }
 
