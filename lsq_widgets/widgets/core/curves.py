@@ -48,8 +48,14 @@ def starting_choice(family: str, degree: int) -> Json:
         raise DataError(f"There is no family {family!r} here. Choose from {', '.join(MENU)}.")
     if degree not in range(1, LARGEST_DEGREE + 1):
         raise DataError(f"The degree must be a whole number from 1 to {LARGEST_DEGREE}.")
-    choice = {"family": family, "degree": int(degree), "predictAt": ""}
-    return {**choice, "byLogs": False, "logX": False, "logY": False}
+    return {
+        "family": family,
+        "degree": int(degree),
+        "predictAt": "",
+        "byLogs": False,
+        "logX": False,
+        "logY": False,
+    }
 
 
 def chosen_fit(pairs: Pairs, work: Json, *, linearize: bool = False) -> Fit:

@@ -22,31 +22,27 @@ from .clouds import SIDE, clouds
 PARTS = ("guess", "products", "lines")
 
 
-def _products(pairs: Pairs) -> str:
-    products = (pairs.x - pairs.x.mean()) * (pairs.y - pairs.y.mean())
-    plus, minus = products[products > 0].sum(), -products[products < 0].sum()
-    total = 0 if abs(plus - minus) < 1e-12 * plus else plus - minus
-    difference = f"{format_number(plus)} − {format_number(minus)}"
-    return f"Sum of products = {difference} = {format_number(total)}"
-
-
-def _rectangles(pairs: Pairs, across: Floats, up: Floats) -> tuple[list[Json], list]:
-    """Each point's product as a rectangle from the means, and the labels that give their signs."""
+def _products(pairs: Pairs, across: Floats, up: Floats) -> tuple[str, list[Json], list]:
+    """Their sum in words, each one as a rectangle from the means, and labels for their signs."""
     mean_x, mean_y = pairs.x.mean(), pairs.y.mean()
+    products = (pairs.x - mean_x) * (pairs.y - mean_y)
     marks = [mark("curve", "trend", across, mean_y), mark("curve", "trend", mean_x, up)]
     # The axes are the middle third of `across` and `up`, so these stand at the top and the left.
     labels = [((mean_x, np.quantile(up, 0.64)), "x̄"), ((np.quantile(across, 0.34), mean_y), "ȳ")]
-    for x, y in zip(pairs.x, pairs.y, strict=True):
-        if product := (x - mean_x) * (y - mean_y):
+    for x, y, product in zip(pairs.x, pairs.y, products, strict=True):
+        if product:
             style, sign = ("points", "+") if product > 0 else ("fit", "−")
             marks.append(mark("patch", style, [mean_x, x, x, mean_x], [mean_y, mean_y, y, y]))
             labels.append(((x, y), sign))
-    return marks, labels
+    plus, minus = products[products > 0].sum(), -products[products < 0].sum()
+    total = 0 if abs(plus - minus) < 1e-12 * plus else plus - minus
+    difference = f"{format_number(plus)} − {format_number(minus)}"
+    return f"Sum of products = {difference} = {format_number(total)}", marks, labels
 
 
 def _lines(pairs: Pairs, across: Floats, up: Floats) -> list[Json]:
     y_on_x, x_on_y = fit_line(pairs.x, pairs.y), fit_line(pairs.y, pairs.x)
-    turned = x_on_y.equation.translate({ord("ŷ"): "x̂", ord("x"): "y"})
+    turned = x_on_y.equation.replace("x", "y").replace("ŷ", "x̂")
     return [
         mark(
             "curve", "fit", across, y_on_x.predict(across), name="y on x", equation=y_on_x.equation
@@ -97,11 +93,12 @@ class CorrelationExplorer(CoefficientWidget):
         pairs = self._pairs(work)
         r = coefficient("r", pearson(pairs).r)
         verdict = self._verdict(work) if "guess" in parts else ""
-        products = _products(pairs) if "products" in parts else ""
         # Three times as long as the axes, which stretch when a point reaches their edge.
         ranges = (each["range"] for each in self.options["axes"])
         reach = [np.array([2 * low - high, 2 * high - low]) for low, high in ranges]
-        rectangles, labels = _rectangles(pairs, *reach) if products else ([], [])
+        products, rectangles, labels = (
+            _products(pairs, *reach) if "products" in parts else ("", [], [])
+        )
         lines = _lines(pairs, *reach) if "lines" in parts else []
         said = [r["text"], products, *(f"{line['name']}: {line['equation']}" for line in lines)]
         return {

@@ -20,11 +20,9 @@ def _surface(pairs: Pairs, a: float, b: float) -> Json:
     return plot(axes, [*rings, mark("diamonds", "guess", a, b)], "S: the inner rings are lowest")
 
 
-def still_plots(
-    pairs: Pairs, result: Json, names: list[str], guess: tuple[float, float]
-) -> list[Json]:
+def still_plots(pairs: Pairs, result: Json, names: list[str], a: float, b: float) -> list[Json]:
+    """`a` and `b` are the intercept and slope of the student's own line."""
     if "guess" in names:
-        a, b = guess
         ends = np.array(axis_around("", pairs.x)["range"])
         result = {
             **result,
@@ -40,7 +38,7 @@ def still_plots(
         held = result["heldBack"]["indices"]
         data["marks"].append(mark("diamonds", "held-back", pairs.x[held], pairs.y[held]))
     others: list = [
-        "surface" in names and np.ptp(pairs.x) and _surface(pairs, *guess),
+        "surface" in names and np.ptp(pairs.x) and _surface(pairs, a, b),
         result.get("heldBack"),
         result.get("chiSquared"),
         "residual_plot" in names and residuals,

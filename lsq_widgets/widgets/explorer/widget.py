@@ -136,7 +136,7 @@ class FitExplorer(PairsWidget):
 
     def still(self) -> list[Json]:
         return still_plots(
-            self._pairs(self.current()), self.result, self.options["show"], self.guess
+            self._pairs(self.current()), self.result, self.options["show"], *self.guess
         )
 
     def __repr__(self) -> str:

@@ -26,27 +26,25 @@ class Quiz(CourseWidget):
 
     def __init__(self, path: str | Path) -> None:
         self._path = Path(path)
-        self._quiz = read_quiz(self._path)
-        questions = [_for_browser(question) for question in self._quiz.questions]
+        title, self._questions = read_quiz(self._path)
+        questions = [_for_browser(question) for question in self._questions]
         initial = {"at": 0, "round": 0, "answers": {}}
-        super().__init__(
-            self._quiz.title, {"questions": questions}, initial, content=self._path.name
-        )
+        super().__init__(title, {"questions": questions}, initial, content=self._path.name)
 
     @property
     def score(self) -> int:
-        answers = carried_over(self.current()["answers"], self._quiz.questions)
+        answers = carried_over(self.current()["answers"], self._questions)
         return sum(answer["tries"][:1] == answer["wording"][:1] for answer in answers.values())
 
     def answer(self, work: Json) -> Json:
-        return {"answers": carried_over(work["answers"], self._quiz.questions)}
+        return {"answers": carried_over(work["answers"], self._questions)}
 
     def upgrade(self, work: Json) -> Json:
-        return {**work, "answers": from_format_1(work["tries"], self._quiz.questions)}
+        return {**work, "answers": from_format_1(work["tries"], self._questions)}
 
     def still(self) -> list[str]:
-        first = self._quiz.questions[0]
-        heading = f"{self.title}: question 1 of {len(self._quiz.questions)}"
+        first = self._questions[0]
+        heading = f"{self.title}: question 1 of {len(self._questions)}"
         options = [f"○  {option.text}" for option in first.options]
         return [heading, *(text.replace("$", "") for text in [first.text, *options])]
 
@@ -56,4 +54,4 @@ class Quiz(CourseWidget):
         return data, {**metadata, QUIZ_FILE: self._path.as_posix()}
 
     def __repr__(self) -> str:
-        return f"{self._quiz.title}, with {len(self._quiz.questions)} questions."
+        return f"{self.title}, with {len(self._questions)} questions."

@@ -41,9 +41,8 @@ export function predictionBox(work, key = "predictAt", label = "Predict at x =")
 }
 
 export function historyButtons(work) {
-  const undo = button("Undo", () => work.undo());
-  const reset = button("Reset", () => work.reset());
-  return html("span", "lsq-row lsq-end", enabledIf(() => work.canUndo, undo), reset);
+  const undo = enabledIf(() => work.canUndo, button("Undo", () => work.undo()));
+  return html("span", "lsq-row lsq-end", undo, button("Reset", () => work.reset()));
 }
 
 /** Does a simulated experiment `times` more times. */

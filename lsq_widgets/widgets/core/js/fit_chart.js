@@ -4,7 +4,7 @@ import { formatNumber } from "./numbers.js";
 
 const MOST_READ_OUT = 12;
 
-const hasBar = (point) => point.length > 2;
+export const hasBar = (point) => point.length > 2;
 
 export const barEnds = ([x, y, sigma]) => [[x, y + sigma], [x, y - sigma]];
 

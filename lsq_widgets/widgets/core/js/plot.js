@@ -20,17 +20,16 @@ export class Plot {
     this.element = html("div", { class: "lsq-plot", "data-plot": name }, heading, this.area);
   }
 
-  /** A residual plot that has a row to itself is kept low, so that it fits under the data. */
-  get stacked() {
-    const { dataset, parentElement, offsetLeft } = this.element;
-    return dataset.plot === "residuals" && offsetLeft === parentElement.firstChild.offsetLeft;
-  }
-
   /** Each axis is `{range, label, log, whole}`. */
   frame(xAxis, yAxis) {
+    const { dataset, offsetLeft, parentElement } = this.element;
     // A plot that is hidden for now has no width to measure, so it keeps the size that it had.
-    if (this.area.clientWidth) this.size = [this.area.clientWidth, this.stacked];
-    const [width, stacked] = this.size ?? [480, false];
+    if (this.area.clientWidth) {
+      this.width = this.area.clientWidth;
+      // A residual plot that has a row to itself is kept low, so that it fits under the data.
+      this.stacked = dataset.plot === "residuals" && offsetLeft === parentElement.firstChild.offsetLeft;
+    }
+    const { width = 480, stacked } = this;
     const usual = clamp(Math.min(width * 0.85, window.innerHeight * 0.48), [240, 400]);
     const height = stacked ? 190 : Math.round(usual);
     const key = JSON.stringify([xAxis, yAxis, width, height]);
@@ -49,7 +48,7 @@ export class Plot {
     this.picture.setAttribute("height", height);
     // The marks have a picture of their own, which cuts them off at the border.
     this.marks = svg("svg", { ...inner, viewBox: Object.values(inner).join(" ") });
-    const rule = (value, d) => svg("path", { class: value === 0 ? "lsq-zero" : "lsq-gridline", d });
+    const rule = (value, d) => svg("path", { class: value === 0 ? "lsq-edge" : "lsq-gridline", d });
     const sideways = `translate(16 ${(top + bottom) / 2}) rotate(-90)`;
     show(
       this.axes,
@@ -62,7 +61,7 @@ export class Plot {
         rule(value, `M${left} ${this.y(value)}H${right}`),
         svg("text", { x: left - 7, y: this.y(value) + 5, "text-anchor": "end" }, text),
       ]),
-      svg("rect", { class: "lsq-border", ...inner }),
+      svg("rect", { class: "lsq-edge", ...inner }),
       svg("text", { class: "lsq-axis-label", x: (left + right) / 2, y: height - 7 }, xAxis.label),
       svg("text", { class: "lsq-axis-label", transform: sideways }, yAxis.label),
       this.marks,
@@ -124,7 +123,10 @@ export class Plot {
     });
   }
 
-  /** `outline` gives one point's part of the path. `styles` are names in styles.py or plots.css. */
+  /**
+   * `outline` gives one point's part of the path. `shape` says how it is painted, and is a name in
+   * plots.css. `styles` are names there or in styles.py.
+   */
   #mark(shape, styles, points, outline) {
     let d = "";
     let afterGap = true;
@@ -146,11 +148,11 @@ export class Plot {
   }
 
   diamonds(styles, points) {
-    return this.#mark("diamonds", styles, points, (at) => `M${at}m0 -8l8 8l-8 8l-8 -8z`);
+    return this.#mark("dots", styles, points, (at) => `M${at}m0 -8l8 8l-8 8l-8 -8z`);
   }
 
   crosses(styles, points) {
-    return this.#mark("crosses", styles, points, (at) => `M${at}m-10 0h20m-10 -10v20`);
+    return this.#mark("curve", styles, points, (at) => `M${at}m-10 0h20m-10 -10v20`);
   }
 
   /** It breaks where a y is null, as at a pole. */
@@ -174,7 +176,7 @@ export class Plot {
 
   /** A true square on each segment: equal sides on the screen, whatever the axes' units. */
   squares(styles, segments, slope = 1) {
-    return this.#mark("squares", styles, segments, (at, [, y, fitted]) => {
+    return this.#mark("patch", `squares ${styles}`, segments, (at, [, y, fitted]) => {
       const down = this.y(fitted) - this.y(y);
       // Each square stands on the side of its residual that the line does not cross.
       const across = slope >= 0 ? -down : down;

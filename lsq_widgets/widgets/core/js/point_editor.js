@@ -1,18 +1,15 @@
 // Moving, adding and removing points, and stretching their error bars.
 import { button, drawAll, enabledIf, html, isTouchScreen, row, shownIf } from "./dom.js";
 import { handle } from "./dragging.js";
-import { barEnds } from "./fit_chart.js";
+import { barEnds, hasBar } from "./fit_chart.js";
 import { formatNumber, pointText } from "./numbers.js";
-
-/** Points that a student saved need not have the error bars that the cell's code now gives. */
-export const hasBars = ({ points }) => points[0].length > 2;
 
 /** What can be done to the plot: `text`, and then how to do it by mouse, keyboard or finger. */
 export function dragHint(text, movable, bars) {
-  if (isTouchScreen()) return html("p", "lsq-hint", text, movable && " To remove one, tap it first.");
+  const taps = movable && " To remove one, tap it first.";
   const clicks = movable && " Double-click to add or remove one.";
   const keys = ` Keyboard: Tab into the plot and use the arrows${movable || bars ? "; Space picks the next point" : ""}.`;
-  return html("p", "lsq-hint", text, clicks, keys);
+  return html("p", "lsq-hint", text, isTouchScreen() ? taps : [clicks, keys]);
 }
 
 /** `movable` and `bars` say what the plot offers. Points move only while `allowed()` is true. */
@@ -88,7 +85,8 @@ export function pointEditor(work, plot, { movable, bars, askPython, allowed = ()
   function placeAt(pixels) {
     const [x, y] = plot.dataAt(pixels);
     const inLine = ([other], i) => i !== chosen && Math.abs(plot.x(other) - pixels[0]) < 5;
-    return [(points().length <= 12 ? points().find(inLine)?.[0] : x) ?? x, y];
+    const other = points().length <= 12 && points().find(inLine);
+    return [other ? other[0] : x, y];
   }
   function stretchedTo(pixels) {
     const [, y] = current();
@@ -124,7 +122,8 @@ export function pointEditor(work, plot, { movable, bars, askPython, allowed = ()
   const scaleBars = (factor) => () =>
     work.commit({ points: points().map(([x, y, sigma]) => [x, y, sigma * factor]) });
   const barButtons = row(button("Halve all bars", scaleBars(0.5)), button("Double all bars", scaleBars(2)));
-  if (bars) for (const part of [barHandle, barButtons]) shownIf(() => hasBars(work.now), part);
+  // Points that a student saved need not have the error bars that the cell's code now gives.
+  if (bars) for (const part of [barHandle, barButtons]) shownIf(() => hasBar(current()), part);
   const buttons = row(
     movable && [
       button("Add point", addInWidestGap),

@@ -1,5 +1,5 @@
 // What FitExplorer shows at this instant: Python's figures, or a preview while they are due.
-import { hasBars } from "../../core/js/point_editor.js";
+import { hasBar } from "../../core/js/fit_chart.js";
 import { guessedLine } from "./guess.js";
 import { bestLine, equation, totals } from "../../core/js/line_math.js";
 import { formatNumber } from "../../core/js/numbers.js";
@@ -7,7 +7,7 @@ import { formatNumber } from "../../core/js/numbers.js";
 /** Only the plain straight line is previewed; any other picture waits for Python. */
 export const previewable = ({ now, options }) =>
   !options.show.some((name) => name === "criteria" || name === "held_back") &&
-  !hasBars(now) && now.family === "line" && !now.logX && !now.logY;
+  !hasBar(now.points[0]) && now.family === "line" && !now.logX && !now.logY;
 
 /** A line's equation and totals, worded as Python words them. */
 function preview(line, { signed, absolute, squares, largest }, allTotals) {

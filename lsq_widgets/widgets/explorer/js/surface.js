@@ -34,13 +34,12 @@ export function surfacePlot(work) {
     return plot.holds(pixels) && { follow, marker, start: () => follow(pixels) };
   });
 
-  function frame(best) {
+  function frame(best, bottom) {
     const spread = [Math.sqrt(1 / best.n + best.meanX ** 2 / best.sxx), 1 / Math.sqrt(best.sxx)];
-    const centre = [best.a, best.b];
-    const needed = place.map((value, i) => Math.abs(value - centre[i]) / spread[i]);
+    const needed = place.map((value, i) => Math.abs(value - bottom[i]) / spread[i]);
     radius = Math.max(1.5 * Math.sqrt(startingTotals(work).squares), ...needed) || 1;
-    const range = (i) => [centre[i] - radius * spread[i], centre[i] + radius * spread[i]];
-    plot.frame({ range: range(0), label: "Intercept, a" }, { range: range(1), label: "Slope, b" });
+    const axis = (label, i) => ({ label, range: [-radius, radius].map((side) => bottom[i] + side * spread[i]) });
+    plot.frame(axis("Intercept, a", 0), axis("Slope, b", 1));
   }
 
   function draw({ best, guess }) {
@@ -48,12 +47,12 @@ export function surfacePlot(work) {
     plot.element.hidden = !best;
     if (!best) return;
     place = [a, b];
-    if (!plot.dragging) frame(best);
+    const bottom = [best.a, best.b];
+    if (!plot.dragging) frame(best, bottom);
     const levels = [0.15, 0.35, 0.6, 0.9, 1.3, 1.9, 2.7, 3.8].map((share) =>
       Number((best.sse + (share * radius) ** 2).toPrecision(2)),
     );
     here = `a = ${formatNumber(a)}, b = ${formatNumber(b)}, S = ${formatNumber(guess.sse)}`;
-    const bottom = [best.a, best.b];
     plot.draw(
       `Contour map of S, a bowl with one lowest point. Your line is at ${here}.`,
       levels.map((level) => plot.patch("contour", contour(best, level))),

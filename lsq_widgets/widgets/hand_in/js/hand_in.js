@@ -15,24 +15,22 @@ function downloadNotebook(context) {
 
 function forReview(context) {
   const notebook = context.model.toJSON();
-  const cells = notebook.cells.map((cell) => (cell.outputs ? { ...cell, outputs: [] } : cell));
-  return { name: fileName(context), notebook: { ...notebook, cells } };
+  for (const cell of notebook.cells) delete cell.outputs;
+  return { name: fileName(context), notebook };
 }
 
 export default function build(work) {
   const manager = work.model.widget_manager;
   // VS Code gives widgets only a stand-in for the open document, with no name and no cells.
-  const context = manager.context?.path ? manager.context : null;
+  const context = manager.context?.path ? manager.context : undefined;
   const downloaded = html("p", { role: "status" });
   const unsaved = html("p", { class: "lsq-problem", role: "status" });
   const report = html("div", { role: "status" });
 
   async function check() {
     show(report, html("p", {}, "Checking…"));
-    const reply = await work.request("review", context ? forReview(context) : {});
-    if (reply.lost)
-      return show(report, html("p", {}, "The answers cannot be checked without Python."));
-    const { headline, items = [], ready, error } = reply;
+    const { lost, error, headline, items = [], ready } = await work.request("review", context && forReview(context));
+    if (lost) return show(report, html("p", {}, "The answers cannot be checked without Python."));
     const list = items.map((item) => html("li", {}, item));
     show(
       report,

@@ -4,13 +4,11 @@ import { answerTo, editNotice, withTry } from "./state.js";
 
 export default function build(work, say) {
   const { questions } = work.options;
+  const rightFirstTime = (question) => answerTo(work, question).tries[0] === question.wording[0];
   const heading = html("b", { tabindex: -1 });
   const body = html("div");
   const score = html("span", "lsq-end");
   const notice = html("p", "lsq-warning");
-  const element = [notice, toolbar(heading, score), body];
-
-  const rightFirstTime = (question) => answerTo(work, question).tries[0] === question.wording[0];
 
   function goTo(at, changes) {
     work.commit({ at, ...changes });
@@ -109,5 +107,5 @@ export default function build(work, say) {
     show(body, question ? questionPage(question, at) : scorePage());
   }
   // Undo would turn a second try into a first.
-  return { element, draw, undoable: false };
+  return { element: [notice, toolbar(heading, score), body], draw, undoable: false };
 }

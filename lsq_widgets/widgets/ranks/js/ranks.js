@@ -12,7 +12,7 @@ const placed = (plot, [x, y], [dx, dy] = [0, 0]) =>
 
 /** Each point keeps its own element from one drawing to the next, so that it is seen to move. */
 function namedDots(plot, style) {
-  const group = svg("g", `lsq-named-dots lsq-${style}`);
+  const group = svg("g", `lsq-${style}`);
   plot.picture.append(group);
   const dot = () =>
     svg(
