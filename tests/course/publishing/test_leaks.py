@@ -54,6 +54,26 @@ def test_a_secret_pasted_into_a_lecture(tiny_course, secret):
     assert_refused(tiny_course, "notebooks/01_line.ipynb repeats", "--homework", "none")
 
 
+@pytest.mark.parametrize("secret", SECRETS)
+@pytest.mark.parametrize("place", [0, 99])
+@pytest.mark.parametrize("new_cell", [new_markdown_cell, new_raw_cell])
+def test_a_secret_pasted_into_its_own_homework(tiny_course, secret, place, new_cell):
+    edit_notebook(tiny_course / SOURCE, lambda nb: nb.cells.insert(place, new_cell(secret)))
+    assert_refused(tiny_course, "hw1.ipynb")
+
+
+def test_a_rubric_may_quote_a_line_of_its_question(tiny_course):
+    question = "Explain in your own words why the residuals are squared before they are added."
+
+    def quote(notebook):
+        notebook.cells.insert(0, new_markdown_cell(question))
+        for cell in notebook.cells:
+            cell.source = cell.source.replace(RUBRIC, f"{question}\n{RUBRIC}")
+
+    edit_notebook(tiny_course / SOURCE, quote)
+    assert lsq("publish", tiny_course.parent / "public").exit_code == 0
+
+
 def test_a_secret_in_a_stored_output(tiny_course):
     cell = new_code_cell("show()", outputs=[new_output("stream", text=HIDDEN_TEST)])
     write_notebook(tiny_course / "notebooks/02_more.ipynb", cell)

@@ -13,7 +13,7 @@ from ...content.blanks import release_homework
 from ...content.edition import SOURCES, Files, all_sources, shown_path, visible_files
 from ...content.links import replace_links
 from ...content.markers import letters
-from ...content.notebooks import grading_of, notebook_text
+from ...content.notebooks import grading_of
 from ...content.scratch_cells import ANSWER_MARK
 from ...errors import CourseError
 
@@ -105,21 +105,26 @@ class LeakFinder:
     def _learn(self, course: Path, path: Path) -> None:
         blank, _, source, _ = release_homework(course, path)
         self._blank_cells.update(_unlinked(cell.source) for cell in blank.cells)
-        given = letters(notebook_text(blank))
         released = {cell.get("id"): cell.source for cell in blank.cells}
-        for cell in filter(grading_of, source.cells):
-            grading = grading_of(cell)
+        # What is hidden may fairly repeat code that students run, or quote a line of its question.
+        given_code = letters("".join(c.source for c in blank.cells if c.cell_type == "code"))
+        text_so_far = ""
+        for cell in source.cells:
+            shown = released.get(cell.get("id"), "")
+            text_so_far += letters(shown)
+            if not (grading := grading_of(cell)):
+                continue
             origin = f"what is hidden in {path.name}'s cell {grading.get('grade_id')}"
-            shown = released.get(cell.get("id"), "").splitlines()
             lines = [
-                line
+                letters(line)
                 for line in cell.source.splitlines()
-                if line not in shown and not _REGION_MARK.search(line)
+                if line not in shown.splitlines() and not _REGION_MARK.search(line)
             ]
             # One line of a solution's code may be a formula that the lecture teaches.
             whole_only = cell.cell_type == "code" and grading.get("solution")
-            for secret in map(letters, ["".join(lines), *([] if whole_only else lines)]):
-                if len(secret) >= _SHORTEST_SECRET and secret not in given:
+            parts = [] if whole_only else [line for line in lines if line not in text_so_far]
+            for secret in ("".join(lines), *parts):
+                if len(secret) >= _SHORTEST_SECRET and secret not in given_code:
                     self._secrets[secret] = origin
 
     def _is_copy_of_record(self, content: bytes) -> bool:
