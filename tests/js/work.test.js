@@ -99,6 +99,43 @@ for (const where of ["disk", "browser"]) {
   });
 }
 
+test("entries are offered when their cell gets a new id, until the student chooses", async () => {
+  const show = notebook();
+  const [first, widget] = await show(TABLE);
+  type(first, 0, 0, "7");
+  await widget.deliver();
+  assert.deepEqual((await show("DataTable([1, 3], [2, 9])", "unlike"))[0].replaced, []);
+
+  const [declined] = await show(TABLE, "copy");
+  assert.deepEqual([declined.now, ...declined.replaced].map(cells), ["1,2 3,4", "7,2 3,4"]);
+  declined.dismissReplaced();
+  assert.deepEqual((await show(TABLE, "copy"))[0].replaced, []);
+
+  await show(TABLE, "split");
+  const [work, next] = await show(TABLE, "split");
+  assert.equal(work.replaced.length, 1);
+  work.bringBack();
+  await next.deliver();
+  assertAllShow("7,2 3,4", work);
+});
+
+for (const hasOwnEntries of [true, false]) {
+  test(`a change of view does not make old data the newer (entries: ${hasOwnEntries})`, async () => {
+    const folder = newFolder();
+    const [stale, first] = await notebook(newTab(), folder)(TABLE);
+    if (hasOwnEntries) type(stale, 0, 0, "7");
+    await first.deliver();
+    const [other, second] = await notebook(newTab(), folder)(TABLE);
+    other.commit({ rows: ["10,20", "30,40"].map((row) => row.split(",")) });
+    await second.deliver();
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    stale.commit({ working: !stale.now.working });
+    await first.deliver();
+    assertAllShow("10,20 30,40", stale, other);
+    assert.deepEqual(stale.replaced.map(cells), hasOwnEntries ? ["7,2 3,4"] : []);
+  });
+}
+
 test("what the student has not changed follows the cell's code, with no question", async () => {
   const show = notebook();
   const [first, widget] = await show(TABLE);

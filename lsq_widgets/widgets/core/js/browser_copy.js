@@ -21,6 +21,13 @@ export class BrowserCopy {
     return parsed(text)?.work;
   }
 
+  /** The work of widgets that were made just like this one, unless this one has a copy of its own. */
+  readLookalikes() {
+    if (this.#get(this.place.key)) return [];
+    const copies = this.#all().map(([, text]) => parsed(text));
+    return copies.filter((copy) => copy?.arguments === this.place.arguments).map(({ work }) => work);
+  }
+
   readFormat1() {
     return parsed(this.#get(this.place.format1Key))?.work;
   }
@@ -34,7 +41,7 @@ export class BrowserCopy {
   }
 
   write(work) {
-    const text = JSON.stringify({ format: this.place.format, work });
+    const text = JSON.stringify({ format: this.place.format, arguments: this.place.arguments, work });
     this.kept = this.#set(this.place.key, text);
     if (this.kept) this.#lastSeen = text;
   }
@@ -51,13 +58,16 @@ export class BrowserCopy {
   /** Returns the time of the erasure, which covers work stamped by a clock that is ahead too. */
   eraseAll(now) {
     let at = now;
-    for (const [name, text] of Object.entries(this.storage ?? {})) {
-      if (!name.startsWith(this.prefix)) continue;
+    for (const [name, text] of this.#all()) {
       at = Math.max(at, parseInt(parsed(text)?.work?.stamp ?? 0, 10));
       this.storage.removeItem(name);
     }
     this.erasure = { at, pending: true };
     return at;
+  }
+
+  #all() {
+    return Object.entries(this.storage ?? {}).filter(([name]) => name.startsWith(this.prefix));
   }
 
   #get(name) {

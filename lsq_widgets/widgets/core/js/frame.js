@@ -22,6 +22,9 @@ const NEW_START =
   "Your own entries are shown.";
 const REPLACED =
   "These entries were also changed in another tab or browser. The newer version is shown.";
+const ELSEWHERE =
+  "You have other entries for this widget. They were made in another tab or browser, or in a cell " +
+  "that has since been split, joined or copied.";
 
 function noticeFor({ python, browser, result, hasEntries }) {
   if (python.state !== "ready") return NOTICES[python.state];
@@ -96,7 +99,7 @@ export function mount(el, model, build) {
     ),
     choice(
       () => work.replaced.length,
-      REPLACED,
+      () => (work.hasEntries ? REPLACED : ELSEWHERE),
       button("Bring back the other version", () => work.bringBack()),
       button("Keep this one", () => work.dismissReplaced()),
     ),

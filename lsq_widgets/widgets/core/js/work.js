@@ -1,8 +1,9 @@
 // What a student has done in one widget: its undo history, its saved copy, and Python's answer.
 //
 // A version of the work is never changed in place. Beside the widget's own keys it has:
-// - `stamp`: "TIME-TAB", when and where it was made. Each tab's times always rise, so no two
-//   versions have the same stamp, and the later stamp is the newer version.
+// - `stamp`: "TIME-TAB", when and where its data were made. Each tab's times always rise, so no two
+//   versions have the same stamp, and the later stamp is the newer version. A change of view adds
+//   its own "-TIME-TAB" after that, so old data never become the newer just by being looked at.
 // - `edited`: the keys that the student has changed, each with Python's fingerprint of the value
 //   that it started from. Every other key comes from the cell's code.
 import { BrowserCopy } from "./browser_copy.js";
@@ -12,7 +13,6 @@ const UNDO_STEPS = 100;
 
 const timeOf = ({ stamp }) => parseInt(stamp, 10);
 const tabOf = ({ stamp }) => stamp.split("-")[1];
-const hasEntries = ({ edited }) => Object.keys(edited).length > 0;
 const pick = (version, keys) => Object.fromEntries(keys.map((key) => [key, version[key]]));
 
 /** Rows that an edit did not touch are the very same arrays, so a large table is quick too. */
@@ -60,6 +60,10 @@ export class Work {
     this.#noticeErasure();
     this.#meet(this.python.sent);
     this.readBrowser();
+    // Splitting or joining cells changes their ids, so the entries may be under another cell's.
+    if (this.browser && !this.hasEntries && !this.replaced.length) {
+      this.replaced = this.browser.readLookalikes().filter(this.#hasEntries);
+    }
     this.python.tell(this.now);
     if (this.browser?.erasure.pending) this.#erasePythonsFiles(this.#erasedAt);
     this.#migrate();
@@ -81,7 +85,7 @@ export class Work {
   }
 
   get hasEntries() {
-    return hasEntries(this.now);
+    return this.#hasEntries(this.now);
   }
 
   /** Whether the cell's code has changed something that the student had also changed. */
@@ -99,8 +103,7 @@ export class Work {
   /** Successive commits with the same `gesture` are one step to undo. */
   commit(changes, gesture = null) {
     const version = this.#changed(changes);
-    const isStep = (key) => !this.viewKeys.includes(key) && !same(this.settled[key], version[key]);
-    if (Object.keys(this.fingerprints).some(isStep)) {
+    if (this.#differInData(this.settled, version)) {
       if (!gesture || gesture !== this.gesture) this.#remember(this.settled);
       this.gesture = gesture;
     }
@@ -198,12 +201,24 @@ export class Work {
     return { ...this.initial, ...pick(version, ["stamp", "edited", ...Object.keys(version.edited)]) };
   }
 
-  #nextTime() {
-    return Math.max(Date.now(), timeOf(this.now) + 1, this.#erasedAt + 2);
+  #isData = (key) => !this.viewKeys.includes(key);
+  #hasEntries = ({ edited }) => Object.keys(edited).some(this.#isData);
+
+  #differInData(one, other) {
+    const dataKeys = Object.keys(this.fingerprints).filter(this.#isData);
+    return dataKeys.some((key) => !same(one[key], other[key]));
+  }
+
+  #nextTime(after = timeOf(this.now)) {
+    return Math.max(Date.now(), after + 1, this.#erasedAt + 2);
   }
 
   #changed(changes) {
-    const version = { ...this.now, ...changes, stamp: `${this.#nextTime()}-${this.#tab}` };
+    const version = { ...this.now, ...changes };
+    const [time, tab, viewTime = 0] = this.now.stamp.split("-");
+    version.stamp = this.#differInData(this.now, version)
+      ? `${this.#nextTime()}-${this.#tab}`
+      : `${time}-${tab}-${this.#nextTime(Number(viewTime))}-${this.#tab}`;
     const marks = Object.entries(this.fingerprints);
     const differing = marks.filter(([key]) => !same(version[key], this.initial[key]));
     // Keys that are linked have one fingerprint, so a change to one of them keeps them all.
@@ -227,7 +242,7 @@ export class Work {
   }
 
   #save(version) {
-    this.seen[this.#tab] = version.stamp;
+    this.seen[tabOf(version)] = version.stamp;
     this.#editedSinceConflict = true;
     this.#show(version);
     // A tab that was asleep has heard nothing, and must not write over other work unawares.
@@ -248,7 +263,7 @@ export class Work {
     this.seen[tabOf(theirs)] = theirs.stamp;
     if (this.now !== this.settled) this.commit();
     const [older, newer] = theirs.stamp < this.now.stamp ? [theirs, this.now] : [this.now, theirs];
-    if (tabOf(older) !== tabOf(newer) && hasEntries(older)) {
+    if (tabOf(older) !== tabOf(newer) && this.#hasEntries(older)) {
       // A student who went on working under the last message has made their choice.
       this.replaced = [...(this.#editedSinceConflict ? [] : this.replaced), older];
       this.#editedSinceConflict = false;
