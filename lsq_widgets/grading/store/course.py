@@ -49,7 +49,9 @@ class Course:
         if self.unfinished_term.exists():
             raise GradingError(
                 "lsq new-term was stopped before it had moved all of the records. Nothing is "
-                "lost. Finish it first: lsq new-term LABEL"
+                "lost. Finish it first: lsq new-term LABEL\n"
+                "LABEL names the term that ends, such as 2027-spring. Any unused label will do: "
+                "it need not be the one that you typed before."
             )
 
     def graded_homework(self) -> list[str]:
