@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from .digests import digest
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -23,6 +25,11 @@ class Mark:
     doubt: str = ""
     files: str = ""
 
+    @property
+    def version(self) -> str:
+        """Tells marks apart. Two copies of a course can give one `revision` to different marks."""
+        return digest(repr((self.revision, self.score, self.extra_credit, self.comment)))
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -30,3 +37,7 @@ class Marks:
 
     parts: Mapping[str, Mark] = field(default_factory=dict)
     late_penalty: float | None = None
+
+    def of(self, name: str) -> Mark:
+        """An empty mark if the cell has none."""
+        return self.parts.get(name) or Mark()

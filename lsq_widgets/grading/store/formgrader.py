@@ -131,7 +131,9 @@ def _merged(
     if changes.keys() != {"comment"}:
         doubt = "answer changed since you marked it" if answer is None else ""
         mark = replace(mark, answer=answer or "", points=points, doubt=doubt)
-    if current.revision != was.revision:
+    # Records from another copy of the course can hold a different mark with the same revision.
+    is_replaced = has_snapshot and any(getattr(was, f) != getattr(current, f) for f in changes)
+    if current.revision != was.revision or is_replaced:
         since = [_typed(each) for each in history if each.revision > was.revision]
         if answer is None or _typed(entry) in since or _typed(mark) == _typed(current):
             return None

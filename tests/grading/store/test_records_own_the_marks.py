@@ -99,17 +99,51 @@ def test_the_gradebook_of_another_term_gives_no_mark_and_no_deadline(room):
         assert book.find_grade("p5", "hw1", "hw1", "one").manual_score is None
 
 
+def post_mark(server, marker, page, who, score, comment=""):
+    """As the one form for that student's Problem 5 on the `page` sends it."""
+    form = page.partition(f'action="/mark/{who}/p5"')[2].partition("</form>")[0]
+    hidden = dict(re.findall(r'name="(seen|work)" value="([^"]*)"', form))
+    hidden["_xsrf"] = re.search('data-xsrf="([^"]*)"', page)[1]
+    typed = {"score": score, "extra": "", "comment": comment}
+    return marker.post(f"{server.origin}/mark/{who}/p5", hidden | typed)
+
+
+def test_an_open_page_does_not_overwrite_a_copied_mark_of_the_same_revision(room, newer):
+    give(room, "one", 2)
+    server = MarkingServer(room.folder)
+    server.start()
+    try:
+        marker = requests.Session()
+        marker.get(server.address)
+        page = marker.get(f"{server.origin}/student/one").text
+        put_records(newer, room)
+        refused = post_mark(server, marker, page, "one", "2", "Only a comment.")
+        assert (refused.status_code, refused.json()["score"]) == (409, "4")
+        assert totals(room)["one"] == "30"
+        # "Save mine instead" sends the version that came with the refusal.
+        page = re.sub(r'(name="seen" value=")\w*', rf"\g<1>{refused.json()['seen']}", page)
+        assert post_mark(server, marker, page, "one", "2").ok
+    finally:
+        server.stop()
+    assert totals(room)["one"] == "28"
+
+
+def test_formgrader_does_not_overwrite_a_copied_mark_of_the_same_revision(room, newer):
+    give(room, "one", 2)
+    give(room, "two", 1)
+    assert totals(room) == {"one": "28", "two": "27"}
+    put_records(newer, room)
+    room.mark("one", p5=3)
+    room.mark("two", "Only a comment.", p5=1)
+    assert totals(room) == {"one": "", "two": "28"}
+    assert "in Formgrader and in lsq mark (4, '')" in room.rows()["one"]["note"]
+    assert "Only a comment." in room.feedback("two")
+
+
 def test_lsq_mark_follows_the_settings_and_the_homework_while_it_runs(room):
     server = MarkingServer(room.folder)
     server.start()
     source = room.root / "source/hw1/hw1.ipynb"
-
-    def mark(score, page):
-        hidden = dict(re.findall(r'name="(seen|work)" value="([^"]*)"', page))
-        hidden["_xsrf"] = re.search('data-xsrf="([^"]*)"', page)[1]
-        typed = {"score": score, "extra": "", "comment": ""}
-        return marker.post(f"{server.origin}/mark/two/p5", hidden | typed)
-
     try:
         marker = requests.Session()
         marker.get(server.address)
@@ -121,10 +155,10 @@ def test_lsq_mark_follows_the_settings_and_the_homework_while_it_runs(room):
         edit_notebook(
             source, lambda notebook: cell(notebook, "p9").metadata.nbgrader.update(points=5)
         )
-        refused = mark("4", page)
+        refused = post_mark(server, marker, page, "two", "4")
         assert not refused.ok and "lsq grade hw1" in refused.text
         room.lsq("grade", "hw1")
-        assert mark("2", page).json()["heading"] == "2/4"
+        assert post_mark(server, marker, page, "two", "2").json()["heading"] == "2/4"
         put(room.folder / "course.toml", LATE_RULE.replace("10", "50"))
     finally:
         server.stop()
@@ -176,6 +210,19 @@ def test_a_new_term_that_is_killed_at_every_step_can_be_finished(room, monkeypat
     after = snapshot(room.root / "terms/old")
     assert {name: content for name, content in after.items() if "/." not in name} == kept
     assert "Nothing has been graded" in room.lsq("totals", fails=True)
+
+
+def test_any_label_finishes_a_new_term_that_was_stopped(room, monkeypatch):
+    def killed(*_):
+        raise Killed
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(os, "rename", killed)
+        room.lsq("new-term", "first")
+    assert "Any unused label will do" in " ".join(room.lsq("totals", fails=True).split())
+    room.lsq("new-term", "second")
+    assert [term.name for term in room.root.glob("terms/*/")] == ["second"]
+    assert (room.root / "terms/second/assignments/records/hw1/inbox.json").exists()
 
 
 def test_a_file_made_after_new_term_was_killed_replaces_nothing(room):

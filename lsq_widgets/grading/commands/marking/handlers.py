@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from ...model import GradingError, Mark, Standing, digest, number
+from ...model import GradingError, Standing, digest, number
 from ...reports.feedback import feedback_page
 from ...reports.problems import problems, shown_cells
 from ...reports.rendering import templates
@@ -151,13 +151,20 @@ class GiveMark(Page):
             "extra_credit": self._number("extra") or 0,
             "comment": self.get_body_argument("comment"),
         }
-        student, seen = standing.student, int(self._number("seen") or 0)
-        with suppress(MarkConflict):
-            self.ledger.give(
-                student, name, **typed, marker=self.marker, seen=seen, answer=verdict.answer
-            )
+        student = standing.student
+        mark = self.ledger.records.marks(student).of(name)
+        if mark.version == self.get_body_argument("seen"):
+            with suppress(MarkConflict):
+                self.ledger.give(
+                    student,
+                    name,
+                    **typed,
+                    marker=self.marker,
+                    seen=mark.revision,
+                    answer=verdict.answer,
+                )
         standing = self.marking.standings[key] = self.ledger.standing(student)
-        mark = standing.marks.parts.get(name, Mark())
+        mark = standing.marks.of(name)
         # It is no conflict if a request is sent again, as its answer was lost, and meets its mark.
         if any(getattr(mark, field) != typed[field] for field in typed):
             self.set_status(409)
@@ -166,7 +173,7 @@ class GiveMark(Page):
             "score": number(mark.score),
             "extra": number(mark.extra_credit or None),
             "comment": mark.comment,
-            "seen": str(mark.revision),
+            "seen": mark.version,
             "marker": mark.marker,
             "heading": macros.earned(standing, name),
             "preview": macros.preview(mark.comment),

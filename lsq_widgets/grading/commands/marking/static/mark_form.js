@@ -44,7 +44,7 @@ export class MarkForm {
     return ["failed", "conflict", "unconfirmed"].includes(this.state);
   }
 
-  /** With the hidden fields: the revision that was `seen`, and the `work` that was shown. */
+  /** With the hidden fields: the version of the mark that was `seen`, and the `work` that was shown. */
   typed() {
     return Object.fromEntries(new FormData(this.element));
   }
