@@ -133,12 +133,11 @@ class Fit(Result):
         if readings:
             error = self._reading_error(target, sigma)[0] / math.sqrt(readings)
             found += ufloat(0, 1) * float(error / slope)
-        low, high = self.x.min(), self.x.max()
-        if max(low - x, x - high) > 1e-9 * (high - low):
+        if not self.covers(x):
             message = (
                 f"This x is an extrapolation: y = {in_full(y)} lies beyond the data, whose x run "
-                f"from {in_full(low)} to {in_full(high)}. Its ± assumes that the curve keeps its "
-                "shape out there, which the data cannot show."
+                f"{self.x_span}. Its ± assumes that the curve keeps its shape out there, which "
+                "the data cannot show."
             )
             # Unlike `warn`, this says it again each time that the cell is run.
             warnings.warn_explicit(message, DataWarning, "<solve_for_x>", 1)

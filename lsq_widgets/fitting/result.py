@@ -12,7 +12,7 @@ import numpy as np
 from ..data import DataError
 from ..data.pairs import Floats, Numbers, as_numbers, is_single, read_only
 from .family import Family, Parameter
-from .notation import Form, format_number, write_equation
+from .notation import Form, format_number, in_full, write_equation
 from .predictors import Predictors
 from .spread import Spread, length, relative_weights
 
@@ -150,6 +150,27 @@ class Result:
         """ŷ for drawing: NaN or infinity where `predict` would refuse."""
         with np.errstate(all="ignore"):
             return self._curve(self._places(x)[0])
+
+    def covers(self, x: float) -> bool:
+        """Whether x is inside the data. The gap around a pole, as at 0 in a + b/x, is outside."""
+        # An x that was read back from the first or last point can miss it by a rounding error.
+        nearest = np.sort(np.abs(np.unique(self.x) - x))[:2]
+        at_a_point = bool(nearest[0] <= 1e-7 * nearest[-1])
+        return any(low <= x <= high for low, high in self._x_ranges) or at_a_point
+
+    @property
+    def x_span(self) -> str:
+        """The x that it covers, such as "from −3 to −1 and from 1 to 4"."""
+        return " and ".join(f"from {in_full(a)} to {in_full(b)}" for a, b in self._x_ranges)
+
+    @property
+    def _x_ranges(self) -> list[tuple[float, float]]:
+        """The lowest and highest x of each group of points that no pole divides."""
+        if self._predictors:
+            raise DataError("A fit with several predictors has no single range of x.")
+        x = np.unique(self.x)
+        groups = np.split(x, x.searchsorted(sorted(self.family.poles)))
+        return [(group[0], group[-1]) for group in groups if len(group)]
 
     def _places(self, x: Any) -> tuple[Floats, bool]:
         if self._predictors:

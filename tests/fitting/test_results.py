@@ -363,6 +363,28 @@ def test_an_x_beyond_the_data_is_called_an_extrapolation(fit, y):
         assert fit.predict(fit.solve_for_x(y).n) == approx(y)
 
 
+def test_the_gap_around_a_pole_is_outside_the_data():
+    x = np.array([4, -3, -2, -1, 1, 2])
+    fit = fit_curve(x, 2 + 10 / x, "reciprocal")
+    assert all(map(fit.covers, [-3, -1.5, -1, 1, 3, 4]))
+    assert not any(map(fit.covers, [-3.1, -0.99, 0, 0.1, 0.99, 4.1]))
+    with pytest.warns(DataWarning, match="x run from −3 to −1 and from 1 to 4"):
+        assert fit.solve_for_x(1000).n == approx(10 / 998)
+    assert [fit.solve_for_x(y).n for y in fit.y] == close(x)
+    assert fit_line(x, 2 + 10 / x).covers(0.1)
+
+
+def test_a_wide_range_of_x_does_not_blur_its_small_end():
+    fit = fit_curve([1e-6, 1e-3, 1, 1e6], [1e-3, 0.03, 1, 1e3], "power", linearize=True)
+    assert fit.covers(1e-6)
+    assert not fit.covers(1e-7)
+
+
+def test_several_predictors_have_no_single_range():
+    with pytest.raises(DataError, match="no single range"):
+        fit_plane([X, X**2], Y).covers(2)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_parabola_is_read_back_at_its_own_points(seed):
     x = 2000 + np.sort(np.random.default_rng(seed).uniform(1, 9, 6)).round(2)
