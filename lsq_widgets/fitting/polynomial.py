@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..data.errors import DataError, quoted
-from ..data.pairs import Floats, Numbers, Pairs
+from ..data.pairs import Floats, Numbers, Pairs, check_paired
 from .exact import Polynomial, scaled, to_float
 from .family import Family, Parameter
 from .fit import Fit
@@ -93,6 +93,7 @@ def given_pairs(x: Numbers | Pairs, y: Numbers | None, sigma: Numbers | float | 
             "These data already hold both x and y. Name whatever follows them, as in "
             'degree=2 or family="power".'
         )
+    check_paired(x=x, sigma=sigma)
     return x if sigma is None else Pairs(x.x, x.y, sigma, x.x_label, x.y_label)
 
 
