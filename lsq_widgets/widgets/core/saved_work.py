@@ -83,14 +83,14 @@ class SavedWork:
         taken |= {self._content_key, self._path.stem}
         self._last_seen: tuple[int, ...] = ()
 
-    def in_browser(self, arguments: str) -> Json:
-        """Where the browser keeps its copy. The `arguments` find it if the cell's id changes."""
+    def in_browser(self) -> Json:
+        """Where the browser keeps its copy."""
         # A Hub's users may share a browser. Binder invents a new user name at each launch.
         on_binder = os.environ.get("BINDER_REPO_URL")
         owner = on_binder or [os.environ.get("JUPYTERHUB_USER"), str(self._folder)]
         scope = os.environ.get("LSQ_SITE") or digest(owner)
         keys = {"key": self._path.stem, "format1Key": self._content_key}
-        return {"scope": scope, "format": FORMAT, "arguments": digest(arguments), **keys}
+        return {"scope": scope, "format": FORMAT, **keys}
 
     def _file_status(self) -> tuple[int, ...]:
         with suppress(OSError):

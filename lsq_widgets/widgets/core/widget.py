@@ -91,7 +91,9 @@ class CourseWidget(anywidget.AnyWidget):
             "initial": initial,
             "fingerprints": self._fingerprints,
             "viewKeys": self.view_keys,
-            "place": self._saved and self._saved.in_browser(_as_text([options, initial])),
+            "place": self._saved and self._saved.in_browser(),
+            # This finds the browser's copy of the work again if the cell's id changes.
+            "argumentsDigest": digest(_as_text([options, initial])),
         }
         super().__init__(model_id=own_id, setup=setup, work=work, result=self._stamped_answer(work))
         self.on_msg(self._receive_part)

@@ -6,9 +6,10 @@ export class BrowserCopy {
   kept = true;
   #lastSeen = null;
 
-  constructor(place, page) {
+  constructor(place, argumentsDigest, page) {
     this.prefix = `lsq_widgets:${place.scope}:`;
     this.place = place;
+    this.argumentsDigest = argumentsDigest;
     // A browser that keeps nothing throws an error at the very name.
     this.storage = attempt(() => page.localStorage);
   }
@@ -25,7 +26,7 @@ export class BrowserCopy {
   readLookalikes() {
     if (this.#get(this.place.key)) return [];
     const copies = this.#all().map(([, text]) => parsed(text));
-    return copies.filter((copy) => copy?.arguments === this.place.arguments).map(({ work }) => work);
+    return copies.filter((copy) => copy?.arguments === this.argumentsDigest).map(({ work }) => work);
   }
 
   readFormat1() {
@@ -41,7 +42,7 @@ export class BrowserCopy {
   }
 
   write(work) {
-    const text = JSON.stringify({ format: this.place.format, arguments: this.place.arguments, work });
+    const text = JSON.stringify({ format: this.place.format, arguments: this.argumentsDigest, work });
     this.kept = this.#set(this.place.key, text);
     if (this.kept) this.#lastSeen = text;
   }

@@ -56,7 +56,7 @@ export class Work {
     /** `now` differs from `settled` only during a drag. */
     this.now = this.settled = this.#opened(earlier?.settled ?? { stamp: "0-", edited: {} });
 
-    this.browser = this.place && new BrowserCopy(this.place, page);
+    this.browser = this.place && new BrowserCopy(this.place, this.argumentsDigest, page);
     this.#noticeErasure();
     this.#meet(this.python.sent);
     this.readBrowser();
