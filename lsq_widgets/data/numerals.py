@@ -140,7 +140,7 @@ def why_not_a_number(text: str) -> str:
     elif re.fullmatch(r"[-\d.,]*\d[-\d.,]*[Oo][\d.,Oo]*|[Oo][\d.,]+", text):
         advice = " It has the letter O in place of a zero."
     elif split_unit(text)[1]:
-        advice = " Give the number alone, with every row in the same unit."
+        advice = " Give the number alone, in the same unit as the other values."
     else:
         advice = ""
     return f"{quoted(text)} is not a number.{advice}"

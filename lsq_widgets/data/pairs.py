@@ -31,6 +31,8 @@ class Pairs:
     """The lines of the table that were left out for a missing value."""
     notes: list[str]
     """What was read from the table, and what was left out and why."""
+    pandas_index: Any
+    """The index of the pandas columns that these came from, if any. A later σ must share it."""
 
     def __init__(
         self,
@@ -41,7 +43,7 @@ class Pairs:
         y_label: str = "y",
     ) -> None:
         xs, ys = as_numbers(x, "x"), as_numbers(y, "y")
-        check_paired(x=x, y=y, sigma=sigma)
+        index = check_paired(x=x, y=y, sigma=sigma)
         if len(xs) != len(ys):
             raise DataError(
                 f"There are {len(xs)} x values and {len(ys)} y values. Every x needs its own y: "
@@ -49,7 +51,7 @@ class Pairs:
             )
         errors = None if sigma is None else error_bars(sigma, len(ys))
         vars(self).update(x=xs, y=ys, sigma=errors, x_label=str(x_label), y_label=str(y_label))
-        vars(self).update(skipped=[], notes=[])  # for the table reader to fill
+        vars(self).update(pandas_index=index, skipped=[], notes=[])  # the reader fills the lists
 
     def __len__(self) -> int:
         return len(self.x)
@@ -60,33 +62,39 @@ class Pairs:
         return "\n".join([f"{len(self)} pairs", *lines, *self.notes])
 
 
-def check_paired(**given: Any) -> None:
+def check_paired(**given: Any) -> Any:
     """Refuse the faults that are lost when the values become plain arrays.
 
     Call it with a function's data as the user gave them, as in `check_paired(x=x, y=y)`.
-    Each may be None, a number, a column, a table, or a list or dict of columns.
+    Each may be None, a number, a column, a table, a list or dict of columns, or a `Pairs`.
+    Returns the pandas index that they share, or None.
     """
     first_name, first_index = "", None
     for name, values in given.items():
-        parts = values.values() if isinstance(values, Mapping) else values
-        for part in parts if isinstance(values, list | tuple | Mapping) else [values]:
+        parts: Iterable[tuple[Any, Any]] = [(None, values)]
+        if isinstance(values, list | tuple | Mapping):
+            parts = values.items() if isinstance(values, Mapping) else enumerate(values)
+        for key, part in parts:
             if np.ma.is_masked(part):
                 raise DataError(
                     f"{name} has a masked value, which counts as missing. Put in the right "
                     "value, or remove that row from all of the data."
                 )
-            # Only a pandas Series or DataFrame has both.
-            if not (hasattr(part, "index") and hasattr(part, "iloc")):
+            # Only a pandas Series or DataFrame has `iloc`.
+            index = part.index if hasattr(part, "iloc") else getattr(part, "pandas_index", None)
+            if index is None:
                 continue
+            column = name if key is None else f"{name}[{key!r}]"
             if first_index is None:
-                first_name, first_index = name, part.index
-            elif not part.index.equals(first_index):
+                first_name, first_index = column, index
+            elif not index.equals(first_index):
                 raise DataError(
-                    f"{first_name} and {name} are pandas columns with different indexes, so "
+                    f"{first_name} and {column} are pandas columns with different indexes, so "
                     "their rows do not match. Drop or sort the rows of the whole table first, as "
                     'in df = df.dropna(subset=["x", "y"]). To pair the values by position, add '
                     ".to_numpy() to each."
                 )
+    return first_index
 
 
 def as_numbers(values: Numbers, name: str) -> Floats:
@@ -120,10 +128,8 @@ def _as_column(values: Numbers, name: str) -> NDArray[Any]:
         raise DataError(
             f"{name} must be a list of numbers, such as [1, 2, 3], but it is {quoted(values)}."
         )
-    if isinstance(values, np.ma.MaskedArray):
-        values = np.ma.filled(values.astype(float), np.nan)
     entries = values if hasattr(values, "__array__") else list(values)
-    check_paired(**{name: entries})  # a list may hold masked values too
+    check_paired(**{name: entries})  # for masked values
     try:
         cells = np.asarray(entries)
     except ValueError:  # lists of different lengths inside the list

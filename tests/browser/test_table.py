@@ -216,8 +216,9 @@ def test_columns_are_pasted_added_removed_and_read_back(widgets):
     upload(widget, "my-data.csv", content)
     expect(result(widget)).to_have_text(before, use_inner_text=True)
 
-    widget.get_by_label("Part of column 3").select_option(label="σ")
+    press(widget, "Use it as error bars")
     expect(result(widget)).to_contain_text("from the error bars")
+    expect(result(widget).locator("td", has_text="±")).to_have_css("white-space", "nowrap")
     press(widget, "Delete column 3")
     expect(result(widget)).to_contain_text("from the scatter")
     paste(box(widget, "y in row 1"), "5\t6\t7\t8\t9\t10")
@@ -250,10 +251,14 @@ def test_a_row_is_left_out_and_taken_back_and_x_is_found_from_y(widgets):
     paste(box(widget, "x in row 1"), from_excel(*standards))
     box(widget, "Find x from y =").fill("0.400")
     box(widget, "x in row 3").focus()
+    for name in ("Use row 3", "Delete row 2"):
+        keyboard.press("Shift+Tab")
+        expect(widget.get_by_label(name)).to_be_focused()
+    box(widget, "x in row 3").focus()
     for key in ("Shift+Tab", "ArrowDown", "Space"):
         keyboard.press(key)
     expect(widget).to_contain_text("x = 5.06 ± 0.11: interpolation")
-    assert b"Left out of the fit: row 4" in downloaded(widget, "Save result as text")
+    assert b"Left out of the fit: x = 5, y = 0.9 (row 4" in downloaded(widget, "Save result as text")
     content = downloaded(widget)
     press(widget, "Clear")
     upload(widget, "my-data.csv", content)

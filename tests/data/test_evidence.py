@@ -209,7 +209,7 @@ def test_a_heading_gives_its_unit(label):
 @pytest.mark.parametrize(
     "unit", ["m s^-1", "m s⁻²", "kg m-3", "m/s", "N m", "mol dm^-3", "J K^-1 mol^-1", "cm^-1"]
 )
-@pytest.mark.parametrize("form", ["v / {}", "v, {}", "v ({})"])
+@pytest.mark.parametrize("form", ["v / {}", "v, {}", "v ({})", "v / ({})"])
 def test_a_unit_may_have_several_factors(form, unit):
     assert split_label(form.format(unit)) == ("v", unit)
 
@@ -219,6 +219,20 @@ def test_a_unit_may_have_several_factors(form, unit):
 )
 def test_not_every_bracket_holds_a_unit(label):
     assert split_label(label) == (label, "")
+
+
+@pytest.mark.parametrize(
+    ("label", "unit"),
+    [
+        *[("f (Hz)", "Hz"), ("f(kHz)", "kHz"), ("f / Hz", "Hz"), ("f (cm)", "cm")],
+        *[("1/T (1/K)", "1/K"), ("1 / T / K^-1", "K^-1"), ("[A] (mol/L)", "mol/L")],
+        *[("f(T)", ""), ("v(t)", ""), ("1 / T", ""), ("1000 / T", ""), ("1 / (m)", "")],
+        *[("y / (a + b)", ""), ("Length (cm) (avg)", ""), ("Length (cm) (min)", "")],
+        *[("Score (final)", ""), ("Marks (out of 10)", "")],
+    ],
+)
+def test_a_heading_gives_its_right_unit_or_none(label, unit):
+    assert split_label(label).unit == unit
 
 
 def test_the_columns_that_were_read_are_named_and_a_clean_table_gives_no_warning():
@@ -264,8 +278,11 @@ def test_an_unknown_option_is_refused():
         read_pairs("1,2\n3,4", dayfirst=True)
 
 
-def test_columns_asked_for_by_name_settle_which_table_and_which_way_up():
-    assert read_pairs(TWO_TABLES, "t", "b").y.tolist() == [3, 4]
+def test_columns_asked_for_by_name_do_not_choose_the_table_or_its_direction():
     square = "Who,a,b,c,d\nh,5,6,8,9\nw,2,7,3,1"
-    assert read_pairs(square, "h", "w").y.tolist() == [2, 7, 3, 1]
-    assert read_pairs(square, "a", "c").y.tolist() == [8, 3]
+    for text, x, y, option in [(TWO_TABLES, "t", "b", "table="), (square, "h", "w", "across=")]:
+        with pytest.raises(DataError, match=option):
+            read_pairs(text, x, y)
+    assert read_pairs(TWO_TABLES, "t", "b", table=1).y.tolist() == [3, 4]
+    assert read_pairs(square, "h", "w", across=True).y.tolist() == [2, 7, 3, 1]
+    assert read_pairs(square, "a", "c", across=False).y.tolist() == [8, 3]

@@ -34,8 +34,16 @@ def test_columns_with_one_index_or_with_none_are_paired_by_position():
 
 @pytest.mark.parametrize("table", [[FRAME.a, FRAME.a[::-1]], {"u": FRAME.a, "v": FRAME.a[::-1]}])
 def test_the_columns_of_a_table_must_share_their_index(table):
-    with pytest.raises(DataError, match="different indexes"):
+    with pytest.raises(DataError, match=r"x\[(0|'u')\] and x\[(1|'v')\] .* different indexes"):
         check_paired(x=table)
+
+
+def test_pairs_remember_their_index_for_error_bars_that_come_later():
+    pairs = Pairs(FRAME.a, FRAME.a)
+    check_paired(x=pairs, sigma=FRAME.a)
+    check_paired(x=Pairs([1, 2, 3, 4], [5, 6, 7, 8]), sigma=FRAME.a[::-1])
+    with pytest.raises(DataError, match="x and sigma .* different indexes"):
+        check_paired(x=pairs, sigma=FRAME.a[::-1])
 
 
 @pytest.mark.parametrize("table", [MASKED, list(MASKED), {"u": MASKED[:, 0]}, [1, np.ma.masked]])

@@ -36,6 +36,7 @@ def test_reference_tables(name):
     }
     asked = {
         "bare-sums.csv": ("Line 6.* holds the sums of the lines above", {"summaries": True}),
+        "empty-first-column.lvm": ("2 tables here", {"table": 1}),
         "trial-counter.csv": ("“Versuch” could hold x or just number", {"x": 1, "y": 2}),
     }
     cause, answers = asked.get(name, (causes.get(name), {}))
@@ -280,14 +281,31 @@ def test_only_a_column_that_is_read_raises_a_question_or_makes_thousands():
     text = "a\tb\tc\n10\t2.125\t1,5\n30\t4.875\t2,5"
     with pytest.raises(AmbiguousTable, match="“2.125” could mean"):
         read_pairs(text)
-    assert read(text, "c", "b") == ([1.5, 2.5], [2125, 4875])
+    with pytest.raises(AmbiguousTable, match="“2,125” could mean"):
+        read_pairs("a\tb\tc\n10\t2,125\t1,18,500\n30\t4,875\t62,000")
+
+
+@pytest.mark.parametrize(
+    ("text", "mark", "as_decimals", "as_thousands"),
+    [
+        ("x;y\n0,5;2.125\n1,5;3.250\n2,5;4.375", ".", [2.125, 3.25, 4.375], [2125, 3250, 4375]),
+        ("x\ty\n0.5\t2,125\n1.5\t3,250", ",", [2.125, 3.25], [2125, 3250]),
+        ("x\ty\n1\t1.5\n2\t2,125\n4\t3.5", ",", [1.5, 2.125, 3.5], [1.5, 2125, 3.5]),
+        ("x\ty\n1.5\t1,5\n2\t2.125\n4\t3,5", ".", [1.5, 2.125, 3.5], [1.5, 2125, 3.5]),
+    ],
+)
+def test_a_decimal_mark_nearby_does_not_make_thousands(text, mark, as_decimals, as_thousands):
+    with pytest.raises(AmbiguousTable, match="could mean 2.125 or 2125"):
+        read_pairs(text)
+    assert read(text, decimal=mark)[1] == as_decimals
+    assert read(text, decimal=".,".replace(mark, ""))[1] == as_thousands
 
 
 @pytest.mark.parametrize("separator", "\t,;")
 def test_headings_stay_over_their_columns_when_the_first_is_empty(separator):
     text = (REFERENCE / "empty-first-column.lvm").read_text().replace("\t", separator)
     assert read_table(text, table=1).headers == ["X_Value", "Current", "Voltage"]
-    assert read(text, "Current", "Voltage") == ([0.5, 1.5, 2.5, 3.5], [1.1, 3.1, 5.2, 7])
+    assert read(text, "Current", "Voltage", table=1) == ([0.5, 1.5, 2.5, 3.5], [1.1, 3.1, 5.2, 7])
 
 
 @pytest.mark.parametrize("title", ["m={}kg,10 weights", "Run,{}", "Run {}", "mass,0.{},kg"])

@@ -38,7 +38,7 @@ test("pasted headings rename a column only from the top", () => {
 test("pasted error bars take the place of one σ for all, and other pastes leave it", () => {
   const before = table("t,v,e 1,2,", { sigmaColumn: 2, sigmaForAll: "5%" });
   assert.equal(state.filledIn(before, block("1,2"), 0, 1).sigmaForAll, "");
-  assert.equal(state.filledIn(before, block("1,2"), 0, 0).sigmaForAll, undefined);
+  assert.equal(state.filledIn(before, block("1,2"), 0, 0).sigmaForAll, "5%");
 });
 
 test("whatever part a column is given, x and y stay two columns and σ a third", () => {
@@ -152,7 +152,7 @@ test("the message about a marked cell goes when it is corrected or its row is le
   await edit(state.typed, 0, 1, "0");
   assert.match(says(), /until complete and correct: row 2/);
   await edit(state.withRowInUse, 1, false);
-  assert.equal(says(), "Left out of the fit: row 2 (x = 2, y = 2O).");
+  assert.equal(says(), "Left out of the fit: x = 2, y = 2O (row 2 of the data table).");
   await edit(state.withRowInUse, 1, true);
   await edit(state.typed, 1, 1, "20");
   assert.equal(says(), "");
@@ -182,12 +182,63 @@ test("new values of y do not get the old error bars, unless the student says so"
     [ys.map((y, k) => `${k}\t${y}`).join("\n"), 0],
     [ys.join("\n"), 1],
   ]) {
-    const { paste, edit, says, read } = await open(WITH_BARS);
+    const { paste, press, says, read } = await open(WITH_BARS);
     await paste(text, 0, column);
     assert.equal(await read("widget.sigma"), null);
     assert.match(says(), /set aside/);
-    await edit(state.withPart, 2, "sigmaColumn");
+    await press("Use it as error bars");
     assert.equal(await read("widget.sigma[-1]"), 0.12);
+  }
+});
+
+test("error bars are set aside for a new y, even if the old one was emptied by hand", async () => {
+  const { work, paste, edit, says, read } = await open(WITH_BARS);
+  for (const row of work.now.rows.keys()) await edit(state.typed, row, 1, "");
+  await paste("Age\tHeight\n10\t150\n12\t160\n15\t171\n18\t180");
+  assert.equal(await read("widget.sigma"), null);
+  assert.match(says(), /set aside/);
+});
+
+test("a column that lands on σ is error bars unless its heading says otherwise", async () => {
+  for (const heading of ["Weight", "sigma", "σ"]) {
+    const { paste, says, read } = await open("DataTable([1, 2, 4], [3, 5, 6], sigma=1)");
+    await paste(`Height\t${heading}\n150\t50\n160\t58\n171\t66`, -1, 1);
+    assert.deepEqual(await read("widget.sigma"), heading === "Weight" ? null : [50, 58, 66]);
+    assert.equal(says().includes("set aside"), heading === "Weight");
+  }
+});
+
+test("one σ for all rows stays with its column", async () => {
+  const ways = [
+    ({ edit }) => edit(state.withPart, 2, ""),
+    ({ edit }) => edit(state.withPart, 2, "xColumn").then(() => edit(state.withPart, 0, "xColumn")),
+    ({ paste }) => paste("0.1\t0.6\t0.5"),
+    async ({ edit }) => {
+      for (const change of [state.swapped, state.withErrorBars, state.swapped]) await edit(change);
+    },
+  ];
+  for (const way of ways) {
+    const table = await open(WITH_BARS);
+    await table.edit(() => ({ sigmaForAll: "0.5" }));
+    await way(table);
+    await table.edit(state.withPart, 2, "sigmaColumn");
+    assert.deepEqual(await table.read("widget.sigma"), Array(7).fill(0.5));
+  }
+});
+
+test("error bars that are set aside stay so through a download", async () => {
+  const { work, upload, paste, edit, says, read } = await open(WITH_BARS);
+  await edit(state.swapped);
+  await upload(asCsv(work.now));
+  assert.match(says(), /set aside/);
+  assert.equal(await read("widget.sigma"), null);
+  await edit(state.swapped);
+  assert.equal(await read("widget.sigma[-1]"), 0.12);
+  await paste("2\n4\n5\n7\n11\n12\n13", 0, 1);
+  await upload(asCsv(work.now));
+  for (const _ of ["as it was", "swapped"]) {
+    assert.match(says(), /set aside/);
+    await edit(state.swapped);
   }
 });
 

@@ -78,6 +78,14 @@ async function student(seed) {
       const heading = pick([[], [`Q${newDecimals()}`]]);
       return paste([[...heading, ...newColumn(4 + below(4))]], 0, column);
     },
+    emptyAndPaste() {
+      for (const row of work.now.rows.keys()) edit(state.typed, row, work.now.yColumn, "");
+      return pick([actions.pasteTable, actions.pasteColumn])();
+    },
+    pasteTwoQuantities() {
+      const columns = [0, 1].map(() => [`Q${newDecimals()}`, ...newColumn(5)]);
+      return paste(columns, -1, work.now.yColumn);
+    },
     pasteTable() {
       const length = 4 + below(4);
       const [x, y] = [newColumn(length), newColumn(length)];
@@ -134,9 +142,11 @@ async function student(seed) {
     },
     async downloadAndUpload() {
       const [before, file] = [work.now, Buffer.from(asCsv(work.now)).toString("base64")];
+      if (before.rows.every(state.isBlank)) return;
       work.commit(work.options.empty);
       await answered(bringIn.upload(file));
       assert.deepEqual(shownInUse(work.now), shownInUse(before));
+      assert.equal(state.isSigmaAside(work.now), state.isSigmaAside(before));
       assert.deepEqual(
         shownInUse({ ...work.now, leftOut: [] }),
         shownInUse({ ...before, leftOut: [] }),
@@ -200,7 +210,7 @@ test("the fit is that of the data shown as in use, and σ stays with its own col
       assert.equal(work.result.fit.equation, equation, story);
       for (const row of work.now.leftOut) {
         const { [work.now.xColumn]: x, [work.now.yColumn]: y } = work.now.rows[row];
-        if (x || y) assert.ok(work.result.report.includes(`row ${row + 1} (x = ${x}`), story);
+        if (x || y) assert.ok(work.result.report.includes(`${y} (row ${row + 1} of`), story);
       }
       checked[shown[0][2] ? "weighted" : "plain"]++;
       if (state.isSigmaAside(work.now)) checked.aside++;

@@ -176,7 +176,11 @@ def test_a_row_that_is_left_out_is_not_fitted_and_the_report_names_it():
     shown = change(table, leftOut=[4, 1])["report"]
     assert table.fit.params == pytest.approx(np.polyfit(*np.delete([X, Y], [1, 4], 1), 1)[::-1])
     for report in (words(shown), saved(table, "txt"), table.fit.summary().text):
-        assert "Left out of the fit: row 2 (x = 0.4, y = 1.58) and row 5 (x = 1, y" in report
+        assert (
+            "Left out of the fit: x = 0.4, y = 1.58 (row 2 of the data table) and x = 1" in report
+        )
+    assert "numbered again" in table.result["working"]
+    assert "numbered again" not in change(table, leftOut=[])["working"]
 
 
 def test_a_heading_or_cell_in_the_report_stays_text():
@@ -200,6 +204,7 @@ def test_both_boxes_give_an_error_and_tell_of_an_extrapolation():
     for box in ("found", "prediction"):
         assert re.match(r". = \S+ ± \S+: extrapolation", outside[box]["text"])
     assert "not a number" in change(table, findAt="O.4")["found"]["text"]
+    assert "row" not in change(table, findAt="5%")["found"]["text"]
 
 
 def test_with_unequal_error_bars_the_reading_brings_its_own():
@@ -267,17 +272,26 @@ def test_work_saved_by_the_first_release_opens_whole(in_cell):
     del old["stamp"]
     assert {key: table.work[key] for key in old} == old
     assert (table.x.tolist(), table.y.tolist()) == (X, Y)
-    assert "3.985 ± 0.060" in table.result["report"]
+    assert table.sigma is None  # its x and y had been chosen by hand
+    assert "3.985 ± 0.060" in change(table, sigmaFor=1)["report"]
 
 
-def test_format_1_keeps_its_fit_with_swapped_columns_and_a_short_row(in_cell):
+def test_format_1_with_swapped_columns_opens_with_its_error_bars_set_aside(in_cell):
     in_cell("swapped")
     table = DataTable()
     assert table.work["rows"][-1] == ["0.8", "4", ""]
-    y, x, sigma = np.array(table.work["rows"][:-1], float).T
-    with pytest.warns(DataWarning, match="Row 8"):
-        assert table.fit.params == pytest.approx(np.polyfit(x, y, 1, w=1 / sigma)[::-1])
-    assert "0.199 ± 0.029" in table.result["report"]
+    y, x, _ = np.array([*table.work["rows"][:-1], [0.8, 4, 0]], float).T
+    assert (table.work["sigmaColumn"], table.sigma) == (2, None)
+    assert table.fit.params == pytest.approx(np.polyfit(x, y, 1)[::-1])
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "sigma", "owner"),
+    [(0, 1, 2, 1), (1, 2, 3, 2), (1, 0, 2, None), (0, 2, 3, None), (0, 3, 2, None)],
+)
+def test_format_1_keeps_error_bars_in_use_only_beside_x_and_y(x, y, sigma, owner):
+    old = {"headers": [""] * 4, "rows": [], "xColumn": x, "yColumn": y, "sigmaColumn": sigma}
+    assert DataTable().upgrade(old)["sigmaFor"] == owner
 
 
 def test_running_a_cell_again_replaces_its_table_on_show(monkeypatch, in_cell):

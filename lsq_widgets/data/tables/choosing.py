@@ -24,7 +24,7 @@ _NUMBERING = re.compile(
     r"|unnamed: 0",
     re.IGNORECASE,
 )
-_SIGMA = re.compile(r"(?:σ|±|sigma(?![^\W_])).*", re.IGNORECASE)
+SIGMA_HEADING = re.compile(r"(?:σ|±|sigma(?![^\W_])).*", re.IGNORECASE)
 _YEARS = range(1500, 2200)
 _STARTS_AS_NUMBER = re.compile(r"[-−+±~≈<> ]*\.?\d")
 
@@ -73,7 +73,7 @@ class HeadedColumns:
 
     @property
     def headed_sigma(self) -> int | None:
-        found = [k for k in self.numeric[2:] if _SIGMA.fullmatch(self.headers[k])]
+        found = [k for k in self.numeric[2:] if SIGMA_HEADING.fullmatch(self.headers[k])]
         return found[0] if len(found) == 1 and not self.marked else None
 
     def choose(self, x: Wanted, y: Wanted, sigma: Wanted) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Which of the point and the comma is the decimal mark of each column."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from ..numerals import readings, split_unit, two_meanings
@@ -19,9 +20,11 @@ def rewrite_numbers(
 ) -> dict[int, DecimalDoubt]:
     """Put each number in plain form. Returns the columns whose own figures leave a doubt.
 
-    The rest of its column settles a number such as 1,250; or else the answer; or else the table.
+    A number such as 1,250 is settled by a comma elsewhere in its column, or else by the answer.
+    A decimal point nearby does not make it 1250. Only a number such as 1,18,500 can show that.
     """
-    columns_with: dict[str, set[int]] = {".": set(), ",": set()}
+    marks_in: dict[int, set[str]] = defaultdict(set)
+    with_thousands = set()
     doubtful = []
     for row in body:
         for column, cell in enumerate(row.cells):
@@ -33,23 +36,28 @@ def rewrite_numbers(
             elif plain := point or comma:
                 row.cells[column] = plain + unit
                 if point != comma:
-                    columns_with["." if point else ","].add(column)
-    in_table = [mark for mark in columns_with if columns_with[mark]]
+                    mark, separator = (".", ",") if point else (",", ".")
+                    marks_in[column].add(mark)
+                    if separator in figures:
+                        with_thousands.add(column)
+    in_table = set().union(*marks_in.values())
     doubts = {}
     for row, column, figures, meanings in doubtful:
         written = "," if "," in figures else "."
-        own = [mark for mark in in_table if column in columns_with[mark]]
-        if len(own) == 1:
-            mark = own[0]
+        own = marks_in[column]
+        around = own or in_table
+        if own == {written} or len(own) == 1 and column in with_thousands:
+            [mark] = own
         elif answer:
             mark = answer
-        elif in_table == [written] or written == "." and point_is_usual and in_table != [","]:
+        elif around == {written} or written == "." and point_is_usual and around != {","}:
             mark = written
         else:
-            # A column that is not read must not turn 2.125 into 2125.
-            mark = in_table[0] if len(in_table) == 1 else ""
+            # As in a price list: whole numbers, beside a column that shows the same separator.
+            settled_by = with_thousands if len(in_table) == 1 and not own else set()
+            mark = min(in_table) if settled_by else ""
             if column not in doubts:
-                doubts[column] = DecimalDoubt(_ask(row, figures), columns_with.get(mark, set()))
+                doubts[column] = DecimalDoubt(_ask(row, figures), settled_by)
         row.cells[column] = meanings.get(mark, row.cells[column])
     return doubts
 
@@ -57,8 +65,7 @@ def rewrite_numbers(
 def _ask(row: Row, figures: str) -> AmbiguousTable:
     name, own, other = ("comma", ",", ".") if "," in figures else ("point", ".", ",")
     return question(
-        f"{row.where().capitalize()}, {two_meanings(figures)}, and nothing in the columns that "
-        "are read decides.",
+        f"{row.where().capitalize()}, {two_meanings(figures)}, and its column does not show which.",
         "decimal",
         {own: f"The {name} is a decimal point", other: f"The {name} separates thousands"},
     )

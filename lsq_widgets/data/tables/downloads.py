@@ -5,6 +5,8 @@ A,10,21,
 B,20,93,yes
 # curve: polynomial 3
 # dates: dmy
+
+Error bars that are not in use are marked "σ of x:" after a swap, and otherwise "σ set aside:".
 """
 
 import re
@@ -13,7 +15,7 @@ from typing import Any
 from ..errors import DataError
 from .rows import Row
 
-_MARKED = re.compile(r"^([xyσ]|left out):(?: |$)")
+_MARKED = re.compile(r"^([xyσ]|σ of x|σ set aside|left out):(?: |$)")
 _SETTING = re.compile(r"(curve|dates|clock|overnight): (\w+(?::\w| [1-9])?)")
 # The apostrophe kept a spreadsheet from running the cell as a formula.
 _GUARD = re.compile(r"^'(?=\s*[=+\-@])")

@@ -17,13 +17,21 @@ _UNIT = re.compile(
     |(?i:(?:ohm|volt|amp|ampere|second|minute|hour|day|year|metre|meter|lakh|unit)s?)""",
     re.VERBOSE,
 )
-_BRACKETED = re.compile(r"(.*?)\s*(?:[(（]((?:[^()]|\([^()]*\))+)[)）]|\[([^\[\]]+)\])")
-# "Hours (x)" names the column's part, "Trial (1)" counts, and ln(V) is a function of V.
-_NO_UNIT = re.compile(r"[xyXYσ]|\d+|.* [-+] .*")
-_FUNCTION = re.compile(
-    r"(?:\b(?:(?i:ln|lg|log|exp|sqrt|abs|(?:arc|a)?(?:sin|cos|tan)h?)|f)[\d²³₁₀^]*|[√/*×·^+−])$"
+# f(T) is a function, but "f (Hz)" and "f(kHz)" are frequencies.
+_BRACKETED = re.compile(
+    r"(?!f\((?!.?Hz))(.*?)\s*(?:[(（]((?:[^()]|\([^()]*\))+)[)）]|\[([^\[\]]+)\])"
 )
-_DIVIDED = re.compile(r"(.+?)(?:,\s*|\s+/\s+)(.+)")
+# "Hours (x)" names the column's part, "Trial (1)" counts, and "Length (avg)" says which length.
+_NO_UNIT = re.compile(
+    r"[xyXYσt]|\d+|.* [-+] .*|(?i:avg\.?|average|mean|max|total|initial|final|measured|observed"
+    r"|(?:trial|run|out of) ?\d+)"
+)
+# ln(V) is a function of V. Of the two brackets in "Length (cm) (top)", either may be the unit.
+_NO_NAME = re.compile(
+    r"(?:\b(?i:ln|lg|log|exp|sqrt|abs|(?:arc|a)?(?:sin|cos|tan)h?)[\d²³₁₀^]*|[√/*×·^+−]|\ \(.*\))$"
+)
+# The name must have a letter, because "1 / T" is a reciprocal and not a number in teslas.
+_DIVIDED = re.compile(r"([\W\d]*[^\W\d].*?)(?:,\s*|\s+/\s+)(?:\((.+)\)|(.+))")
 
 
 class Label(NamedTuple):
@@ -36,10 +44,10 @@ def split_label(label: str) -> Label:
     label = label.strip()
     if match := _BRACKETED.fullmatch(label[:200]):
         unit = (match[2] or match[3]).strip()
-        if not (_NO_UNIT.fullmatch(unit) or _FUNCTION.search(match[1])):
+        if not (_NO_UNIT.fullmatch(unit) or _NO_NAME.search(match[1])):
             return Label(match[1], unit.partition(" since ")[0])
-    elif (match := _DIVIDED.fullmatch(label[:200])) and is_unit(match[2]):
-        return Label(match[1], match[2])
+    if (match := _DIVIDED.fullmatch(label[:200])) and is_unit(unit := match[2] or match[3]):
+        return Label(match[1], unit)
     return Label(label, "")
 
 

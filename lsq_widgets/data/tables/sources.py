@@ -24,7 +24,7 @@ _LOGGERS_NUL = re.compile(rb"(?<=[^\0\n])\0+(?=\r?\n|\Z)|(?<=\n)\0(?!\0)")
 
 def load(source: Source) -> str | Iterator[tuple[str, list[Row]]]:
     """The text, or the name and rows of each visible sheet. A str is text, never a path."""
-    content = content_of(source)
+    content = _content_of(source)
     if len(content) > MAX_BYTES:
         raise DataError(
             f"The data are larger than {MAX_BYTES >> 20} MB, which is the limit. "
@@ -38,7 +38,7 @@ def load(source: Source) -> str | Iterator[tuple[str, list[Row]]]:
     return content.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def content_of(source: Source) -> str | bytes:
+def _content_of(source: Source) -> str | bytes:
     if isinstance(source, str):
         return source
     if isinstance(source, bytes | bytearray | memoryview):

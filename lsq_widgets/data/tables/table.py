@@ -4,14 +4,13 @@ import os
 import re
 import warnings
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
 from ..errors import DataError, DataWarning, listed, quoted
 from ..pairs import Pairs
-from .ambiguity import AmbiguousTable, Answers, checked
+from .ambiguity import Answers, checked
 from .blocks import blocks_in
 from .choosing import HeadedColumns, Wanted
 from .columns import read_columns
@@ -20,7 +19,7 @@ from .downloads import marked_columns, read_download
 from .kinds import SAMPLE_ROWS, counts_up
 from .layout import find_table
 from .rows import MAX_ROWS, Row, check_row_count
-from .sources import Source, content_of, load
+from .sources import Source, load
 from .splitting import split_numbers
 from .summaries import mark_summaries
 
@@ -120,26 +119,7 @@ def read_pairs(
             raise DataError("That is a web address. Download the file, then give its name.")
         if _FILE_NAME.fullmatch(source) or os.path.exists(source):  # noqa: PTH110 (Path raises on long text)
             source = Path(source)
-    names = [name for name in (x, y) if isinstance(name, str)]
-    return _table_with(names, content_of(source), answers).pairs(x, y, sigma)
-
-
-def _table_with(names: list[str], content: str | bytes, answers: Answers) -> Table:
-    """Columns that are asked for by name can show which table is meant, and which way up."""
-    try:
-        return read_table(content, **answers)
-    except AmbiguousTable as question:
-        if not names or not question.choices[0][1].keys() & {"table", "across"}:
-            raise
-        tables = []
-        for _, more in question.choices:
-            with suppress(DataError):
-                table = _table_with(names, content, checked({**answers, **more}))
-                if all(table.position(name) >= 0 for name in names):
-                    tables.append(table)
-        if len(tables) != 1:
-            raise
-        return tables[0]
+    return read_table(source, **answers).pairs(x, y, sigma)
 
 
 def read_table(source: Source, **answers: Unpack[Answers]) -> Table:

@@ -29,7 +29,7 @@ def read_cells(work: Json) -> tuple[Pairs, list[Fault], list[int]]:
         if not (cells[x] or cells[y]):
             continue
         if index in unticked:
-            left_out.append(f"row {index + 1} (x = {cells[x]}, y = {cells[y]})")
+            left_out.append(f"x = {cells[x]}, y = {cells[y]} (row {index + 1} of the data table)")
         else:
             rows.append(Row(index + 1, cells, "Row"))
     if left_out:

@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from lsq_widgets.data import Table, read_table
 from lsq_widgets.data.errors import quoted
 from lsq_widgets.data.tables.ambiguity import Answers, checked
+from lsq_widgets.data.tables.choosing import SIGMA_HEADING
 from lsq_widgets.data.tables.pastes import read_paste
 from lsq_widgets.data.tables.rows import Row
 from lsq_widgets.widgets.core.widget import Json
@@ -35,11 +36,13 @@ def _as_new_table(table: Table, answers: Json, columns: Sequence[int]) -> Json:
     if (sigma := table.headed_sigma) is not None and sigma not in chosen.values():
         chosen["σ"] = sigma
     table.check_decimal_marks(chosen.values())
-    settings = {"xColumn": columns.index(chosen["x"]), "yColumn": columns.index(chosen["y"])}
+    places = {part: columns.index(k) for part, k in (table.marked | chosen).items()}
+    settings: Json = {"xColumn": places["x"], "yColumn": places["y"]}
     spare = [k for k in table.number_columns() if k > max(chosen.values())]
-    if "σ" in chosen:
-        settings |= {"sigmaColumn": columns.index(chosen["σ"]), "sigmaFor": settings["yColumn"]}
-        spare = []
+    for mark, owner in {"σ set aside": None, "σ of x": places["x"], "σ": places["y"]}.items():
+        if mark in places:
+            settings |= {"sigmaColumn": places[mark], "sigmaFor": owner}
+            spare = []
     return {
         "settings": settings,
         "spare": [{"name": table.name(k), "column": columns.index(k)} for k in spare[:3]],
@@ -76,6 +79,10 @@ def pasted(details: Json, work: Json) -> Json:
     )
     columns = range(len(headers or rows[0].cells))
     block = _block(headers, rows, columns)
+    # A column that lands on σ under a heading of its own may be another quantity.
+    sigma = work["sigmaColumn"]
+    if name := dict(enumerate(headers, column)).get(sigma):
+        block["renamesSigma"] = name != work["headers"][sigma] and not SIGMA_HEADING.match(name)
     if not table:
         return block
     if row <= 0 and column == 0 and len(table.rows) > 1 and len(columns) > 1:
@@ -84,9 +91,9 @@ def pasted(details: Json, work: Json) -> Json:
         covered = sorted(k for k in columns_in_use(work).values() if k in columns)
         numbers = table.number_columns()
         same = headers == work["headers"][: len(columns)] if headers else covered == numbers
-        if len(numbers) > 1 and not same:
+        if table.marked or len(numbers) > 1 and not same:
             block |= _as_new_table(table, answers, columns)
-            if work["sigmaColumn"] in columns:
+            if sigma in columns:
                 block["settings"].setdefault("sigmaColumn", None)
             return block
     table.check_decimal_marks(columns)

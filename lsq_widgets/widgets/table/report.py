@@ -22,7 +22,12 @@ def working(fit: Fit, work: Json) -> str:
             "The direct fit is found by repeated improvement, not by a formula. Tick "
             "*Compare with the fit by logarithms* for the method that can be worked by hand."
         )
-    return show_working(fit.x, fit.y, model=model).markdown
+    steps = show_working(fit.x, fit.y, model=model).markdown
+    if fit.notes:
+        return (
+            f"The rows here are numbered again: they count only the points in the fit.\n\n{steps}"
+        )
+    return steps
 
 
 def open_section(name: str, fit: Fit, work: Json) -> str:

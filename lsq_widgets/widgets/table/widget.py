@@ -185,10 +185,14 @@ class DataTable(PairsWidget):
         return super()._repr_mimebundle_(**kwargs)
 
     def upgrade(self, work: Json) -> Json:
-        """Format 1 used its error bars for whichever column was y, and could have short rows."""
-        width = len(work["headers"])
+        """Format 1 could have short rows, and did not record which column σ was entered for.
+
+        That is clear only while x, y and σ still stand side by side, in this order.
+        """
+        width, x, y = len(work["headers"]), work["xColumn"], work["yColumn"]
         rows = [row + [""] * (width - len(row)) for row in work["rows"]]
-        return {**work, "rows": rows, "sigmaFor": work["yColumn"]}
+        is_clear = work["sigmaColumn"] is None or x + 1 == y == work["sigmaColumn"] - 1
+        return {**work, "rows": rows, "sigmaFor": y if is_clear else None}
 
     def _pairs(self, work: Json) -> Pairs:
         pairs = _correct_pairs(work)

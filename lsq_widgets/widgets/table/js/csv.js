@@ -1,5 +1,5 @@
 // A DataTable as a CSV file. It is written here so that work can be rescued when Python has gone.
-import { forAllRows, isBlank, PARTS, partOf } from "./state.js";
+import { isBlank, PARTS, partOf, withSigmaInCells } from "./state.js";
 
 /** A spreadsheet would run a cell that begins with = + - or @, unless it is just a number. */
 function csvCell(text) {
@@ -11,16 +11,16 @@ function csvCell(text) {
 /** It states all that the fit depends on, in the form that data/tables/downloads.py reads. */
 export function asCsv(table) {
   const { family, degree, answers } = table;
+  const asideMark = table.sigmaFor === table.xColumn ? "σ of x" : "σ set aside";
   const names = table.headers.map((name, column) => {
-    const part = PARTS[partOf(table, column)];
+    const part = PARTS[partOf(table, column)] ?? (column === table.sigmaColumn && asideMark);
     return part ? `${part}: ${name}`.trim() : name;
   });
   const leftOut = new Set(table.leftOut);
   if (leftOut.size) names.push("left out:");
-  const rows = table.rows.flatMap((cells, row) => {
-    const shown = cells.map((text, column) => forAllRows(table, column) || text);
-    return isBlank(cells) ? [] : [leftOut.has(row) ? [...shown, "yes"] : shown];
-  });
+  const rows = withSigmaInCells(table).rows.flatMap((cells, row) =>
+    isBlank(cells) ? [] : [leftOut.has(row) ? [...cells, "yes"] : cells],
+  );
   const curve = family === "polynomial" ? `${family} ${degree}` : family;
   // Other programs may trip over a # line, so what goes without saying is not said.
   const mayLookLikeDates = rows.some((cells) => cells.some((text) => /^\s*\d{8}\s*$/.test(text)));

@@ -1,8 +1,31 @@
 // The editable cells of a DataTable, a page at a time so that a long table stays quick.
-import * as dom from "../../core/js/dom.js";
-import * as state from "./state.js";
+import {
+  button,
+  drawAll,
+  enabledIf,
+  html,
+  onDraw,
+  setText,
+  setValue,
+  show,
+  shownIf,
+  textInput,
+  uniqueId,
+} from "../../core/js/dom.js";
+import {
+  canRemove,
+  columnName,
+  forAllRows,
+  keepingRows,
+  PARTS,
+  partOf,
+  typed,
+  withoutColumn,
+  withPart,
+  withRow,
+  withRowInUse,
+} from "./state.js";
 
-const { button, enabledIf, html, onDraw } = dom;
 const PAGE = 10;
 // The arrow keys treat the headings as a row, and the tick boxes as a column.
 const HEADINGS = -1;
@@ -29,7 +52,7 @@ export function grid(work, say) {
   const inputAt = (row, column) =>
     table.querySelector(`[data-row="${row}"][data-column="${column}"]`);
   const edit = (change, ...details) => work.commit(change(work.now, ...details));
-  const redraw = () => dom.drawAll(element);
+  const redraw = () => drawAll(element);
 
   function turnTo(row) {
     top = row;
@@ -44,7 +67,7 @@ export function grid(work, say) {
   }
   function addRow() {
     if (rowCount() >= work.options.mostRows) return say("The table is full.");
-    edit(state.withRow);
+    edit(withRow);
     goTo(rowCount(), 0);
   }
 
@@ -54,7 +77,7 @@ export function grid(work, say) {
     if (!target.dataset.row) return;
     const { row, column } = placeOf(target);
     const next = work.now.headers.findIndex(
-      (_, each) => each > column && !state.forAllRows(work.now, each),
+      (_, each) => each > column && !forAllRows(work.now, each),
     );
     // Tab still leaves from the foot of a page, unless a pair has just been typed there.
     const staysIn = work.gesture === target || inputAt(row + 1, column);
@@ -72,22 +95,22 @@ export function grid(work, say) {
   }
 
   function box(row, column, label, attributes) {
-    const input = dom.textInput({
+    const input = textInput({
       "data-row": row,
       "data-column": column,
       "aria-label": label,
-      oninput: () => work.commit(state.typed(work.now, row, column, input.value), input),
+      oninput: () => work.commit(typed(work.now, row, column, input.value), input),
       onblur: () => setTimeout(redraw),
       ...attributes,
     });
     return input;
   }
   function cell(row, column, note) {
-    const name = `${state.columnName(work.now, column)} in row ${row + 1}`;
+    const name = `${columnName(work.now, column)} in row ${row + 1}`;
     const input = box(row, column, name, { "aria-describedby": note.id });
     onDraw(input, () => {
-      const forAll = state.forAllRows(work.now, column);
-      dom.setValue(input, forAll || work.now.rows[row][column]);
+      const forAll = forAllRows(work.now, column);
+      setValue(input, forAll || work.now.rows[row][column]);
       input.readOnly = Boolean(forAll);
       // A mark belongs to the text that Python saw, so it never lands on a cell that has moved.
       const problem = work.result.problems?.find(
@@ -96,24 +119,22 @@ export function grid(work, say) {
       const isBeingTyped = problem?.missing && input.closest("tr").contains(document.activeElement);
       const marked = Boolean(problem) && !isBeingTyped;
       input.ariaInvalid = String(marked);
-      dom.setText(note, marked && !forAll ? `⚠ ${problem.message}` : "");
+      setText(note, marked && !forAll ? `⚠ ${problem.message}` : "");
     });
-    return html("td", { class: !state.partOf(work.now, column) && "lsq-unused" }, input);
+    return html("td", { class: !partOf(work.now, column) && "lsq-unused" }, input);
   }
   /** What is wrong with a cell goes under the whole row, where a phone has room for it. */
   function rowWithNotes(row) {
-    const notes = work.now.headers.map(() =>
-      html("div", { class: "lsq-problem", id: dom.uniqueId() }),
-    );
+    const notes = work.now.headers.map(() => html("div", { class: "lsq-problem", id: uniqueId() }));
     const tick = box(row, TICKS, `Use row ${row + 1}`, {
       type: "checkbox",
       checked: () => !work.now.leftOut.includes(row),
-      oninput: () => edit(state.withRowInUse, row, tick.checked),
+      oninput: () => edit(withRowInUse, row, tick.checked),
     });
     const number = html("th", { scope: "row" }, html("label", {}, tick, String(row + 1)));
     const cells = notes.map((note, column) => cell(row, column, note));
     const remove = removeButton(`Delete row ${row + 1}`, () => {
-      edit(state.keepingRows, (each) => each !== row);
+      edit(keepingRows, (each) => each !== row);
       goTo(row, 0);
     });
     return [
@@ -123,28 +144,28 @@ export function grid(work, say) {
   }
   function partPicker(column, name) {
     function onchange({ target }) {
-      edit(state.withPart, column, target.value);
+      edit(withPart, column, target.value);
       table.querySelectorAll("select")[column].focus();
     }
-    const value = () => state.partOf(work.now, column) ?? "";
+    const value = () => partOf(work.now, column) ?? "";
     const select = html(
       "select",
       { "aria-label": `Part of column ${column + 1}`, value, onchange },
-      Object.entries({ ...state.PARTS, "": "unused" }).map(([value, text]) =>
+      Object.entries({ ...PARTS, "": "unused" }).map(([value, text]) =>
         html("option", { value }, text),
       ),
     );
     const remove = removeButton(`Delete column ${column + 1}`, () => {
-      edit(state.withoutColumn, column);
+      edit(withoutColumn, column);
       goTo(top, column);
     });
     const spoken = html("span", "lsq-voice", name);
-    return html("div", "lsq-part", spoken, select, state.canRemove(work.now, column) && remove);
+    return html("div", "lsq-part", spoken, select, canRemove(work.now, column) && remove);
   }
   function header(_, column, { length }) {
-    const name = state.columnName(work.now, column);
+    const name = columnName(work.now, column);
     const input = box(HEADINGS, column, `Name of ${name}`, { placeholder: "name (unit)" });
-    onDraw(input, () => dom.setValue(input, (input.title = work.now.headers[column])));
+    onDraw(input, () => setValue(input, (input.title = work.now.headers[column])));
     // With two columns there is nothing to choose but Swap.
     return html("th", { scope: "col" }, length > 2 ? partPicker(column, name) : name, input);
   }
@@ -155,7 +176,9 @@ export function grid(work, say) {
     onchange: () => goTo(Math.max(0, Math.floor(jump.value) - 1), 0),
   });
   const count = html("span", {}, () => `of ${rowCount().toLocaleString("en")}`);
-  const pager = dom.row(
+  const pager = html(
+    "div",
+    "lsq-row",
     enabledIf(
       () => top > 0,
       button("‹ Earlier", () => turnTo(top - PAGE)),
@@ -171,7 +194,7 @@ export function grid(work, say) {
     "div",
     {},
     sheet,
-    dom.shownIf(() => rowCount() > PAGE, pager),
+    shownIf(() => rowCount() > PAGE, pager),
   );
 
   // The inputs are made afresh only when the page, or the columns' parts, have changed.
@@ -179,13 +202,13 @@ export function grid(work, say) {
     const { headers, rows } = work.now;
     top = PAGE * Math.floor(Math.max(0, Math.min(top, rows.length - 1)) / PAGE);
     const page = rows.slice(top, top + PAGE).map((_, i) => top + i);
-    const wanted = `${page} ${headers.map((_, column) => state.partOf(work.now, column))}`;
+    const wanted = `${page} ${headers.map((_, column) => partOf(work.now, column))}`;
     if (wanted === layout) return;
     layout = wanted;
     const hadFocus = table.contains(document.activeElement);
     const { row, column } = placeOf(document.activeElement);
     const headings = html("tr", {}, html("td", {}, "Use"), headers.map(header), html("td"));
-    dom.show(table, headings, page.map(rowWithNotes));
+    show(table, headings, page.map(rowWithNotes));
     jump.value = top + 1;
     // A paste, an undo or another tab may change the table's size under the student's hands.
     if (hadFocus)

@@ -47,8 +47,9 @@ export function standingMessages(work, paste, goTo) {
       ],
     },
     isSigmaAside(now) && {
-      text: `The error bars in column ${now.sigmaColumn + 1} are set aside, because they were entered for other values than the present y. If they do belong to this y, choose σ in that column’s menu.`,
+      text: `Column ${now.sigmaColumn + 1} is set aside, because it may not hold the error bars of this y. Every point now has equal weight.`,
       kind: "warning",
+      offers: [edit("Use it as error bars", ({ yColumn }) => ({ sigmaFor: yColumn }))],
     },
     now.olderCells.length && {
       text: `Your paste was shorter than the table, so older values remain under it, from row ${now.olderCells[0][0] + 1}.`,

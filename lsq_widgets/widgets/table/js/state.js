@@ -1,7 +1,7 @@
 // A DataTable's cells, and what each edit changes in them. Nothing here touches the page.
 // An edit returns only the entries that change, and keeps each untouched row as the same array.
 //
-//   sigmaFor    the column that the error bars were entered for, or null once it is gone
+//   sigmaFor    the column that the error bars were entered for, or null if that is gone or in doubt
 //   leftOut     the rows that are not to be fitted
 //   olderCells  [row, column] of each value that a shorter paste left standing under it
 
@@ -28,6 +28,13 @@ export const columnName = (table, column) => PARTS[partOf(table, column)] ?? `co
 /** The one σ for all rows, if this is its column. It stands in for what the cells hold. */
 export const forAllRows = (table, column) =>
   column === table.sigmaColumn && table.sigmaForAll.trim();
+
+/** Before its column stops being σ or is pasted over, the one σ for all rows goes into the cells. */
+export function withSigmaInCells(table) {
+  const sigma = forAllRows(table, table.sigmaColumn);
+  const written = (row) => (sigma && !isBlank(row) ? row.with(table.sigmaColumn, sigma) : row);
+  return { rows: table.rows.map(written), sigmaForAll: "" };
+}
 
 export const typed = ({ headers, rows, olderCells }, row, column, text) =>
   row < 0
@@ -59,17 +66,17 @@ export const withColumn = ({ headers, rows }) => ({
   rows: rows.map((row) => [...row, ""]),
 });
 
-/** The student says that this column holds the error bars of the present y. */
+/** The student says that this column holds the error bars of the present y, or null for none. */
 export const asErrorBars = (table, column) => ({
+  ...(column !== table.sigmaColumn && withSigmaInCells(table)),
   sigmaColumn: column,
   sigmaFor: table.yColumn,
-  sigmaForAll: forAllRows(table, column) || "",
 });
 
-export const withErrorBars = (table) => ({
-  ...withColumn(table),
-  ...asErrorBars(table, table.headers.length),
-});
+export function withErrorBars(table) {
+  const wider = withColumn(table);
+  return { ...wider, ...asErrorBars({ ...table, ...wider }, table.headers.length) };
+}
 
 /** x and y must stay: another column has to take the part first. */
 export const canRemove = (table, column) => column !== table.xColumn && column !== table.yColumn;
@@ -97,7 +104,7 @@ export function withPart(table, column, part) {
   if (part === "sigmaColumn") return { ...after, ...asErrorBars({ ...table, ...after }, column) };
   if (part) after[part] = column;
   const isTaken = column === sigmaColumn || !canRemove(after, sigmaColumn);
-  return { ...after, sigmaColumn: isTaken ? null : sigmaColumn };
+  return { ...after, ...(isTaken && asErrorBars(table, null)) };
 }
 
 /** Python's block of cells written in from one cell, as a spreadsheet would. */
@@ -107,7 +114,9 @@ export function filledIn(table, block, row, column) {
   const across = (block.rows[0] ?? block.headers).length;
   const covers = (each) => bottom > top && each >= column && each < column + across;
   const width = Math.max(table.headers.length, column + across);
-  const rows = table.rows.map((cells) => widened(cells, width));
+  const bringsSigma = covers(table.sigmaColumn ?? -1) || block.settings?.sigmaColumn >= 0;
+  const { rows: before, sigmaForAll } = bringsSigma ? withSigmaInCells(table) : table;
+  const rows = before.map((cells) => widened(cells, width));
   block.rows.forEach((cells, i) => {
     rows[top + i] = (rows[top + i] ?? blanks(width)).toSpliced(column, across, ...cells);
   });
@@ -116,28 +125,27 @@ export function filledIn(table, block, row, column) {
     const pasted = block.headers[each - column];
     return pasted && (top === 0 || !name) ? pasted : name;
   });
-  // Several values from the top are a new column. Anything else corrects or extends the old one.
-  const replaces = (each) => top === 0 && bottom > 1 && covers(each);
+  // From the top, a heading or several values make a new column. Anything else changes the old one.
+  const replaces = (each) => top === 0 && bottom + block.headers.length > 1 && covers(each);
   const olderCells = [
     ...table.olderCells.filter(([r, c]) => !replaces(c) && !(covers(c) && r >= top && r < bottom)),
     ...rows.flatMap((cells, r) =>
       r < bottom ? [] : cells.flatMap((text, c) => (replaces(c) && text.trim() ? [[r, c]] : [])),
     ),
   ];
-  const bringsSigma = covers(table.sigmaColumn ?? -1);
-  const sigmaLosesItsValues =
-    replaces(table.sigmaFor) && table.rows.some((cells) => cells[table.sigmaFor]?.trim());
+  const hasBars = sigmaForAll || before.some((cells) => cells[table.sigmaColumn]);
+  const isSigmaInDoubt = bringsSigma ? block.renamesSigma : hasBars && replaces(table.sigmaFor);
   const stillLeftOut = block.settings ? table.leftOut.filter((r) => r >= bottom) : table.leftOut;
   return {
     headers,
     rows,
     olderCells,
     leftOut: [...stillLeftOut, ...block.leftOut.map((r) => top + r)],
-    ...(bringsSigma ? { sigmaForAll: "" } : sigmaLosesItsValues && { sigmaFor: null }),
+    sigmaForAll,
+    ...(isSigmaInDoubt && { sigmaFor: null }),
     // What was said of the old dates need not hold for new ones.
     ...((block.settings || replaces(table.xColumn)) && { answers: {} }),
     ...(rows.length > LONGEST_WITH_WORKING && { working: false }),
-    ...(block.settings?.sigmaFor >= 0 && { sigmaForAll: "" }),
     ...block.settings,
   };
 }
