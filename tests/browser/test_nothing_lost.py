@@ -112,6 +112,11 @@ def test_the_student_is_told_of_each_edit_that_touches_their_work(open_cells):
     finally:
         file.write_text(text, encoding="utf-8")
     expect(quiz).to_contain_text("Question 1 was reset")
+    while quiz.get_by_role("button", name="Skip").count():
+        quiz.get_by_role("button", name="Skip").press("Enter")
+    quiz.get_by_role("button", name="See your score").press("Enter")
+    expect(quiz.locator("li").first).to_contain_text("Reset, answer it again")
+    expect(quiz.locator("li").last).to_contain_text("Skipped")
     expect(readout(table, "fit")).to_contain_text("ŷ = 10x")
     press(table, "Undo")
     expect(readout(table, "fit")).to_contain_text("ŷ = 1 + 2x")

@@ -13,6 +13,7 @@ CELLS = [
     "FitExplorer([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], show=['surface', 'fit', 'residual_plot'])",
     "CorrelationExplorer()",
     "Quiz('quizzes/least_squares_line.toml')",
+    "FitExplorer([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], show='predict')",
 ]
 
 
@@ -24,7 +25,14 @@ def double_tap(button):
 
 def test_digits_and_s_are_in_view_and_a_double_tap_presses_one_button(new_page, server):
     page = new_page(viewport={"width": 390, "height": 700}, has_touch=True)
-    practice, explorer, clouds, quiz = Notebook(page, server, server.write(*CELLS)).run_all(4)
+    notebook = Notebook(page, server, server.write(*CELLS))
+    practice, explorer, clouds, quiz, predictor = notebook.run_all(len(CELLS))
+
+    for x in ["1", "2.2", "3", "9"]:
+        box(predictor, "Predict at x =").fill(x)
+        word = settled(predictor).locator(".lsq-label").bounding_box()
+        border = predictor.locator("rect.lsq-edge").bounding_box()
+        assert border["x"] <= word["x"] <= border["x"] + border["width"] - word["width"]
 
     typed = box(practice, "Σy²")
     typed.fill("10810")

@@ -71,7 +71,7 @@ const EDITS = {
     RESET,
   ],
   "another right number": [changed(1, 2, "5"), [AIM, [], FIRST], 2, RESET],
-  "a removed question": [QUESTIONS.slice(1), [MEAN, FIRST], 1, /no longer has 1 of the questions/],
+  "a removed question": [QUESTIONS.slice(1), [MEAN, FIRST], 1, /reworded or removed 1 of the questions/],
 };
 
 for (const [name, [edited, tries, score, notice = /^$/]] of Object.entries(EDITS)) {
@@ -98,7 +98,7 @@ test("an edited option that the student chose is quoted, and a reset question ca
 test("without ids, a question with other numbers is a new one, and the student is told", async () => {
   const [work] = await afterEdit(changed(1, 1, "What is the mean of 1, 3 and 8?"), false, false);
   assert.deepEqual(triesIn(work), [AIM, [], FIRST]);
-  assert.match(editNotice(work), /no longer has 1/);
+  assert.match(editNotice(work), /reworded or removed 1/);
 });
 
 test("5 of 8 in the lecture's quiz stays 5 of 8 when two questions get another word", async () => {

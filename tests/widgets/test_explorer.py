@@ -66,6 +66,7 @@ def test_the_drawn_distribution_is_chi_squared():
     ("arguments", "options", "cause"),
     [
         ((X,), {}, "both x and y"),
+        ((load_dataset("boscovich"), Y), {}, "already hold both x and y"),
         ((X, Y), {"show": "colour"}, "cannot show “colour”"),
         ((X, Y), {"show": ["surface", "degree"]}, "cannot go with"),
         ((X, Y), {"show": "chi_squared"}, "sigma="),

@@ -23,7 +23,7 @@ function describe(plot, { points, curves }) {
 }
 
 /** The prediction, with guides to the axes, and a shade on each side of the data. */
-function predictionMarks(plot, { point, kind, within }) {
+function predictionMarks(plot, { point, within }) {
   const across = plot.xAxis.range;
   const [bottom, top] = plot.yAxis.range;
   const beyond = (edge, i) =>
@@ -32,7 +32,6 @@ function predictionMarks(plot, { point, kind, within }) {
     across.map(beyond),
     plot.curve("guide", [[point[0], bottom], point, [across[0], point[1]]]),
     plot.diamonds("predicted", [point]),
-    plot.label(point, kind, { dx: 14, dy: 22 }),
   ];
 }
 
@@ -49,6 +48,8 @@ export function drawData(plot, scene) {
     plot.stems("points", points.filter(hasBar).map(([x, y, sigma]) => [x, y + sigma, y - sigma]), points.length <= 60),
     points.length > 300 && plot.dots("points", points),
     curves.map(({ style, points }) => plot.curve(style, points)),
+    // This goes under the points, so that it hides none of them.
+    prediction?.point && plot.label(prediction.point, prediction.kind, { dx: 14, dy: 22 }),
     points.length <= 300 && plot.dots("points", points),
     plot.diamonds("held-back", heldBack),
     means && [plot.crosses("means", [means]), plot.label(means, "(x̄, ȳ)", { dx: 8, dy: 26 })],

@@ -197,7 +197,10 @@ export class Plot {
     const { left, right, top, bottom } = this.box;
     const [px, width] = [this.x(point[0]), text.length * CHARACTER];
     const flip = !anchor && px + dx + width > right && px > (left + right) / 2;
-    const x = flip ? Math.max(px - dx, left + width) : px + dx;
+    let x = px + dx;
+    // On a phone neither side may have the room. The text then moves in, so that none is cut off.
+    if (flip) x = Math.max(px - dx, left + width);
+    else if (!anchor) x = Math.min(x, Math.max(left, right - width));
     const y = clamp(this.y(point[1]) + dy, [top + 16, bottom - 6]);
     if (!Number.isFinite(x + y)) return null;
     anchor ??= flip ? "end" : "start";

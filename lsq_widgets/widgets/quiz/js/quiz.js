@@ -1,6 +1,6 @@
 // Quiz: one question at a time, large enough for a projector. It needs no kernel to answer.
 import { button, drawAll, enabledIf, html, row, setText, show, toolbar, typeset, uniqueId } from "../../core/js/dom.js";
-import { answerTo, editNotice, withTry } from "./state.js";
+import { answerTo, editNotice, wasReset, withTry } from "./state.js";
 
 export default function build(work, say) {
   const { questions } = work.options;
@@ -77,8 +77,9 @@ export default function build(work, say) {
 
   function scorePage() {
     const lines = questions.map((question, at) => {
-      const missed = answerTo(work, question).tries.length ? "✗ Look again" : "– Skipped";
-      const outcome = rightFirstTime(question) ? "✓ Right" : missed;
+      const answer = answerTo(work, question);
+      let outcome = wasReset(answer) ? "– Reset, answer it again" : "– Skipped";
+      if (answer.tries.length) outcome = rightFirstTime(question) ? "✓ Right" : "✗ Look again";
       const open = button(`Question ${at + 1}`, () => goTo(at), "lsq-link");
       return html("li", {}, open, html("b", {}, ` ${outcome}: `), typeset("span", question.text));
     });

@@ -16,13 +16,19 @@ export function withTry(work, question, text) {
   return { answers };
 }
 
+/** Whether the student had answered, before the question's right answer was changed. */
+export const wasReset = ({ key, tries }) => key && !tries.length;
+
 /** What the student must be told about answers that no longer count. */
 export function editNotice(work) {
   const answers = work.options.questions.map((question) => answerTo(work, question));
-  const notices = answers.flatMap(({ key, tries }, at) =>
-    key && !tries.length ? `Question ${at + 1} was reset, as its right answer has changed.` : [],
+  const notices = answers.flatMap((answer, at) =>
+    wasReset(answer) ? `Question ${at + 1} was reset, as its right answer has changed.` : [],
   );
   const gone = Object.keys(work.now.answers).length - answers.filter(({ key }) => key).length;
-  if (gone) notices.push(`The quiz has been edited, and no longer has ${gone} of the questions that you answered.`);
+  if (gone)
+    notices.push(
+      `Your instructor has reworded or removed ${gone} of the questions that you answered. Your answers to such questions no longer count.`,
+    );
   return notices.join(" ");
 }
