@@ -54,7 +54,7 @@ class Curve(Family):
         if direct:
             sign, height, slope = _direct_fit(data, self.title)
         else:
-            line = Solution(data, range(2))
+            line = Solution(data)
             sign, height, slope = 1.0, *map(to_float, line.coefficients)
 
         def value(at: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The straight line ŷ = a + bx."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from numbers import Rational, Real
 from typing import NoReturn
@@ -45,9 +46,7 @@ def fit_line(
     `sigma_x` gives the error bars of x, if it has them too.
     """
     p = _power(criterion)
-    family = ORIGIN if through_origin else LINE
-    assert family.powers
-    squares = Solution(given_pairs(x, y, sigma), family.powers)
+    squares = Solution(given_pairs(x, y, sigma), ORIGIN if through_origin else LINE)
     if sigma_x is not None:
         check_paired(x=x, y=y, sigma=sigma, sigma_x=sigma_x)
         if squares.pairs.sigma is None:
@@ -60,12 +59,12 @@ def fit_line(
             if p != 2:
                 raise DataError("Errors in x can be allowed for only by least squares.")
             line, spread = york_line(squares, x_bars, squares.pairs.sigma)
-            return squares.fit(family, line, sigma_x=x_bars, _spread=spread)
+            return replace(squares.fit(line), sigma_x=x_bars, _spread=spread)
     if p == 2:
-        return squares.least_squares_fit(family)
+        return squares.least_squares_fit()
     line, unique = best_line(squares, p)
     name = next((name for name, power in _POWERS.items() if power == p), p)
-    return squares.fit(family, line, criterion=name, unique=unique)
+    return replace(squares.fit(line), criterion=name, unique=unique)
 
 
 def line_from_sums(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from ..data import DataError
 from ..data.pairs import Floats
 from .exact import Scaled, eliminate, scaled, square_root, to_float
+from .fit import Fit
 from .spread import Spread, relative_weights
 
 
@@ -36,31 +38,29 @@ class NormalEquations:
         self.weighted_sse = Fraction(unexplained, weights.scale * y.scale**2)
         self.r_squared = to_float(1 - unexplained / variation) if variation else math.nan
 
-    def details(
-        self,
-        evaluate: Callable[[Sequence[Fraction], Floats], Floats],
-        residuals: Floats,
-        sigma: Floats | None,
-    ) -> dict[str, Any]:
-        """What a Fit takes from the exact solution.
+    def with_errors(
+        self, fit: Fit, evaluate: Callable[[Sequence[Fraction], Floats], Floats]
+    ) -> Fit:
+        """The fit of this solution, with the errors, S and R² that the exact sums give.
 
         `evaluate` gives the model's values at some x, for any multiples of the columns.
         """
-        mixtures, dof = self._orthonormal, len(residuals) - len(self.coefficients)
+        mixtures, dof, sigma = self._orthonormal, fit.dof, fit.sigma
         rows = np.transpose(mixtures)
         variance = self.weighted_sse / (dof or 1) if sigma is None else Fraction(sigma.min()) ** 2
         stderr = tuple(to_float(square_root(variance * (row @ row))) for row in rows)
-        return {
-            "_spread": Spread(
+        return replace(
+            fit,
+            _spread=Spread(
                 np.vectorize(to_float)(rows),
                 lambda x: np.column_stack([evaluate(mixture, x) for mixture in mixtures]),
-                residuals,
+                fit.residuals,
                 sigma,
             ),
-            "_exact_stderr": stderr if dof else None,
-            "_exact_sse": to_float(self.weighted_sse) if sigma is None else None,
-            "_exact_r_squared": self.r_squared,
-        }
+            _exact_stderr=stderr if dof else None,
+            _exact_sse=to_float(self.weighted_sse) if sigma is None else None,
+            _exact_r_squared=self.r_squared,
+        )
 
 
 def squared_weights(sigma: Floats | None, count: int) -> Scaled:

@@ -39,7 +39,6 @@ def fit_plane(x: Any, y: Numbers, *, sigma: Numbers | float | None = None) -> Fi
     _refuse_twins(sums, rows, layout.names)
     solved = NormalEquations(sums, [column.scale for column in columns], exact_y, weights)
     params = as_parameters(solved.coefficients)
-    residuals = combination([1, *(-c for c in solved.coefficients)], [exact_y, *columns])
     parameters, symbols = [Parameter("a", "intercept")], [""]
     for k, name in enumerate(layout.names, 1):
         parameters.append(Parameter(f"b{subscript(k)}", f"slope for {name}", 1, -1, name))
@@ -48,21 +47,19 @@ def fit_plane(x: Any, y: Numbers, *, sigma: Numbers | float | None = None) -> Fi
     def write(coefficients: list[str]) -> str:
         return written_sum(zip(coefficients, symbols, strict=True))
 
-    return Fit(
+    fit = Fit(
         family=Family("plane", "plane", write([each.symbol for each in parameters]), parameters),
         params=params,
         x=rows,
         y=pairs.y,
         sigma=pairs.sigma,
         fitted=combination(solved.coefficients, columns),
-        residuals=residuals,
+        residuals=combination([1, *(-c for c in solved.coefficients)], [exact_y, *columns]),
         _predictors=layout,
         _curve=lambda at: combination(solved.coefficients, _columns(at)),
         _forms=[Form(params, write, lambda constants, at: constants[0] + at @ constants[1:])],
-        **solved.details(
-            lambda multiples, at: combination(multiples, _columns(at)), residuals, pairs.sigma
-        ),
     )
+    return solved.with_errors(fit, lambda multiples, at: combination(multiples, _columns(at)))
 
 
 def _columns(rows: Floats) -> list[Scaled]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from numbers import Real
 from string import ascii_lowercase
-from typing import Any
 
 import numpy as np
 
@@ -25,7 +24,7 @@ class PolynomialFamily(Family):
         """The fit to `pairs`, with their error bars and their labels."""
         if self.powers is None:
             return fit_polynomial(pairs, degree=degree)
-        return Solution(pairs, self.powers).least_squares_fit(self)
+        return Solution(pairs, self).least_squares_fit()
 
 
 _SLOPE = Parameter("b", "slope", x_power=-1)
@@ -120,8 +119,10 @@ def require_distinct_x(pairs: Pairs, needed: int, subject: str) -> None:
 class Solution(NormalEquations):
     """The least squares coefficients of some powers of x. Nothing in it is rounded."""
 
-    def __init__(self, pairs: Pairs, powers: range) -> None:
-        degree = powers[-1]
+    def __init__(self, pairs: Pairs, family: Family = LINE) -> None:
+        assert family.powers
+        self.pairs, self.family, self.powers = pairs, family, family.powers
+        powers, degree = self.powers, self.powers[-1]
         if 0 in powers or len(pairs) < 2:
             require_distinct_x(pairs, degree + 1, "A line" if degree == 1 else f"Degree {degree}")
         elif not pairs.x.any():
@@ -129,7 +130,6 @@ class Solution(NormalEquations):
                 "All the x values are 0, where every line through the origin predicts the same. "
                 "Add a point at a different x."
             )
-        self.pairs, self.powers = pairs, powers
         self.x, self.y = x, y = scaled(pairs.x), scaled(pairs.y)
         weights = squared_weights(pairs.sigma, len(pairs))
         x_sums, xy_sums, column = [], [], weights.integers
@@ -146,8 +146,8 @@ class Solution(NormalEquations):
     def residuals(self) -> Floats:
         return self.polynomial.residuals(self.x, self.y)
 
-    def least_squares_fit(self, family: Family) -> Fit:
-        residuals, first = self.residuals, self.pairs.x[:1]
+    def least_squares_fit(self) -> Fit:
+        first = self.pairs.x[:1]
 
         def evaluate(multiples: Sequence[Fraction], x: Floats) -> Floats:
             curve = self._polynomial(multiples)
@@ -156,23 +156,20 @@ class Solution(NormalEquations):
             # Floats are quicker, and keep the figures of a line measured from a point in the data.
             return curve(first) + to_float(multiples[1]) * (x - first)
 
-        details = self.details(evaluate, residuals, self.pairs.sigma)
-        return self.fit(family, self.polynomial, residuals, **details)
+        return self.with_errors(self.fit(self.polynomial), evaluate)
 
-    def fit(
-        self, family: Family, curve: Polynomial, residuals: Floats | None = None, **details: Any
-    ) -> Fit:
+    def fit(self, curve: Polynomial) -> Fit:
         """The Fit of any `curve` with these powers to these data."""
         pairs = self.pairs
         middle = int(np.abs(pairs.x - np.median(pairs.x)).argmin())
         return Fit(
-            family=family,
+            family=self.family,
             params=as_parameters(curve.coefficients[self.powers[0] :]),
             x=pairs.x,
             y=pairs.y,
             sigma=pairs.sigma,
             fitted=curve.values(self.x),
-            residuals=curve.residuals(self.x, self.y) if residuals is None else residuals,
+            residuals=curve.residuals(self.x, self.y),
             x_label=pairs.x_label,
             y_label=pairs.y_label,
             _curve=curve,
@@ -181,7 +178,6 @@ class Solution(NormalEquations):
                 _form(curve, 0, most_digits=15),
                 _form(curve.about(self.x.fraction(middle)), pairs.x[middle], most_digits=17),
             ],
-            **details,
         )
 
     def _polynomial(self, coefficients: Sequence[Fraction]) -> Polynomial:

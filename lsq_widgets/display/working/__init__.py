@@ -9,7 +9,7 @@ from ...fitting import FAMILIES, Correlation, Fit, pearson, spearman
 from ...fitting.polynomial import given_pairs
 from .correlation import pearson_steps, spearman_steps
 from .equations import normal_equations, solved
-from .markup import Step, answer, in_math
+from .markup import answer, in_math
 from .residuals import checks, residuals
 from .sheet import Sheet
 from .substitution import steps_by_substitution
@@ -71,15 +71,13 @@ def show_working(x: Numbers | Pairs, y: Numbers | None = None, model: str = "lin
         title = f"**Fitting the {family.title}** ${formula}$ **by least squares**"
         fit = family.fit(given, linearize=True)
         steps = _fit_steps(given, fit)
-    parts = [title]
-    for number, (heading, opening, paragraphs) in enumerate(steps, 1):
-        parts += [f"**Step {number}. {heading}.** {opening}".strip(), *paragraphs]
-    return Working("\n\n".join(parts) + "\n", fit)
+    numbered = (text.replace("#", str(number), 1) for number, text in enumerate(steps, 1))
+    return Working("\n\n".join([title, *numbered]) + "\n", fit)
 
 
-def _fit_steps(pairs: Pairs, fit: Fit) -> list[Step]:
+def _fit_steps(pairs: Pairs, fit: Fit) -> list[str]:
     if fit.family.powers is None:
         return steps_by_substitution(fit)
-    sheet = Sheet(pairs, fit.family.powers, "xyabc")
+    sheet = Sheet(pairs, fit.family)
     solution = [sheet.table(), normal_equations(sheet), solved(sheet), answer(fit)]
     return [*solution, residuals(sheet, fit), checks(sheet)]

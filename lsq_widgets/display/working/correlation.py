@@ -6,44 +6,38 @@ from fractions import Fraction
 from ...data import Pairs
 from ...fitting import Correlation, format_number, ranks
 from ...fitting.notation import short_of_one
-from .markup import MOST_ROWS, Step, displayed, in_math, over, table
+from .markup import MOST_ROWS, displayed, in_math, over, step, table
 from .sheet import Sheet
 from .writer import Writer
 
-_COLUMNS = [(1, 0), (0, 1), (1, 1), (2, 0), (0, 2)]
 _RANKS = Writer(5, 30)
 
 
-def pearson_steps(pairs: Pairs, found: Correlation) -> list[Step]:
-    sheet = Sheet(pairs, range(2), "xyab", _COLUMNS)
+def pearson_steps(pairs: Pairs, found: Correlation) -> list[str]:
+    sheet = Sheet(pairs, y_squared=True)
     formula = r"\frac{n\,\Sigma xy - \Sigma x\,\Sigma y}{\surd(D_x D_y)}"
-    n, f, lines, values = sheet.n, sheet.sums.factor, [], []
-    for name, first, second in [
-        (r"n\,\Sigma xy - \Sigma x\,\Sigma y", (1, 0), (0, 1)),
-        (r"D_x = n\,\Sigma x^2 - (\Sigma x)^2", (1, 0), (1, 0)),
-        (r"D_y = n\,\Sigma y^2 - (\Sigma y)^2", (0, 1), (0, 1)),
+    lines, values = [], []
+    for name, u, v in [
+        (r"n\,\Sigma xy - \Sigma x\,\Sigma y", "x", "y"),
+        (r"D_x = n\,\Sigma x^2 - (\Sigma x)^2", "x", "x"),
+        (r"D_y = n\,\Sigma y^2 - (\Sigma y)^2", "y", "y"),
     ]:
-        u, v = sheet.total(*first), sheet.total(*second)
-        products = sheet.total(first[0] + second[0], first[1] + second[1])
-        values.append(n * products - u * v)
-        taken = f"{f(u)}^2" if first == second else rf"{f(u)} \times {f(v)}"
-        lines.append(
-            rf"{name} = {n} \times {f(products)} - {taken} {sheet.sums.equals(values[-1])}"
-        )
+        values.append(sheet.spread(u, v))
+        lines.append(f"{name} = {sheet.written_spread(u, v)} {sheet.sums.equals(values[-1])}")
     opening = "The first two are the top and the bottom of the formula for the slope $b$:"
     return [
         sheet.table(),
-        Step("Write the formula", "", displayed(f"r = {formula}")),
-        Step("Work out its three parts", opening, displayed(*lines)),
-        Step("Put them together", "", displayed(f"r = {_ratio(sheet.sums, values, found)}")),
-        Step("Say what it means", _pearson_meaning(found.r), []),
+        step("Write the formula", "", displayed(f"r = {formula}")),
+        step("Work out its three parts", opening, displayed(*lines)),
+        step("Put them together", "", displayed(f"r = {_ratio(sheet.sums, values, found)}")),
+        step("Say what it means", _pearson_meaning(found.r)),
     ]
 
 
-def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
+def spearman_steps(pairs: Pairs, found: Correlation) -> list[str]:
     n, ranked = len(pairs), (ranks(pairs.x), ranks(pairs.y))
-    total = Sheet(Pairs(*ranked), range(2), "xyab").total
-    d_squares = total(2, 0) - 2 * total(1, 1) + total(0, 2)
+    total = Sheet(Pairs(*ranked)).total
+    d_squares = total("xx") - 2 * total("xy") + total("yy")
 
     def row(index: int) -> list[str]:
         u, v = (each[index] for each in ranked)
@@ -63,24 +57,19 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
     if n > MOST_ROWS:
         opening += " Only some rows are shown, but the sums include them all."
     totals = ["", "", *[str(n * (n + 1) // 2)] * 2, "0", _RANKS.text(d_squares)]
-    steps = [
-        Step(
-            "Rank the values",
-            opening,
-            [table(["x", "y", "R_x", "R_y", "d", "d^2"], row, n, totals)],
-        )
-    ]
+    headers = ["x", "y", "R_x", "R_y", "d", "d^2"]
+    ranking = step("Rank the values", opening, table(headers, row, n, totals))
     general = r"1 - \frac{6\,\Sigma d^2}{n(n^2 - 1)}"
-    meaning = Step("Say what it means", _spearman_meaning(found.r), [])
+    meaning = step("Say what it means", _spearman_meaning(found.r))
     if not ties:
         lines = displayed(rf"\rho = {general}", rf"\rho = {shortcut(d_squares)}")
-        return [*steps, Step("Use the shortcut", "With no ties, it is exact:", lines), meaning]
+        return [ranking, step("Use the shortcut", "With no ties, it is exact:", lines), meaning]
 
     middle = Fraction(n * (n + 1) ** 2, 4)
     sums = {
-        r"S_{xy} = \Sigma R_x R_y": total(1, 1),
-        r"S_{xx} = \Sigma R_x^2": total(2, 0),
-        r"S_{yy} = \Sigma R_y^2": total(0, 2),
+        r"S_{xy} = \Sigma R_x R_y": total("xy"),
+        r"S_{xx} = \Sigma R_x^2": total("xx"),
+        r"S_{yy} = \Sigma R_y^2": total("yy"),
     }
     latex = _RANKS.latex
     exact = displayed(
@@ -99,14 +88,14 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[Step]:
         r"1 - \frac{6\,(\Sigma d^2 + T)}{n(n^2 - 1)} = " + shortcut(d_squares + correction),
     )
     return [
-        *steps,
-        Step("Find ρ", "It is Pearson's $r$ of the ranks, which is exact even with ties:", exact),
-        Step(
+        ranking,
+        step("Find ρ", "It is Pearson's $r$ of the ranks, which is exact even with ties:", exact),
+        step(
             "Compare the shortcut",
             "With ties, it is only an approximation:",
             displayed(f"{general} = {shortcut(d_squares)}"),
         ),
-        Step(
+        step(
             "Compare the textbook's correction",
             r"Many examinations ask you to add $(m^3 - m)/12$ to $\Sigma d^2$ for each group of "
             "$m$ tied values. That is an approximation too:",

@@ -3,28 +3,28 @@
 from fractions import Fraction
 
 from ...fitting.notation import written_sum
-from .markup import Step, displayed, in_math, over
+from .markup import displayed, in_math, over, step
 from .sheet import Sheet
 
 
-def normal_equations(sheet: Sheet) -> Step:
+def normal_equations(sheet: Sheet) -> str:
     general, particular = [], []
-    for number, j in enumerate(sheet.powers, 1):
+    for number, u in enumerate(sheet.terms, 1):
         terms = [
-            rf"{letter}\,{sheet.sum_name(j + k, 0)}" if j + k else f"n{letter}"
-            for k, letter in zip(sheet.powers, sheet.unknowns, strict=True)
+            rf"{letter}\,{sheet.sum_name(u + v)}" if u + v else f"n{letter}"
+            for v, letter in zip(sheet.terms, sheet.unknowns, strict=True)
         ]
-        general.append(f"{sheet.sum_name(j, 1)} = {' + '.join(terms)}")
-        sums = [sheet.total(j + k, 0) for k in sheet.powers]
-        tag = number if len(sheet.powers) == 3 else None
-        particular.append(_equation(sheet, sheet.total(j, 1), sums, sheet.unknowns, tag))
+        general.append(f"{sheet.sum_name(u + 'y')} = {' + '.join(terms)}")
+        sums = [sheet.total(u + v) for v in sheet.terms]
+        tag = number if len(sheet.terms) == 3 else None
+        particular.append(_equation(sheet, sheet.total(u + "y"), sums, sheet.unknowns, tag))
     heading = "Write the normal equations" if len(general) > 1 else "Write the normal equation"
     bridge = "With the sums from the table:"
-    return Step(heading, "", [*displayed(*general), bridge, *displayed(*particular)])
+    return step(heading, "", displayed(*general), bridge, displayed(*particular))
 
 
-def solved(sheet: Sheet) -> Step:
-    return [_solved_origin, _solved_line, _solved_parabola][len(sheet.powers) - 1](sheet)
+def solved(sheet: Sheet) -> str:
+    return [_solved_origin, _solved_line, _solved_parabola][len(sheet.terms) - 1](sheet)
 
 
 def _equation(
@@ -41,27 +41,24 @@ def _last_coefficient(sheet: Sheet, above: Fraction, below: Fraction) -> str:
     return f"{ratio} {sheet.answers.result(value, after=ratio)}"
 
 
-def _solved_origin(sheet: Sheet) -> Step:
-    slope = _last_coefficient(sheet, sheet.total(1, 1), sheet.total(2, 0))
-    formula = over(sheet.sum_name(1, 1), sheet.sum_name(2, 0))
-    return Step("Solve for the slope", "", displayed(f"b = {formula} = {slope}"))
+def _solved_origin(sheet: Sheet) -> str:
+    slope = _last_coefficient(sheet, sheet.total("xy"), sheet.total("xx"))
+    formula = r"\frac{\Sigma xy}{\Sigma x^2}"
+    return step("Solve for the slope", "", displayed(f"b = {formula} = {slope}"))
 
 
-def _solved_line(sheet: Sheet) -> Step:
+def _solved_line(sheet: Sheet) -> str:
     n, x, y, a_name, b_name = sheet.n, sheet.x, sheet.y, sheet.unknowns[0], sheet.unknowns[1]
     a, b = sheet.coefficients
-    sx, sy, sxy, sxx = (sheet.total(*term) for term in [(1, 0), (0, 1), (1, 1), (2, 0)])
-    f, fraction = sheet.sums.factor, sheet.answers.fraction
+    sx, sy, fraction = sheet.total("x"), sheet.total("y"), sheet.answers.fraction
     formula = over(
         rf"n\,\Sigma {x}{y} - \Sigma {x}\,\Sigma {y}", rf"n\,\Sigma {x}^2 - (\Sigma {x})^2"
     )
-    filled_in = over(
-        rf"{n} \times {f(sxy)} - {f(sx)} \times {f(sy)}", rf"{n} \times {f(sxx)} - {f(sx)}^2"
-    )
+    filled_in = over(sheet.written_spread("x", "y"), sheet.written_spread("x", "x"))
     slope = displayed(
         f"{b_name} = {formula}",
         f"{b_name} = {filled_in}",
-        f"{b_name} = {_last_coefficient(sheet, n * sxy - sx * sy, n * sxx - sx**2)}",
+        f"{b_name} = {_last_coefficient(sheet, sheet.spread('x', 'y'), sheet.spread('x', 'x'))}",
     )
     x_mean, y_mean = (
         rf"\bar{{{letter}}} = {over(sheet.sums.latex(total), n)} {sheet.answers.equals(total / n)}"
@@ -75,41 +72,38 @@ def _solved_line(sheet: Sheet) -> Step:
     )
     bridge = f"Then the intercept, from the means and the unrounded ${b_name}$:"
     opening = f"Eliminating ${a_name}$ gives the slope:"
-    return Step("Solve them", opening, [*slope, bridge, *intercept])
+    return step("Solve them", opening, slope, bridge, intercept)
 
 
-def _solved_parabola(sheet: Sheet) -> Step:
+def _solved_parabola(sheet: Sheet) -> str:
     n, total, (a, b, c) = sheet.n, sheet.total, sheet.coefficients
     latex, f = sheet.sums.latex, sheet.sums.factor
     fraction, result = sheet.answers.fraction, sheet.answers.result
-    sx, sxx, sy = f(total(1, 0)), f(total(2, 0)), latex(total(0, 1))
+    sx, sxx, sy = f(total("x")), f(total("xx")), latex(total("y"))
     # The left side and the multiples of b and c, in equations (4) and (5).
     (r4, b4, c4), (r5, b5, c5) = (
-        [n * total(j + k, m) - total(j, 0) * total(k, m) for k, m in [(0, 1), (1, 0), (2, 0)]]
-        for j in (1, 2)
+        [sheet.spread(u, v) for v in ("y", "x", "xx")] for u in ("x", "xx")
     )
     making_5, c_term = rf"${n} \times (3) - {sxx} \times (1)$", rf"{sxx} \times {fraction(c)}"
-    if total(1, 0) == total(3, 0) == 0:  # as it usually is in an examination
-        for_b = over(latex(total(1, 1)), sxx)
-        opening = "Two sums are zero, so (2) gives $b$ at once:"
-        paragraphs = [
-            *displayed(f"b = {for_b} {result(b, after=for_b)}"),
+    if total("x") == total("xxx") == 0:  # as it usually is in an examination
+        for_b = over(latex(total("xy")), sxx)
+        return step(
+            "Solve them",
+            "Two sums are zero, so (2) gives $b$ at once:",
+            displayed(f"b = {for_b} {result(b, after=for_b)}"),
             f"To eliminate $a$, take {making_5}:",
-            *displayed(_equation(sheet, r5, [c5], "c"), f"c = {_last_coefficient(sheet, r5, c5)}"),
+            displayed(_equation(sheet, r5, [c5], "c"), f"c = {_last_coefficient(sheet, r5, c5)}"),
             "Put the unrounded $c$ into (1):",
-            *displayed(f"a = {over(f'{sy} - {c_term}', n)} {result(a)}"),
-        ]
-    else:
-        for_b = over(rf"{latex(r4)} - {f(c4)} \times {fraction(c)}", latex(b4))
-        for_a = over(rf"{sy} - {sx} \times {fraction(b)} - {c_term}", n)
-        opening = rf"To eliminate $a$, take ${n} \times (2) - {sx} \times (1)$ and {making_5}:"
-        paragraphs = [
-            *displayed(
-                _equation(sheet, r4, [b4, c4], "bc", 4), _equation(sheet, r5, [b5, c5], "bc", 5)
-            ),
-            rf"To eliminate $b$, take ${f(b4)} \times (5) - {f(b5)} \times (4)$:",
-            *displayed(f"c = {_last_coefficient(sheet, b4 * r5 - b5 * r4, b4 * c5 - b5 * c4)}"),
-            "Put the unrounded $c$ into (4), and then both into (1):",
-            *displayed(f"b = {for_b} {result(b)}", f"a = {for_a} {result(a)}"),
-        ]
-    return Step("Solve them", opening, paragraphs)
+            displayed(f"a = {over(f'{sy} - {c_term}', n)} {result(a)}"),
+        )
+    for_b = over(rf"{latex(r4)} - {f(c4)} \times {fraction(c)}", latex(b4))
+    for_a = over(rf"{sy} - {sx} \times {fraction(b)} - {c_term}", n)
+    return step(
+        "Solve them",
+        rf"To eliminate $a$, take ${n} \times (2) - {sx} \times (1)$ and {making_5}:",
+        displayed(_equation(sheet, r4, [b4, c4], "bc", 4), _equation(sheet, r5, [b5, c5], "bc", 5)),
+        rf"To eliminate $b$, take ${f(b4)} \times (5) - {f(b5)} \times (4)$:",
+        displayed(f"c = {_last_coefficient(sheet, b4 * r5 - b5 * r4, b4 * c5 - b5 * c4)}"),
+        "Put the unrounded $c$ into (4), and then both into (1):",
+        displayed(f"b = {for_b} {result(b)}", f"a = {for_a} {result(a)}"),
+    )

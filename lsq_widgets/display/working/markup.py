@@ -2,24 +2,21 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from unicodedata import normalize
 
 from ...fitting import Fit
 from .narrow import narrowed
 
 MOST_ROWS = 15
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣᵇ"
-_LOWERED = str.maketrans(_RAISED, "0123456789-xb")
 
 
-class Step(NamedTuple):
-    heading: str
-    opening: str  # a sentence that runs on from the heading, or nothing
-    paragraphs: list[str]
+def step(heading: str, opening: str, *paragraphs: str) -> str:
+    """`opening` runs on from the heading, and may be empty. The # becomes the step's number."""
+    return "\n\n".join([f"**Step #. {heading}.** {opening}".strip(), *paragraphs])
 
 
-def displayed(*formulas: str) -> list[str]:
-    return [f"$${line}$$" for formula in formulas for line in narrowed(formula)]
+def displayed(*formulas: str) -> str:
+    return "\n\n".join(f"$${line}$$" for formula in formulas for line in narrowed(formula))
 
 
 def over(above: object, below: object) -> str:
@@ -40,14 +37,14 @@ def table(
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def answer(fit: Fit) -> Step:
+def answer(fit: Fit) -> str:
     """The fit's own equation, so that the working and print(fit) always agree."""
-    return Step("State the answer", "", displayed(in_math(fit.equation)))
+    return step("State the answer", "", displayed(in_math(fit.equation)))
 
 
 def in_math(formula: str) -> str:
     latex = re.sub(r"\^(\([^)]*\)|\S+)", r"^{\1}", formula)
-    latex = re.sub(f"[{_RAISED}]+", lambda m: f"^{{{m[0].translate(_LOWERED)}}}", latex)
+    latex = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻ˣᵇ]+", lambda raised: f"^{{{normalize('NFKC', raised[0])}}}", latex)
     commands = {"ŷ": r"\hat{y}", "−": "-", "×": r" \times ", "ln": r"\ln", "exp": r"\exp"}
     for plain, command in commands.items():
         latex = latex.replace(plain, command)

@@ -4,6 +4,8 @@ import re
 
 _MOST = 35  # widths of a digit: about 290 pixels
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.")
+_BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"  # it may hold braces itself, as in {10^{5}}
+_FRACTION = re.compile(rf"\\frac{_BRACED}{_BRACED}")
 _WIDTHS = {
     **dict.fromkeys(["=", "+", "-", r"\approx", r"\times", r"\div"], 2.5),
     **dict.fromkeys([" ", "{", "}", "^", "_", r"\left", r"\right", r"\bar", r"\hat"], 0.0),
@@ -26,19 +28,16 @@ def narrowed(formula: str) -> list[str]:
 
 def width(formula: str) -> float:
     """Roughly, in digits. A fraction is as wide as its wider half."""
-    before, found, rest = formula.partition(r"\frac")
-    total = sum(_WIDTHS.get(token, 1) for token in _TOKEN.findall(before))
-    if not found:
-        return total
-    above, below, after = _halves(rest)
-    return total + max(width(above), width(below)) + 0.5 + width(after)
+    fractions = sum(max(map(width, halves)) + 0.5 for halves in _FRACTION.findall(formula))
+    tokens = _TOKEN.findall(_FRACTION.sub(" ", formula))
+    return round(fractions + sum(_WIDTHS.get(token, 1) for token in tokens), 1)
 
 
 def _lines(formula: str, level: int) -> list[str]:
     if width(formula) <= _MOST or level == len(_BREAKS):
         return [formula]
     if level == 1:
-        formula = _as_division(formula)
+        formula = _FRACTION.sub(_as_division, formula)
     lines: list[str] = []
     for piece in _split(formula, _BREAKS[level]):
         joined = f"{lines[-1]} {piece}" if lines else piece
@@ -51,28 +50,12 @@ def _lines(formula: str, level: int) -> list[str]:
     return lines
 
 
-def _as_division(formula: str) -> str:
-    """A fraction that is too wide for any line, as (top) ÷ (bottom)."""
-    before, found, rest = formula.partition(r"\frac")
-    if not found:
-        return formula
-    above, below, after = _halves(rest)
-    if max(width(above), width(below)) + 5 <= _MOST:
-        return rf"{before}\frac{{{above}}}{{{below}}}{_as_division(after)}"
-    above, below = (
-        half if re.fullmatch(r"[\d.]+", half) else f"({half})" for half in (above, below)
-    )
-    return rf"{before}{above} \div {below}{after}"
-
-
-def _halves(text: str) -> tuple[str, str, str]:
-    """{top}{bottom}rest, taken apart."""
-    depth, ends = 0, []
-    for place, letter in enumerate(text):
-        depth += (letter == "{") - (letter == "}")
-        if depth == 0:
-            ends.append(place)
-    return text[1 : ends[0]], text[ends[0] + 2 : ends[1]], text[ends[1] + 1 :]
+def _as_division(fraction: re.Match[str]) -> str:
+    """A fraction as (top) ÷ (bottom), if it is too wide for any line."""
+    halves = fraction.groups()
+    if max(map(width, halves)) + 5 <= _MOST:
+        return fraction[0]
+    return r" \div ".join(half if re.fullmatch(r"[\d.]+", half) else f"({half})" for half in halves)
 
 
 def _split(formula: str, operators: set[str]) -> list[str]:

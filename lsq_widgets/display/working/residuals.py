@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from ...fitting import Fit, format_number
-from .markup import Step, displayed, table
+from .markup import displayed, over, step, table
 from .sheet import Sheet
 from .writer import Writer
 
@@ -18,7 +18,7 @@ _BY_LOGARITHMS = (
 )
 
 
-def residuals(sheet: Sheet, fit: Fit) -> Step:
+def residuals(sheet: Sheet, fit: Fit) -> str:
     """`sheet` holds the sums of the fit itself, or of the line that its curve was made into."""
     is_polynomial = fit.family.powers is not None
     sse = sheet.solution.weighted_sse
@@ -41,48 +41,47 @@ def residuals(sheet: Sheet, fit: Fit) -> Step:
     if is_polynomial:
         sse *= not perfect
         headers.append("xe")
-        sums = (_residual_total(sheet, 0) * (not perfect), sse, _residual_total(sheet, 1))
+        sums = (_residual_total(sheet, "") * (not perfect), sse, _residual_total(sheet, "x"))
         totals = list(map(_BRIEF.text, sums))
         opening = r"Each is $e = y - \hat{y}$, worked from the unrounded coefficients."
-        after = displayed(rf"S = \Sigma e^2 {_BRIEF.equals(sse)}")
-        variation = sheet.total(0, 2) - sheet.total(0, 1) ** 2 / sheet.n
+        after = [displayed(rf"S = \Sigma e^2 {_BRIEF.equals(sse)}")]
+        variation = sheet.spread("y", "y") / sheet.n
         if variation > sheet.n * sheet.dust**2:
-            after += displayed(
-                r"R^2 = 1 - \frac{S}{\Sigma (y - \bar{y})^2}",
-                rf"R^2 = 1 - \frac{{{_BRIEF.latex(sse)}}}{{{_BRIEF.latex(variation)}}} "
-                + _BRIEF.equals(1 - sse / variation),
-            )
+            ratio = over(_BRIEF.latex(sse), _BRIEF.latex(variation))
+            general = r"R^2 = 1 - \frac{S}{\Sigma (y - \bar{y})^2}"
+            after += [displayed(general, f"R^2 = 1 - {ratio} {_BRIEF.equals(1 - sse / variation)}")]
     else:
         totals = ["", format_number(0 if perfect else fit.sse)]
         opening = r"Each is $e = y - \hat{y}$, in the original units."
         after = [_BY_LOGARITHMS] if fit.linearized else []
     written = table(headers, row, sheet.n, ["", "", "", *totals])
-    return Step("Find the residuals", opening, [written, *after])
+    return step("Find the residuals", opening, written, *after)
 
 
-def checks(sheet: Sheet) -> Step:
-    has_intercept = 0 in sheet.powers
+def checks(sheet: Sheet) -> str:
+    has_intercept = "" in sheet.terms
     meanings = [
         "The residuals add up to zero",
         "They have no trend left in $x$" if has_intercept else "The normal equation holds",
         "Nor any in $x^2$",
     ]
     lines = [
-        rf"- {meanings[k]}: $\Sigma {sheet.term(k, 0)}e = {_residual_total(sheet, k)}$ ✓"
-        for k in sheet.powers
+        rf"- {meanings[len(term)]}: ${sheet.sum_name(term)}e = {_residual_total(sheet, term)}$ ✓"
+        for term in sheet.terms
     ]
     if not has_intercept:
         lines.append(r"- With no intercept, $\Sigma e$ need not be zero.")
-    elif len(sheet.powers) == 2:
+    elif len(sheet.terms) == 2:
         a, b = sheet.solution.coefficients
-        height = sheet.answers.equals(a + b * sheet.total(1, 0) / sheet.n)
+        height = sheet.answers.equals(a + b * sheet.total("x") / sheet.n)
         lines.append(
             rf"- The line passes through the means: $a + b\bar{{x}} {height}$, "
             r"which is $\bar{y}$ ✓"
         )
-    return Step("Check", "", ["\n".join(lines)])
+    return step("Check", "", "\n".join(lines))
 
 
-def _residual_total(sheet: Sheet, x_power: int) -> Fraction:
-    terms = enumerate(sheet.solution.polynomial.coefficients)
-    return sheet.total(x_power, 1) - sum(c * sheet.total(x_power + k, 0) for k, c in terms)
+def _residual_total(sheet: Sheet, term: str) -> Fraction:
+    """Σ term × e."""
+    fitted = np.dot(sheet.solution.coefficients, [sheet.total(term + each) for each in sheet.terms])
+    return sheet.total(term + "y") - fitted

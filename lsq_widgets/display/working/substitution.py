@@ -7,12 +7,12 @@ from ...data.errors import listed
 from ...fitting import Fit
 from ...fitting.family import UNCHANGED
 from .equations import normal_equations, solved
-from .markup import Step, answer, displayed, in_math
+from .markup import answer, displayed, in_math, step
 from .residuals import residuals
 from .sheet import Sheet
 
 
-def steps_by_substitution(fit: Fit) -> list[Step]:
+def steps_by_substitution(fit: Fit) -> list[str]:
     family = fit.family
     of_x = family.x_substitution or UNCHANGED
     # A capital stands for a function of its small letter.
@@ -32,8 +32,8 @@ def steps_by_substitution(fit: Fit) -> list[Step]:
     if family.log_y:
         term = rf"{of_x.text} \ln b" if family.log_b else in_math(f"b{of_x.term}")
         opening = rf"Taking logarithms gives $\ln y = \ln a + {term}$. {opening}"
-    sheet = Sheet(straight, range(2), "".join(letters))
-    steps = [Step("Make it straight", opening, []), sheet.table(meanings, fit)]
+    sheet = Sheet(straight, letters="".join(letters))
+    steps = [step("Make it straight", opening), sheet.table(meanings, fit)]
     steps += [normal_equations(sheet), solved(sheet)]
     undone = [
         rf"{name.lower()} = \exp({name}) = {sheet.answers.exponential(value)}"
@@ -41,5 +41,5 @@ def steps_by_substitution(fit: Fit) -> list[Step]:
         if name in meanings
     ]
     if undone:
-        steps.append(Step("Undo the logarithms", "", displayed(*undone)))
+        steps.append(step("Undo the logarithms", "", displayed(*undone)))
     return [*steps, answer(fit), residuals(sheet, fit)]
