@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import compress, cycle
 from typing import TYPE_CHECKING
 
@@ -209,25 +210,17 @@ def _draw_bands(
 
 
 def _draw_data(
-    ax: Axes,
-    fit: Fit,
-    colour: str = palette.POINTS,
-    marker: str = "o",
-    alone: bool = True,
-    heights: Floats | None = None,
+    ax: Axes, fit: Fit, colour: str = palette.POINTS, marker: str = "o", alone: bool = True
 ) -> None:
-    """The points, or their residuals at `heights`, with error bars or with lines to the curve."""
-    y, curve, bars, x_bars = fit.y, fit.fitted, fit.sigma, fit.sigma_x
-    if heights is not None:
-        y, curve, bars, x_bars = heights, 0 * heights, fit.error_bars, None
-    count, weighted = len(y), fit.sigma is not None
+    """The points, with error bars or with lines to the curve."""
+    x, y, count, weighted = fit.x, fit.y, len(fit.y), fit.sigma is not None
     if weighted and count <= _CROWD:
-        ax.errorbar(fit.x, y, bars, x_bars, "none", ecolor=colour, elinewidth=1, capsize=3)
+        ax.errorbar(x, y, fit.sigma, fit.sigma_x, "none", ecolor=colour, elinewidth=1, capsize=3)
     elif alone and count <= _CROWD:  # beside error bars, these would pass for more of them
-        ax.vlines(fit.x, curve, y, color=palette.RESIDUAL, linewidth=1.6, zorder=1.9)
+        ax.vlines(x, fit.fitted, y, color=palette.RESIDUAL, linewidth=1.6, zorder=1.9)
     size = (5 if weighted else 7) if count <= 40 else 4 if count <= _CROWD else 1.5
     layer = 3 if size > 2 else 1.8  # a crowd goes under the curve
-    (points,) = ax.plot(fit.x, y, marker, color=colour, markersize=size, zorder=layer)
+    (points,) = ax.plot(x, y, marker, color=colour, markersize=size, zorder=layer)
     if marker != "o":  # a further fit's marks are hollow, so that they hide nothing
         points.set(markerfacecolor="none", markeredgewidth=1.6, markersize=size * 1.3)
 
@@ -239,7 +232,9 @@ def _draw_residuals(
     ax.axhline(0, color=palette.LINE if alone else palette.RESIDUAL, linewidth=1.4)
     # Magnified, the rounding in a perfect fit would look like a pattern.
     heights = np.zeros(len(fit.x)) if fit.perfect else fit.residuals
-    _draw_data(ax, fit, colour, marker, alone, heights)
+    bars = None if fit.sigma is None else fit.error_bars
+    flattened = replace(fit, y=heights, fitted=0 * heights, sigma=bars, sigma_x=None)
+    _draw_data(ax, flattened, colour, marker, alone)
     reach = np.abs(heights).max() or np.ptp(fit.y) / 10 or 1
     ax.update_datalim([(fit.x[0], -reach), (fit.x[0], reach)])
     ax.margins(y=0.15)

@@ -14,26 +14,40 @@ _DEFINES_MACRO = re.compile(r"\\(def|let|(re)?new(command|environment)|DeclareMa
 _ALIGNED = r"(?:(?:fl)?align(?:ed)?|split)\*?\}|align(?:ed)?at\*?\}(?:\{\d\})?"
 _CENTRED = r"(?:gather(?:ed)?|multline)\*?\}"
 # What the converter lacks, in terms that it has. It reads a first {…} as the columns' layout.
-_REWORDINGS = [
-    (re.compile(pattern), plain)
-    for pattern, plain in [
-        (r"\\\\\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]|\\newline\b", r"\\\\"),
-        (r"\\(begin|end)\s*\{(equation|displaymath)\*?\}|\\label\{[^}]*\}", " "),
-        (r"\\(nonumber|notag)\b", " "),
-        (rf"\\begin\s*\{{(?:{_ALIGNED})", r"\\begin{align*}{r}"),
-        (rf"\\end\s*\{{(?:{_ALIGNED})", r"\\end{align*}"),
-        (rf"\\begin\s*\{{{_CENTRED}", r"{\\displaystyle\\begin{array}{c}"),
-        (r"\\begin\s*\{eqnarray\*?\}", r"{\\displaystyle\\begin{array}{rcl}"),
-        (rf"\\end\s*\{{(?:{_CENTRED}|eqnarray\*?\}})", r"\\end{array}}"),
-        (r"\\text(?=\{[^}]*(?<!\\)\$)", r"\\hbox"),
-        (r"\\tag\b", r"\\qquad\\tag"),
-        (r"\\not\s*=", r"\\neq "),
-    ]
-]
+_REWORDINGS = {
+    r"\\\\\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]|\\newline\b": r"\\\\",
+    r"\\(begin|end)\s*\{(equation|displaymath)\*?\}|\\label\{[^}]*\}": " ",
+    r"\\(nonumber|notag)\b": " ",
+    rf"\\begin\s*\{{(?:{_ALIGNED})": r"\\begin{align*}{r}",
+    rf"\\end\s*\{{(?:{_ALIGNED})": r"\\end{align*}",
+    rf"\\begin\s*\{{{_CENTRED}": r"{\\displaystyle\\begin{array}{c}",
+    r"\\begin\s*\{eqnarray\*?\}": r"{\\displaystyle\\begin{array}{rcl}",
+    rf"\\end\s*\{{(?:{_CENTRED}|eqnarray\*?\}})": r"\\end{array}}",
+    r"\\text(?=\{[^}]*(?<!\\)\$)": r"\\hbox",
+    r"\\tag\b": r"\\qquad\\tag",
+    r"\\not\s*=": r"\\neq ",
+}
 _ATTRIBUTES = {
-    *("display", "displaystyle", "scriptlevel", "mathvariant", "accent", "accentunder", "form"),
-    *("stretchy", "fence", "movablelimits", "minsize", "maxsize", "lspace", "rspace", "width"),
-    *("linethickness", "linebreak", "columnalign", "notation", "mathcolor"),
+    "display",
+    "displaystyle",
+    "scriptlevel",
+    "mathvariant",
+    "accent",
+    "accentunder",
+    "form",
+    "stretchy",
+    "fence",
+    "movablelimits",
+    "minsize",
+    "maxsize",
+    "lspace",
+    "rspace",
+    "width",
+    "linethickness",
+    "linebreak",
+    "columnalign",
+    "notation",
+    "mathcolor",
 }
 _ACCENTS = {"¯": "¯", "^": "ˆ"}
 # The padding at the sides keeps the bars of x̄ ȳ from joining into one.
@@ -77,8 +91,8 @@ def mathml(latex: str, *, block: bool) -> str:
 def _converted(latex: str, display: str) -> Element | None:
     if len(latex) > _LONGEST or _DEFINES_MACRO.search(latex):
         return None
-    for pattern, plain in _REWORDINGS:
-        latex = pattern.sub(plain, latex)
+    for pattern, plain in _REWORDINGS.items():
+        latex = re.sub(pattern, plain, latex)
     try:
         math = convert_to_element(latex, display=display)
     except Exception:  # the converter's errors share no base class
@@ -90,6 +104,7 @@ def _converted(latex: str, display: str) -> Element | None:
 
 def _restyle(element: Element) -> None:
     text = element.text or ""
+    mark = element[-1].text if element.tag == "mover" and len(element) else None
     for attribute in element.items():
         if attribute in _STYLES:
             element.set("style", _STYLES[attribute])
@@ -104,12 +119,12 @@ def _restyle(element: Element) -> None:
         element.text = re.sub(r"\\([%$&#_])", r"\1", text)
     elif element.tag == "menclose":
         element.tag = "mrow"
-    elif element.tag == "mover" and len(element) and (mark := element[-1].text) in _ACCENTS:
+    elif mark in _ACCENTS:
         # Otherwise the bar of x̄ is a faint speck that runs into the x.
         element.set("accent", "true")
         element[-1].text = _ACCENTS[mark]
         element[-1].attrib = {"stretchy": "false", "style": _ACCENT_STYLE}
-    elif element.tag == "mover" and len(element) and element[-1].text == "―":
+    elif mark == "―":
         # Few fonts stretch this bar, and the mean of xy would read as x times the mean of y.
         del element[-1]
         element.tag = "mrow"

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -95,13 +95,18 @@ class Correlation:
 
 def pearson(x: Numbers | Pairs, y: Numbers | None = None) -> Correlation:
     """Pearson's r: how close the points lie to a straight line, from −1 to 1."""
-    return _correlation(_varying(x, y), ranked=False)
+    pairs = _varying(x, y)
+    u, v = scaled(pairs.x).integers, scaled(pairs.y).integers
+    sxy, sxx, syy = (len(u) * (a @ b) - a.sum() * b.sum() for a, b in ((u, v), (u, u), (v, v)))
+    squared = Fraction(sxy**2, sxx * syy)
+    r = to_float(square_root(squared)) * (-1 if sxy < 0 else 1)
+    return Correlation(r, False, pairs, to_float(1 - squared))
 
 
 def spearman(x: Numbers | Pairs, y: Numbers | None = None) -> Correlation:
     """Spearman's ρ, which is Pearson's r of the ranks: how steadily y rises or falls with x."""
     pairs = _varying(x, y)
-    return _correlation(Pairs(ranks(pairs.x), ranks(pairs.y)), ranked=True)
+    return replace(pearson(ranks(pairs.x), ranks(pairs.y)), ranked=True)
 
 
 def ranks(values: Numbers) -> Floats:
@@ -121,14 +126,6 @@ def _varying(x: Numbers | Pairs, y: Numbers | None) -> Pairs:
                 "does not vary with anything, so the correlation is 0/0, which is undefined."
             )
     return pairs
-
-
-def _correlation(pairs: Pairs, ranked: bool) -> Correlation:
-    x, y = scaled(pairs.x).integers, scaled(pairs.y).integers
-    sxy, sxx, syy = (len(x) * (u @ v) - u.sum() * v.sum() for u, v in ((x, y), (x, x), (y, y)))
-    squared = Fraction(sxy**2, sxx * syy)
-    r = to_float(square_root(squared)) * (-1 if sxy < 0 else 1)
-    return Correlation(r, ranked, pairs, to_float(1 - squared))
 
 
 def _share_of_orders(x_ranks: Floats, y_ranks: Floats) -> float | None:

@@ -25,8 +25,8 @@ class _Best(NamedTuple):
 
     shares: Integers
     divisor: int
-    lowest: Fraction = Fraction()
-    highest: Fraction = Fraction()
+    lowest: Fraction
+    highest: Fraction
 
 
 class _Tangent(NamedTuple):
@@ -38,24 +38,29 @@ class _Tangent(NamedTuple):
 
 def best_line(squares: Solution, p: float) -> tuple[Polynomial, bool]:
     """The line with the least Σ|e/σ|ᵖ, and whether it is the only one."""
-    has_intercept = 0 in squares.powers
     sigma = squares.pairs.sigma
     weights = relative_weights(sigma, len(squares.pairs))
     if p == 1:
-        whole = scaled(weights).integers
-        return _cornered_line(squares, lambda r: _least_absolute(r, whole, has_intercept))
+        return _cornered_line(squares, _least_absolute, weights)
     if p > _MINIMAX_POWER:
-        bars = scaled(weights if sigma is None else sigma).integers
-        return _cornered_line(squares, lambda r: _least_largest(r, bars, has_intercept))
+        return _cornered_line(squares, _least_largest, weights if sigma is None else sigma)
     return _smooth_line(squares, weights, p), True
 
 
-def _cornered_line(squares: Solution, best: Callable[[Integers], _Best]) -> tuple[Polynomial, bool]:
-    """Minimise a total made of straight pieces, exactly. Of tied lines, take the middle one."""
-    x, y = squares.x.integers, squares.y.integers
+def _cornered_line(
+    squares: Solution, best: Callable[[Integers, Integers], _Best], sizes: Floats
+) -> tuple[Polynomial, bool]:
+    """Minimise a total made of straight pieces, exactly. Of tied lines, take the middle one.
+
+    `sizes` are the weights or the error bars, whichever `best` takes after the residuals.
+    """
+    x, y, whole = squares.x.integers, squares.y.integers, scaled(sizes).integers
+    through_origin = 0 not in squares.powers
+    if through_origin:  # with a point at (−x, −y) for each at (x, y), the middle intercept is 0
+        x, y, whole = np.hstack([[x, y, whole], [-x, -y, whole]])
 
     def at(slope: Fraction) -> _Best:
-        return best(y * slope.denominator - x * slope.numerator)
+        return best(y * slope.denominator - x * slope.numerator, whole)
 
     def tangent(slope: Fraction) -> _Tangent:
         shares, divisor, *_ = at(slope)
@@ -83,40 +88,34 @@ def _cornered_line(squares: Solution, best: Callable[[Integers], _Best]) -> tupl
     last = corner(tangent(first - 1), nearby if nearby.gradient > 0 else tangent(steep), True)
     slope = (first + last) / 2
     *_, lowest, highest = at(slope)
-    intercept = (lowest + highest) / (2 * slope.denominator)
+    intercept = Fraction(lowest + highest, 2 * slope.denominator)
     line = Polynomial([intercept / squares.y.scale, slope * squares.x.scale / squares.y.scale])
-    return line, first == last and lowest == highest
+    return line, first == last and (through_origin or lowest == highest)
 
 
-def _least_absolute(r: Integers, weights: Integers, has_intercept: bool) -> _Best:
-    if not has_intercept:
-        return _Best(np.sign(r) * weights, 1)
+def _least_absolute(r: Integers, weights: Integers) -> _Best:
     order = np.array(sorted(range(len(r)), key=r.tolist().__getitem__))
     running = 2 * np.cumsum(weights[order])
     median, upper = (np.searchsorted(running, running[-1] // 2, side) for side in ("left", "right"))
     shares = weights.copy()
     shares[order[:median]] *= -1
     shares[order[median]] -= shares.sum()  # the pulls above and below the median must balance
-    return _Best(shares, 1, Fraction(r[order[median]]), Fraction(r[order[upper]]))
+    return _Best(shares, 1, r[order[median]], r[order[upper]])
 
 
-def _least_largest(r: Integers, bars: Integers, has_intercept: bool) -> _Best:
+def _least_largest(r: Integers, bars: Integers) -> _Best:
     # Widen every error bar by the same factor until one intercept lies within them all.
     factor = Fraction()
     while True:
         centres, reach = r * factor.denominator, bars * factor.numerator
         shares = np.zeros(len(r), dtype=object)
-        if has_intercept:
-            top, bottom = (centres - reach).argmax(), (centres + reach).argmin()
-            shares[top] += 1
-            shares[bottom] -= 1
-            divisor = bars[top] + bars[bottom]
-        else:
-            top = (np.abs(centres) - reach).argmax()
-            shares[top], divisor = (1 if r[top] > 0 else -1), bars[top]
+        top, bottom = (centres - reach).argmax(), (centres + reach).argmin()
+        shares[top] += 1
+        shares[bottom] -= 1
+        divisor = bars[top] + bars[bottom]
         needed = Fraction(shares.dot(r), divisor)
         if needed == factor:
-            intercept = r[top] - factor * bars[top] if has_intercept else Fraction()
+            intercept = r[top] - factor * bars[top]
             return _Best(shares, divisor, intercept, intercept)
         factor = needed
 
@@ -125,7 +124,7 @@ def _smooth_line(squares: Solution, weights: Floats, p: float) -> Polynomial:
     """Find the small correction to the least squares line, so that offsets cost no figures."""
     from scipy.optimize import brentq
 
-    residuals = squares.residuals
+    residuals = squares.residuals()
     height = np.abs(residuals).max()
     if height == 0:
         return squares.polynomial

@@ -7,18 +7,19 @@ never pass through a, the value far away at X = 0, which may be too small or lar
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ..data import DataError, Pairs
 from ..data.pairs import Floats
 from .exact import to_float
-from .family import LOGARITHM, UNCHANGED, Family, Parameter
+from .family import LOGARITHM, Family, Parameter
 from .fit import Fit
 from .notation import Form, format_number, in_full, written_sum
 from .polynomial import Solution, require_distinct_x
 from .roots import lowest_dip
-from .spread import Spread, length, line_shares, relative_weights
+from .spread import Spread, length, line_shares, relative_weights, without_warnings
 
 
 @dataclass(frozen=True)
@@ -29,103 +30,49 @@ class Curve(Family):
     # written as a + bX, or as a × exp(bX).
     write: Callable[[str, str, str], str] | None = None
 
-    @np.errstate(all="ignore")
+    @without_warnings
     def fit(self, pairs: Pairs, degree: int = 2, linearize: bool = False) -> Fit:
         """The fit to `pairs`, with their error bars and their labels."""
-        substitution = self.x_substitution or UNCHANGED
-        require_distinct_x(pairs, 2, "A curve")
-        advice = "Leave that point out, or choose another family."
-        substitution.require_values(pairs.x, "x", f"The {self.title}", advice)
-        origin = float(pairs.x[substitution.difference(pairs.x, pairs.x[0]).argmin()])
-        t, t_of_a = substitution.difference(pairs.x, origin), -substitution.function(origin)
-        if not 0 < t.max() < math.inf:
-            raise DataError(
-                f"The values of {substitution.text} are all equal, or too large to compute with. "
-                "Measure over another range of x."
-            )
-
         linearized = self.log_y and bool(linearize)
         direct = self.log_y and not linearize
-        data = Pairs(t, pairs.y, pairs.sigma)
-        if linearized:
-            advice = "Fit the curve directly instead (in code, linearize=False)."
-            LOGARITHM.require_values(data.y, "y", "Fitting by logarithms", advice)
-            data = Pairs(t, np.log(data.y), None if data.sigma is None else data.sigma / data.y)
+        origin, data = self._straightened(pairs, linearized)
         if direct:
             sign, height, slope = _direct_fit(data, self.title)
         else:
             line = Solution(data)
             sign, height, slope = 1.0, *map(to_float, line.coefficients)
+        t_of_a = -self.of_x.function(origin)
 
-        def value(at: Floats) -> Floats:
-            if not self.log_y:
-                return np.where(np.isfinite(at), height + slope * at, np.nan)
-            # x⁰ is 1 even where ln x has no value.
-            return sign * np.exp(height + np.where(slope, slope * at, 0))
+        def value(t: Floats) -> Floats:
+            if self.log_y:  # x⁰ is 1 even where ln x has no value
+                return sign * np.exp(height + np.where(slope, slope * t, 0))
+            return np.where(np.isfinite(t), height + slope * t, np.nan)
 
         def curve(x: Floats) -> Floats:
-            values = value(substitution.difference(x, origin))
-            return np.where(np.isin(x, self.poles), np.nan, values)
+            return np.where(np.isin(x, self.poles), np.nan, value(self.of_x.difference(x, origin)))
 
-        def read_back(y: float) -> tuple[float, float]:
-            if self.log_y and y * sign <= 0:
-                side = "above" if sign > 0 else "below"
-                raise DataError(
-                    f"The curve does not reach y = {in_full(y)}: it is always {side} 0."
-                )
-            at = ((np.log(y * sign) if self.log_y else y) - height) / slope - t_of_a
-            x = substitution.inverse(np.float64(at))
-            if not math.isclose(substitution.function(x), at, abs_tol=1e-12):
-                raise DataError(f"The curve does not reach y = {in_full(y)}.")
-            above, below = x + np.array([1e-6, -1e-6]) * (abs(x) or 1)
-            steepness = substitution.difference(above, below) / (above - below)
-            return float(x), float(slope * steepness * (y if self.log_y else 1))
-
-        fitted = value(t)
-        residuals = pairs.y - fitted if self.log_y else line.residuals
+        fitted = value(data.x)
+        residuals = pairs.y - fitted if self.log_y else line.residuals()
         a, size = value(np.array([t_of_a, 0])).tolist()
         b = float(np.exp(slope)) if self.log_b else slope
 
         # A small change in ln ŷ moves ŷ in proportion to its size, so a direct fit has the errors
         # of a line in ln ŷ whose points are weighted by ŷ.
-        weights = relative_weights(data.sigma, len(t)) * (np.abs(fitted) if direct else 1)
-        straight_shares, line_rows = line_shares(t, weights, t_of_a)
+        weights = relative_weights(data.sigma, len(data)) * (np.abs(fitted) if direct else 1)
+        straight_shares, line_rows = line_shares(data.x, weights, t_of_a)
 
         def shares(x: Floats) -> Floats:
             stretch = curve(x)[:, None] if self.log_y else 1
-            return np.where(
-                stretch, stretch * straight_shares(substitution.difference(x, origin)), 0
-            )
+            return np.where(stretch, stretch * straight_shares(self.of_x.difference(x, origin)), 0)
 
         factors = np.where([self.log_y, self.log_b], [a, b], 1)
         # A parameter that has underflowed or overflowed has no error to carry.
-        factors = np.where((factors == 0) | np.isinf(factors), np.nan, factors)
-        misses = line.residuals if linearized else residuals
+        factors[(factors == 0) | np.isinf(factors)] = np.nan
+        misses = line.residuals() if linearized else residuals
         spread = Spread(line_rows * factors[:, None], shares, misses, data.sigma)
-        error_of_a, error_of_slope = map(spread.error, line_rows)
-        far = self.log_y and max(-t_of_a, t_of_a - t.max()) > t.max()
-        a_is_remote = far and (error_of_a > 0.3 or not 1e-100 < abs(a / size) < 1e100)
-        forms = self._forms(a, b, size, slope, origin)
 
-        # The summary gives the value at the first point in place of an a that says little.
-        family = replace(self, formula=f"{self.formula} = a exp(kx)") if self.log_b else self
-        reported = list(zip(self.parameters, (a, b), map(spread.error, spread.rows), strict=True))
-        if a_is_remote:
-            letters = forms[-1].write(["A", "k" if self.log_b else "b"])
-            family = replace(self, formula=letters.replace(" × ", " "))
-            first = Parameter("A", f"value at x = {in_full(origin)}")
-            reported[0] = first, size, spread.error(shares(np.array([origin]))[0])
-        if self.log_b:
-            if a_is_remote or not 0 < b < math.inf:
-                del reported[1]
-            reported.append((Parameter("k", "rate", 0, -1), slope, error_of_slope))
-            if slope and not error_of_slope >= abs(slope):
-                time = math.log(2) / abs(slope)
-                name = ("T₂", "doubling time") if slope > 0 else ("T½", "half-life")
-                reported.append((Parameter(*name, 0, 1), time, time * error_of_slope / abs(slope)))
-
-        return Fit(
-            family=family,
+        fit = Fit(
+            family=replace(self, formula=f"{self.formula} = a exp(kx)") if self.log_b else self,
             params=(a, b),
             x=pairs.x,
             y=pairs.y,
@@ -136,21 +83,71 @@ class Curve(Family):
             x_label=pairs.x_label,
             y_label=pairs.y_label,
             _curve=curve,
-            _forms=forms,
+            _forms=self._forms(a, b, size, slope, origin),
             _spread=spread,
-            _read_back=read_back,
-            _reported=reported,
+            _read_back=partial(self._read_back, sign, height, slope, t_of_a),
             _rate=(slope, line_rows[1]) if self.log_b else None,
-            _log_intervals=(linearized or a_is_remote, linearized and self.log_b),
+        )
+        far = self.log_y and max(-t_of_a, t_of_a - data.x.max()) > data.x.max()
+        if far and (spread.error(line_rows[0]) > 0.3 or not 1e-100 < abs(a / size) < 1e100):
+            return self._reported_from(origin, fit)
+        return fit
+
+    def _straightened(self, pairs: Pairs, linearized: bool) -> tuple[float, Pairs]:
+        """The x at which t is 0, and the data as t and y, or as t and ln y if `linearized`."""
+        require_distinct_x(pairs, 2, "A curve")
+        advice = "Leave that point out, or choose another family."
+        self.of_x.require_values(pairs.x, "x", f"The {self.title}", advice)
+        origin = float(pairs.x[self.of_x.difference(pairs.x, pairs.x[0]).argmin()])
+        t, y, sigma = self.of_x.difference(pairs.x, origin), pairs.y, pairs.sigma
+        if not 0 < t.max() < math.inf:
+            raise DataError(
+                f"The values of {self.of_x.text} are all equal, or too large to compute with. "
+                "Measure over another range of x."
+            )
+        if not linearized:
+            return origin, Pairs(t, y, sigma)
+        advice = "Fit the curve directly instead (in code, linearize=False)."
+        LOGARITHM.require_values(y, "y", "Fitting by logarithms", advice)
+        return origin, Pairs(t, np.log(y), None if sigma is None else sigma / y)
+
+    def _read_back(
+        self, sign: float, height: float, slope: float, t_of_a: float, y: float
+    ) -> tuple[float, float]:
+        """The x at which the fitted curve reaches y, and its slope there."""
+        if self.log_y and y * sign <= 0:
+            side = "above" if sign > 0 else "below"
+            raise DataError(f"The curve does not reach y = {in_full(y)}: it is always {side} 0.")
+        at = ((np.log(y * sign) if self.log_y else y) - height) / slope - t_of_a
+        x = self.of_x.inverse(at)
+        if not math.isclose(self.of_x.function(x), at, abs_tol=1e-12):
+            raise DataError(f"The curve does not reach y = {in_full(y)}.")
+        step = 1e-6 * (abs(x) or 1)
+        above, below = x + step, x - step
+        steepness = self.of_x.difference(above, below) / (above - below)
+        return float(x), float(slope * steepness * (y if self.log_y else 1))
+
+    def _reported_from(self, origin: float, fit: Fit) -> Fit:
+        """For an a that lies so far from the data that it says little.
+
+        The summary gives the value at the first point in its place, and its interval is even on
+        a logarithmic scale.
+        """
+        letters = fit._forms[-1].write(["A", "k" if self.log_b else "b"])
+        first = Parameter("A", f"value at x = {in_full(origin)}")
+        error = fit._squares.error(fit._squares.curve(np.array([origin])))
+        return replace(
+            fit,
+            family=replace(self, formula=letters.replace(" × ", " ")),
+            _in_place_of_a=(first, fit.predict(origin), error),
         )
 
     def _forms(self, a: float, b: float, size: float, slope: float, origin: float) -> list[Form]:
         """The ways to write the fit, from the plainest to the one that always has the figures."""
-        substitution = self.x_substitution or UNCHANGED
 
         def form(first: float, shifted: bool, usual: bool, most_digits: int) -> Form:
             """The `usual` form has b and the family's own wording, and the other has B."""
-            term = substitution.written_difference(origin) if shifted else substitution.term
+            term = self.of_x.written_difference(origin) if shifted else self.of_x.term
 
             def write(figures: list[str]) -> str:
                 one, two = figures
@@ -162,13 +159,13 @@ class Curve(Family):
 
             def compute(constants: Floats, x: Floats) -> Floats:
                 one, two = constants
-                t = substitution.difference(x, origin) if shifted else substitution.function(x)
+                t = self.of_x.difference(x, origin) if shifted else self.of_x.function(x)
                 change = t * (np.log(two) if usual and self.log_b else two)
                 return one * np.exp(change) if self.log_y else one + change
 
             return Form([first, b if usual else slope], write, compute, most_digits)
 
-        exponent_of_a = abs(slope * substitution.function(origin)) if self.log_y else 0
+        exponent_of_a = abs(slope * self.of_x.function(origin)) if self.log_y else 0
         if not self.log_b:
             forms = [form(a, False, True, 10), form(size, True, True, 17)]
             return forms[1:] if exponent_of_a > 100 else forms

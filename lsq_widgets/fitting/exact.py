@@ -63,8 +63,12 @@ def scaled(values: Floats) -> Scaled:
     return Scaled(whole << (exponents + (places - 53)).astype(object), 1 << places)
 
 
-def to_float(value: Fraction) -> float:
-    return _quotient(value.numerator, value.denominator)
+def to_float(above: Fraction | int, below: int = 1) -> float:
+    """The nearest float to above / below, which may be infinite."""
+    try:
+        return float(above / below)
+    except OverflowError:
+        return math.inf if above > 0 else -math.inf
 
 
 def square_root(value: Fraction) -> Fraction:
@@ -94,7 +98,7 @@ def combination(multiples: Sequence[Fraction | int], columns: Sequence[Scaled]) 
     terms = [Fraction(m, column.scale) for m, column in zip(multiples, columns, strict=True)]
     below = math.lcm(*(term.denominator for term in terms))
     above: Any = sum(int(t * below) * c.integers for t, c in zip(terms, columns, strict=True))
-    return np.array([_quotient(value, below) for value in above])
+    return np.array([to_float(value, below) for value in above])
 
 
 @dataclass(frozen=True)
@@ -105,9 +109,6 @@ class Polynomial:
 
     def __call__(self, x: Floats) -> Floats:
         return self.values(scaled(x))
-
-    def residuals(self, x: Scaled, y: Scaled) -> Floats:
-        return 0.0 - self.values(x, y)
 
     def values(self, x: Scaled, y: Scaled | None = None) -> Floats:
         """ŷ at each x, less y if that is given."""
@@ -120,22 +121,13 @@ class Polynomial:
             above = np.polyval(whole, x.integers[rows])
             if y:
                 above -= y.integers[rows] * (below // y.scale)
-            results[rows] = [_quotient(value, below) for value in above]
+            results[rows] = [to_float(value, below) for value in above]
         return results
 
     def about(self, origin: Fraction) -> "Polynomial":
         """The same curve in powers of (x − origin)."""
-        terms = list(enumerate(self.coefficients))
-        return Polynomial(
-            [
-                sum((c * math.comb(k, j) * origin ** (k - j) for k, c in terms[j:]), Fraction())
-                for j, _ in terms
-            ]
-        )
-
-
-def _quotient(above: int, below: int) -> float:
-    try:
-        return above / below
-    except OverflowError:
-        return math.inf if above > 0 else -math.inf
+        shifted = list(self.coefficients)
+        for lowest in range(len(shifted)):  # each division by (x − origin) leaves one coefficient
+            for k in reversed(range(lowest, len(shifted) - 1)):
+                shifted[k] += origin * shifted[k + 1]
+        return Polynomial(shifted)

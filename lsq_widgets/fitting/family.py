@@ -71,6 +71,11 @@ class Family:
         return self.powers is not None and self.powers[-1] == 1
 
     @property
+    def of_x(self) -> Substitution:
+        """X, even where it is just x."""
+        return self.x_substitution or UNCHANGED
+
+    @property
     def log_x(self) -> bool:
         return self.x_substitution is LOGARITHM
 

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
@@ -22,7 +22,7 @@ from ..data.pairs import (
 )
 from .notation import in_full
 from .result import Result
-from .spread import Spread, coverage_factor, length
+from .spread import Spread, coverage_factor, length, without_warnings
 from .summary import Summary, summarise
 
 if TYPE_CHECKING:
@@ -34,9 +34,6 @@ class Fit(Result):
     """A fitted curve and its data. It prints as its equation."""
 
     _read_back: Callable[[float], tuple[float, float]] | None = None  # y to x and the slope there
-    _rate: tuple[float, Floats] | None = None  # k in a·eᵏˣ, and its row of shares
-    # For each parameter, whether its interval is even on a logarithmic scale.
-    _log_intervals: Sequence[bool] | bool = False
 
     def labelled(self, x_label: str | None = None, y_label: str | None = None) -> "Fit":
         """The same fit, with headings such as "Time (s)" for its summary and its figure."""
@@ -51,15 +48,18 @@ class Fit(Result):
         return summarise(self.labelled(x_label, y_label))
 
     @cached_property
+    @without_warnings
     def covariance(self) -> Floats:
         """The parameters' covariance matrix, in the order of `params`."""
         rows = self._errors.unit * self._errors.rows
-        with np.errstate(over="ignore"):
-            return read_only(rows @ rows.T)
+        return read_only(rows @ rows.T)
 
+    @without_warnings
     def interval(self, level: float = 0.95) -> tuple[tuple[float, float], ...]:
         """(low, high) for each parameter: by Student's t without `sigma`, and normal with it."""
-        ends = self._ends(np.array(self.params), self.stderr, level, self._log_intervals)
+        in_logs = np.full(len(self.params), self.linearized and self.family.log_b)
+        in_logs[0] = self.linearized or bool(self._in_place_of_a)
+        ends = self._ends(np.array(self.params), self.stderr, level, in_logs)
         return tuple(map(tuple, ends.T.tolist()))
 
     @cached_property
@@ -67,12 +67,14 @@ class Fit(Result):
         """The parameters as correlated `uncertainties` numbers, so that −a/b carries its error."""
         return tuple(map(self._errors.estimate, self.params, self._errors.rows))
 
+    @without_warnings
     def value_at(self, x: Any) -> Any:
         """ŷ as an `uncertainties` number, or an array of them for several x."""
         at, predicted, single = self._predicted(x)
-        values = list(map(self._errors.estimate, predicted.tolist(), self._shares(at)))
+        values = list(map(self._errors.estimate, predicted.tolist(), self._errors.curve(at)))
         return values[0] if single else np.array(values, dtype=object)
 
+    @without_warnings
     def band(
         self,
         x: Any,
@@ -89,7 +91,7 @@ class Fit(Result):
         """
         check_paired(x=x, sigma=sigma, sigma_x=sigma_x)
         at, predicted, single = self._predicted(x)
-        error = self._errors.unit * np.hypot.reduce(np.abs(self._shares(at)), axis=1)
+        error = self._errors.unit * np.hypot.reduce(np.abs(self._errors.curve(at)), axis=1)
         if new_reading:
             error = np.hypot(error, self._reading_error(predicted, sigma))
             if self.sigma_x is not None:
@@ -103,6 +105,7 @@ class Fit(Result):
         low, high = self._ends(predicted, error, level, self.linearized)
         return (float(low[0]), float(high[0])) if single else (low, high)
 
+    @without_warnings
     def solve_for_x(
         self, y: float, readings: int | None = 1, *, sigma: float | None = None
     ) -> "UFloat":
@@ -125,11 +128,10 @@ class Fit(Result):
             raise DataError("Give one y. For repeated readings, give their mean and their number.")
         target = as_numbers([y], "y")
         self._refuse_flat()
-        with np.errstate(all="ignore"):
-            x, slope = self._read_back(float(target[0]))
+        x, slope = self._read_back(float(target[0]))
         if not (math.isfinite(x) and 0 < abs(slope) < math.inf):
             raise DataError(f"The curve is flat where y = {in_full(y)}, so it fixes no x.")
-        found = self._errors.estimate(x, -self._shares(np.array([x]))[0] / slope)
+        found = self._errors.estimate(x, -self._errors.curve(np.array([x]))[0] / slope)
         if readings:
             error = self._reading_error(target, sigma)[0] / math.sqrt(readings)
             found += ufloat(0, 1) * float(error / slope)
@@ -182,7 +184,7 @@ class Fit(Result):
         return read_only(share * self.dof / len(self.params) * leverage / room**2)
 
     @property
-    @np.errstate(all="ignore")
+    @without_warnings
     def _basis(self) -> Floats:
         """Orthonormal columns that span the changes which the weighted fitted values can make."""
         weights = self._squares.weights / (self.fitted if self.linearized else 1)
@@ -208,11 +210,6 @@ class Fit(Result):
             )
         return self._squares
 
-    @np.errstate(all="ignore")
-    def _shares(self, at: Floats) -> Floats:
-        return self._errors.curve(at)
-
-    @np.errstate(all="ignore")
     def _ends(self, values: Floats, errors: Any, level: float, in_logs: Any) -> Floats:
         """A row of low ends and a row of high ends, even on a logarithmic scale where `in_logs`."""
         factor = coverage_factor(level, self.dof if self._errors.sigma is None else None)
@@ -230,7 +227,7 @@ class Fit(Result):
     def _refuse_flat(self) -> None:
         x = np.append(self.x, 0) if self.model == "origin" else self.x
         heights = self.trace(x)
-        lowest, highest = self._shares(x[[heights.argmin(), heights.argmax()]])
+        lowest, highest = self._errors.curve(x[[heights.argmin(), heights.argmax()]])
         if np.ptp(heights) <= self._errors.error(highest - lowest):
             raise DataError(
                 "The fit is flat: its slope is zero, or smaller than its own standard error. So a "

@@ -16,10 +16,11 @@ Curve = Callable[[Floats], Floats]
 _MOST_STEPS = 3000
 _POLISHING_STEPS = 30
 _MOST_SADDLES = 5
-
-
-class _Undetermined(DataError):
-    pass
+_NOT_CONVERGED = (
+    "The fit did not converge: the search found no minimum of S. Plot the model with your "
+    "starting values, and change them until the curve passes near the points. If none do, "
+    "the model may not suit these data."
+)
 
 
 class Minimum(NamedTuple):
@@ -52,18 +53,19 @@ class Search:
             if lower is None:
                 return level
             start = lower
-        raise _not_converged()
+        raise DataError(_NOT_CONVERGED)
 
     def _level_point(self, start: Floats) -> Minimum:
         """Where S has no slope."""
         reasons = []
         for stop, came_to_rest in self._descents(start):
             try:
-                return self._polished(stop)
-            except DataError as failure:
-                if came_to_rest and isinstance(failure, _Undetermined):
-                    reasons.append(failure)
-        raise DataError(str(reasons[0] if reasons else _not_converged()))
+                if level := self._polished(stop):
+                    return level
+            except DataError as failure:  # the data cannot determine a parameter
+                if came_to_rest:
+                    reasons.append(str(failure))
+        raise DataError(reasons[0] if reasons else _NOT_CONVERGED)
 
     def _lower_nearby(self, params: Floats, steps: Floats) -> Floats | None:
         """A way down from a saddle, such as a peak guessed exactly midway between two real ones."""
@@ -79,7 +81,7 @@ class Search:
         """Where the search stops and whether by itself, under three ways to weigh parameters."""
         from scipy.optimize import least_squares
 
-        if not self._jacobian(start, 1e-9)[0].any():  # on a plateau, SciPy would use every step
+        if not self._jacobian(start)[0].any():  # on a plateau, SciPy would use every step
             yield start, True
             return
         unit = length(self.target) or 1.0
@@ -89,7 +91,7 @@ class Search:
                 result = least_squares(
                     lambda p, scale=scale: (self.curve(p * scale) - self.target) / unit,
                     start / scale,
-                    lambda p, scale=scale: self._jacobian(p * scale, 1e-9)[0] * scale / unit,
+                    lambda p, scale=scale: self._jacobian(p * scale)[0] * scale / unit,
                     x_scale=x_scale,
                     ftol=1e-15,
                     xtol=1e-15,
@@ -100,17 +102,17 @@ class Search:
                 continue
             yield result.x * scale, result.success
 
-    def _polished(self, params: Floats) -> Minimum:
-        """Take Gauss–Newton steps while they shrink, then insist that nothing is left to gain.
+    def _polished(self, params: Floats) -> Minimum | None:
+        """Take Gauss–Newton steps while they shrink. None if something is still left to gain.
 
         S is flat at its minimum, so a search that compares values of S finds half the figures.
         """
-        best, jacobian = None, self._jacobian(params, 1e-9)[0]
+        best, jacobian = None, self._jacobian(params)[0]
         for _ in range(_POLISHING_STEPS):
             residuals = self.target - self.curve(params)
             # In a + bx on timestamps, the rounding is that of the two huge terms that cancel.
             terms = np.abs(jacobian) @ np.abs(params)
-            cancelled = length(terms) * (length(terms) > 1000 * length(self.target))
+            cancelled = length(terms) if length(terms) > 1000 * length(self.target) else 0
             jacobian, errors, nudges = self._jacobian(params, 1e-14, cancelled)
             rounding = 20 * self.epsilon * length(np.abs(self.target) + terms)
             if best and not length(residuals) <= best[1] * (1 + 1e-9) + best[2]:
@@ -123,9 +125,7 @@ class Search:
             params = params + inverse @ (basis.T @ residuals)
         assert best
         gain, misfit, rounding, level = best
-        if not gain <= max(1e-6, math.sqrt(self.epsilon)) * misfit + rounding:
-            raise _not_converged()
-        return level
+        return level if gain <= max(1e-6, math.sqrt(self.epsilon)) * misfit + rounding else None
 
     def _factorised(self, jacobian: Floats, errors: Floats) -> tuple[Floats, Floats]:
         """An orthonormal basis for the changes that the model can make, and the steps to each."""
@@ -133,7 +133,7 @@ class Search:
         limit = max(1e-4, 30 * math.sqrt(self.epsilon))
         idle = [name for name, error in zip(self.names, errors, strict=True) if not error < limit]
         if idle:
-            raise _Undetermined(
+            raise DataError(
                 f"The data cannot determine {' and '.join(idle)}: where the search stopped, a "
                 f"small change in {'it' if len(idle) == 1 else 'them'} does nothing to the curve. "
                 "Check that the model uses every parameter, and try starting values whose curve "
@@ -143,7 +143,7 @@ class Search:
         weakest = np.abs(directions[-1])
         if strengths[-1] < 100 * (weakest @ errors + self.epsilon):
             tied = [name for name, part in zip(self.names, weakest, strict=True) if part > 0.01]
-            raise _Undetermined(
+            raise DataError(
                 f"The data cannot determine {' and '.join(tied)} separately: a change in one can "
                 "be undone by a change in another. Try a model with fewer parameters, points over "
                 "a wider range of x, x measured from the first reading, or other starting values."
@@ -151,7 +151,7 @@ class Search:
         return basis, directions.T / strengths / sizes[:, None]
 
     def _jacobian(
-        self, params: Floats, tolerance: float, cancelled: float = 0
+        self, params: Floats, tolerance: float = 1e-9, cancelled: float = 0
     ) -> tuple[Floats, Floats, Floats]:
         """∂curve/∂parameter in each column, its relative error, and the nudge that found it."""
         middle = self.curve(params)
@@ -196,11 +196,3 @@ class Search:
             if not too_small < step < too_large:
                 step = math.sqrt(too_small) * math.sqrt(too_large)
         return best
-
-
-def _not_converged() -> DataError:
-    return DataError(
-        "The fit did not converge: the search found no minimum of S. Plot the model with your "
-        "starting values, and change them until the curve passes near the points. If none do, "
-        "the model may not suit these data."
-    )

@@ -10,7 +10,6 @@ import numpy as np
 from ..data.pairs import Floats
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def format_number(value: SupportsFloat, digits: int = 4) -> str:
@@ -36,10 +35,6 @@ def _rounded(value: SupportsFloat, digits: int) -> Decimal:
 
 def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPTS)
-
-
-def subscript(index: int) -> str:
-    return str(index).translate(_SUBSCRIPTS)
 
 
 def counted(count: int, noun: str) -> str:
@@ -114,6 +109,7 @@ class Form(NamedTuple):
     most_digits: int = 17
 
 
+@np.errstate(all="ignore")
 def write_equation(forms: Iterable[Form], x: Floats, fitted: Floats, residuals: Floats) -> str:
     """The first form, with the fewest figures, from which a reader gets the fitted values back."""
     spread = max(np.ptp(fitted + residuals), np.ptp(fitted))
@@ -122,7 +118,6 @@ def write_equation(forms: Iterable[Form], x: Floats, fitted: Floats, residuals: 
     x, fitted = x[sample], fitted[sample]
     allowed += 2 * np.spacing(np.abs(fitted))
 
-    @np.errstate(all="ignore")
     def gives_back(form: Form, constants: Iterable[float], digits: int) -> np.bool:
         rounded = np.array([_rounded(value, digits) for value in constants], float)
         error = np.abs(form.compute(rounded, x) - fitted)
@@ -136,7 +131,6 @@ def write_equation(forms: Iterable[Form], x: Floats, fitted: Floats, residuals: 
     return _written(form, form.constants, 16)
 
 
-@np.errstate(all="ignore")
 def _without_dust(form: Form, x: Floats, fitted: Floats) -> Floats:
     """With 0 for each constant, such as 3×10⁻¹⁸, that only the computer's rounding put there."""
     constants = np.array(form.constants)

@@ -12,10 +12,11 @@ from .exact import Scaled, combination, eliminate, scaled, square_root
 from .family import Family, Parameter
 from .fit import Fit
 from .linear import NormalEquations, as_parameters, squared_weights
-from .notation import Form, in_full, subscript, written_sum
+from .notation import Form, in_full, written_sum
 from .predictors import read_predictors
 
 MAX_PREDICTORS = 20
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ROUNDING = Fraction(1, 10**14)  # of a computed value, or of one that a spreadsheet has saved
 
 
@@ -41,8 +42,9 @@ def fit_plane(x: Any, y: Numbers, *, sigma: Numbers | float | None = None) -> Fi
     params = as_parameters(solved.coefficients)
     parameters, symbols = [Parameter("a", "intercept")], [""]
     for k, name in enumerate(layout.names, 1):
-        parameters.append(Parameter(f"b{subscript(k)}", f"slope for {name}", 1, -1, name))
-        symbols.append(f"x{subscript(k)}")
+        index = str(k).translate(_SUBSCRIPTS)
+        parameters.append(Parameter(f"b{index}", f"slope for {name}", 1, -1, name))
+        symbols.append(f"x{index}")
 
     def write(coefficients: list[str]) -> str:
         return written_sum(zip(coefficients, symbols, strict=True))

@@ -142,9 +142,9 @@ class Solution(NormalEquations):
         super().__init__(rows, [x.scale**power for power in powers], y, weights)
         self.polynomial = self._polynomial(self.coefficients)
 
-    @property
-    def residuals(self) -> Floats:
-        return self.polynomial.residuals(self.x, self.y)
+    def residuals(self, curve: Polynomial | None = None) -> Floats:
+        """Those of `curve`, or else of the least squares polynomial. None of them is −0.0."""
+        return 0.0 - (curve or self.polynomial).values(self.x, self.y)
 
     def least_squares_fit(self) -> Fit:
         first = self.pairs.x[:1]
@@ -169,7 +169,7 @@ class Solution(NormalEquations):
             y=pairs.y,
             sigma=pairs.sigma,
             fitted=curve.values(self.x),
-            residuals=curve.residuals(self.x, self.y),
+            residuals=self.residuals(curve),
             x_label=pairs.x_label,
             y_label=pairs.y_label,
             _curve=curve,

@@ -14,7 +14,7 @@ from ..data.pairs import Floats, Numbers, as_numbers, is_single, read_only
 from .family import Family, Parameter
 from .notation import Form, format_number, in_full, write_equation
 from .predictors import Predictors
-from .spread import Spread, length, relative_weights
+from .spread import Spread, length, relative_weights, without_warnings
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -39,8 +39,9 @@ class Result:
     _forms: Sequence[Form]
     _predictors: Predictors | None = None
     _spread: Spread | None = None  # the formulas for errors hold only for least squares
-    # The summary's rows, each with its value and error, if they are not just the parameters.
-    _reported: Sequence[tuple[Parameter, float, float]] = ()
+    # What the summary gives for an a that says little, with its value and its error.
+    _in_place_of_a: tuple[Parameter, float, float] | None = None
+    _rate: tuple[float, Floats] | None = None  # k in a·eᵏˣ, and its row of shares
     # Exact fits know these better than their rounded residuals do.
     _exact_stderr: tuple[float, ...] | None = None
     _exact_sse: float | None = None
@@ -146,10 +147,10 @@ class Result:
         _, predicted, single = self._predicted(x)
         return float(predicted[0]) if single else predicted
 
+    @without_warnings
     def trace(self, x: Numbers) -> Floats:
         """ŷ for drawing: NaN or infinity where `predict` would refuse."""
-        with np.errstate(all="ignore"):
-            return self._curve(self._places(x)[0])
+        return self._curve(self._places(x)[0])
 
     def covers(self, x: float) -> bool:
         """Whether x is inside the data. The gap around a pole, as at 0 in a + b/x, is outside."""
@@ -178,11 +179,11 @@ class Result:
         single = is_single(x) or isinstance(x, str)
         return as_numbers([x] if single else x, "x"), single
 
+    @without_warnings
     def _predicted(self, x: Any) -> tuple[Floats, Floats, bool]:
         """The places asked for, ŷ at each, and whether just one was asked for."""
         at, single = self._places(x)
-        with np.errstate(all="ignore"):
-            predicted = self._curve(at)
+        predicted = self._curve(at)
         for index in np.flatnonzero(~np.isfinite(predicted))[:1]:
             fault = "has no value" if np.isnan(predicted[index]) else "is too large to compute"
             if self._predictors:
@@ -202,6 +203,6 @@ class Result:
         return self.params[self.names.index(name)]
 
 
+@without_warnings
 def _sum_of_squares(values: Floats) -> float:
-    with np.errstate(over="ignore"):
-        return float(np.square(values).sum())
+    return float(np.square(values).sum())

@@ -20,6 +20,9 @@ from ..data.pairs import Floats
 if TYPE_CHECKING:
     from uncertainties import UFloat
 
+# For functions that check for infinity and NaN themselves, or that may return them.
+without_warnings = np.errstate(all="ignore")
+
 
 @dataclass(frozen=True)
 class Spread:

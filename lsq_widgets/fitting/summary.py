@@ -1,5 +1,6 @@
 """A fit as the table for a lab report."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,14 +9,7 @@ from typing import NamedTuple
 from ..data.tables.labels import split_label
 from .escaping import as_latex, as_markdown
 from .family import Parameter
-from .notation import (
-    counted,
-    format_number,
-    p_text,
-    short_of_one,
-    superscript,
-    with_error,
-)
+from .notation import counted, format_number, p_text, short_of_one, superscript, with_error
 from .result import Result
 
 _CRITERIA = {"absolute": "least absolute deviations", "minimax": "the minimax criterion"}
@@ -90,14 +84,29 @@ def chi_squared_verdict(p: float) -> str:
 
 def parameter_rows(fit: Result) -> tuple[Row, ...]:
     rows = []
-    parameters = zip(fit.family.parameters, fit.params, fit.stderr, strict=True)
-    for parameter, value, error in fit._reported or parameters:
+    for parameter, value, error in _reported(fit):
         if fit.perfect and fit.sigma is None or not error > 0:
             written = format_number(value, 10 if fit.perfect else 4)
         else:
             written = with_error(value, error)
         rows.append(Row(parameter.symbol, parameter.meaning, written, _unit(parameter, fit)))
     return tuple(rows)
+
+
+def _reported(fit: Result) -> list[tuple[Parameter, float, float]]:
+    """Each parameter with its value and error. An exponential adds its rate and its time."""
+    reported = list(zip(fit.family.parameters, fit.params, fit.stderr, strict=True))
+    reported[0] = fit._in_place_of_a or reported[0]
+    if fit._rate and fit._spread:
+        rate, error = fit._rate[0], fit._spread.error(fit._rate[1])
+        if fit._in_place_of_a or not 0 < fit.b < math.inf:
+            del reported[1]
+        reported.append((Parameter("k", "rate", 0, -1), rate, error))
+        if rate and not error >= abs(rate):
+            time = math.log(2) / abs(rate)
+            name = ("T₂", "doubling time") if rate > 0 else ("T½", "half-life")
+            reported.append((Parameter(*name, 0, 1), time, time * error / abs(rate)))
+    return reported
 
 
 def _unit(parameter: Parameter, fit: Result) -> str:
@@ -142,7 +151,13 @@ def _notes(fit: Result) -> Iterator[str]:
             yield "Other lines fit equally well by this criterion."
     elif fit.sigma is not None:
         yield "Each ± is one standard error, from the error bars."
-        yield from _chi_squared_notes(fit)
+        if fit.dof and fit.chi_squared is not None and fit.p_value is not None:
+            value = 0 if fit.perfect else fit.chi_squared
+            reduced = format_number(value / fit.dof, 3)
+            yield f"χ² = {format_number(value, 3)}, reduced χ² = {reduced}, {p_text(fit.p_value)}."
+            yield chi_squared_verdict(fit.p_value)
+        else:
+            yield "With no degrees of freedom, χ² cannot test the model."
     elif not fit.dof:
         yield "There is a parameter for every point, so no scatter is left to show the errors."
     elif fit.perfect:
@@ -152,13 +167,3 @@ def _notes(fit: Result) -> Iterator[str]:
         scatter = format_number(fit._spread.unit, 3)
         scatter += " in ln y" if fit.linearized else f" {split_label(fit.y_label).unit}".rstrip()
         yield f"Scatter s = {scatter}; R² = {short_of_one(fit.r_squared)}."
-
-
-def _chi_squared_notes(fit: Result) -> Iterator[str]:
-    if not fit.dof or fit.chi_squared is None or fit.p_value is None:
-        yield "With no degrees of freedom, χ² cannot test the model."
-        return
-    value = 0 if fit.perfect else fit.chi_squared
-    reduced = format_number(value / fit.dof, 3)
-    yield f"χ² = {format_number(value, 3)}, reduced χ² = {reduced}, {p_text(fit.p_value)}."
-    yield chi_squared_verdict(fit.p_value)

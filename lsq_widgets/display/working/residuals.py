@@ -83,5 +83,5 @@ def checks(sheet: Sheet) -> str:
 
 def _residual_total(sheet: Sheet, term: str) -> Fraction:
     """Σ term × e."""
-    fitted = np.dot(sheet.solution.coefficients, [sheet.total(term + each) for each in sheet.terms])
-    return sheet.total(term + "y") - fitted
+    terms = zip(sheet.solution.coefficients, sheet.terms, strict=True)
+    return sheet.total(term + "y") - sum(c * sheet.total(term + each) for c, each in terms)

@@ -83,7 +83,7 @@ class Sheet:
             if name not in summed:
                 return format_number(getattr(original, name)[index], 15)
             factors = (getattr(self.solution, letter).fraction(index) for letter in summed[name])
-            return self.sums.text(math.prod(factors))
+            return self.sums.text(math.prod(factors, start=Fraction(1)))
 
         headers = [f"{n} = {meanings[n]}" if n in meanings else n for n in names]
         totals = [self.sums.text(self.total(summed[n])) if n in summed else "" for n in names]

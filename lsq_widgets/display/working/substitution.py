@@ -5,7 +5,6 @@ import numpy as np
 from ...data import DataError, Pairs
 from ...data.errors import listed
 from ...fitting import Fit
-from ...fitting.family import UNCHANGED
 from .equations import normal_equations, solved
 from .markup import answer, displayed, in_math, step
 from .residuals import residuals
@@ -14,7 +13,7 @@ from .sheet import Sheet
 
 def steps_by_substitution(fit: Fit) -> list[str]:
     family = fit.family
-    of_x = family.x_substitution or UNCHANGED
+    of_x = family.of_x
     # A capital stands for a function of its small letter.
     meanings = {"X": in_math(of_x.text)} if family.x_substitution else {}
     if family.log_y:
