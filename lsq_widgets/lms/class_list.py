@@ -15,7 +15,7 @@ from .sheets import Sheet
 # Systems of ids that belong to no LMS: roll numbers, folders' names, a list's own column, and the
 # college's number for a student.
 ROLL, FOLDER, LIST, STUDENT_NUMBER = "roll", "folder", "list", "student number"
-DRAFT = "the roster says that it is a draft, never submitted"
+DRAFT = "Moodle shows that it is a draft, never submitted"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Member:
 
     `groups` are texts in the row that may name the student's group. `time` and `late_by` are those
     of their last upload: `late_by` is zero if it was in time, and None if the row does not say.
+    `dates` are ISO texts that grow as the term goes on, so they show which worksheet is older.
     """
 
     row: int
@@ -35,6 +36,7 @@ class Member:
     groups: tuple[str, ...] = ()
     time: datetime | None = None
     late_by: timedelta | None = None
+    dates: Sequence[str] = ()
     is_draft: bool = False
     is_locked: bool = False
 
@@ -49,6 +51,10 @@ class Member:
     def identity(self) -> tuple[str, ...]:
         """The same for two rows of one student, as for two sections."""
         return self.id, self.name, self.roll_number
+
+    def is_later_than(self, time: datetime | None) -> bool:
+        """Whether the row shows an upload after this time, which an earlier worksheet gave."""
+        return bool(time and self.time and self.time > time and self.late_by is not None)
 
 
 @dataclass(eq=False)
@@ -129,7 +135,8 @@ class ClassList:
         called = name or ids.get(FOLDER, "")
         namesakes = [member for member in self.students if names_agree(called, member.name)]
         if not rows:
-            doubt = f"the student (roll number {typed or 'blank'}) is not on the list"
+            known = f"roll number {typed}" if typed else ", ".join(ids.values())
+            doubt = f"the student ({known or 'no roll number'}) is not on the list"
             if namesakes:
                 doubt += ", where only the name matches"
         elif is_settled or rows[0] in namesakes:

@@ -129,11 +129,15 @@ def _with_status(member: Member, number: str) -> Member:
     amounts = re.findall(rf"(\d+) ({'|'.join(_SECONDS)})", lateness)
     late_by = timedelta(seconds=sum(int(count) * _SECONDS[unit] for count, unit in amounts))
     is_read = status.startswith(("submitted", "draft")) and bool(late_by) == ("late" in status)
+    submitted = cells.get("lastmodifiedsubmission", "")
+    extended = status.partition("until: ")[2].partition(" - ")[0]
+    dates = (submitted, cells.get("lastmodifiedgrade", ""), extended) if submitted else ()
     return replace(
         member,
         ids={**member.ids, Moodle.system: number},
         groups=tuple(_as_in_file_names(cells[key]) for key in cells if key.startswith("group")),
-        time=english_time(cells.get("lastmodifiedsubmission", "")) if is_read else None,
+        time=english_time(submitted),
+        dates=[str(english_time(text) or "") for text in dates],
         late_by=late_by if is_read else None,
         is_draft=status.startswith("draft"),
         is_locked=cells.get("gradecanbechanged") == "No",

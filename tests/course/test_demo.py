@@ -31,13 +31,12 @@ def test_the_report_agrees_with_the_feedback_and_the_table(demo):
     root, _ = demo
     report = (root / "grades/hw1-report.html").read_text(encoding="utf-8")
     pages = [page.read_text(encoding="utf-8") for page in root.glob("feedback/*/hw1/hw1.html")]
-    mistakes = re.findall(r'"figure">(\d+)</td>\s*<td>([^<]+) <span', report)
+    mistakes = re.findall(r'"figure">(\d+)<td>([^<]+) <small', report)
     assert len(mistakes) >= 3
     for count, name in mistakes:
         assert int(count) == sum(f"as if you {name}" in page for page in pages)
-    scores = [
-        float(r["auto_score"]) for r in read_table(root / "grades/hw1.csv") if r["auto_score"]
-    ]
+    rows = read_table(root / "grades/hw1.csv")
+    scores = [float(r["auto_score"]) for r in rows if r["status"] not in ("held", "missing")]
     assert f"from {min(scores):g} to {max(scores):g}" in report
     bars = re.findall(r"From (\d+): (\d+)\.", report)
     assert all(int(n) == sum(0 <= s - int(start) < 2 for s in scores) for start, n in bars)

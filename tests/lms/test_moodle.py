@@ -4,6 +4,7 @@ The deadline was 20 December 2026 at 17:00 in India. Every notebook earns all 26
 """
 
 import csv
+import json
 import zipfile
 from pathlib import Path
 
@@ -61,15 +62,18 @@ def test_each_student_gets_the_right_status_and_penalty(room):
     room.lsq("grade", "hw1")
     assert set(state(room).values()) == {("graded", "unknown", "0", "30")}
     output = room.lsq("export", "hw1", "--into", WORKSHEET)
-    assert "lateness (first: lsq grade hw1 --roster" in output and "Filled in 6 rows" in output
+    assert "lateness (to settle it, download a fresh" in output and "Filled in 6 rows" in output
     for rule in (IN_INDIA, IN_UTC):
         put(room.folder / "course.toml", rule)
         output = room.lsq("grade", "hw1", DOWNLOAD, "--roster", WORKSHEET)
         assert state(room) == EXPECTED and "--roster" not in output
+        assert "has a note" not in output
         assert "draft" in room.rows()["6"]["note"] and "20% of your 30" in room.feedback("8")
     assert "24 -> 30" in room.lsq("extend", "hw1", "4", "--until", "2026-12-21 23:30+05:30")
     room.lsq("settle", "hw1", "2", "--handed-in", "2026-12-25 10:00")
     assert state(room)["2"] == IN_TIME and "LMS's own deadline" in room.rows()["2"]["note"]
+    for typed, change in (("2026-12-22 10:00", "24 -> 30"), ("2026-12-24 10:00", "30 -> 27")):
+        assert change in room.lsq("settle", "hw1", "8", "--handed-in", typed)
 
 
 def test_a_worksheet_takes_marks_and_comments_once(room, tmp_path):
@@ -105,6 +109,9 @@ def test_a_worksheet_takes_marks_and_comments_once(room, tmp_path):
     rows[1]["Status"] = rows[2]["Status"]
     output = room.lsq("export", "hw1", "--into", save(tmp_path / "extended.csv", rows))
     assert "of their lateness" in output and read_table(filled)[1]["Grade"] == ""
+    assert "24 -> 30" in room.lsq("grade", "hw1", "--roster", tmp_path / "extended.csv")
+    assert "is older" in room.lsq("grade", "hw1", "--roster", WORKSHEET, fails=True)
+    assert "30 -> 24" in room.lsq("grade", "hw1", "--roster", WORKSHEET, "--newest")
 
 
 def upload(tmp_path, clock, content, status="Submitted for grading", day=20, is_dated=True):
@@ -117,7 +124,7 @@ def upload(tmp_path, clock, content, status="Submitted for grading", day=20, is_
     return download, "--roster", save(download.with_suffix(".csv"), [row])
 
 
-@pytest.mark.parametrize(("order", "told_by"), [(1, "worksheet"), (-1, "worksheet"), (-1, "zip")])
+@pytest.mark.parametrize(("order", "told_by"), [(1, "worksheet"), (1, "zip"), (-1, "zip")])
 def test_of_two_uploads_the_later_counts(room, tmp_path, order, told_by):
     is_dated = told_by == "zip"
     first = upload(tmp_path, (15, 10), unwritten("R1"), is_dated=is_dated)
@@ -135,3 +142,51 @@ def test_an_old_worksheet_says_nothing_of_a_newer_upload(room, tmp_path):
     assert state(room)["2"] == ("graded", "unknown", "0", "26")
     room.lsq("grade", "hw1", *fresh)
     assert state(room)["2"] == ("graded", "yes", "2.6", "23.4")
+
+
+@pytest.mark.parametrize("status", ["Submitted for grading", "Submitted for grading - 1 hour late"])
+def test_work_is_held_until_the_upload_that_the_worksheet_shows_is_there(room, tmp_path, status):
+    first = upload(tmp_path, (15, 10), unwritten("R1", p2_line_answer="a2 = 1"))
+    download, _, fresh = upload(tmp_path, (18, 10), unwritten("R1"), status)
+    room.lsq("grade", "hw1", *first)
+    output = room.lsq("export", "hw1", "--into", fresh)
+    assert "later upload" in output and "Filled in 0 rows" in output
+    for old_download in ([], first[:1]):
+        assert "later upload" in room.lsq("grade", "hw1", *old_download, "--roster", fresh)
+        assert state(room)["2"][0] == "held"
+    room.lsq("grade", "hw1", download, "--roster", fresh)
+    right = state(room)
+    assert right["2"][3] == ("23.4" if "late" in status else "26")
+    assert "is older" in room.lsq("grade", "hw1", *first, fails=True)
+    room.lsq("grade", "hw1", first[0])
+    assert state(room) == right
+
+
+def test_a_later_time_with_the_same_files_is_settled(room, tmp_path):
+    work = unwritten("R1")
+    room.lsq("grade", "hw1", *upload(tmp_path, (13, 10), work))
+    room.lsq("grade", "hw1", *upload(tmp_path, (14, 10), work, "Reopened")[1:])
+    assert state(room)["2"][0] == "graded"
+    assert "later upload" in room.lsq("grade", "hw1", *upload(tmp_path, (15, 10), work)[1:])
+    room.lsq("settle", "hw1", "2", "--accept")
+    assert state(room)["2"][0] == "graded"
+    download, *fresh = upload(tmp_path, (16, 10), work)
+    assert "later upload" in room.lsq("grade", "hw1", *fresh)
+    room.lsq("grade", "hw1", download, *fresh)
+    assert state(room)["2"] == ("graded", "", "0", "26")
+
+
+def test_a_submission_that_is_in_no_download_is_held(room, tmp_path):
+    download, *_ = upload(tmp_path, (16, 10), unwritten("R1"))
+    assert "in no download" in room.lsq("grade", "hw1", download, "--roster", WORKSHEET)
+    missing = {who for who, row in room.rows().items() if row["status"] == "missing"}
+    assert missing == {"6", "7"}  # A draft, and no submission.
+    room.lsq("settle", "hw1", "1", "2", "--ignore")
+    room.lsq(
+        "settle", "hw1", "3", "--file", put(tmp_path / "sent.ipynb", json.dumps(unwritten("R3")))
+    )
+    room.lsq("totals", "--missing-as-zero")
+    totals = {r["student"]: r["total"] for r in read_table(room.root / "grades/totals.csv")}
+    assert [totals[who] for who in "1234"] == ["0", "0", "26", ""]
+    room.lsq("settle", "hw1", "1", "--undo")
+    assert state(room)["1"][0] == "held"

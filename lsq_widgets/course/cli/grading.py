@@ -63,6 +63,7 @@ def grade(
         "and whatever was graded before.",
     ),
     roster: Path | None = _option("The class list (CSV, xlsx or ods), or Moodle's worksheet."),
+    newest: bool = _flag("--newest", "Use this worksheet, though it looks older than the last."),
     due: datetime | None = _option(
         "A deadline that course.toml does not set, in this computer's time zone.", **_TIME
     ),
@@ -90,7 +91,9 @@ def grade(
     changes |= dict.fromkeys(dropped, "")
     if due and due.tzinfo is None:
         due = due.astimezone()
-    grade_class(_homework(name), source, not no_sandbox, roster, due, limits, changes, jobs, rerun)
+    grade_class(
+        _homework(name), source, not no_sandbox, roster, due, limits, changes, jobs, rerun, newest
+    )
 
 
 @app.command()

@@ -6,14 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from rich.progress import track
+from rich.progress import MofNCompleteColumn, Progress
 
 from lsq_widgets import lms
 
 from ..autograde import Autograder, has_other_packages, is_worth_rerunning
 from ..model import GradingError, Inbox
 from ..reports.tables import grades_table
-from ..submissions import receive, refuse_no_work, settle
+from ..submissions import receive, refuse_no_work, settle, with_roster
 from .ledger import Homework, Ledger
 from .outputs import refuse_lost_marks, take_in_formgrader, write_outputs
 from .summary import say_changes, summarise
@@ -30,6 +30,7 @@ def grade_class(
     renamed: Mapping[str, str] = {},
     jobs: int | None = None,
     rerun: bool = False,
+    newest: bool = False,
 ) -> None:
     """The roster, deadline, limits and new names of parts are remembered for the homework."""
     name = homework.assignment.name
@@ -48,9 +49,10 @@ def grade_class(
         if source:
             refuse_no_work(source, name, replace(ledger.records.inbox, limits=limits))
         before, inbox = totals_so_far(ledger), ledger.records.inbox
+        if roster:
+            inbox = with_roster(inbox, lms.read_class_list(roster), ledger.students, newest)
         inbox = replace(
             inbox,
-            roster=lms.read_class_list(roster).sheet.rows if roster else inbox.roster,
             due=due or inbox.due,
             limits=limits,
             renamed={**inbox.renamed, **renamed},
@@ -154,8 +156,11 @@ def _grade(
                 f"Their marks stand. To run them again: lsq grade {assignment.name} --rerun"
             )
         if works:
-            for work, result in track(grader.grade_all(works.values()), "Grading", len(works)):
-                ledger.records.save_result(keys[id(work)], result)
+            with Progress(
+                "Grading", *Progress.get_default_columns()[1:], MofNCompleteColumn()
+            ) as bar:
+                for work, result in bar.track(grader.grade_all(works.values()), len(works)):
+                    ledger.records.save_result(keys[id(work)], result)
     standings = write_outputs(ledger)
     say_changes(before, standings)
     exported = course.exports(assignment.name) / f"{assignment.name}-final.csv"

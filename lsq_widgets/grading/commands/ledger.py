@@ -173,7 +173,7 @@ class Ledger:
 
     def _standing(self, student: Student, read: Callable[[Student], Result | None]) -> Standing:
         name, policy = self.assignment.name, self.policy_for(student)
-        if not student.attempts:
+        if not (student.attempts or student.hold):
             return Standing(student, Status.MISSING, ("nothing was handed in",))
         result = read(student)
         if result is None and not student.hold:
@@ -217,7 +217,8 @@ def _late_notes(name: str, student: Student, grade: Grade, policy: Policy) -> li
     notes = [grade.late]
     if policy.is_extended and policy.due:
         notes.append(f"deadline extended to {policy.due.isoformat(' ', 'minutes')}")
-    if student.late is False and replace(policy, labelled_late=None).lateness:
+    # Not for a worksheet's time, which may be in another zone than the deadline.
+    if student.handed_in and student.late is False and replace(policy, labelled_late=None).lateness:
         notes.append("in time by the LMS's own deadline")
     if policy.has_penalty and policy.lateness is None and not grade.late_penalty:
         notes.append("no penalty, as it is not known when it came")

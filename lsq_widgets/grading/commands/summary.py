@@ -42,7 +42,7 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
     blank = [s for s, g in grades if all(part.verdict.unanswered for part in g.parts.values())]
     say_of("Nothing answered, so perhaps a copy from before they saved", blank)
     if noted := [standing for standing, grade in grades if {*standing.notes} - {grade.late}]:
-        say(f"Graded with a note, such as a repair: {len(noted)}. The class report has them.")
+        say(f"The class report has a note, such as a repair, on {counted(len(noted), 'student')}.")
     say_held(standings)
     scored = [s.student.id for s in standings if s.student.provisional_score is not None]
     if len(scored) > 1:

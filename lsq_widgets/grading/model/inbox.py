@@ -31,6 +31,7 @@ class Inbox:
     is the class list's cells. `renamed` says where the marks of a part that is gone belong now;
     "" is nowhere. `after_roster` are the attempts that came since the roster was given. `exported`
     has a digest of the mark that each row of a Moodle worksheet was given, by a digest of the row.
+    `outdated` has the `zip_time` of each attempt after which a worksheet showed another upload.
     """
 
     attempts: tuple[Attempt, ...] = ()
@@ -43,6 +44,7 @@ class Inbox:
     renamed: Mapping[str, str] = field(default_factory=dict)
     after_roster: tuple[str, ...] = ()
     exported: Mapping[str, str] = field(default_factory=dict)
+    outdated: Mapping[str, str] = field(default_factory=dict)
 
     def with_attempts(self, arrived: list[Attempt]) -> "Inbox":
         attempts = {attempt.id: attempt for attempt in (*self.attempts, *arrived)}

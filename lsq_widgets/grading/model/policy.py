@@ -39,12 +39,14 @@ class Policy:
             expected = self.due + late_by
             listed = self.zoned(student.listed_time or expected)
             handed_in = student.handed_in or _upload_time(listed, expected)
+            # A typed time counts from their own deadline in Moodle. Under an hour is only rounding.
+            own = listed - late_by if student.handed_in and listed - expected >= _HOUR else self.due
             # Moodle's "1 day late" leaves out the minutes. With any, a second day has begun.
             if listed != expected and not late_by % DAY:
                 late_by += timedelta(seconds=1)
             # The instructor's own extension or time can only make the work less late.
             if extension or student.handed_in:
-                late_by = min(late_by, self.zoned(handed_in) - (extension or self.due))
+                late_by = min(late_by, self.zoned(handed_in) - max(own, extension or own))
         return replace(
             self,
             due=extension or self.due,

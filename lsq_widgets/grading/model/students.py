@@ -137,7 +137,7 @@ class Student:
     `provisional_score`. `true_roll_number` is set where the instructor corrected the typed one.
 
     `late` is the LMS's label, or None if it gives none. `late_by` and `listed_time` are from its
-    sheet, where that tells of the work that counts.
+    sheet, where that tells of the work that counts. `last_upload` is the sheet's time in any case.
     """
 
     id: str
@@ -159,6 +159,7 @@ class Student:
     late: bool | None = None
     late_by: timedelta | None = None
     listed_time: datetime | None = None
+    last_upload: datetime | None = None
 
     def overrules(self, reason: str) -> bool:
         return any(decision.overrules(reason) for decision in self.decisions)

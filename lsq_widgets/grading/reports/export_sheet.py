@@ -2,7 +2,6 @@
 
 import html
 import re
-import shlex
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,11 @@ from ..model import Assignment, GradingError, Standing, digest, number
 
 _FOR_ANY_MARK = ("grade", "mark", "marks", "score")
 _OUR_COMMENT = re.compile(r"Your marks: .*? Total: [\d.]+ out of [\d.]+\.")
+# The sheet that is being filled in may be an old one, so the advice does not name it.
+_NOT_ENTERED = (
+    "NOT ENTERED, as {} (to settle it, download a fresh worksheet or grade sheet, and run: "
+    "lsq grade {} DOWNLOAD --roster SHEET)"
+)
 Remarks = dict[str, list[Standing]]
 
 
@@ -67,10 +71,12 @@ def fill_in(
         if member.is_locked or cell == table.closed:
             remarks["NOT ENTERED, as the LMS takes no mark for them"].append(standing)
             continue
-        if has_penalty and _tells_other_lateness(member, standing):
-            grade = f"lsq grade {assignment.name} --roster {shlex.quote(str(path))}"
-            why = f"NOT ENTERED, as this sheet tells otherwise of their lateness (first: {grade})"
-            remarks[why].append(standing)
+        is_later = member.is_later_than(standing.student.last_upload)
+        if is_later or (has_penalty and _tells_other_lateness(member, standing)):
+            why = "this sheet tells otherwise of their lateness"
+            if is_later:
+                why = "Moodle shows a later upload: download the submissions again"
+            remarks[_NOT_ENTERED.format(why, assignment.name)].append(standing)
             continue
         if table.is_worksheet and mark > most:
             mark = most
@@ -138,8 +144,7 @@ def _owners(
         if any(m.is_draft for m in match.members) and not student.overrules(lms.DRAFT):
             doubt = doubt or "the sheet says that it is a draft"
         if doubt:
-            grade = f"lsq grade {homework} --roster {shlex.quote(str(path))}"
-            remarks[f"NOT ENTERED, as {doubt} (to settle it: {grade})"].append(standing)
+            remarks[_NOT_ENTERED.format(doubt, homework)].append(standing)
             continue
         for member in match.members:
             if (first := owners.setdefault(member.identity, standing)) is not standing:

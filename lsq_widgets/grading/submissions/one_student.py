@@ -43,7 +43,9 @@ def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment
     if not is_typed:
         notes.append(f"roll number corrected from {counted[0].survey.roll_number or 'a blank'}")
     notes += [f"not graded: {f.attempt.name} {f.fault}" for f in enclosures if f.is_notebook]
-    if names := [file.attempt.name for file in enclosures if not file.is_notebook]:
+    if names := [
+        f.attempt.path_beside(counted[0].attempt) for f in enclosures if not f.is_notebook
+    ]:
         notes.append(f"also handed in: {some(names)}")
     is_corrected = not is_typed or any(file.decision.roll_number for file in counted)
     times = [file.decision.handed_in or file.attempt.time for file in counted]

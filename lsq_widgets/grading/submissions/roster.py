@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lsq_widgets import lms
 
-from ..model import Inbox, Student
+from ..model import GradingError, Inbox, Student
 from .holds import held
 
 _CORRECT = "Put it right with: `--roll-number {}` (or --accept, to leave it)"
@@ -14,6 +14,31 @@ _CORRECT = "Put it right with: `--roll-number {}` (or --accept, to leave it)"
 
 def stored_roster(inbox: Inbox) -> lms.ClassList | None:
     return lms.class_list_in(lms.Sheet(inbox.roster))
+
+
+def with_roster(
+    inbox: Inbox, roster: lms.ClassList, students: list[Student], is_newest: bool
+) -> Inbox:
+    """Only a worksheet's times can be compared with a worksheet's, as the zip's zone may differ.
+
+    `students` are as the stored roster gives them. `is_newest` is the instructor's word.
+    """
+    stored = {row.identity: row.dates for row in (stored_roster(inbox) or roster).members}
+    pairs = (zip(row.dates, stored.get(row.identity, ()), strict=False) for row in roster.members)
+    if not is_newest and {a < b for pair in pairs for a, b in pair if a != b} == {True}:
+        raise GradingError(
+            "This worksheet is older than the one that you gave before: it lacks an upload, a "
+            "grade or an extension. Nothing was changed. Download a fresh worksheet, or leave out "
+            "--roster. If it is fresh, and you took something back in Moodle, add --newest."
+        )
+    outdated = {
+        attempt.id: attempt.zip_time
+        for student in students
+        for row in match_student(student, roster, inbox).members
+        for attempt in student.attempts
+        if row.is_later_than(student.last_upload) and attempt.id not in inbox.after_roster
+    }
+    return replace(inbox, roster=roster.sheet.rows, outdated={**inbox.outdated, **outdated})
 
 
 def match_student(student: Student, roster: lms.ClassList, inbox: Inbox) -> lms.Match:
@@ -54,11 +79,15 @@ def listed(student: Student, member: lms.Member, inbox: Inbox) -> Student:
         roll_number=student.roll_number or member.roll_number,
         ids_by_system={kind: text for kind, text in ids.items() if text} | student.ids_by_system,
     )
-    if member.late_by is None or any(
+    if any(
         attempt.id in inbox.after_roster or inbox.decision(attempt).is_outside_lms
         for attempt in student.counted.values()
     ):
         return student
+    student = replace(student, last_upload=member.time)
+    if member.late_by is None:
+        return student
+    student = _held_for_download(student, member, inbox)
     # The row tells of the last upload. If that was in time, so was any other.
     student = replace(student, late=bool(member.late_by))
     used = {attempt.content for attempt in (*student.counted.values(), *student.enclosures)}
@@ -69,6 +98,26 @@ def listed(student: Student, member: lms.Member, inbox: Inbox) -> Student:
     ):
         return replace(student, late_by=member.late_by or None, listed_time=member.time)
     return student
+
+
+def _held_for_download(student: Student, member: lms.Member, inbox: Inbox) -> Student:
+    """The worksheet and the downloads must tell of the same upload."""
+    if student.attempts:
+        reason = f"Moodle shows a later upload ({member.time}): download the submissions again"
+        remedy = "Grade the new download. If their files are the same in it: `--accept`"
+        is_known = student.overrules(reason) or any(
+            inbox.outdated.get(attempt.id) != attempt.zip_time for attempt in student.attempts
+        )
+    else:
+        reason = "Moodle shows a submission that is in no download: download the submissions again"
+        remedy = "Grade the new download. To count it as missing: `--ignore` (or --file PATH)"
+        # A class that lsq 0.2 graded must still export, and there they were missing.
+        is_known = (
+            member.is_draft
+            or any(d.ignored and d.student == student.id for d in inbox.decisions.values())
+            or all(attempt.is_from_0_2 for attempt in inbox.attempts)
+        )
+    return student if is_known else held(student, reason, remedy)
 
 
 def hold_twins(students: list[Student], sure: set[str]) -> list[Student]:

@@ -76,6 +76,11 @@ def settle(
         if chosen not in theirs:
             inbox, chosen = _added(inbox, student, chosen)
         inbox, files = _only(chosen, inbox, student, survey, roll_number), [chosen]
+    if student.hold and not files and "ignored" in changes:
+        # There is no attempt to store this under.
+        return replace(
+            inbox, decisions={**inbox.decisions, student.id: Decision(student.id, **changes)}
+        )
     if not files:
         raise GradingError(f"{who} handed in nothing. Give their notebook: --file PATH")
     if accept:

@@ -17,8 +17,8 @@ STOCK_SCORES = {
 }
 TRUE_NOTES = {
     "flat": "also handed in: mine.txt",
-    "sub_by_glob": "also handed in: mine.txt",
-    "sub_by_name": "also handed in: mine.txt",
+    "sub_by_glob": "also handed in: data/mine.txt",
+    "sub_by_name": "also handed in: data/mine.txt",
     "blank": "nothing is answered: perhaps a copy from before they saved",
 }
 
@@ -35,4 +35,4 @@ def test_a_course_gets_stock_nbgraders_scores_with_no_false_note(room, course, t
     for who, row in rows.items():
         is_written = (course, who) == ("released-files-handed-back", "perfect")
         assert row["status"] == ("needs_marking" if is_written else "graded")
-        assert row["note"].replace("data/", "") in ("", TRUE_NOTES.get(who))
+        assert row["note"] in ("", TRUE_NOTES.get(who))

@@ -90,6 +90,9 @@ def india(*time):
         (at(16, 23), 30, None, india(15, 16), 0),
         (at(16, 23), 30, None, india(25, 16), 20),
         (at(15, 16), 0, None, india(25, 16), 0),
+        (at(19, 21), 28, None, at(17, 10), 0),  # Before Moodle's extension ended.
+        (at(19, 21), 28, None, at(19, 10), 10),
+        (at(19, 21), 28, india(16, 17), at(17, 10), 0),
     ],
 )
 def test_no_penalty_goes_beyond_the_lms_in_any_zone(zone, listed, hours, extension, typed, percent):
@@ -100,6 +103,17 @@ def test_no_penalty_goes_beyond_the_lms_in_any_zone(zone, listed, hours, extensi
     rule = Policy(DUE.astimezone(timezone(timedelta(hours=zone))), 10, 15)
     grade = final_grade(RESULT, MARKED, rule.for_student(student, extension))
     assert grade.late_penalty == 20 * percent / 100
+
+
+@pytest.mark.parametrize(
+    ("listed", "typed", "penalty"),
+    [(at(16, 23, 40), at(15, 17, 20), 2), (at(17, 5), at(15, 22), 0)],
+    ids=["the status leaves out 40 minutes", "an extension of six hours"],
+)
+def test_a_typed_time_counts_from_the_students_own_deadline(listed, typed, penalty):
+    student = Student("s", "s", handed_in=typed, late_by=timedelta(hours=30), listed_time=listed)
+    policy = Policy(DUE, 10).for_student(student, None)
+    assert final_grade(RESULT, MARKED, policy).late_penalty == penalty
 
 
 def test_work_that_the_lms_calls_in_time_has_no_penalty_from_any_rule():

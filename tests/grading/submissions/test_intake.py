@@ -7,7 +7,9 @@ from datetime import datetime, timedelta
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from lsq_widgets import lms
 from lsq_widgets.grading.model import GradingError
+from lsq_widgets.grading.submissions import with_roster
 from lsq_widgets.grading.submissions.students import gather_students, student_key
 from tests.course.scratch import put, snapshot
 from tests.grading.classes import as_bytes, blank, unwritten, work, write_folder, write_zip
@@ -615,3 +617,27 @@ def test_another_homeworks_folder_is_passed_over_unless_it_holds_this_one(take_i
         ("one", 1, ""),
         ("two", 1, ""),
     ]
+
+
+def test_a_groups_later_upload_holds_each_member(tmp_path):
+    sheet = "Identifier,Status,Group,Last modified (submission)\n" + "".join(
+        f"Participant {n},Submitted for grading,Wrens,15 January 2027 {{0}}\n" for n in (7, 8)
+    )
+    desk = Desk(tmp_path, sheet.format("15:10"))
+    name = "Wrens_1_assignsubmission_file/hw1.ipynb"
+    students = list(desk.take({name: A}).values())
+    fresh = lms.read_class_list(put(tmp_path / "fresh.csv", sheet.format("16:40")))
+    desk.inbox = with_roster(desk.inbox, fresh, students, False)
+    assert ["later upload" in student.hold for student in desk.take().values()] == [True, True]
+
+
+def test_a_class_from_lsq_0_2_keeps_its_missing_students(tmp_path):
+    desk = Desk(tmp_path, TEAMS.format("Submitted for grading"))
+    assert "in no download" in desk.take({"Wrens_1_assignsubmission_file/hw1.ipynb": A})["7"].hold
+    desk.inbox = desk.inbox.with_attempts([replace(desk.inbox.attempts[0], is_from_0_2=True)])
+    assert not desk.take()["7"].hold
+
+
+def test_a_student_who_is_not_on_the_list_is_called_by_what_is_known(tmp_path):
+    roster = lms.read_class_list(put(tmp_path / "list.csv", "Username,Name\nother,Second One\n"))
+    assert "(mup) is not on" in roster.match({"blackboard": "mup"}, "", "", False).doubt
