@@ -65,7 +65,7 @@ class Grader:
         if needs_roster and was_tried and (listed or not roll_numbers):
             reason = "its roll number cannot be read, and it lost marks on its own numbers"
             holds.append(Hold(reason, _SAY_THE_ROLL_NUMBER))
-        notes = [f"no roll number could be read; the roster's {listed} was used"] if listed else []
+        notes = [f"no roll number in quotes, so the roster's {listed} was used"] if listed else []
         hold, remedy = holds[0] if holds else ("", "")
         return replace(
             result,

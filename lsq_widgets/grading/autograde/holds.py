@@ -25,11 +25,11 @@ def find_holds(handed: HandedIn, result: Result) -> Iterator[Hold]:
     cells, verdicts = handed.cells, result.verdicts
     if handed.fault:
         yield Hold(handed.fault, "Ask for the file again")
-    if lost := [n for n, c in enumerate(cells) if c.is_test and verdicts[c.name].lost_marks]:
+    if lost := [c for c in cells if c.is_test and verdicts[c.name].lost_marks]:
         if names := some(answers_in_text(cells)):
             reason = f"it gives {names} in a text cell, which does not run"
             yield Hold(reason, "Grade a mended copy")
-        yield from _doubts_about_runs(cells, lost[-1])
+        yield from _doubts_about_runs(cells, lost)
     # If a part waits for the marker, they are shown the files.
     is_zero = all(verdict.score == 0 for verdict in verdicts.values())
     if handed.documents and is_zero and any(verdict.unanswered for verdict in verdicts.values()):
@@ -39,10 +39,10 @@ def find_holds(handed: HandedIn, result: Result) -> Iterator[Hold]:
         )
 
 
-def _doubts_about_runs(cells: list[Placed], last_failed_test: int) -> Iterator[Hold]:
+def _doubts_about_runs(cells: list[Placed], failed_tests: list[Placed]) -> Iterator[Hold]:
     """Only a cell that ran before or in a failed test can have cost marks."""
     answered_at = 0
-    for cell in cells[: last_failed_test + 1]:
+    for cell in cells[: cells.index(failed_tests[-1]) + 1]:
         run = cell.outcome.run
         if cell.by_student and cell.outcome.was_run:
             answered_at = cell.saved.run_order
@@ -62,6 +62,8 @@ def _doubts_about_runs(cells: list[Placed], last_failed_test: int) -> Iterator[H
                     f"it lost marks after {cell.name} {failure.trouble}",
                     "Grade again, with a higher limit if the code is right",
                 )
+            elif failure.was_caught and not cell.by_student and cell not in failed_tests:
+                continue  # The homework's own code expected this error.
             elif _may_be_this_computer(cell, failure, answered_at, cells):
                 yield Hold(
                     f"it lost marks after an error in {cell.name} that may be the grader's "
@@ -81,8 +83,9 @@ def _may_be_this_computer(
         return False
     if failure.raised is NameError:
         return _may_be_imported_by_star(failure.message, cells)
-    # The student never ran a test's hidden part, so that it passed for them proves nothing.
-    return failure.is_external or bool(saved.run_order and not saved.error and not cell.is_test)
+    # A clean run proves nothing of an error that is caught, or of a test's hidden part.
+    ran_cleanly = saved.run_order > 0 and not (saved.error or cell.is_test or failure.was_caught)
+    return failure.is_external or ran_cleanly
 
 
 def _may_be_imported_by_star(message: str, cells: list[Placed]) -> bool:

@@ -73,23 +73,22 @@ def _given(assignment: Assignment) -> frozenset[str]:
 
 
 def _words(code: str, asked: set[str]) -> Iterator[str]:
-    """A cell's comments and strings, but for the short answers given to the `asked` names."""
+    """A cell's comments and strings, but for the code on a line that sets an `asked` name."""
     code = _MAGIC.sub("pass", code)
-    tree = parse(code)
-    if tree is None:
-        yield from map(comparable, code.splitlines())
+    sets_answer = re.compile(rf"\s*({'|'.join([ROLL_NUMBER, *asked])})(\s*,\s*\w+)*\s*=").match
+    tree, lines = parse(code), code.splitlines()
+    if not tree:
+        for line in lines:
+            yield comparable(line.partition("#")[2] if sets_answer(line) else line)
         return
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(code).readline) if "#" in code else ():
             if token.type == tokenize.COMMENT:
                 yield comparable(token.string.lstrip("#"))
-    answers = set()
+    answers = {number for number, line in enumerate(lines, 1) if sets_answer(line)}
     for node in ast.walk(tree):
         match node:
-            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=str(text))):
-                if name == ROLL_NUMBER or (name in asked and len(text.split()) < 3):
-                    answers.add(node.value)
-            case ast.Constant(value=str(text)) if node not in answers:
+            case ast.Constant(value=str(text)) if node.end_lineno not in answers:
                 yield comparable(text) if sum(map(str.isalpha, text)) > 1 else ""
             case ast.Expr(value=ast.Name(id=word)) if word not in names_in(code).bound:
                 yield word

@@ -27,13 +27,16 @@ class CellRun(msgspec.Struct):
     file. `value` is the number or truth that it ended in. `warned` says that it wrote to stderr.
     A cell was `stopped` by a crash, or by any limit but that on output. `trouble` puts a limit or
     a crash in words, as in "ended Python". A cell that `reached_check` called a check in the
-    sandbox, where none can run.
+    sandbox, where none can run. An error `was_caught` if it reached a `try` or a `with`, and a cell
+    lists such errors in `caught`. Those stop nothing.
     """
 
     outputs: list[tuple[Literal["text", "png"], str]] = []
     raised: type[BaseException] | None = None
     error_name: str = ""
     is_external: bool = False
+    was_caught: bool = False
+    caught: dict[str, Message] = {}
     reached_check: bool = False
     message: str = ""
     line: str = ""
@@ -48,7 +51,8 @@ class Session:
     """Runs cells in order. When the process is lost, a new one repeats the cells that ended.
 
     `draw` answers the notebook's requests for personal numbers. `failures` gathers each request
-    that raised an error, met a limit or crashed, even if the test that made it went on.
+    that raised an error, met a limit or crashed, even if the test that made it went on, and
+    the errors that its code caught.
     `was_called` says that a test has used the student's code in this cell, which so saw its data.
     """
 
@@ -138,6 +142,7 @@ class Session:
                 drawn = {"value": self._draw(*map(str, reply["draw"]))}
                 reply = self._launcher.ask(drawn, self._deadline)
             run = self._read_run(reply, request.get("code", ""))
+            self.failures += (self._read_run(error, "") for error in run.caught.values())
         except (Stopped, TypeError, ValueError, msgspec.ValidationError) as error:
             self.close()
             limit: Any = getattr(error, "limit", "")
@@ -166,7 +171,7 @@ class Session:
     def _read_run(self, reply: Message, code: str) -> CellRun:
         """What feedback always shows is worked out here, so it cannot carry a hidden test."""
         run = msgspec.convert(reply, CellRun)
-        run.stopped = run.limit not in ("", "output_mb")
+        run.stopped = run.limit not in ("", "output_mb") and not run.was_caught
         run.trouble = run.limit and self._trouble(run.limit)
         run.error_name, run.message = _writable(run.error_name[:60]), _writable(run.message[:300])
         # IPython counts lines from the first that is not empty.

@@ -537,6 +537,70 @@ before_an_answer("interactive_plots", "%matplotlib widget", lost=())
 before_an_answer("memory_limit", "bytes(3 * 2**30)", "--memory-mb", note="--memory-mb")
 before_an_answer("disk_limit", "open('big', 'w').truncate(2**30)", "--disk-mb", note="--disk-mb")
 
+for name, code in {
+    "not_imported": "def f(x: List[float], *y: np.ndarray) -> list(float): pass",
+    "of_a_variable": "slope: Number = 5",
+    "of_its_own_class": "class Line:\n    def moved(self) -> Line: pass",
+    "in_a_dataclass": """
+from dataclasses import astuple, dataclass
+from typing import ClassVar, NamedTuple
+@dataclass
+class Line:
+    count: ClassVar[int] = 0
+    a: Number
+    other: Line | None = None
+class Point(NamedTuple):
+    x: float
+    y: Number
+assert astuple(Line(1)) == (1, None) and Point(1, 2).y == 2""",
+    "that_is_read": "def f(x: float): pass\nassert f.__annotations__ == {'x': float}",
+    "deferred_by_the_student": """
+from __future__ import annotations
+from dataclasses import dataclass, fields
+from typing import ClassVar
+@dataclass
+class Line:
+    count: ClassVar[int] = 0
+    a: Number
+assert len(fields(Line)) == 1""",
+}.items():
+    before_an_answer(f"annotation_{name}", code, saved="", lost=())
+
+RIGHT = "b2, a2 = 5, 40"
+TRY = "try:\n    {}\n    " + RIGHT + "\nexcept Exception:\n    pass"
+SUPPRESS = "import contextlib\nwith contextlib.suppress(Exception):\n    {}\n    " + RIGHT
+
+
+def caught(name, code, hold="", lost=("p2_line",)):
+    """Problem 2's answer, which showed the student no error."""
+
+    def spoil(notebook):
+        as_run(cell(notebook, "p2_line_answer")).source = code
+
+    CASES[f"caught_{name}"] = (spoil, set(lost), "", hold)
+
+
+caught("newer_import", TRY.format("from math import newer"), "newer")
+caught("newer_name_by_star", "from math import *\n" + TRY.format("newer()"), "newer")
+caught("missing_file", TRY.format("open('mine.txt')"), "mine.txt")
+caught("missing_file_by_with", SUPPRESS.format("open('mine.txt')"), "mine.txt")
+caught("memory_limit_by_with", SUPPRESS.format("bytes(3 * 2**30)"), "--memory-mb")
+caught("and_the_fallback_works", f"{TRY.format('import not_a_module')}\n{RIGHT}", lost=())
+caught("division", TRY.format("1 / 0"))
+caught("typo", SUPPRESS.format("huors"))
+
+
+@case(lost={"p9"}, hold="newer")
+def function_swallows_a_newer_import(notebook):
+    body = "    try: from math import newer\n    except ImportError: return 0, 0"
+    add(notebook, "p9_answer", f"def least_squares_line(x, y):\n{body}")
+
+
+@case(note="--memory-mb")
+def function_recovers_from_the_memory_limit(notebook):
+    body = "    try: bytes(3 * 2**30)\n    except MemoryError: return fit(x, y)"
+    add(notebook, "p9_answer", f"def least_squares_line(x, y, fit=least_squares_line):\n{body}")
+
 
 @case(lost={"p2_line"}, note="--cell-timeout", hold="--cell-timeout")
 def bare_except_swallows_the_time_limit(notebook):

@@ -217,3 +217,23 @@ def test_a_students_own_files_are_there_but_replace_no_given_one(results):
 def test_only_the_files_that_students_were_given_enter_the_sandbox(results):
     (listing,) = (cell.outputs for cell in results["curious"].cells if "glob" in cell.text)
     assert listing == (("text", "marks.py turkey.csv\n"),)
+
+
+def test_errors_that_the_homework_itself_catches_hold_only_a_test_that_they_fail(tmp_path):
+    partial = (
+        "try:\n    points = float(numpy.allclose(slope(), 2))\nexcept Exception:\n    points = 0"
+    )
+    cells = [
+        given("setup", "import numpy\ntry: import not_a_module\nexcept ImportError: pass"),
+        answer("code", "def load(name): return open(name)\ndef slope(): return 2"),
+        graded("raises", 1, "try: load('none')\nexcept OSError: pass\nelse: assert False"),
+        graded("value", 1, f"{partial}\npoints"),
+    ]
+    assignment, blanks = own_homework(tmp_path, {"own.ipynb": cells})
+    works = {}
+    for body in ("return 3", "return None", "import newer"):
+        code = f"def load(name): return open(name)\ndef slope(): {body}"
+        works[body] = hand_in(tmp_path, {"own.ipynb": answered(blanks["own.ipynb"], code=code)})
+    results = grade(assignment, works, jobs=1)
+    assert all(scores(result) == {"raises": 1, "value": 0} for result in results.values())
+    assert [body for body, result in results.items() if result.hold] == ["import newer"]

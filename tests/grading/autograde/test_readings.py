@@ -62,7 +62,7 @@ def results(tmp_path_factory):
 def test_the_roster_gives_a_roll_number_that_cannot_be_read(results, student):
     result = results[student]
     assert (lost(result), result.roll_number, result.hold) == (set(), "TRUE", "")
-    assert "the roster's TRUE" in result.notes[0]
+    assert result.notes[0] == "no roll number in quotes, so the roster's TRUE was used"
 
 
 @pytest.mark.parametrize("student", ["no roster", "another number"])

@@ -25,6 +25,13 @@ def typed_into(notebook, cell_id, words=WORDS):
     return notebook
 
 
+def insert_slip(notebook, value):
+    """The slip is in the answer's cell. The right answer follows, so that no mark is lost."""
+    cell(notebook, "p1_prediction_answer").source = f"prediction1={value}"
+    return insert_after(notebook, "p1_prediction_answer", "prediction1 = 7.8")
+
+
+SLIPS = ["a1+b1*(7", 'float("nan")', "7.8 marks", '"seven point eight']
 PLACEMENTS = {
     "under the next heading": lambda n: typed_into(n, "p6_text"),
     "in the title": lambda n: typed_into(n, "title"),
@@ -36,6 +43,8 @@ PLACEMENTS = {
     "in a raw cell at the end": lambda n: insert_after(n, "hand_in", new_raw_cell(WORDS)),
     "as a comment in an answer": lambda n: append(n, {"p9_answer": f"# {WORDS}"}),
     "as a comment after code": lambda n: append(n, {"p4_answer": f"pass  # {WORDS}"}),
+    "as a comment after a slip": lambda n: insert_slip(n, f"(7  # {WORDS}"),
+    "under a slip": lambda n: insert_slip(n, f"(7\n{WORDS}"),
     "in the roll number's cell": lambda n: append(n, {"roll_number": f"# {WORDS}"}),
     "as a string": lambda n: insert_after(n, "p1_line", f"why = '{WORDS}'"),
     "bare in a code cell": lambda n: insert_after(n, "p1_line", WORDS),
@@ -61,6 +70,7 @@ def first_release():
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("written")
     notebooks = {name: move(unwritten("R1")) for name, move in PLACEMENTS.items()}
+    notebooks |= {slip: insert_slip(unwritten("R1"), slip) for slip in SLIPS}
     notebooks["other words"] = typed_into(unwritten("R1"), "title", "Squares are round")
     notebooks["nothing"] = unwritten("R1")
     notebooks["only code"] = insert_after(unwritten("R1"), "p1_line", "gap = sum_y - a1\ngap")
@@ -105,7 +115,15 @@ def test_words_anywhere_wait_for_the_marker_who_is_shown_them(results, where):
 
 @pytest.mark.parametrize(
     "student",
-    ["nothing", "only code", "a magic", "relinked", "own module", "first release, unwritten"],
+    [
+        "nothing",
+        "only code",
+        "a magic",
+        "relinked",
+        "own module",
+        "first release, unwritten",
+        *SLIPS,
+    ],
 )
 def test_with_no_words_added_a_blank_is_a_final_zero(results, student):
     result = results[student]

@@ -1,6 +1,5 @@
 """Describe an error for the grader, with what can be told here of its cause."""
 
-import ast
 import errno
 import os
 import re
@@ -17,21 +16,6 @@ _OTHER_VERSION = re.compile(
 )
 
 
-class ReportCaughtErrors(ast.NodeTransformer):
-    """Starts each `except` block with a call, so that no cell hides a limit that it met."""
-
-    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
-        node.body[:0] = ast.parse("__lsq_caught__()").body
-        return self.generic_visit(node)
-
-
-def limit_behind(error: BaseException | None) -> str:
-    """The field of Limits that caused this error, if one did."""
-    if isinstance(error, OSError) and error.errno == errno.EFBIG:
-        return "disk_mb"
-    return "memory_mb" if isinstance(error, MemoryError) else ""
-
-
 def describe(error: BaseException, own_frames: int) -> dict[str, Any]:
     """With fewer than `own_frames` frames of the notebook's, the error is the test's own doing."""
     built_in = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
@@ -42,7 +26,9 @@ def describe(error: BaseException, own_frames: int) -> dict[str, Any]:
     places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
     lines = (n for file, n in places if file.startswith(_CELL))
     is_own = sum(file.startswith((_CELL, _HOME)) for file, _ in places) >= own_frames
+    limit = "memory_mb" if isinstance(error, MemoryError) else ""
     return {
+        "limit": "disk_mb" if getattr(error, "errno", 0) == errno.EFBIG else limit,
         "built_in": built_in.__name__,
         "error_name": type(error).__name__,
         "message": text.replace(_HOME, "~")[:300],

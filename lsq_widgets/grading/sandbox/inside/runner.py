@@ -1,5 +1,6 @@
 """Runs cells and reports values as the grader asks, a JSON line each."""
 
+import ast
 import builtins
 import json
 import logging
@@ -14,7 +15,7 @@ from typing import IO, Any
 from lsq_widgets.homework.graded import stand_in
 from lsq_widgets.homework.ready_made import call_watched
 
-from .errors import ReportCaughtErrors, describe, limit_behind
+from .errors import describe
 from .shell import Outputs, Shell
 from .values import NO_CHECK, decode, encode, final_value
 
@@ -28,7 +29,10 @@ _ACTIONS: dict[str, Callable[..., Any]] = {
 
 
 class Runner:
-    """`override` is what the reply must say, even if the code catches the error that said it."""
+    """`override` is what the reply must say, even if the code catches the error that said it.
+
+    Its "caught" describes the first error of each kind that reached a `try` or a `with`.
+    """
 
     def __init__(self, settings: dict[str, Any]) -> None:
         self.override: dict[str, Any] = {}
@@ -39,7 +43,12 @@ class Runner:
         )
         self.objects: list[Any] = []
         self.shell = Shell.start()
-        vars(builtins).update(input=_no_keyboard, __lsq_caught__=self._note_caught_limit)
+        self.shell.ast_transformers = [self]  # type: ignore[list-item]  # IPython needs only `visit`.
+        vars(builtins).update(
+            input=_no_keyboard,
+            __lsq_caught__=self._note_caught,
+            __lsq_annotation__=self._annotation,
+        )
         stand_in(lambda *arguments: self._ask({"draw": arguments})["value"], self._check)
         # The sandbox has its own fonts and font cache, and a warning about them would fail a test.
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
@@ -59,21 +68,39 @@ class Runner:
         # A cell may fork, and only one process may answer.
         while os.getpid() == pid and (request := self._ask(reply)):
             self.shell.outputs, self.shell.shown_error = Outputs(self.output_limit), None
-            self.override, self.is_testing = {}, request.pop("is_test", False)
+            self.override, self.is_testing = {"caught": {}}, request.pop("is_test", False)
             reply = getattr(self, request.pop("do"))(**request) | self.override
 
+    def visit(self, tree: Any) -> Any:
+        """IPython calls this to change a cell before it runs.
+
+        Errors are noted before the cell can catch them. Annotations cannot fail, as on the
+        students' Python 3.14.
+        """
+        for node in list(ast.walk(tree)):
+            if isinstance(node, ast.Try | ast.TryStar | ast.With):
+                guard: Any = ast.parse(f"try: 0\nexcept: __lsq_caught__({self.is_testing}); raise")
+                guard.body[0].body, node.body = node.body, guard.body
+            # This import would turn our calls below into text, so a harmless one takes its place.
+            if getattr(node, "module", "") == "__future__":
+                node.names = [ast.alias("division")]  # type: ignore[attr-defined]
+            for field in ("annotation", "returns"):
+                if written := getattr(node, field, None):
+                    call = f"__lsq_annotation__({ast.unparse(written)!r})"
+                    setattr(node, field, ast.parse(call, mode="eval").body)
+        return tree
+
     def run(self, code: str) -> dict[str, Any]:
-        self.shell.ast_transformers = [ReportCaughtErrors()] if "except" in code else []
         with self._alarm():
             result = self.shell.run_cell(code, store_history=False)
         error = result.error_before_exec or result.error_in_exec or self.shell.shown_error
         outputs = self.shell.outputs
-        return {
+        failure = describe(error, 2 if self.is_testing else 0) if error else {}
+        return failure | {
             "outputs": outputs.items,
             "warned": outputs.has_warning,
             "value": None if code.rstrip().endswith(";") else final_value(result.result),
-            **({} if error is None else describe(error, 2 if self.is_testing else 0)),
-            "limit": limit_behind(error) or ("output_mb" if outputs.room < 0 else ""),
+            "limit": failure.get("limit") or ("output_mb" if outputs.room < 0 else ""),
         }
 
     def fill_in(self, code: str, blanks: list[str]) -> dict[str, Any]:
@@ -99,7 +126,6 @@ class Runner:
             with self._alarm():
                 value = _ACTIONS[action](*positional, **named)
         except BaseException as error:
-            self._note_caught_limit()
             return describe(error, 1)
         # The arguments go back too, as the function may have changed them in place.
         return {"result": self._encode(value), "args": self._encode(positional[1:])}
@@ -112,9 +138,17 @@ class Runner:
             self.override |= describe(error, 0) | {"is_external": True}
             raise error
 
-    def _note_caught_limit(self) -> None:
-        if limit := limit_behind(sys.exception()):
-            self.override["limit"] = limit
+    def _annotation(self, text: str) -> Any:
+        """Its value, which dataclasses and some tests read, or its text if it has no value yet."""
+        with suppress(Exception):
+            return eval(text, self.shell.user_ns)
+        return text
+
+    def _note_caught(self, by_test: bool) -> None:
+        error: Any = sys.exception()
+        kind, caught = type(error).__name__, self.override["caught"]
+        if kind not in caught:
+            caught[kind] = describe(error, 2 if by_test else 0) | {"was_caught": True}
 
     def _interrupt(self, *_: object) -> None:
         self.override["limit"] = "cell_timeout"
@@ -156,5 +190,5 @@ class Runner:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _no_keyboard(prompt: object = "", /) -> str:
+def _no_keyboard(*_: object) -> str:
     raise EOFError("input() gets no reply during marking. Write the value in the cell instead.")
