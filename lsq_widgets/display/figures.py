@@ -54,7 +54,7 @@ def plot_fit(
     """
     from .picture import draw_legend, label_axes, new_figure
 
-    fits = _checked([fit, *more_fits], labels, "labels")
+    fits, names = _checked([fit, *more_fits], labels, "labels")
     level = 0.95 if band is True or (new_reading and not band) else band
     alone = not more_fits
     if errors is None:
@@ -66,7 +66,6 @@ def plot_fit(
     height = (5.4 if residuals else 4.2) + 0.22 * further_lines
     figure, axes = new_figure(rows=1 + residuals, height=height)
     _set_scales(axes, fits, log_x, log_y, room=70)
-    names = [labels] if isinstance(labels, str) else labels or [""] * len(fits)
     for each, name, key, (colour, dashes, marker) in zip(fits, names, keys, cycle(_STYLES)):
         own_data = not (np.array_equal(each.x, fit.x) and np.array_equal(each.y, fit.y))
         grid = _grid(axes[0], each, [each])
@@ -111,7 +110,8 @@ def plot_side_by_side(
     """
     from .picture import FONT_SIZE, label_axes, new_figure, wrapped
 
-    fits = [fit.labelled(x_label, y_label) for fit in _checked(fits, titles, "titles")]
+    fits, titles = _checked(fits, titles, "titles")
+    fits = [fit.labelled(x_label, y_label) for fit in fits]
     columns, rows = min(len(fits), 2), (len(fits) + 1) // 2
     height = rows * (4.8 if residuals else 3.1)
     figure, axes = new_figure(columns, rows * (1 + residuals), 1.2 + 3.2 * columns, height)
@@ -138,8 +138,7 @@ def plot_side_by_side(
         if at_left or fit.y_label != fits[index - 1].y_label:
             label_axes(panel[0], y_label=fit.y_label)
         label_axes(panel[-1], x_label=fit.x_label)
-        heading = [titles[index], fit.equation] if titles else [fit.equation]
-        title = "\n".join(wrapped(line, 31) for line in heading)
+        title = f"{wrapped(titles[index], 31)}\n{wrapped(fit.equation, 31)}".lstrip()
         panel[0].set_title(title, fontsize=FONT_SIZE, parse_math=False)
     figure.description = "Side by side: " + "; ".join(map(str, fits))
     return figure
@@ -180,13 +179,10 @@ def _key(fit: Fit) -> str:
 def _grid(ax: Axes, fit: Fit, among: Sequence[Fit]) -> Floats:
     """The x at which to draw the curve, across the data of all the fits `among`."""
     low, high = _x_range(among)
-    if ax.get_xscale() == "log":
-        grid = np.geomspace(low, high, 300)
-    elif fit.model == "origin":
-        grid = np.linspace(min(low, 0), max(high, 0), 300)
-    else:
-        grid = np.linspace(low, high, 300)
-    grid = np.union1d(grid, fit.x[:_CROWD])
+    spaced = np.geomspace if ax.get_xscale() == "log" else np.linspace
+    if fit.model == "origin" and spaced is np.linspace:
+        low, high = min(low, 0), max(high, 0)
+    grid = np.union1d(spaced(low, high, 300), fit.x[:_CROWD])
     for pole in fit.family.poles:
         if low < pole < high:
             # The curve stops at the nearest point on each side, or it would dwarf the data. It
@@ -270,11 +266,17 @@ def _set_scales(
         main.locator_params("x", nbins=int(np.clip(room / (longest + 4), 2, 9)), integer=whole)
 
 
-def _checked(fits: Sequence[Fit], names: Sequence[str] | None, kind: str) -> list[Fit]:
+def _checked(
+    fits: Sequence[Fit], names: Sequence[str] | None, kind: str
+) -> tuple[Sequence[Fit], Sequence[str]]:
+    """The fits, and a name for each, which may be empty."""
     if not fits or not all(isinstance(fit, Fit) for fit in fits):
         raise DataError("Fit the data first, then plot the result: plot_fit(fit_line(x, y)).")
     if any(fit.x.ndim > 1 for fit in fits):
         raise DataError("A fit with several predictors has no single x axis to be drawn against.")
-    if names is not None and (1 if isinstance(names, str) else len(names)) != len(fits):
+    if names is None:
+        return fits, [""] * len(fits)
+    names = [names] if isinstance(names, str) else names
+    if len(names) != len(fits):
         raise DataError(f"Give a list of {kind} with one for each fit: {len(fits)} in all.")
-    return list(fits)
+    return fits, names

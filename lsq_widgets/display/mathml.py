@@ -56,19 +56,19 @@ _BAR_STYLE = "border-top:.06em solid;padding-top:.15em;margin:0 .06em"
 _TIGHT = {"lspace": "0", "rspace": "0"}
 _FUNCTIONS = {"ln", "log", "exp", "sin", "cos", "tan"}
 _SIGNED = re.compile("[(=≈,<>×]−")
-_STROKE = "linear-gradient(to top {},transparent 46%,currentColor 48% 52%,transparent 54%)"
-# Chromium draws none of these by itself, and without its strokes a cancelled term is a false one.
+_UP = "linear-gradient(to top left,transparent 46%,currentColor 48% 52%,transparent 54%)"
+_DOWN = _UP.replace("left", "right")
+# Values of notation, columnalign and mathvariant that Chromium does not draw by itself.
+# Without its strokes a cancelled term is a false one.
 _STYLES = {
-    ("notation", "box"): "border:1px solid;padding:.2em",
-    ("notation", "updiagonalstrike"): f"background:{_STROKE.format('left')}",
-    ("notation", "downdiagonalstrike"): f"background:{_STROKE.format('right')}",
-    ("notation", "updiagonalstrike downdiagonalstrike"): (
-        f"background:{_STROKE.format('left')},{_STROKE.format('right')}"
-    ),
-    ("columnalign", "right"): "text-align:-webkit-right;padding-right:0",
-    ("columnalign", "left"): "text-align:-webkit-left",
-    ("mathvariant", "bold"): "font-weight:bold;text-transform:none",
-    ("mathvariant", "bold-italic"): "font-weight:bold",
+    "box": "border:1px solid;padding:.2em",
+    "updiagonalstrike": f"background:{_UP}",
+    "downdiagonalstrike": f"background:{_DOWN}",
+    "updiagonalstrike downdiagonalstrike": f"background:{_UP},{_DOWN}",
+    "right": "text-align:-webkit-right;padding-right:0",
+    "left": "text-align:-webkit-left",
+    "bold": "font-weight:bold;text-transform:none",
+    "bold-italic": "font-weight:bold",
 }
 
 
@@ -105,9 +105,9 @@ def _converted(latex: str, display: str) -> Element | None:
 def _restyle(element: Element) -> None:
     text = element.text or ""
     mark = element[-1].text if element.tag == "mover" and len(element) else None
-    for attribute in element.items():
-        if attribute in _STYLES:
-            element.set("style", _STYLES[attribute])
+    for _, value in element.items():
+        if value in _STYLES:
+            element.set("style", _STYLES[value])
     # Browsers stretch every bracket to the tallest thing on its line; TeX does so on request.
     if element.tag == "mo" and text in set("()[]|") and "fence" not in element.attrib:
         element.attrib |= {"stretchy": "false"} | (_TIGHT if text == "|" else {})

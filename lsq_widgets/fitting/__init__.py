@@ -1,5 +1,7 @@
 """Numbers in, a Fit out."""
 
+# ruff: noqa: F401 - these names are imported for the rest of the package to use
+
 from .comparison import compare_fits
 from .correlation import Correlation, pearson, ranks, spearman
 from .families import FAMILIES, MENU, family_named, fit_curve
@@ -11,26 +13,3 @@ from .notation import format_number, p_text, with_error
 from .plane import fit_plane
 from .polynomial import fit_polynomial
 from .summary import chi_squared_verdict
-
-__all__ = [
-    "FAMILIES",
-    "MENU",
-    "Correlation",
-    "Family",
-    "Fit",
-    "chi_squared_verdict",
-    "compare_fits",
-    "family_named",
-    "fit_curve",
-    "fit_line",
-    "fit_model",
-    "fit_plane",
-    "fit_polynomial",
-    "format_number",
-    "line_from_sums",
-    "p_text",
-    "pearson",
-    "ranks",
-    "spearman",
-    "with_error",
-]

@@ -4,16 +4,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from ..data import DataError, Pairs
 from ..data.pairs import Floats, Numbers, as_numbers
-from .exact import scaled, square_root, to_float
+from .exact import square_root, to_float
 from .notation import in_full, short_of_one
-from .polynomial import given_pairs
+from .polynomial import Solution, given_pairs
 from .spread import coverage_factor
 
 # Spearman's p is exact if x or y has at most this many different values, and counting takes at
@@ -96,11 +95,9 @@ class Correlation:
 def pearson(x: Numbers | Pairs, y: Numbers | None = None) -> Correlation:
     """Pearson's r: how close the points lie to a straight line, from −1 to 1."""
     pairs = _varying(x, y)
-    u, v = scaled(pairs.x).integers, scaled(pairs.y).integers
-    sxy, sxx, syy = (len(u) * (a @ b) - a.sum() * b.sum() for a, b in ((u, v), (u, u), (v, v)))
-    squared = Fraction(sxy**2, sxx * syy)
-    r = to_float(square_root(squared)) * (-1 if sxy < 0 else 1)
-    return Correlation(r, False, pairs, to_float(1 - squared))
+    line = Solution(pairs)
+    r = to_float(square_root(line.r_squared)) * (-1 if line.coefficients[1] < 0 else 1)
+    return Correlation(r, False, pairs, to_float(1 - line.r_squared))
 
 
 def spearman(x: Numbers | Pairs, y: Numbers | None = None) -> Correlation:
@@ -125,7 +122,7 @@ def _varying(x: Numbers | Pairs, y: Numbers | None) -> Pairs:
                 f"All the {name} values are equal (every one is {in_full(values[0])}). A constant "
                 "does not vary with anything, so the correlation is 0/0, which is undefined."
             )
-    return pairs
+    return Pairs(pairs.x, pairs.y)  # a correlation takes no notice of error bars
 
 
 def _share_of_orders(x_ranks: Floats, y_ranks: Floats) -> float | None:

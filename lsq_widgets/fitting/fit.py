@@ -23,7 +23,7 @@ from ..data.pairs import (
 from .notation import in_full
 from .result import Result
 from .spread import Spread, coverage_factor, length, without_warnings
-from .summary import Summary, summarise
+from .summary import Summary
 
 if TYPE_CHECKING:
     from uncertainties import UFloat
@@ -45,7 +45,7 @@ class Fit(Result):
 
     def summary(self, *, x_label: str | None = None, y_label: str | None = None) -> Summary:
         """The table for a lab report, with units from the headings."""
-        return summarise(self.labelled(x_label, y_label))
+        return Summary(self.labelled(x_label, y_label))
 
     @cached_property
     @without_warnings

@@ -63,7 +63,7 @@ def fit_line(
     if p == 2:
         return squares.least_squares_fit()
     line, unique = best_line(squares, p)
-    name = next((name for name, power in _POWERS.items() if power == p), p)
+    name = {1: "absolute", math.inf: "minimax"}.get(p, p)
     return replace(squares.fit(line), criterion=name, unique=unique)
 
 

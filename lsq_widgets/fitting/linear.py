@@ -36,7 +36,8 @@ class NormalEquations:
         unexplained = y_squares - solved @ np.array(right, object)
         variation = y_squares - Fraction(weighted_y.sum() ** 2, weights.integers.sum())
         self.weighted_sse = Fraction(unexplained, weights.scale * y.scale**2)
-        self.r_squared = to_float(1 - unexplained / variation) if variation else math.nan
+        # A Fraction, or NaN if y is constant.
+        self.r_squared: Any = 1 - unexplained / variation if variation else math.nan
 
     def with_errors(
         self, fit: Fit, evaluate: Callable[[Sequence[Fraction], Floats], Floats]
@@ -59,7 +60,7 @@ class NormalEquations:
             ),
             _exact_stderr=stderr if dof else None,
             _exact_sse=to_float(self.weighted_sse) if sigma is None else None,
-            _exact_r_squared=self.r_squared,
+            _exact_r_squared=to_float(self.r_squared),
         )
 
 

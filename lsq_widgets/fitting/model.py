@@ -15,11 +15,12 @@ from .iteration import Search
 from .notation import Form, counted
 from .predictors import Predictors, is_table, read_predictors
 from .roots import crossing
-from .spread import Spread, relative_weights
+from .spread import Spread, relative_weights, without_warnings
 
 Model = Callable[[Floats, Floats], Floats]
 
 
+@without_warnings
 def fit_model(
     f: Callable[..., Any],
     x: Numbers,
@@ -35,19 +36,23 @@ def fit_model(
     """
     guesses = as_numbers([start] if is_single(start) else start, "start")  # type: ignore[arg-type]
     names = _parameter_names(f, len(guesses))
-    at, pairs, layout = _predictors(x, y, sigma)
+    x = x if is_single(x) or hasattr(x, "__len__") else list(x)  # a generator is read only once
+    if is_table(x):
+        at, pairs, layout = read_predictors(x, y, sigma)
+    else:
+        pairs = Pairs(x, y, sigma)
+        at, layout = pairs.x, None
     if len(pairs) < len(names):
         raise DataError(
             f"The model has {len(names)} parameters, which {len(pairs)} points cannot determine. "
             "Add more points, or use a model with fewer parameters."
         )
-    with np.errstate(all="ignore"):
-        model, epsilon = _checked_model(_taking_rows(f, x, layout), at, guesses)
-        weights = relative_weights(pairs.sigma, len(pairs))
-        search = Search(lambda p: weights * model(p, at), weights * pairs.y, names, epsilon)
-        found = search.minimum(guesses)
-        params = found.params
-        fitted = model(params, at)
+    model, epsilon = _checked_model(_taking_rows(f, x, layout), at, guesses)
+    weights = relative_weights(pairs.sigma, len(pairs))
+    search = Search(lambda p: weights * model(p, at), weights * pairs.y, names, epsilon)
+    found = search.minimum(guesses)
+    params = found.params
+    fitted = model(params, at)
     residuals = pairs.y - fitted
 
     def read_back(y: float) -> tuple[float, float]:
@@ -110,30 +115,18 @@ def _parameter_names(f: Callable[..., Any], count: int) -> tuple[str, ...]:
     return tuple(ascii_lowercase[k] if count <= 23 else f"p{k + 1}" for k in range(count))
 
 
-def _predictors(
-    x: Any, y: Numbers, sigma: Numbers | float | None
-) -> tuple[Floats, Pairs, Predictors | None]:
-    """x, with a row for each point if it is a table; the checked data; and the table's layout."""
-    x = x if is_single(x) or hasattr(x, "__len__") else list(x)
-    if not is_table(x) or 1 in np.shape(x):
-        pairs = Pairs(x, y, sigma)
-        return pairs.x, pairs, None
-    return read_predictors(x, y, sigma)
-
-
 def _taking_rows(f: Callable[..., Any], x: Any, layout: Predictors | None) -> Callable[..., Any]:
     """`f`, which was written for a table laid out as `x` is, for a row for each point."""
-    if layout is None or not (layout.headings or layout.listed_by_column):
-        return f
-    if not layout.headings:
+    if layout and layout.listed_by_column:
         return lambda rows, *params: f(rows.T, *params)
-    headings = layout.headings
+    if not (layout and layout.headings):
+        return f
 
     def call(rows: Floats, *params: float) -> Any:
         try:
             return f(rows, *params)
         except (IndexError, AttributeError):  # it asks for its columns by name
-            return f(type(x)(dict(zip(headings, rows.T, strict=True))), *params)
+            return f(type(x)(dict(zip(layout.headings, rows.T, strict=True))), *params)
 
     return call
 
@@ -162,11 +155,11 @@ def _checked_model(f: Callable[..., Any], x: Floats, start: Floats) -> tuple[Mod
             epsilon = max(epsilon, float(np.finfo(values.dtype).eps))
         if values.dtype.kind == "c":
             values = np.where(values.imag == 0, values.real, np.nan)
-        if values.ndim == 0 and values.item() is None:
+        if values.ndim:
+            return values.astype(float)
+        if values.item() is None:
             raise DataError("The model gives back nothing. End the function with a return line.")
-        if values.ndim == 0:
-            return np.full(len(at), values, float)
-        return values.astype(float)
+        return np.full(len(at), values, float)
 
     try:
         first = model(start, x)

@@ -15,23 +15,24 @@ class Predictors:
     """The layout of the table that was fitted, by which new points are read."""
 
     count: int
-    headings: tuple[Any, ...] | None
+    headings: tuple[Any, ...]  # empty if it had none
     listed_by_column: bool  # as in [x1, x2], and not a row for each point
 
     def rows(self, x: Any) -> tuple[Floats, bool]:
         """A row for each new point, and whether just one point was given."""
         check_paired(x=x)
-        if self.headings and _headings(x):
+        given = _headings(x)
+        if self.headings and given:
             for heading in self.headings:
-                if heading not in _headings(x):
+                if heading not in given:
                     raise DataError(f"The fit needs a value of {quoted(heading)}, but has none.")
             cells = _cells([x[heading] for heading in self.headings]).T
         else:
             cells = _cells(x)
-            turn = self.listed_by_column and not _headings(x)
-            if cells.ndim == 2 and cells.shape[0 if turn else 1] != self.count:
-                turn = not turn
-            cells = cells.T if turn else cells
+            if self.listed_by_column and not given:
+                cells = cells.T
+            if cells.shape[-1:] != (self.count,):  # it may be laid out the other way
+                cells = cells.T
         if cells.ndim not in (1, 2) or cells.shape[-1] != self.count:
             raise DataError(
                 f"This fit has {self.count} predictors, so each point needs {self.count} values: "
@@ -51,7 +52,8 @@ class Predictors:
 
 
 def is_table(x: Any) -> bool:
-    return isinstance(x, Mapping) or _cells(x).ndim == 2
+    """Whether x holds several predictors, or is a dict."""
+    return isinstance(x, Mapping) or (_cells(x).ndim == 2 and 1 not in np.shape(x))
 
 
 def read_predictors(
@@ -78,7 +80,7 @@ def read_predictors(
             f"x is a table of {len(cells)} by {cells.shape[1]}, but there are {points} y values. "
             "Every y needs its own value of each predictor."
         )
-    layout = Predictors(cells.shape[1], headings or None, by_column)
+    layout = Predictors(cells.shape[1], headings, by_column)
     rows = layout._numbers(cells)
     return rows, Pairs(rows[:, 0], ys, sigma), layout
 

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..data.tables.labels import split_label
@@ -26,13 +25,12 @@ class Row(NamedTuple):
         return f"{self.name} = {f'({self.value})' if bracket else self.value} {self.unit}".strip()
 
 
-@dataclass(frozen=True, repr=False)
 class Summary:
     """A notebook shows its `markdown`, and `print` its `text`. Its parts are plain text."""
 
-    title: str
-    rows: tuple[Row, ...]
-    notes: tuple[str, ...]
+    def __init__(self, fit: Result) -> None:
+        self.title, self.rows = _title(fit), parameter_rows(fit)
+        self.notes = (*_notes(fit), *fit.notes)
 
     @property
     def text(self) -> str:
@@ -58,20 +56,16 @@ class Summary:
         notes = map(as_latex, self.notes)
         return "\n".join([as_latex(self.title), "", *table, "", *notes]) + "\n"
 
-    def _cells(self) -> list[list[str]]:
+    def _cells(self) -> list[tuple[str, ...]]:
         """The heading and the rows, without any column that is empty."""
         columns = zip(("Parameter", "Meaning", "Value", "Unit"), *self.rows, strict=True)
-        return [list(row) for row in zip(*(c for c in columns if any(c[1:])), strict=True)]
+        return list(zip(*(c for c in columns if any(c[1:])), strict=True))
 
     def __repr__(self) -> str:
         return self.text
 
     def _repr_markdown_(self) -> str:
         return self.markdown
-
-
-def summarise(fit: Result) -> Summary:
-    return Summary(_title(fit), parameter_rows(fit), (*_notes(fit), *fit.notes))
 
 
 def chi_squared_verdict(p: float) -> str:

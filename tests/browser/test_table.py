@@ -258,7 +258,9 @@ def test_a_row_is_left_out_and_taken_back_and_x_is_found_from_y(widgets):
     for key in ("Shift+Tab", "ArrowDown", "Space"):
         keyboard.press(key)
     expect(widget).to_contain_text("x = 5.06 ± 0.11: interpolation")
-    assert b"Left out of the fit: x = 5, y = 0.9 (row 4" in downloaded(widget, "Save result as text")
+    assert b"Left out of the fit: x = 5, y = 0.9 (row 4" in downloaded(
+        widget, "Save result as text"
+    )
     content = downloaded(widget)
     press(widget, "Clear")
     upload(widget, "my-data.csv", content)

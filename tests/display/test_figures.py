@@ -175,3 +175,8 @@ str(pearson(data)), spearman(data).p_value, show_working(data, model="spearman")
 print(*{"matplotlib", "scipy", "pandas", "python_calamine"} & set(sys.modules), end="")
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == ""
+
+
+def test_one_title_for_one_panel_is_written_whole():
+    figure = plot_side_by_side([fit_line([1, 2, 3], [2, 4, 6])], "Spring")
+    assert figure.axes[0].get_title() == "Spring\nŷ = 2x"
