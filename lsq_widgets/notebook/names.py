@@ -54,6 +54,9 @@ def parse(code: str) -> ast.Module | None:
 def names_in(code: str) -> Names:
     """The result is shared between callers, so do not change it."""
     tree = parse(code)
+    # Python 3.14 does not evaluate annotations, so the names in them need no value.
+    for node in ast.walk(tree or ast.Pass()):
+        vars(node).update(annotation=None, returns=None)
     try:
         return _names_in(tree.body) if tree else Names(is_readable=False)
     except RecursionError:

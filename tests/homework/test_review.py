@@ -37,6 +37,8 @@ def test_blank_and_solved_homework(name, count, metadata):
         ("p1_line_answer", "a1 = b1 = ...\na1, b1 = 0, 0.8", []),
         ("p1_line_answer", "  %time b1 = 0.8\n  a1 = 2.2", []),
         ("p1_line_answer", "scrap = ...\na1, b1 = 2.2, 0.8", []),
+        ("p1_line_answer", "a1: Number = 2.2\nb1 = 0.8", []),
+        ("p9_answer", "def least_squares_line(x: List[float], y) -> Pair:\n  return 1, 1", []),
         ("p3_meaning_answer", 'choice3 = ""', ["Problem 3"]),
         ("p9_answer", "def least_squares_line(x, y):\n  a = ...\n  return a, 1", ["Problem 9"]),
         ("p9_answer", "def least_squares_line(x, y):\n  t = ...\n  return 1, 1", []),
