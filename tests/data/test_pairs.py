@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lsq_widgets import DataError, Pairs
+from lsq_widgets import DataError, DataTable, Pairs, fit_line
 from lsq_widgets.data.pairs import check_paired
 
 FRAME = pd.DataFrame({"a": [1, 2, 3, 4], "b": [1, np.nan, 3, 5], "c": [2, 4, np.nan, 7]})
@@ -40,10 +40,11 @@ def test_the_columns_of_a_table_must_share_their_index(table):
 
 def test_pairs_remember_their_index_for_error_bars_that_come_later():
     pairs = Pairs(FRAME.a, FRAME.a)
-    check_paired(x=pairs, sigma=FRAME.a)
-    check_paired(x=Pairs([1, 2, 3, 4], [5, 6, 7, 8]), sigma=FRAME.a[::-1])
-    with pytest.raises(DataError, match="x and sigma .* different indexes"):
-        check_paired(x=pairs, sigma=FRAME.a[::-1])
+    assert fit_line(pairs, sigma=FRAME.a).sigma.tolist() == [1, 2, 3, 4]
+    assert fit_line(Pairs([1, 2, 3, 4], [5, 6, 7, 9]), sigma=FRAME.a[::-1]).sigma[0] == 4
+    for use in (fit_line, DataTable):
+        with pytest.raises(DataError, match="x and sigma .* different indexes"):
+            use(pairs, sigma=FRAME.a[::-1])
 
 
 @pytest.mark.parametrize("table", [MASKED, list(MASKED), {"u": MASKED[:, 0]}, [1, np.ma.masked]])

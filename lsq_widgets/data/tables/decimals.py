@@ -36,9 +36,8 @@ def rewrite_numbers(
             elif plain := point or comma:
                 row.cells[column] = plain + unit
                 if point != comma:
-                    mark, separator = (".", ",") if point else (",", ".")
-                    marks_in[column].add(mark)
-                    if separator in figures:
+                    marks_in[column].add("." if point else ",")
+                    if ("," if point else ".") in figures:
                         with_thousands.add(column)
     in_table = set().union(*marks_in.values())
     doubts = {}

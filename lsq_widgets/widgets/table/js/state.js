@@ -68,14 +68,14 @@ export const withColumn = ({ headers, rows }) => ({
 
 /** The student says that this column holds the error bars of the present y, or null for none. */
 export const asErrorBars = (table, column) => ({
-  ...(column !== table.sigmaColumn && withSigmaInCells(table)),
+  ...withSigmaInCells(table),
   sigmaColumn: column,
   sigmaFor: table.yColumn,
 });
 
 export function withErrorBars(table) {
-  const wider = withColumn(table);
-  return { ...wider, ...asErrorBars({ ...table, ...wider }, table.headers.length) };
+  const wider = { ...table, ...withColumn(table) };
+  return { headers: wider.headers, ...asErrorBars(wider, table.headers.length) };
 }
 
 /** x and y must stay: another column has to take the part first. */
