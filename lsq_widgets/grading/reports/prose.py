@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from html import escape, unescape
-from typing import Any
 from urllib.parse import unquote
 
 import nh3
@@ -41,6 +40,7 @@ _WRAPPING_ROW = (
     '<span style="display:flex;flex-wrap:wrap;gap:0 2em;justify-content:safe center;'
     'align-items:baseline">{}</span>'
 )
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _TAGS = (nh3.ALLOWED_TAGS | {"font", "big", "tfoot"}) - {"img", "area", "map", "nav"}
 _CLEANER = nh3.Cleaner(
     tags=_TAGS,
@@ -88,15 +88,18 @@ class _Page:
         if len(text) > _LONGEST_TYPESET:
             html = f'<pre style="white-space: pre-wrap">{escape(text)}</pre>'
         else:
-            html = _PARSER.render("".join(self._without_mathematics(text)), {"page": self})
-            html = "".join(self._put_back(_CLEANER.clean(html)))
+            html = _PARSER.render("".join(self._without_mathematics(text)))
+            html = "".join(self._put_back(_CLEANER.clean(_TAG.sub(self._shown_tag, html))))
         return Markup(html + "".join(map(self._picture, list(self.pictures))))
 
-    def set_picture_aside(self, source: str) -> str:
-        name = source.removeprefix("attachment:").removeprefix("./")
-        return self._set_aside(
-            source, self._picture(name if name in self.pictures else unquote(name))
-        )
+    def _shown_tag(self, tag: re.Match[str]) -> str:
+        """A picture is set aside. What only looks like a tag, as in x<y and y>z, stays on view."""
+        if tag[1].lower() == "img" and (found := _SOURCE.search(tag[0])):
+            source = unescape("".join(found.groups("")))
+            name = source.removeprefix("attachment:").removeprefix("./")
+            picture = self._picture(name if name in self.pictures else unquote(name))
+            return self._set_aside(source, picture)
+        return tag[0] if tag[1].lower() in _TAGS else escape(tag[0])
 
     def _attach(self, embedded: re.Match[str]) -> str:
         name = f"embedded-picture-{len(self.pictures)}"
@@ -178,24 +181,3 @@ def _side_by_side(latex: str) -> list[str]:
         piece.count("{") != piece.count("}") for piece in pieces
     )
     return [latex] if is_one else pieces
-
-
-def _render_image(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
-    return env["page"].set_picture_aside(tokens[index].attrs["src"])
-
-
-def _render_html(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
-    """What only looks like a tag, as in x<y and y>z, stays on view."""
-
-    def render_tag(tag: re.Match[str]) -> str:
-        if tag[1].lower() == "img" and (source := _SOURCE.search(tag[0])):
-            return env["page"].set_picture_aside(unescape("".join(source.groups(""))))
-        return tag[0] if tag[1].lower() in _TAGS else escape(tag[0])
-
-    return _TAG.sub(render_tag, tokens[index].content)
-
-
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_PARSER.add_render_rule("image", _render_image)
-_PARSER.add_render_rule("html_inline", _render_html)
-_PARSER.add_render_rule("html_block", _render_html)
