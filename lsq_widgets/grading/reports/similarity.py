@@ -39,49 +39,48 @@ def find_lookalikes(
     assignment: Assignment, results: Iterable[tuple[Student, Result]]
 ) -> list[Lookalike]:
     course_phrases = _phrases(" ".join(f"{c.complete} {c.solution}" for c in assignment.cells))
-    written = {name: _Groups() for name, cell in assignment.parts.items() if not cell.is_test}
+    written: dict[str, dict] = {n: {} for n, cell in assignment.parts.items() if not cell.is_test}
     pasted: dict[tuple[str, str], list[str]] = defaultdict(list)
     numbers = {}
     for student, result in results:
         numbers[student.id] = {name: v.numbers for name, v in result.verdicts.items() if v.numbers}
         typed = [cell for cell in result.cells if cell.by_student and cell.type != "code"]
-        for name, groups in written.items():
+        for name, answers in written.items():
             cells = [cell for cell in typed if cell.part == name]
-            groups.add(student.id, _phrases(" ".join(c.text for c in cells)) - course_phrases)
+            answers[student.id] = _phrases(" ".join(c.text for c in cells)) - course_phrases
             for picture in {digest(*p.values()) for c in cells for p in c.attachments.values()}:
                 pasted[name, picture].append(student.id)
     found = [
         Lookalike("writing", tuple(students), (name,))
-        for name, groups in written.items()
-        for students in groups.members.values()
+        for name, answers in written.items()
+        for students in _groups(answers)
     ]
     found += [Lookalike("picture", tuple(ids), (name,)) for (name, _), ids in pasted.items()]
     return [each for each in dict.fromkeys(found) if len(each.students) > 1] + [
-        Lookalike("numbers", (each.student,), tuple(each.parts), tuple(each.owners))
+        Lookalike("numbers", (each.student,), each.parts, each.owners)
         for each in find_borrowed(numbers)
     ]
 
 
-class _Groups:
-    """Students by the first answer that theirs is nearly the same as."""
-
-    def __init__(self) -> None:
-        self.members: dict[frozenset[int], list[str]] = {}
-        self.holders: dict[int, list[frozenset[int]]] = defaultdict(list)
-
-    def add(self, student: str, phrases: frozenset[int]) -> None:
+def _groups(answers: dict[str, frozenset[int]]) -> Iterable[list[str]]:
+    """The students, each grouped with the first answer that theirs is nearly the same as."""
+    groups: dict[frozenset[int], list[str]] = {}
+    holders: dict[int, list[frozenset[int]]] = defaultdict(list)
+    for student, phrases in answers.items():
         if len(phrases) < _FEWEST_PHRASES:
-            return
-        met = Counter(chain.from_iterable(self.holders[phrase] for phrase in phrases))
+            continue
+        met = Counter(chain.from_iterable(holders[phrase] for phrase in phrases))
         for first in (phrases, *(first for first, _ in met.most_common(3))):
             shared = 2 * len(first & phrases) / (len(first) + len(phrases))
-            if first in self.members and shared >= _LEAST_SHARED:
-                self.members[first].append(student)
-                return
-        self.members[phrases] = [student]
-        for phrase in phrases:
-            if len(self.holders[phrase]) < _MOST_HOLDERS:
-                self.holders[phrase].append(phrases)
+            if first in groups and shared >= _LEAST_SHARED:
+                groups[first].append(student)
+                break
+        else:
+            groups[phrases] = [student]
+            for phrase in phrases:
+                if len(holders[phrase]) < _MOST_HOLDERS:
+                    holders[phrase].append(phrases)
+    return groups.values()
 
 
 def _phrases(text: str) -> frozenset[int]:

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from lsq_widgets import lms
 
-from ..model import Standing, Status, Student, StudentId, number
+from ..model import Standing, Status, Student, number
 
 # How surely an id names one student all term.
 _LASTING, _ROLL_NUMBER, _PASSING = 2, 1, 0
@@ -16,7 +16,7 @@ _LASTING, _ROLL_NUMBER, _PASSING = 2, 1, 0
 class TermRow:
     """A homework that is absent from `standings` is missing."""
 
-    standings: dict[str, Standing] = field(default_factory=dict)
+    standings: dict[str, Standing]
 
     @property
     def students(self) -> list[Student]:
@@ -26,8 +26,8 @@ class TermRow:
     def id(self) -> str:
         """Where the LMS gives a new id for each homework, the roll number names the student."""
         ids = [student.id for student in self.students]
-        rolls = [k.value for student in self.students for k in student.ids if k.system == lms.ROLL]
-        return rolls[0] if rolls and len(set(ids)) > 1 else ids[0]
+        rolls = filter(None, (student.ids_by_system.get(lms.ROLL) for student in self.students))
+        return next(rolls, ids[0]) if len(set(ids)) > 1 else ids[0]
 
     def is_called(self, name: str) -> bool:
         return any(lms.names_agree(name, student.name) for student in self.students)
@@ -41,18 +41,18 @@ class TermRow:
 
 def term_rows(homeworks: Mapping[str, list[Standing]]) -> list[TermRow]:
     rows: list[TermRow] = []
-    holders: dict[StudentId, set[TermRow]] = defaultdict(set)
+    holders: dict[tuple[str, str], set[TermRow]] = defaultdict(set)
     for name, standings in homeworks.items():
         # A held student's roll number may be another's, so they choose last.
         waiting = sorted(standings, key=lambda standing: standing.status == Status.HELD)
         for strength in (_LASTING, _ROLL_NUMBER, _PASSING):
             for standing in list(waiting):
                 student = standing.student
-                ids = [known for known in _ids(student) if _strength(known) == strength]
                 found = {
                     row
-                    for known in ids
-                    for row in holders[known]
+                    for system, value in _ids(student).items()
+                    if _strength(system) == strength
+                    for row in holders[system, value]
                     if name not in row.standings and _may_join(row, student, strength, rows)
                 }
                 if len(found) == 1:
@@ -60,7 +60,7 @@ def term_rows(homeworks: Mapping[str, list[Standing]]) -> list[TermRow]:
                     waiting.remove(standing)
         rows += [TermRow({name: standing}) for standing in waiting]
         for row in rows:
-            for known in _ids(row.standings[name].student) if name in row.standings else []:
+            for known in _ids(row.standings[name].student).items() if name in row.standings else []:
                 holders[known].add(row)
     return sorted(rows, key=lambda row: (len(row.id) * row.id.isdigit(), row.id))
 
@@ -77,19 +77,19 @@ def totals_table(names: list[str], rows: list[TermRow], missing_as_zero: bool) -
     return lms.Sheet(table).to_bytes()
 
 
-def _ids(student: Student) -> list[StudentId]:
-    ids = [
-        StudentId(k.system, lms.unpadded(k.value) if k.system == lms.ROLL else k.value.casefold())
-        for k in student.ids
-    ]
-    return ids or [StudentId(lms.LIST, student.id)]
+def _ids(student: Student) -> dict[str, str]:
+    """By system, in a form that can be compared."""
+    ids = {
+        system: lms.unpadded(value) if system == lms.ROLL else value.casefold()
+        for system, value in student.ids_by_system.items()
+    }
+    return ids or {lms.LIST: student.id}
 
 
-def _strength(known: StudentId) -> int:
-    if known.system == lms.ROLL:
+def _strength(system: str) -> int:
+    if system == lms.ROLL:
         return _ROLL_NUMBER
-    is_lasting = known.system != lms.LIST and lms.system(known.system).has_lasting_ids
-    return _LASTING if is_lasting else _PASSING
+    return _LASTING if system != lms.LIST and lms.system(system).has_lasting_ids else _PASSING
 
 
 def _may_join(row: TermRow, student: Student, strength: int, rows: list[TermRow]) -> bool:
@@ -99,9 +99,11 @@ def _may_join(row: TermRow, student: Student, strength: int, rows: list[TermRow]
     name = student.name
     if name and not row.is_called(name) and any(other.is_called(name) for other in rows):
         return False
-    ours = {known.system: known for known in _ids(student) if _strength(known) > strength}
     return not any(
-        lms.names_differ(student.name, other.name)
-        or any(ours.get(known.system, known) != known for known in _ids(other))
+        lms.names_differ(name, other.name)
+        or any(
+            _strength(system) > strength and _ids(other).get(system, value) != value
+            for system, value in _ids(student).items()
+        )
         for other in row.students
     )
