@@ -40,4 +40,4 @@ class Marks:
 
     def of(self, name: str) -> Mark:
         """An empty mark if the cell has none."""
-        return self.parts.get(name) or Mark()
+        return self.parts.get(name, Mark())

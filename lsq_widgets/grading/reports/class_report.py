@@ -32,15 +32,16 @@ def class_report(
 ) -> str:
     """`link` gives the address of a student's feedback."""
     grades = [standing.grade for standing in standings if standing.grade]
-    totals = [grade.total for grade in grades if grade.total is not None]
-    is_final = len(totals) == len(grades)
+    is_final = all(grade.total is not None for grade in grades)
+    score = "total" if is_final else "auto_score"
     most = assignment.total_max if is_final else assignment.auto_max
-    scores = totals if is_final else [grade.auto_score for grade in grades]
+    scores = [getattr(grade, score) for grade in grades]
     return render(
         "report.html.j2",
         assignment=assignment,
         standings=standings,
         is_final=is_final,
+        score=score,
         most=most,
         scores=scores,
         median=statistics.median(scores or [0]),

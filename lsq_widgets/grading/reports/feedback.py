@@ -14,21 +14,17 @@ from .rendering import macros, render
 
 
 def feedback_page(assignment: Assignment, standing: Standing, result: Result) -> str:
-    parts, comments = part_feedback(assignment, standing), _comments(standing)
+    parts, found = part_feedback(assignment, standing), problems(assignment, result)
     noted = {n for n, p in parts.items() if p.reasons or p.outcome not in ("right", "waiting")}
-    again: list[list[ShownCell]] = []
-    rest: list[list[ShownCell]] = []
-    for problem in problems(assignment, result):
-        needs_reading = any(cell.name in noted or cell.name in comments for cell in problem)
-        (again if needs_reading else rest).append(problem)
+    noted |= {name for name, mark in standing.marks.parts.items() if mark.comment}
+    again = [problem for problem in found if any(cell.name in noted for cell in problem)]
     return render(
         "feedback.html.j2",
         assignment=assignment,
         standing=standing,
         parts=parts,
-        comments=comments,
         again=again,
-        rest=rest,
+        rest=[problem for problem in found if problem not in again],
     )
 
 
@@ -36,8 +32,7 @@ def feedback_notebook(
     assignment: Assignment, standing: Standing, result: Result, notebook: str
 ) -> bytes:
     """The student's notebook with a cell of feedback under each part."""
-    parts, comments = part_feedback(assignment, standing), _comments(standing)
-    say = macros("feedback_parts.html.j2")
+    parts, say = part_feedback(assignment, standing), macros("feedback_parts.html.j2")
     cells = [html_cell(say.summary(assignment, standing, parts))]
     for shown in shown_cells(assignment, result):
         if shown.notebook != notebook:
@@ -45,10 +40,9 @@ def feedback_notebook(
         cells += _as_students_saw_it(shown)
         if shown.name in parts:
             cells.append(html_cell(say.explained(parts[shown.name])))
-        if shown.name in comments:
+        if comment := standing.marks.of(shown.name).comment:
             # This stays Markdown, so that Jupyter typesets its mathematics.
-            text = f"**Your instructor writes:**\n\n{comments[shown.name]}"
-            cells.append(markdown_cell(text))
+            cells.append(markdown_cell(f"**Your instructor writes:**\n\n{comment}"))
     return notebook_json(cells, assignment.notebooks[notebook]).encode()
 
 
@@ -64,8 +58,3 @@ def _as_students_saw_it(shown: ShownCell) -> Iterator[Json]:
         yield markdown_cell(seen.text, metadata=metadata, attachments=seen.attachments)
     if work.is_private and work.outputs:
         yield html_cell(macros("cells.html.j2").withheld())
-
-
-def _comments(standing: Standing) -> dict[str, str]:
-    """By cell name. Formgrader also puts comments on cells that earn no mark themselves."""
-    return {name: mark.comment for name, mark in standing.marks.parts.items() if mark.comment}
