@@ -19,7 +19,7 @@ from sqlalchemy import JSON, Column, String, create_engine, select
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import DeclarativeBase
 
-from ..model import Assignment, Cell, GradingError, Mark, Policy, Standing
+from ..model import Assignment, Cell, GradingError, Policy, Standing
 from .course import Course
 from .files import GradebookMark, Snapshot, Submission
 
@@ -116,26 +116,27 @@ class Gradebook:
         for notebook in {n.name for n in self._homework.notebooks} - {*self._assignment.notebooks}:
             self._book.remove_notebook(notebook, name)
         self._homework.duedate = _in_utc(due)
-        notebooks = self._put(
-            api.Notebook,
-            ("assignment_id", "name"),
-            {
-                (self._homework.id, notebook): {"kernelspec": json.dumps(m.get("kernelspec", {}))}
-                for notebook, m in self._assignment.notebooks.items()
-            },
-        )
-        notebook_ids = dict(zip(self._assignment.notebooks, notebooks, strict=True))
-        tests, tasks, answers, _ = (self._write_cells(t, notebook_ids) for t in _CELL_TABLES)
-        handed_in = self._write_submissions(due, graded, notebook_ids)
+        rows = {
+            notebook: {
+                "assignment_id": self._homework.id,
+                "name": notebook,
+                "kernelspec": json.dumps(metadata.get("kernelspec", {})),
+            }
+            for notebook, metadata in self._assignment.notebooks.items()
+        }
+        notebooks = self._put(api.Notebook, "assignment_id", "name", rows)
+        tests, tasks, answers, _ = (self._write_cells(table, notebooks) for table in _CELL_TABLES)
+        handed_in = self._write_submissions(due, graded, notebooks)
         grades, comments = {}, {}
         for standing, _ in graded:
             assert standing.grade
             for cell in self._assignment.cells:
-                row = handed_in[standing.student.key, cell.notebook]
-                part = standing.grade.parts.get(cell.name)
-                mark = standing.marks.parts.get(cell.name) or Mark()
+                notebook = handed_in[standing.student.key, cell.notebook]
+                part, mark = standing.grade.parts.get(cell.name), standing.marks.of(cell.name)
                 if part:
-                    grades[row, tasks.get(cell) or tests[cell]] = {
+                    grades[notebook, cell] = {
+                        "notebook_id": notebook,
+                        "cell_id": tasks.get(cell) or tests[cell],
                         "auto_score": part.verdict.score,
                         "manual_score": mark.score,
                         "extra_credit": mark.extra_credit or None,
@@ -143,23 +144,28 @@ class Gradebook:
                     }
                 if cell.is_task or cell.is_answer:
                     is_blank = part and part.verdict.unanswered
-                    comments[row, tasks.get(cell) or answers[cell]] = {
+                    comments[notebook, cell] = {
+                        "notebook_id": notebook,
+                        "cell_id": tasks.get(cell) or answers[cell],
                         "manual_comment": mark.comment or None,
                         "auto_comment": "No response." if is_blank else None,
                     }
-        self._put(api.Grade, ("notebook_id", "cell_id"), grades)
-        self._put(api.Comment, ("notebook_id", "cell_id"), comments)
+        self._put(api.Grade, "notebook_id", "cell_id", grades)
+        self._put(api.Comment, "notebook_id", "cell_id", comments)
 
     def _write_cells(self, table: Any, notebooks: dict[str, str]) -> dict[Cell, str]:
         """`nbgrader generate_assignment` refuses to do this once work has been handed in."""
-        cells = {c: row for c in self._assignment.cells if (row := _cell_row(table, c)) is not None}
-        rows = {(notebooks[cell.notebook], cell.grade_id): row for cell, row in cells.items()}
-        ids = self._put(table, ("notebook_id", "name"), rows)
-        is_gone = table.notebook_id.in_(notebooks.values()) & table.id.not_in(ids)
+        rows = {
+            cell: {"notebook_id": notebooks[cell.notebook], "name": cell.grade_id, **row}
+            for cell in self._assignment.cells
+            if (row := _cell_rows(cell).get(table))
+        }
+        ids = self._put(table, "notebook_id", "name", rows)
+        is_gone = table.notebook_id.in_(notebooks.values()) & table.id.not_in(ids.values())
         for cell in self._db.scalars(select(table).where(is_gone)).all():
-            for row in (*getattr(cell, "grades", ()), *getattr(cell, "comments", ()), cell):
-                self._db.delete(row)
-        return dict(zip(cells, ids, strict=True))
+            for stale in (*getattr(cell, "grades", ()), *getattr(cell, "comments", ()), cell):
+                self._db.delete(stale)
+        return ids
 
     def _write_submissions(
         self, due: datetime | None, graded: list[tuple[Standing, Policy]], notebooks: dict[str, str]
@@ -170,49 +176,60 @@ class Gradebook:
             student = standing.student
             if student.key not in known:
                 self._db.add(api.Student(id=student.key, first_name=student.name, last_name=""))
-            submissions[self._homework.id, student.key] = {
+            submissions[student.key] = {
+                "assignment_id": self._homework.id,
+                "student_id": student.key,
                 "timestamp": _in_utc(policy.handed_in and policy.zoned(policy.handed_in)),
                 "extension": (policy.due - due or None) if policy.due and due else None,
             }
-        ids = self._put(api.SubmittedAssignment, ("assignment_id", "student_id"), submissions)
-        for submission, (standing, _) in zip(ids, graded, strict=True):
-            # nbgrader adds up the notebooks' penalties, so the first one carries all of it.
-            penalty = standing.grade and standing.grade.late_penalty or None
-            for notebook in notebooks.values():
-                rows[submission, notebook], penalty = {"late_submission_penalty": penalty}, None
-        ids = self._put(api.SubmittedNotebook, ("assignment_id", "notebook_id"), rows)
-        return dict(zip(((k, n) for _, k in submissions for n in notebooks), ids, strict=True))
+        ids = self._put(api.SubmittedAssignment, "assignment_id", "student_id", submissions)
+        for standing, _ in graded:
+            key, penalty = standing.student.key, standing.grade and standing.grade.late_penalty
+            for name, notebook in notebooks.items():
+                rows[key, name] = {
+                    "assignment_id": ids[key],
+                    "notebook_id": notebook,
+                    "late_submission_penalty": penalty or None,
+                }
+                # nbgrader adds up the notebooks' penalties, so the first one carries all of it.
+                penalty = None
+        return self._put(api.SubmittedNotebook, "assignment_id", "notebook_id", rows)
 
-    def _put(self, table: Any, unique: tuple[str, str], rows: dict[Any, Any]) -> list[str]:
-        """Insert or update `rows`, which are by their two `unique` columns. Returns their ids."""
-        parent, child = (getattr(table, column) for column in unique)
-        query = select(parent, child, table.id).where(parent.in_({key[0] for key in rows}))
+    def _put(self, table: Any, parent: str, child: str, rows: dict[Any, Any]) -> dict[Any, str]:
+        """Insert or update `rows`, and return their ids under the same keys.
+
+        The columns `parent` and `child` together tell which stored row is meant.
+        """
+        query = select(getattr(table, parent), getattr(table, child), table.id)
+        query = query.where(getattr(table, parent).in_({row[parent] for row in rows.values()}))
         stored = {(first, second): id_ for first, second, id_ in self._db.execute(query)}
-        old = [row | {"id": stored[key]} for key, row in rows.items() if key in stored]
-        new = []
-        for key in rows.keys() - stored.keys():
-            stored[key] = api.new_uuid()
-            new.append(rows[key] | dict(zip(unique, key, strict=True), id=stored[key]))
+        old: list[Any] = []
+        new: list[Any] = []
+        for row in rows.values():
+            known = stored.get((row[parent], row[child]))
+            row["id"] = known or api.new_uuid()
+            (old if known else new).append(row)
         self._db.bulk_update_mappings(table, old)
         self._db.bulk_insert_mappings(table, new, render_nulls=True)
-        return [stored[key] for key in rows]
+        return {key: row["id"] for key, row in rows.items()}
 
     def _name(self, notebook: str, cell: str) -> str:
         return f"{notebook}/{cell}" if len(self._assignment.notebooks) > 1 else cell
 
 
-def _cell_row(table: Any, cell: Cell) -> dict[str, Any] | None:
-    """The cell's row in that table, if it has one."""
-    if table is api.SolutionCell:
-        return {"type": table.__name__} if cell.is_answer else None
-    if table is not api.SourceCell:
-        row = {"type": table.__name__, "max_score": cell.points, "cell_type": cell.type}
-        return row if cell.is_graded and cell.is_task == (table is api.TaskCell) else None
-    if not (cell.is_graded or cell.is_answer or cell.is_locked):
-        return None
-    row = {"cell_type": cell.type, "source": cell.complete}
-    checksum = compute_checksum(from_dict(row | {"metadata": cell.metadata}))
-    return row | {"locked": cell.is_locked, "checksum": checksum}
+def _cell_rows(cell: Cell) -> dict[Any, Any]:
+    """The cell's row in each table that has one for it."""
+    rows: dict[Any, Any] = {}
+    if cell.is_answer:
+        rows[api.SolutionCell] = {"type": "SolutionCell"}
+    if cell.is_graded:
+        table = api.TaskCell if cell.is_task else api.GradeCell
+        rows[table] = {"type": table.__name__, "max_score": cell.points, "cell_type": cell.type}
+    if rows or cell.is_locked:
+        row = {"cell_type": cell.type, "source": cell.complete}
+        checksum = compute_checksum(from_dict(row | {"metadata": cell.metadata}))
+        rows[api.SourceCell] = row | {"locked": cell.is_locked, "checksum": checksum}
+    return rows
 
 
 def _zoned(time: datetime | None) -> datetime | None:
