@@ -1,12 +1,10 @@
 """Where a course keeps its students' records."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from lsq_widgets.notebook.saving import write_atomically
 
@@ -87,22 +85,17 @@ class Course:
         keep_from_git(self.root / name)
         return self.root / name
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """One command at a time changes the records. The lock ends with its process."""
+    def locked(self) -> AcquireReturnProxy:
+        """For `with`. One command at a time changes the records. The lock ends with its process."""
         lock = FileLock(self.private("records") / ".lock")
         if not (self.root / ".gitignore").exists():
             ignored = (".gitignore", "*.db", "*.db-journal", self.submitted_folder)
             write_atomically(self.root / ".gitignore", "".join(f"/{name}\n" for name in ignored))
         try:
-            lock.acquire(timeout=0)
+            return lock.acquire(timeout=0)
         except Timeout:
             print("Another lsq command is at work on this course. Waiting for it.", file=sys.stderr)
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+            return lock.acquire()
 
 
 def keep_from_git(folder: Path) -> None:

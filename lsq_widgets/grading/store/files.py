@@ -90,10 +90,11 @@ def write_record(path: Path, record: object, **more: Any) -> None:
     write_atomically(path, json.dumps(more | msgspec.to_builtins(record)))
 
 
-def read_record(path: Path, kind: type[Record]) -> Record | None:
+def read_record(path: Path, kind: type[Record]) -> Record:
+    """An empty record if there is no such file."""
     try:
         return msgspec.convert(json.loads(path.read_bytes()), kind)
     except FileNotFoundError:
-        return None
+        return kind()
     except (ValueError, msgspec.ValidationError) as error:
         raise GradingError(f"{path} is damaged ({error}). Put back your copy of it.") from None

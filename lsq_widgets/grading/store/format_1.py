@@ -1,7 +1,6 @@
 """Bring records in format 1 up to date. The old files are kept, in format-1/."""
 
 import csv
-import json
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
@@ -10,7 +9,15 @@ from typing import Any
 from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import Assignment, Attempt, Decision, Inbox, Mark, StudentId
-from .files import FORMAT, GradebookMark, LastWritten, MarkHistory, Submission, write_record
+from .files import (
+    FORMAT,
+    GradebookMark,
+    LastWritten,
+    MarkHistory,
+    Submission,
+    read_record,
+    write_record,
+)
 
 Json = dict[str, Any]
 _ID_HEADINGS = {"canvas": "Canvas ID", "moodle": "Moodle ID", "username": "Username"}
@@ -23,17 +30,17 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
     for name in ("marks.json", "results"):
         if (folder / name).exists() and not (old / name).exists():
             (folder / name).rename(old / name)
-    stored = _read(old / "inbox.json")
+    stored = read_record(old / "inbox.json", Json)
     files = {_attempt(file, stored["roster"]).id: file for file in stored["files"]}
     attempts = {id_: _attempt(file, stored["roster"]) for id_, file in files.items()}
     for path in folder.glob("files/*.ipynb"):
         path.rename(path.with_suffix(""))
     decisions = {id_: _decision(file) for id_, file in files.items() if file["settled_as"]}
 
-    copies, marks = {}, _read(old / "marks.json")
+    copies, marks = {}, read_record(old / "marks.json", Json)
     notebook = next(iter(assignment.notebooks))
     for path in sorted(old.glob("results/*.json")):
-        result = _read(path)
+        result = read_record(path, Json)
         same = [id_ for id_, file in files.items() if file["digest"] == result["file_digest"]]
         theirs = [id_ for id_, file in files.items() if path.stem in _names(file)]
         graded = next(iter([id_ for id_ in same if id_ in theirs] or same or theirs), None)
@@ -55,10 +62,6 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
     received = {id_: f"in download {file['batch']}" for id_, file in files.items()}
     inbox = Inbox(tuple(attempts.values()), decisions, received, roster, stored["limits"])
     write_record(folder / "inbox.json", inbox, format=FORMAT)
-
-
-def _read(path: Path) -> Json:
-    return json.loads(path.read_bytes()) if path.exists() else {}
 
 
 def _names(file: Json) -> set[str]:
@@ -149,9 +152,8 @@ def _roster(members: list[Json], attempts: list[Attempt]) -> list[list[str]]:
     heading = next((text for name, text in _ID_HEADINGS.items() if name in systems), "LMS ID")
     rows = [[heading, "Name", "Roll number", "Student ID", "ID number", "Student number"]]
     for member in members:
-        main = member["id"] if member["id"] not in (member["roll_number"], member["name"]) else ""
-        others = [
-            i for i in member["ids"] if i not in (main, member["roll_number"], member["name"])
-        ]
-        rows.append([main, member["name"], member["roll_number"], *others[:3]])
+        shown = member["name"], member["roll_number"]
+        main = "" if member["id"] in shown else member["id"]
+        others = [id_ for id_ in member["ids"] if id_ not in (main, *shown)]
+        rows.append([main, *shown, *others[:3]])
     return rows if members else []

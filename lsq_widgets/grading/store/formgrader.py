@@ -4,8 +4,8 @@ The gradebook holds a snapshot of itself as lsq last left it. Only a difference 
 is an edit. So a gradebook that is merely older or newer than the records changes nothing in them.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
@@ -18,16 +18,11 @@ from .records import Records
 
 _FIELDS = ("score", "extra_credit", "comment")
 _typed = attrgetter(*_FIELDS)
-_STEPS_DONE = ".gradebook.json"
 
 
 def take_in_changes(records: Records, students: list[Student]) -> None:
-    course, inbox = records.course, records.inbox
-    # Work that has just come can claim a row that nbgrader made earlier, so the students count.
-    step = _step(records, "read", [(student.key, student.counted) for student in students])
-    if step.items() <= _steps_done(course).items():
-        return
-    with _opened(records, step) as gradebook:
+    def take_in(gradebook: Any) -> None:
+        inbox = records.inbox
         snapshot, now, points = gradebook.snapshot(), gradebook.read(), gradebook.points()
         before = snapshot or records.last_written
         if now.due and now.due != before.due:
@@ -63,6 +58,9 @@ def take_in_changes(records: Records, students: list[Student]) -> None:
             records.save(inbox)
         gradebook.save_snapshot(now)
 
+    # Work that has just come can claim a row that nbgrader made earlier, so the students count.
+    _unless_done(records, take_in, "read", [(student.key, student.counted) for student in students])
+
 
 def update_gradebook(
     records: Records, due: datetime | None, graded: list[tuple[Standing, Policy]], gone: set[str]
@@ -72,10 +70,8 @@ def update_gradebook(
         (each.student.key, each.student.counted, each.grade, each.marks, its.due, its.handed_in)
         for each, its in graded
     ]
-    step = _step(records, "write", [due, records.assignment.cells, rows, sorted(gone)])
-    if step.items() <= _steps_done(records.course).items():
-        return
-    with _opened(records, step) as gradebook:
+
+    def write(gradebook: Any) -> None:
         # Rows that we wrote for another term's students go too. nbgrader's own rows stay.
         ours = {key for key, row in gradebook.snapshot().copies.items() if row.attempts}
         gradebook.write(due, graded, (gone | ours) - {key for key, *_ in rows})
@@ -88,16 +84,18 @@ def update_gradebook(
                 entries[name] = replace(entries.get(name, GradebookMark()), revision=mark.revision)
         gradebook.save_snapshot(replace(now, copies=copies))
 
+    _unless_done(records, write, "write", [due, records.assignment.cells, rows, sorted(gone)])
+
 
 def _whose(students: list[Student], key: str, row: Submission) -> Student | None:
     """Whoever has the work that the row shows. Their key may have changed since it was written."""
     shown = set(row.attempts.values())
-    found = {
-        student.key: student
+    owners = [
+        student
         for student in students
         if any(each.id in shown if shown else student.key == key for each in student.attempts)
-    }
-    return found.get(key) or next(iter(found.values()), None)
+    ]
+    return min(owners, key=lambda student: student.key != key, default=None)
 
 
 def _autograded(records: Records, student: Student, row: Submission) -> dict[str, str]:
@@ -146,30 +144,24 @@ def _merged(
     return mark
 
 
-# Opening the gradebook means importing nbgrader, which takes longer than most commands do. So the
-# steps that were done are noted with a digest of the file, and skipped while both stay the same.
+def _unless_done(records: Records, step: Callable[[Any], None], name: str, inputs: object) -> None:
+    """Run `step` on the gradebook, unless it has run on this very file with these `inputs`.
 
-
-def _step(records: Records, action: str, inputs: object) -> dict[str, str]:
-    return {f"{action} {records.assignment.name}": digest(repr(inputs))}
-
-
-def _steps_done(course: Course) -> dict[str, str]:
+    Opening the gradebook means importing nbgrader, which takes longer than most commands do.
+    """
+    course, done = records.course, {}
+    notes = course.records(".gradebook.json")
     with suppress(GradingError):
-        done = read_record(course.records(_STEPS_DONE), dict[str, str])
-        if done and course.gradebook and done.get("file") == _file_digest(course):
-            return done
-    return {}
+        noted = read_record(notes, dict[str, str])
+        if course.gradebook and noted.get("file") == _file_digest(course):
+            done = noted
+    wanted = done | {f"{name} {records.assignment.name}": digest(repr(inputs))}
+    if wanted != done:
+        from .gradebook import open_gradebook
 
-
-@contextmanager
-def _opened(records: Records, step: dict[str, str]) -> Iterator[Any]:
-    from .gradebook import open_gradebook
-
-    course, done = records.course, _steps_done(records.course)
-    with open_gradebook(course, records.assignment) as gradebook:
-        yield gradebook
-    write_record(course.records(_STEPS_DONE), done | step | {"file": _file_digest(course)})
+        with open_gradebook(course, records.assignment) as gradebook:
+            step(gradebook)
+        write_record(notes, wanted | {"file": _file_digest(course)})
 
 
 def _file_digest(course: Course) -> str:

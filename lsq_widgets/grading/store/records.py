@@ -33,12 +33,13 @@ class Records:
         self._folder = course.records(assignment.name)
         self._lock = FileLock(self._folder / ".marks.lock")
         self._notebooks = {cell.name: cell.notebook for cell in assignment.cells if cell.name}
-        version = read_record(self._folder / "inbox.json", _Version) or _Version(FORMAT)
-        if version.format > FORMAT:
+        inbox = self._folder / "inbox.json"
+        version = read_record(inbox, _Version).format if inbox.exists() else FORMAT
+        if version > FORMAT:
             raise GradingError(f"{self._folder} was written by a later lsq. Upgrade the package.")
-        if version.format == 1:
+        if version == 1:
             upgrade(self._folder, assignment, course.grades(assignment.name))
-        self.inbox = read_record(self._folder / "inbox.json", Inbox) or Inbox()
+        self.inbox = read_record(inbox, Inbox)
 
     def save(self, inbox: Inbox) -> None:
         write_record(self._folder / "inbox.json", inbox, format=FORMAT)
@@ -46,7 +47,7 @@ class Records:
 
     @property
     def last_written(self) -> LastWritten:
-        return read_record(self._folder / "published.json", LastWritten) or LastWritten()
+        return read_record(self._folder / "published.json", LastWritten)
 
     def save_last_written(self, **changes: Any) -> None:
         write_record(self._folder / "published.json", replace(self.last_written, **changes))
@@ -54,7 +55,7 @@ class Records:
     @contextmanager
     def marking_plan(self) -> Iterator[MarkingPlan]:
         """What is changed in it is saved."""
-        plan = read_record(self._folder / "marking.json", MarkingPlan) or MarkingPlan()
+        plan = read_record(self._folder / "marking.json", MarkingPlan)
         yield plan
         if plan.turns:
             write_record(self._folder / "marking.json", plan)
@@ -77,7 +78,8 @@ class Records:
     def result(self, attempt: str) -> Result | None:
         # A result can always be worked out again.
         with suppress(GradingError):
-            return read_record(self.result_file(attempt), Result)
+            if (path := self.result_file(attempt)).exists():
+                return read_record(path, Result)
         return None
 
     def save_result(self, attempt: str, result: Result) -> None:
@@ -86,31 +88,24 @@ class Records:
     def marks(self, student: Student) -> Marks:
         """The latest mark for each cell, to whichever of the student's attempts it was given."""
         counted = [attempt.id for attempt in student.counted.values()]
-        ids = [attempt.id for attempt in student.attempts if attempt.id not in counted]
-        histories = {attempt: self._history(attempt) for attempt in (*ids, *counted)}
         parts: dict[str, Mark] = {}
         answers = cache(self.answers)
-        for attempt, history in histories.items():
-            for name, [*_, mark] in self._by_current_name(history):
-                if mark.revision >= parts.get(name, mark).revision:
-                    # The same files hold the same answer, however the homework was edited since.
-                    if mark.files == student.files_digest or not mark.answer:
-                        graded = counted[0] if attempt in counted else attempt
-                        mark = replace(mark, answer=answers(graded).get(name, mark.answer))
-                    parts[name] = mark
-        penalties = (histories[attempt].late_penalty for attempt in counted)
+        for attempt, name, [*_, mark] in self._given(student):
+            if mark.revision >= parts.get(name, mark).revision:
+                # The same files hold the same answer, however the homework was edited since.
+                if mark.files == student.files_digest or not mark.answer:
+                    graded = counted[0] if attempt in counted else attempt
+                    mark = replace(mark, answer=answers(graded).get(name, mark.answer))
+                parts[name] = mark
+        penalties = (self._history(attempt).late_penalty for attempt in counted)
         return Marks(parts, next(filter(None, penalties), None))
 
     def history(self, student: Student, name: str) -> list[Mark]:
         """Every mark that the cell has had, from none at all to the one that stands."""
         earlier = [
-            mark
-            for attempt in student.attempts
-            for cell, marks in self._by_current_name(self._history(attempt.id))
-            if cell == name
-            for mark in marks
+            mark for _, cell, marks in self._given(student) if cell == name for mark in marks
         ]
-        current = self.marks(student).parts.get(name, Mark())
+        current = self.marks(student).of(name)
         return [mark for mark in (Mark(), *earlier) if mark.revision < current.revision] + [current]
 
     def answers(self, attempt: str) -> dict[str, str]:
@@ -123,7 +118,7 @@ class Records:
         counted = student.counted.get(self._notebooks.get(name, ""))
         attempt = counted or next(iter([*student.counted.values(), *student.attempts]))
         with self._lock:
-            current = self.marks(student).parts.get(name, Mark())
+            current = self.marks(student).of(name)
             if current.revision != seen:
                 raise MarkConflict(f"{current.marker or 'Someone'} has changed this mark.")
             history = self._history(attempt.id)
@@ -148,8 +143,7 @@ class Records:
         return {
             name
             for student in students
-            for attempt in student.attempts
-            for name, [*_, mark] in self._by_current_name(self._history(attempt.id))
+            for _, name, [*_, mark] in self._given(student)
             if name not in self._notebooks
             and (mark.score is not None or mark.extra_credit or mark.comment)
         }
@@ -160,13 +154,15 @@ class Records:
             name = name if name in self._notebooks else self.inbox.renamed.get(name, name)
         return name
 
-    def _by_current_name(self, history: MarkHistory) -> Iterator[tuple[str, list[Mark]]]:
-        for name, marks in history.parts.items():
-            if current := self.current_name(name):
-                yield current, marks
+    def _given(self, student: Student) -> Iterator[tuple[str, str, list[Mark]]]:
+        """An attempt's id, a cell's current name, and its marks. Attempts that count come last."""
+        for attempt in sorted(student.attempts, key=lambda each: each in student.counted.values()):
+            for name, marks in self._history(attempt.id).parts.items():
+                if current := self.current_name(name):
+                    yield attempt.id, current, marks
 
     def _history(self, attempt: str) -> MarkHistory:
-        return read_record(self._marks_file(attempt), MarkHistory) or MarkHistory()
+        return read_record(self._marks_file(attempt), MarkHistory)
 
     def _marks_file(self, attempt: str) -> Path:
         return self._folder / "marks" / f"{attempt}.json"

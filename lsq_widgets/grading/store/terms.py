@@ -40,9 +40,10 @@ def put_term_away(course: Course, label: str, material: list[Path]) -> Path:
     # Once a record has moved, the copy is complete. The originals may be next term's by now.
     if not any(in_draft(folder).exists() for folder in folders):
         for path in material:
-            in_draft(path).parent.mkdir(parents=True, exist_ok=True)
-            in_draft(path).unlink(missing_ok=True)
-            shutil.copy2(path, in_draft(path))
+            copy = in_draft(path)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.unlink(missing_ok=True)
+            shutil.copy2(path, copy)
     for path in records:
         _move(path, in_draft(path))
     return draft.rename(term)
