@@ -1,6 +1,8 @@
 """`lsq mark`: serve the marking pages, and write everything up when they close."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from ..model import Status
 from .ledger import Homework
@@ -16,7 +18,8 @@ def mark_class(reopen: Callable[[], Homework], port: int, host: str, open_browse
     course = reopen().course
     with course.locked():
         write_outputs(ledger := open_graded(reopen()))
-    serve(Marking(ledger, reopen), port=port, open_browser=open_browser, host=host)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve(Marking(ledger, reopen), host, port, open_browser))
     with course.locked():
         standings = write_outputs(open_graded(reopen()))
     if left := sum(standing.status == Status.NEEDS_MARKING for standing in standings):

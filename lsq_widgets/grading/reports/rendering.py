@@ -1,16 +1,15 @@
 """What the HTML pages share. Whatever a student wrote is escaped or typeset, never passed on."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from lsq_widgets.notebook.cells import MARKER
+
 from ..model import number
 from .problems import pictures
 from .prose import as_typed, prose
-
-_ANSWER_LABEL = re.compile(r"^[ \t]*(#|<!--)[ \t]*answer:[ \t]*[\w-]*\w[ \t]*(-->)?", re.M | re.I)
 
 
 def templates(*folders: Path) -> Environment:
@@ -39,7 +38,7 @@ def macros(template: str) -> Any:
 
 def unlabelled(text: str) -> str:
     """An answer without the line that names its cell."""
-    return _ANSWER_LABEL.sub("", text).strip("\n").rstrip()
+    return MARKER.sub("", text).strip("\n").rstrip()
 
 
 _REPORTS = templates()

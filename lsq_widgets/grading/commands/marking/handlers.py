@@ -52,9 +52,10 @@ class Page(Guarded):
         return [each for each in share if each.grade and each.student.key not in passed]
 
     def graded(self, key: str) -> Standing:
-        if key not in self.marking.standings or not self.marking.standings[key].grade:
+        standing = self.marking.standings.get(key)
+        if not (standing and standing.grade):
             self.refuse(404, f"{key} has no graded work now. Go back to the first page.")
-        return self.marking.standings[key]
+        return standing
 
     def require_part(self, name: str) -> None:
         if name not in self.assignment.parts:

@@ -4,7 +4,6 @@ import asyncio
 import errno
 import socket
 import webbrowser
-from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 from threading import Thread
@@ -22,12 +21,6 @@ from .state import Marking
 _PORTS_TRIED = 20
 
 
-def serve(marking: Marking, *, port: int, open_browser: bool, host: str = "127.0.0.1") -> None:
-    """Blocks until Ctrl+C. If `port` is taken, the next free one serves."""
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(marking, listen(host, port), open_browser))
-
-
 def application(marking: Marking, access: Access) -> Application:
     return Application(
         ROUTES,
@@ -40,7 +33,9 @@ def application(marking: Marking, access: Access) -> Application:
     )
 
 
-async def _serve(marking: Marking, sockets: list[socket.socket], open_browser: bool) -> None:
+async def serve(marking: Marking, host: str, port: int, open_browser: bool) -> None:
+    """Runs until Ctrl+C. If `port` is taken, the next free one serves."""
+    sockets = listen(host, port)
     host, port = sockets[0].getsockname()[:2]
     access = Access(port)
     server = HTTPServer(application(marking, access), max_body_size=MB)

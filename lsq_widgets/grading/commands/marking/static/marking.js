@@ -105,7 +105,6 @@ function pressed(form, event) {
 for (const form of forms) {
   form.element.addEventListener("keydown", (event) => pressed(form, event));
   form.element.addEventListener("focusin", () => form === current || offerComments(form));
-  form.element.addEventListener("submit", (event) => event.preventDefault());
   form.restore(readDrafts().get(form.id));
 }
 
