@@ -127,6 +127,14 @@ def test_a_curve_breaks_at_its_pole():
     assert [x for x, y in points if not np.isfinite(y)] == [0]
 
 
+def test_the_gap_around_a_pole_is_outside_the_data():
+    x = np.array([-3, -2, -1, 1, 2, 4])
+    explorer = FitExplorer(x, 2 + 10 / x, family="reciprocal")
+    text = change(explorer, predictAt="0.1")["prediction"]["text"]
+    assert "102: extrapolation" in text and "x from −3 to −1 and from 1 to 4" in text
+    assert change(explorer, predictAt="1.5")["prediction"]["kind"] == "interpolation"
+
+
 def test_a_new_family_is_in_the_menu_with_no_change_to_the_widgets(monkeypatch):
     monkeypatch.setitem(FAMILIES, "mine", FAMILIES["reciprocal"])
     monkeypatch.setitem(MENU, "mine", "My curve")

@@ -111,14 +111,16 @@ def prediction(fit: Fit, typed: str) -> Json | None:
         y = fit.predict(x)
     except DataError as error:
         return {"text": str(error)}
-    low, high = fit.x.min(), fit.x.max()
-    ends = f"x from {format_number(low, 15)} to {format_number(high, 15)}"
-    if low <= x <= high:
-        kind, where = "interpolation", f"interpolation, inside the data ({ends})."
+    if fit.covers(x):
+        kind, where = "interpolation", f"interpolation, inside the data (x {fit.x_span})."
     else:
-        kind, where = "extrapolation", f"extrapolation, outside the data ({ends}), so take care."
+        kind, where = (
+            "extrapolation",
+            f"extrapolation, outside the data (x {fit.x_span}), so take care.",
+        )
     text = f"ŷ = {to_resolve(y, fit.y)}: {where}"
-    return {"text": text, "where": where, "kind": kind, "point": [x, y], "within": [low, high]}
+    within = [fit.x.min(), fit.x.max()]
+    return {"text": text, "where": where, "kind": kind, "point": [x, y], "within": within}
 
 
 def hidden_by_log_axes(pairs: Pairs, work: Json) -> str:
