@@ -165,7 +165,7 @@ def test_a_fit_cannot_be_changed_and_keeps_its_own_data():
         ([1, 2, 3], [1, math.nan, 3], "y in row 2 is missing"),
         ([1, 2, None], [1, 2, 3], "x in row 3 is missing"),
         (pd.Series([1, None, 3], dtype="Int64"), [1, 2, 3], "x in row 2 is missing"),
-        (np.ma.array([1, 2, 3], mask=[0, 1, 0]), [1, 2, 3], "x in row 2 is missing"),
+        (np.ma.array([1, 2, 3], mask=[0, 1, 0]), [1, 2, 3], "x has a masked value"),
         ([1, math.inf], [1, 2], "x in row 2 is infinite"),
         ([1, "two"], [1, 2], "x in row 2 is “two”"),
         ([1, 2j], [1, 2], "not a number"),
