@@ -189,9 +189,9 @@ class DataTable(PairsWidget):
 
         That is clear only while x, y and σ still stand side by side, in this order.
         """
-        width, x, y = len(work["headers"]), work["xColumn"], work["yColumn"]
+        width, y, sigma = len(work["headers"]), work["yColumn"], work.get("sigmaColumn")
         rows = [row + [""] * (width - len(row)) for row in work["rows"]]
-        is_clear = work["sigmaColumn"] is None or x + 1 == y == work["sigmaColumn"] - 1
+        is_clear = sigma is None or work["xColumn"] + 1 == y == sigma - 1
         return {**work, "rows": rows, "sigmaFor": y if is_clear else None}
 
     def _pairs(self, work: Json) -> Pairs:
