@@ -24,15 +24,15 @@ _HOMES = {
     "plot_families": "display.figures",
     "plot_side_by_side": "display.figures",
     "show_working": "display.working",
-    "CorrelationExplorer": "widgets.correlation",
+    "CorrelationExplorer": "widgets.correlation.widget",
     "DataTable": "widgets.table",
-    "FitExplorer": "widgets.explorer",
-    "HandIn": "widgets.hand_in",
-    "IntervalBench": "widgets.intervals",
-    "Practice": "widgets.practice",
-    "Quiz": "widgets.quiz",
-    "RankExplorer": "widgets.ranks",
-    "ResistorBench": "widgets.bench",
+    "FitExplorer": "widgets.explorer.widget",
+    "HandIn": "widgets.hand_in.widget",
+    "IntervalBench": "widgets.intervals.widget",
+    "Practice": "widgets.practice.widget",
+    "Quiz": "widgets.quiz.widget",
+    "RankExplorer": "widgets.ranks.widget",
+    "ResistorBench": "widgets.bench.widget",
 }
 
 __all__ = sorted(_HOMES)

@@ -1,5 +1,1 @@
 """The ResistorBench widget."""
-
-from .widget import ResistorBench
-
-__all__ = ["ResistorBench"]

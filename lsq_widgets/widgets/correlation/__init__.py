@@ -1,5 +1,1 @@
 """The CorrelationExplorer widget."""
-
-from .widget import CorrelationExplorer
-
-__all__ = ["CorrelationExplorer"]

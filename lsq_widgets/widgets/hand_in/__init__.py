@@ -1,5 +1,1 @@
 """The HandIn widget."""
-
-from .widget import HandIn
-
-__all__ = ["HandIn"]

@@ -1,5 +1,1 @@
 """The IntervalBench widget."""
-
-from .widget import IntervalBench
-
-__all__ = ["IntervalBench"]

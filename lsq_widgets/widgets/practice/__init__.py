@@ -1,5 +1,1 @@
 """The Practice widget."""
-
-from .widget import Practice
-
-__all__ = ["Practice"]

@@ -1,5 +1,1 @@
 """The Quiz widget."""
-
-from .widget import Quiz
-
-__all__ = ["Quiz"]

@@ -1,5 +1,1 @@
 """The RankExplorer widget."""
-
-from .widget import RankExplorer
-
-__all__ = ["RankExplorer"]
