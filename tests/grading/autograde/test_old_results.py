@@ -16,7 +16,7 @@ from tests.grading.autograde.work import answered, grade, hand_in, shipped
 from tests.homework.notebooks import cell
 
 pytestmark = pytest.mark.slow
-ARCHIVE = Path(__file__).parents[1] / "store/made_up_course_a69b562.tar.xz"
+ARCHIVE = Path(__file__).parents[1] / "store/made_up_course_0.2.0.tar.xz"
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A made-up course as release a69b562 graded and marked it. Never write that archive again.
+"""A made-up course as release 0.2.0 graded and marked it. Never write that archive again.
 
 hw1 came from Moodle with its worksheet, and hw2 as loose files. In hw1, 1 has extra credit, 2 is
 late and has a changed automatic mark, 3 has an extension, 4 enclosed a photograph, 5 was held and
@@ -17,7 +17,7 @@ from tests.grading.classes import read_table
 from tests.grading.store.copies import copy_of, give, put_records, totals
 
 pytestmark = pytest.mark.slow
-ARCHIVE = Path(__file__).with_name("made_up_course_a69b562.tar.xz")
+ARCHIVE = Path(__file__).with_name("made_up_course_0.2.0.tar.xz")
 MARKS = ("student", "name", "roll_number", "file", "status", "auto_score", "manual_score")
 MARKS += ("late_penalty", "total", "late")
 COMMENTS = {
