@@ -167,6 +167,20 @@ def download(page, button):
     return started.value.suggested_filename, started.value.path().read_bytes()
 
 
+def test_entries_are_offered_after_their_cell_is_split(open_cells):
+    notebook = open_cells("table = DataTable([1, 2], [3, 4])\ndisplay(table)\nprint(table.x)")
+    (table,) = notebook.run_all(1)
+    box(table, "y in row 2").fill("5")
+    settled(table)
+    notebook.cell("DataTable(").locator(".cm-line").last.click()
+    notebook.page.keyboard.press("Home")
+    notebook.page.keyboard.press("Control+Shift+Minus")
+    (table,) = notebook.run_all(1)
+    expect(table).to_contain_text("split, joined or copied")
+    press(table, "Bring back the other version")
+    expect(readout(table, "fit")).to_contain_text("ŷ = 1 + 2x")
+
+
 def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_path):
     first = launch()
     path = first.write(*CELLS)

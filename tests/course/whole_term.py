@@ -103,8 +103,9 @@ def mark(command, students, marks, **options):
                 page = browser.get(f"{origin}/student/{who}").text
                 for part, score in marks.items():
                     form = page.partition(f'action="/mark/{who}/{part}"')[2]
-                    fields = {"score": score, "extra": "", "comment": "", "seen": 0, "_xsrf": xsrf}
-                    fields["work"] = re.search(r'name="work" value="([^"]+)"', form)[1]
+                    fields = {"score": score, "extra": "", "comment": "", "_xsrf": xsrf}
+                    for hidden in ("work", "seen"):
+                        fields[hidden] = re.search(f'name="{hidden}" value="([^"]+)"', form)[1]
                     browser.post(f"{origin}/mark/{who}/{part}", fields).raise_for_status()
         finally:
             server.send_signal(signal.SIGINT)

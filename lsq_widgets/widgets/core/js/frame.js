@@ -36,7 +36,7 @@ function noticeFor({ python, browser, result, hasEntries }) {
 
 /** A message that stays while `isDue()`, which is until the student presses one of its buttons. */
 function choice(isDue, text, ...buttons) {
-  const message = html("div", "lsq-warning lsq-row", text, buttons);
+  const message = html("div", "lsq-warning lsq-row", html("span", {}, text), buttons);
   return html("div", { role: "alert" }, () => isDue() && message);
 }
 
