@@ -74,6 +74,7 @@ def accidents(lines, begin, end, chance):
 
 
 @pytest.mark.parametrize("name", homework_sources(edition_root()))
+@pytest.mark.slow
 def test_no_accident_to_a_marker_of_the_shipped_homework_lets_a_secret_out(tmp_path, name):
     course, chance = tmp_path / "course", random.Random(name)
     shipped = edition_root() / "assignments"
