@@ -110,6 +110,7 @@ async function open(code) {
     press: (label) => settled(offer(label)[1]()),
     paste: (text, row = 0, column = 0) => settled(bringIn.paste({ text, row, column })),
     upload: (text) => settled(bringIn.upload(Buffer.from(text).toString("base64"))),
+    pasteLine: (text, row, column) => settled(bringIn.spread({ text, row, column })),
     edit(change, ...details) {
       receipt = null;
       return settled(work.commit(change(work.now, ...details)));
@@ -261,6 +262,34 @@ test("a download keeps an unused sigma unused, the order of dates, and the curve
   assert.deepEqual(await read("[widget.x, widget.sigma]"), [[0, 1, 3, 4], null]);
   assert.deepEqual([work.now.family, work.now.degree], ["polynomial", 1]);
 });
+
+for (const [saved, chosen, expected] of [
+  [{ family: "line" }, { family: "power" }, ["power", 2]],
+  [{ family: "line" }, { degree: 1 }, ["polynomial", 1]],
+  [{ degree: 3 }, { degree: 1 }, ["polynomial", 1]],
+]) {
+  test(`${JSON.stringify(chosen)}, chosen while a file is read, outlasts the file's curve`, async () => {
+    const { work, upload, read } = await open("DataTable(family='polynomial')");
+    const uploading = upload(asCsv({ ...work.now, rows: cells("1,1 2,4 3,9 4,16"), ...saved }));
+    work.commit(chosen);
+    await uploading;
+    assert.deepEqual([work.now.family, work.now.degree], expected);
+    assert.deepEqual(await read("widget.y"), [1, 4, 9, 16]);
+  });
+}
+
+for (const [way, text, expected] of [
+  ["paste", "7\n8\n9", "1,1 7, 8, 9,"],
+  ["pasteLine", "7 8 9", "1,1, 7,8,9"],
+]) {
+  test(`${way}: the cells join on to a table that shrank while Python read them`, async () => {
+    const table = await open(SHORT);
+    const pasting = table[way](text, 3, 0);
+    table.work.commit(state.keepingRows(table.work.now, (row) => row === 0));
+    await pasting;
+    assert.deepEqual(table.work.now.rows, cells(expected));
+  });
+}
 
 test("a plain table's download has no # line, unless its numbers look like dates", async () => {
   assert.doesNotMatch(asCsv((await open(SHORT)).work.now), /#/);

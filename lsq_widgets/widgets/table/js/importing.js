@@ -52,7 +52,10 @@ export function importer(work, tell) {
   function fill(block, at, readAgain) {
     const { rows, headers } = block;
     const across = rows[0]?.length ?? 0;
-    const filled = filledIn(work.now, block, at.row, at.column);
+    // The table may have shrunk while Python read.
+    const row = Math.min(at.row, work.now.rows.length);
+    const column = Math.min(at.column, work.now.headers.length);
+    const filled = filledIn(work.now, block, row, column);
     let table = filled;
     let text = `Pasted ${counted(rows.length, "row")} of ${counted(across, "column")}.`;
     const offers = [];
@@ -82,10 +85,7 @@ export function importer(work, tell) {
     const reply = await ask("paste", at, answers, again);
     // As part of the work it is saved, so the cell's next run finds it.
     if (reply.lost) work.commit({ heldPaste: at });
-    // The table may have shrunk while Python read.
-    const row = Math.min(at.row, work.now.rows.length);
-    const column = Math.min(at.column, work.now.headers.length);
-    if (reply.rows) fill(reply, { row, column }, again);
+    if (reply.rows) fill(reply, at, again);
   }
 
   /** One line has gone into its cell as if typed. Python may find that it is a list. */
@@ -94,16 +94,20 @@ export function importer(work, tell) {
     if (reply.rows?.flat().length > 1) fill(reply, at);
   }
 
-  /** `file` is in base64. */
-  async function upload(file, answers = {}) {
-    const again = (more) => upload(file, { ...answers, ...more });
+  /** `file` is in base64. `before` is the work at the moment when the student chose the file. */
+  async function upload(file, before = work.now, answers = {}) {
+    const again = (more) => upload(file, before, { ...answers, ...more });
     const block = await ask("upload", { file }, answers, again);
     if (block.lost)
       refuse("Python is not running. Run this cell again, then upload the file again.");
     if (!block.rows) return;
     const sheets = block.otherSheets.map((sheet) =>
-      instead(`Use the sheet “${sheet}”`, () => upload(file, { sheet })),
+      instead(`Use the sheet “${sheet}”`, () => upload(file, before, { sheet })),
     );
+    // A curve that the student chose while waiting is a later choice than the file's own.
+    const { family, degree } = work.now;
+    if (family !== before.family || degree !== before.degree)
+      Object.assign(block.settings, { family, degree });
     const text = `Read ${counted(block.rows.length, "row")}. Undo brings back the old table.`;
     commit({ ...empty, ...filledIn(empty, block, 0, 0) }, block, text, sheets);
   }

@@ -25,8 +25,9 @@ export default function build(work, say) {
 
   function onchange() {
     const [file] = chooser.files;
+    const before = work.now;
     const fileReader = new FileReader();
-    fileReader.onload = () => bringIn.upload(fileReader.result.split(",")[1] ?? "");
+    fileReader.onload = () => bringIn.upload(fileReader.result.split(",")[1] ?? "", before);
     if (file && !bringIn.isTooLarge(file)) fileReader.readAsDataURL(file);
     chooser.value = "";
   }
