@@ -109,7 +109,7 @@ async function open(code) {
         .join(" "),
     press: (label) => settled(offer(label)[1]()),
     paste: (text, row = 0, column = 0) => settled(bringIn.paste({ text, row, column })),
-    upload: (text) => settled(bringIn.upload(Buffer.from(text).toString("base64"))),
+    upload: (text) => settled(bringIn.upload(Buffer.from(text).toString("base64"), work.now)),
     pasteLine: (text, row, column) => settled(bringIn.spread({ text, row, column })),
     edit(change, ...details) {
       receipt = null;

@@ -144,7 +144,7 @@ async function student(seed) {
       const [before, file] = [work.now, Buffer.from(asCsv(work.now)).toString("base64")];
       if (before.rows.every(state.isBlank)) return;
       work.commit(work.options.empty);
-      await answered(bringIn.upload(file));
+      await answered(bringIn.upload(file, work.now));
       assert.deepEqual(shownInUse(work.now), shownInUse(before));
       assert.equal(state.isSigmaAside(work.now), state.isSigmaAside(before));
       assert.deepEqual(

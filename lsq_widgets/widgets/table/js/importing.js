@@ -95,7 +95,7 @@ export function importer(work, tell) {
   }
 
   /** `file` is in base64. `before` is the work at the moment when the student chose the file. */
-  async function upload(file, before = work.now, answers = {}) {
+  async function upload(file, before, answers = {}) {
     const again = (more) => upload(file, before, { ...answers, ...more });
     const block = await ask("upload", { file }, answers, again);
     if (block.lost)
