@@ -5,7 +5,6 @@ Importing nbgrader takes longer than most commands do, so it is imported only wh
 
 import logging
 import pickle
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from operator import attrgetter
@@ -15,14 +14,13 @@ from traitlets.config import Config
 
 import lsq_widgets
 from lsq_widgets.grading.commands.ledger import Homework
-from lsq_widgets.grading.model import Assignment, GradingError, LateRule, Policy, digest
+from lsq_widgets.grading.model import Assignment, LateRule, Policy, digest
 from lsq_widgets.grading.store import Course
 from lsq_widgets.notebook.saving import write_atomically
 
 from .content.edition import SOURCES, visible_files
 from .content.edition import course_here as course_here
 from .content.settings import course_material, nbgrader_settings, read_settings
-from .errors import CourseError
 
 
 def open_course(folder: Path) -> Course:
@@ -42,18 +40,6 @@ def open_homework(folder: Path, name: str) -> Homework:
     files = course_material(folder) + visible_files(Path(lsq_widgets.__file__).parent)
     version = digest(*(f"{path} {stamp(path.stat())}" for path in files))
     return _open_homework(folder, name, version.encode())
-
-
-def homework_opener(folder: Path, name: str) -> Callable[[], Homework]:
-    """For `lsq mark`, whose pages show a GradingError but know nothing of the course."""
-
-    def reopen() -> Homework:
-        try:
-            return open_homework(folder, name)
-        except CourseError as error:
-            raise GradingError(str(error)) from None
-
-    return reopen
 
 
 @lru_cache(maxsize=1)

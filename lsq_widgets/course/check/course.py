@@ -102,7 +102,7 @@ def _attempt(check: Iterator[str]) -> Iterator[str]:
     """An error that ends a check is its last finding, and the other checks still run."""
     try:
         yield from check
-    except (CourseError, GradingError) as error:
+    except GradingError as error:
         yield str(error)
 
 

@@ -49,7 +49,7 @@ class _Commands(TyperGroup):
                 message = (
                     "The disk is full, or your quota is used up. Free some space and try again."
                 )
-            elif isinstance(error, CourseError | GradingError):
+            elif isinstance(error, GradingError):
                 message = str(error)
             elif isinstance(error, OSError) and error.filename:
                 message = f"Cannot use {error.filename}: {error.strerror}."

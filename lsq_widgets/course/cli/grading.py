@@ -5,6 +5,7 @@
 
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -137,11 +138,11 @@ def mark(
     """Mark the written answers, in your browser."""
     from lsq_widgets.grading.commands.mark import mark_class
 
-    from ..term import course_here, homework_opener, open_course
+    from ..term import course_here, open_course, open_homework
 
     if name is None:
         name = open_course(course_here()).graded_homework()[-1]
-    mark_class(homework_opener(course_here(), name), port, host, open_browser=not no_browser)
+    mark_class(partial(open_homework, course_here(), name), port, host, open_browser=not no_browser)
 
 
 @app.command()
