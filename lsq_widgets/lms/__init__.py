@@ -17,6 +17,7 @@ from .class_list import (
 )
 from .headings import plain_title
 from .interface import Download
+from .moodle import keep_status_if_reopened
 from .names import names_agree, names_differ
 from .sheets import Sheet, SheetError
 from .systems import class_list_in, origins, read_class_list, system

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from statistics import multimode
 
 from .class_list import ClassList, Column, Member
-from .headings import KNOWN_HEADING, Table, tidy
+from .headings import KNOWN_HEADING, Table, find_table, tidy
 from .interface import Download, Lms, Origin, Origins, english_time
 from .sheets import Sheet
 
@@ -142,6 +142,18 @@ def _with_status(member: Member, number: str) -> Member:
         is_draft=status.startswith("draft"),
         is_locked=cells.get("gradecanbechanged") == "No",
     )
+
+
+def keep_status_if_reopened(sheet: Sheet, member: Member, earlier: Member) -> None:
+    """Reopening an attempt takes its status off the worksheet, so copy that from an earlier one.
+
+    It may no longer hold if the student has a new extension, or a deadline that has not passed.
+    """
+    is_reopened_late = re.match("Reopened.* late", member.cells.get("status", ""))
+    if is_reopened_late and member.dates[2:] == earlier.dates[2:]:
+        for place, key in enumerate(find_table(sheet).keys):
+            if key in ("status", "lastmodifiedsubmission"):
+                sheet.rows[member.row][place] = earlier.cells.get(key, "")
 
 
 def _as_in_file_names(name: str) -> str:

@@ -176,6 +176,43 @@ def test_a_later_time_with_the_same_files_is_settled(room, tmp_path):
     assert state(room)["2"] == ("graded", "", "0", "26")
 
 
+REOPENED = "Reopened - 8 days 3 hours late"
+
+
+def test_reopening_the_attempts_changes_no_penalty(room, tmp_path):
+    room.lsq("grade", "hw1", DOWNLOAD, "--roster", WORKSHEET)
+    mark_all(room)
+    rows = read_table(WORKSHEET)
+    for row in rows:
+        if row["Status"].startswith("Submitted"):
+            row["Status"] = "".join([REOPENED, *row["Status"].partition(" - Extension")[1:]])
+            row["Last modified (submission)"] = "Monday, 28 December 2026, 8:10 PM"
+    reordered = [dict(sorted(row.items())) for row in rows]
+    for fresh in (save(tmp_path / "fresh.csv", rows), save(tmp_path / "other.csv", reordered)):
+        room.lsq("grade", "hw1", "--roster", fresh)
+        assert state(room) == EXPECTED
+    room.lsq("export", "hw1", "--into", tmp_path / "fresh.csv", "--partial")
+    (filled,) = (room.folder / "assignments/export/hw1").glob("*-lms.csv")
+    assert sorted(row["Grade"] for row in read_table(filled)) == ["", "", "24", "24", *["30"] * 6]
+
+
+@pytest.mark.parametrize("since", ["an override", "an extension", "another upload"])
+def test_reopened_work_loses_nothing_if_its_last_status_may_no_longer_hold(room, tmp_path, since):
+    late, slip = "Submitted for grading - 1 hour late", unwritten("R1", p2_line_answer="a2 = 1")
+    room.lsq("grade", "hw1", *upload(tmp_path, (18, 10), slip, late))
+    assert state(room)["2"] == ("graded", "yes", "2.4", "21.6")
+    status = {
+        "an override": "Reopened",
+        "an extension": f"{REOPENED} - Extension granted until: 21 December 2026, 5:00 PM",
+        "another upload": REOPENED,
+    }[since]
+    download, *fresh = upload(tmp_path, (19, 10), unwritten("R1"), status, day=29)
+    if since == "another upload":
+        room.lsq("grade", "hw1", download)
+    room.lsq("grade", "hw1", *fresh)
+    assert state(room)["2"][1:3] == ("unknown", "0")
+
+
 def test_a_submission_that_is_in_no_download_is_held(room, tmp_path):
     download, *_ = upload(tmp_path, (16, 10), unwritten("R1"))
     assert "in no download" in room.lsq("grade", "hw1", download, "--roster", WORKSHEET)

@@ -1,7 +1,7 @@
 """Who the students are, and what each handed in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -135,6 +135,7 @@ class Student:
     `decisions` are those about the counted attempts. `hold` says why there is no grade, and
     `remedy` gives the command that settles it. Work that is held only for its result has a
     `provisional_score`. `true_roll_number` is set where the instructor corrected the typed one.
+    While no attempt counts, `held_roll_numbers` are those that were typed in any of them.
 
     `late` is the LMS's label, or None if it gives none. `late_by` and `listed_time` are from its
     sheet, where that tells of the work that counts. `last_upload` is the sheet's time in any case.
@@ -152,6 +153,7 @@ class Student:
     hold: str = ""
     remedy: str = ""
     true_roll_number: str = ""
+    held_roll_numbers: Sequence[str] = ()
     is_settled: bool = False
     decisions: tuple[Decision, ...] = ()
     provisional_score: float | None = None

@@ -35,7 +35,9 @@ def student_of(theirs: StudentFiles, name: str, key: str, assignment: Assignment
     )
     undecided = [reason for file, reason in choices if file is None]
     if hold := next(holds(theirs, counted, undecided, assignment), None):
-        return replace(held(student, *hold), late=any(a.late for a in attempts) or None)
+        typed = sorted({theirs.roll_number(file) for file in theirs.live if file.has_work})
+        late = any(attempt.late for attempt in attempts) or None
+        return replace(held(student, *hold), late=late, held_roll_numbers=typed)
 
     enclosures = _enclosures(theirs, counted[0].attempt, assignment)
     notes = [note for _, note in choices]

@@ -23,22 +23,25 @@ def with_roster(
 
     `students` are as the stored roster gives them. `is_newest` is the instructor's word.
     """
-    stored = {row.identity: row.dates for row in (stored_roster(inbox) or roster).members}
-    pairs = (zip(row.dates, stored.get(row.identity, ()), strict=False) for row in roster.members)
+    stored = {row.identity: row for row in (stored_roster(inbox) or roster).members}
+    earlier = {row: stored.get(row.identity, row) for row in roster.members}
+    pairs = (zip(row.dates, old.dates, strict=False) for row, old in earlier.items())
     if not is_newest and {a < b for pair in pairs for a, b in pair if a != b} == {True}:
         raise GradingError(
             "This worksheet is older than the one that you gave before: it lacks an upload, a "
             "grade or an extension. Nothing was changed. Download a fresh worksheet, or leave out "
             "--roster. If it is fresh, and you took something back in Moodle, add --newest."
         )
-    outdated = {
-        attempt.id: attempt.zip_time
-        for student in students
-        for row in match_student(student, roster, inbox).members
-        for attempt in student.attempts
-        if row.is_later_than(student.last_upload) and attempt.id not in inbox.after_roster
-    }
-    return replace(inbox, roster=roster.sheet.rows, outdated={**inbox.outdated, **outdated})
+    outdated = dict(inbox.outdated)
+    for student in students:
+        for row in match_student(student, roster, inbox).members:
+            # With no time, their work came after the stored worksheet, which says nothing of it.
+            if student.last_upload:
+                lms.keep_status_if_reopened(roster.sheet, row, earlier[row])
+            for attempt in student.attempts:
+                if row.is_later_than(student.last_upload) and attempt.id not in inbox.after_roster:
+                    outdated[attempt.id] = attempt.zip_time
+    return replace(inbox, roster=roster.sheet.rows, outdated=outdated)
 
 
 def match_student(student: Student, roster: lms.ClassList, inbox: Inbox) -> lms.Match:
@@ -124,10 +127,13 @@ def hold_twins(students: list[Student], sure: set[str]) -> list[Student]:
     """Work that shares a roll number or an id is held, but for that of students who are `sure`."""
 
     def claims(student: Student) -> list[str]:
-        ids = [f"the {k.system} id {k.value}" for k in sorted(student.ids) if k.system != lms.LIST]
-        if student.roll_number:
-            ids.insert(0, f"roll number {lms.unpadded(student.roll_number)}")
-        return ids if student.counted else []
+        rolls, ids = student.held_roll_numbers, []
+        if student.counted:
+            rolls, ids = [student.roll_number], sorted(student.ids)
+        return [
+            *(f"roll number {lms.unpadded(roll)}" for roll in rolls if roll),
+            *(f"the {k.system} id {k.value}" for k in ids if k.system != lms.LIST),
+        ]
 
     claimants = defaultdict(list)
     for student in students:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -16,6 +17,7 @@ from tests.grading.classes import as_bytes, work
 from tests.grading.submissions.desk import Desk, homework
 
 NAMES = ["Made Up", "Made Up", "राम शर्मा", "रीमा शर्मा", "Über_All Here", "Not Real", "No Body"]
+SYSTEMS = ["canvas", "moodle", "blackboard", "brightspace", "folders"]
 GROUPS = ["Kestrels", "Otters", "Wrens"]
 
 
@@ -90,8 +92,20 @@ def made_up_class(system, dice):
     return pupils, [files for files in downloads if files], authors
 
 
+def graded(desk, students, authors):
+    """Each notebook's mark is its author's roll number, so a row shows whose it got."""
+    for student in students.values():
+        if student.is_gradable:
+            total = int(authors[desk.copies[student.counted["hw1"].content]][0].roll)
+            yield Standing(student, Status.GRADED, grade=Grade({}, total, 0, 0, total))
+
+
+def marks_in(filled, place):
+    return [row[place] for row in csv.reader(io.StringIO(filled.content.decode()))][1:]
+
+
 @pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("system", ["canvas", "moodle", "blackboard", "brightspace", "folders"])
+@pytest.mark.parametrize("system", SYSTEMS)
 def test_each_mark_reaches_its_own_row_in_any_order_of_downloads(tmp_path, system, seed):
     dice = random.Random(f"{system}{seed}")
     pupils, downloads, authors = made_up_class(system, dice)
@@ -102,12 +116,7 @@ def test_each_mark_reaches_its_own_row_in_any_order_of_downloads(tmp_path, syste
     kept = {desk.copies[a.content] for student in students.values() for a in student.attempts}
     assert kept == authors.keys()
 
-    # Each notebook's mark is its author's roll number, so a row shows whose it got.
-    standings = []
-    for student in students.values():
-        if student.is_gradable:
-            total = int(authors[desk.copies[student.counted["hw1"].content]][0].roll)
-            standings.append(Standing(student, Status.GRADED, grade=Grade({}, total, 0, 0, total)))
+    standings = list(graded(desk, students, authors))
     owed = {pupil: team[0].roll for team in authors.values() for pupil in team}
     in_groups = bool(pupils[0].group)
     for kind in (system, "list"):
@@ -117,10 +126,32 @@ def test_each_mark_reaches_its_own_row_in_any_order_of_downloads(tmp_path, syste
         except GradingError:
             assert in_groups
             continue
-        marks = [row[place] for row in csv.reader(io.StringIO(filled.content.decode()))][1:]
+        marks = marks_in(filled, place)
         assert all(mark in ("", owed.get(pupil)) for pupil, mark in zip(pupils, marks, strict=True))
         assert in_groups or sum(map(bool, marks)) == len(standings), json.dumps(
             list(filled.remarks)
         )
     if not in_groups and system not in ("moodle", "folders"):
         assert len(standings) == len(owed)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_roll_number_that_two_students_typed_takes_no_mark_to_the_wrong_row(tmp_path, system):
+    exported = 0
+    for seed in range(15):
+        dice = random.Random(f"slip{system}{seed}")
+        pupils, downloads, authors = made_up_class(system, dice)
+        files = dice.choice(downloads)
+        name = dice.choice(sorted(files))
+        classmate = dice.choice([t[0] for t in authors.values() if t != authors[files[name]]])
+        slip = notebook(classmate.roll, 7)
+        authors[slip], files[name] = authors[files[name]], slip
+        text, place = sheet("list", pupils)
+        desk = Desk(tmp_path, dice.choice([None, text]))
+        standings = list(graded(desk, desk.take(*downloads), authors))
+        with suppress(GradingError):
+            filled = fill_in(put(tmp_path / "sheet.csv", text), homework(), standings)
+            mark = marks_in(filled, place)[pupils.index(classmate)]
+            assert mark in ("", classmate.roll), seed
+            exported += 1
+    assert exported > 7

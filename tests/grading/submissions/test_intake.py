@@ -251,6 +251,21 @@ def test_two_students_with_one_roll_number_are_both_held(take_in):
     assert "also in the work of one" in students["two"].hold
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"two/a.ipynb": A, "two/b.ipynb": OTHER_ANSWER},
+        {"two/a.ipynb": A, "two/b.ipynb": as_bytes(A)[:900]},
+        {"two/a.ipynb": B, "two/b.ipynb": OTHER_ANSWER},
+    ],
+    ids=["two answers", "a damaged file", "two roll numbers"],
+)
+def test_a_roll_number_is_shared_even_with_work_that_is_held(take_in, files):
+    students = take_in({"one/a.ipynb": A, "three/a.ipynb": C, **files})
+    assert "roll number R1 is also in the work of two" in students["one"].hold
+    assert students["two"].hold and students["three"].is_gradable
+
+
 def test_two_loose_files_with_one_roll_number_are_held_together(take_in):
     (student,) = take_in({"one.ipynb": A, "two.ipynb": OTHER_ANSWER}).values()
     assert "one.ipynb and two.ipynb hold different answers" in student.hold
