@@ -55,6 +55,7 @@ def drag(widget, start, end, plot="data", release=True):
 
 
 def paste(target, text):
+    """Paste, and wait until Python has read the text."""
     target.focus()
     target.evaluate(
         """(element, text) => {
@@ -65,6 +66,7 @@ def paste(target, text):
         }""",
         text,
     )
+    expect(target.page.get_by_text("Reading…", exact=True)).to_have_count(0)
 
 
 def box(widget, label):

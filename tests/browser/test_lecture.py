@@ -112,7 +112,7 @@ def test_the_lecture_by_mouse(lecture):
     first = practice.locator(".lsq-cells").inner_text()
     press(practice, "New problem")
     expect(practice.locator(".lsq-cells")).not_to_have_text(first, use_inner_text=True)
-    answers = exact_answers(practice)
+    answers = exact_answers(settled(practice))
     box(practice, "Σx²").fill(str(answers["Σx"] ** 2))
     page.keyboard.press("Enter")
     expect(practice.locator(".lsq-hints")).to_contain_text("(Σx)² for Σx²")
