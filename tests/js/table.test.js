@@ -243,6 +243,23 @@ test("error bars that are set aside stay so through a download", async () => {
   }
 });
 
+for (const [step, take] of Object.entries({
+  "a download": ({ work, upload }) => upload(asCsv(work.now)),
+  "new error bars": ({ edit }) => edit(state.withErrorBars),
+  "another part for a column": async ({ edit }) => {
+    await edit(state.withColumn);
+    await edit(state.withPart, 2, "sigmaColumn");
+  },
+})) {
+  test(`the one σ of a deleted column overwrites nothing: ${step}`, async () => {
+    const table = await open("DataTable([1, 2, 4], [3, 5, 6], sigma=0.2)");
+    await table.edit(() => ({ sigmaForAll: "0.5" }));
+    await table.edit(state.withoutColumn, 2);
+    await take(table);
+    assert.deepEqual(await table.read("[widget.x, widget.y, widget.sigma]"), [[1, 2, 4], [3, 5, 6], null]);
+  });
+}
+
 test("a new x or one corrected y keeps the error bars", async () => {
   const { paste, read } = await open(WITH_BARS);
   await paste("1\n3\n5\n7\n9\n11\n13");

@@ -13,6 +13,9 @@ const [SEQUENCES, STEPS] = [Number(process.env.LSQ_SEQUENCES ?? 16), 40];
 const START = `DataTable([1.1001, 2.1001, 4.1001, 7.1001, 9.1001],
   [5.1002, 8.1002, 9.1002, 20.1002, 22.1002], sigma=[1.10025, 2.10025, 1.10025, 3.10025, 2.10025])`;
 
+// These actions must leave the cells of every other column as they were.
+const ONLY_CHANGE_SIGMA = ["swap", "tick", "changePart", "addErrorBars", "oneSigmaForAll"];
+
 const decimalsOf = (text) => text.split(".")[1];
 const columnOf = (table, part) =>
   table.headers.findIndex((_, c) => state.partOf(table, c) === part);
@@ -169,8 +172,14 @@ async function student(seed) {
   async function act() {
     const name = pick([...Object.keys(actions), "type", "swap", "undo"]);
     if (name !== "undo") history = [...history.slice(-4), dataOf(work.now)];
+    const before = work.now;
     await actions[name]();
     await widget.deliver();
+    if (ONLY_CHANGE_SIGMA.includes(name)) {
+      const isSigma = (column) => [before.sigmaColumn, work.now.sigmaColumn].includes(column);
+      const others = ({ rows }) => rows.map((cells) => cells.filter((_, c) => !isSigma(c)));
+      assert.deepEqual(others(work.now), others(before), `Seed ${seed}: ${name}`);
+    }
     return name;
   }
   return { widget, work, act };

@@ -31,7 +31,8 @@ export const forAllRows = (table, column) =>
 
 /** Before its column stops being σ or is pasted over, the one σ for all rows goes into the cells. */
 export function withSigmaInCells(table) {
-  const sigma = forAllRows(table, table.sigmaColumn);
+  // Once the column is deleted, its σ goes nowhere: `row.with(null, …)` would overwrite column 1.
+  const sigma = forAllRows(table, table.sigmaColumn ?? -1);
   const written = (row) => (sigma && !isBlank(row) ? row.with(table.sigmaColumn, sigma) : row);
   return { rows: table.rows.map(written), sigmaForAll: "" };
 }
