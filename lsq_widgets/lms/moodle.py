@@ -147,7 +147,8 @@ def _with_status(member: Member, number: str) -> Member:
 def keep_status_if_reopened(sheet: Sheet, member: Member, earlier: Member) -> None:
     """Reopening an attempt takes its status off the worksheet, so copy that from an earlier one.
 
-    It may no longer hold if the student has a new extension, or a deadline that has not passed.
+    The earlier status may be wrong if the student's deadline has moved. So it is not copied if
+    their extension has changed, or if the attempt was reopened before their deadline.
     """
     is_reopened_late = re.match("Reopened.* late", member.cells.get("status", ""))
     if is_reopened_late and member.dates[2:] == earlier.dates[2:]:

@@ -35,7 +35,7 @@ def with_roster(
     outdated = dict(inbox.outdated)
     for student in students:
         for row in match_student(student, roster, inbox).members:
-            # With no time, their work came after the stored worksheet, which says nothing of it.
+            # `last_upload` is set only if the stored worksheet describes the work that counts.
             if student.last_upload:
                 lms.keep_status_if_reopened(roster.sheet, row, earlier[row])
             for attempt in student.attempts:
