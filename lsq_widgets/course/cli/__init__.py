@@ -14,11 +14,13 @@ from lsq_widgets.grading.model import GradingError
 
 from ..content.edition import course_here, course_root
 from ..errors import CourseError
-from . import grading
+from . import authoring, grading, teaching
 
 # What `lsq --help` lists, in the order in which an instructor needs it.
 _HELP = {
     "The first ten minutes": ("init", "start", "demo", "publish", "site"),
+    "Teach a lecture": ("teach",),
+    "Set homework and tests": ("new-homework", "paper"),
     "Make the course your own": ("refresh", "check", "update"),
     "Grade a homework": ("grade", "mark", "export"),
     "Settle one student's case": ("attempts", "settle", "extend"),
@@ -194,6 +196,8 @@ def _names(homework: list[str] | None) -> list[str] | None:
     return sorted({name.strip() for name in ",".join(homework).split(",")} - {"", "none"})
 
 
+app.add_typer(teaching.app)
+app.add_typer(authoring.app)
 app.add_typer(grading.app)
 
 

@@ -13,7 +13,7 @@ from ...content.handout import Handout
 from ..offline import offline_pages
 from ..site import builder
 
-INSTRUCTORS_WINGS = ("course", "grading", "lms")
+INSTRUCTORS_WINGS = ("course", "classroom", "grading", "lms")
 # All that the widgets need. SciPy, Matplotlib and Jupyter are the student edition's extra.
 CORE = (
     "anywidget",

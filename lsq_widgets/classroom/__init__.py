@@ -1,0 +1,1 @@
+"""`lsq teach`: the projector view, and the answers of the class."""

@@ -1,0 +1,5 @@
+"""The commands of `lsq` that write homework and paper tests."""
+
+from typer import Typer
+
+app = Typer()
