@@ -18,7 +18,7 @@ jobs:
       # Lets bubblewrap make its namespaces, so that both sandboxes are tested.
       options: --init --privileged --shm-size=1g
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
