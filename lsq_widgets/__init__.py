@@ -27,7 +27,7 @@ _HOMES = {
     "CorrelationExplorer": "widgets.correlation.widget",
     "DataTable": "widgets.table",
     "FitExplorer": "widgets.explorer.widget",
-    "HandIn": "widgets.hand_in.widget",
+    "HandIn": "widgets.hand_in",
     "IntervalBench": "widgets.intervals.widget",
     "Practice": "widgets.practice.widget",
     "Quiz": "widgets.quiz.widget",

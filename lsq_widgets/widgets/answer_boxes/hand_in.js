@@ -1,0 +1,44 @@
+// The Hand in button: runs the homework, has Python list what is missing, and offers the file.
+import { button, element, statusLine } from "./dom.js";
+
+/** Taken from the page and not from the server, so it is current even if the server has died. */
+function notebookFile({ model, path }) {
+  return new File([model.toString()], path.split("/").at(-1), { type: "application/x-ipynb+json" });
+}
+
+/** Returns what the form's main button does, and then the form's contents. */
+export function handIn({ content, context, sessionContext }, runner) {
+  const report = statusLine();
+  const outcome = statusLine();
+  function download() {
+    const file = notebookFile(context);
+    element("a", { href: URL.createObjectURL(file), download: file.name }).click();
+    outcome.textContent = `Downloaded ${file.name}. It is not handed in until you upload that file where your instructor asks.`;
+  }
+  const shared = () => ({ files: [notebookFile(context)] });
+  // Chrome offers to share any file, and then refuses a notebook. AbortError is the student's Cancel.
+  const share = () =>
+    navigator.share(shared()).catch((error) => error.name === "AbortError" || download());
+  const offers = element("div", { hidden: true }, button("Download my homework", download));
+  if (navigator.canShare?.(shared())) offers.append(button("Share", share));
+
+  async function review() {
+    offers.hidden = false; // at once, as Python may never answer
+    await runner.run(() => true, report);
+    const cells = context.model.toJSON().cells.map((cell) => ({ ...cell, outputs: [] }));
+    const marked = content.widgets
+      .flatMap((cell) => [...cell.node.querySelectorAll("form [aria-invalid=true]")])
+      .map(
+        (input) =>
+          `The box “${input.previousSibling.textContent}” holds “${input.value}”, which is not a number.`,
+      );
+    // JSON's strings and lists are also Python's.
+    const given = JSON.stringify([JSON.stringify({ cells }), marked]);
+    const code = `from lsq_widgets import HandIn; HandIn(*${given})`;
+    const request = sessionContext.session.kernel.requestExecute({ code, store_history: false });
+    request.onIOPub = ({ content }) => report.append(content.text ?? content.evalue ?? "");
+    await request.done;
+    report.scrollIntoView({ block: "center" }); // the replies above have pushed it down
+  }
+  return [review, element("button", {}, "Hand in"), report, offers, outcome];
+}
