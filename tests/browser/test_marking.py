@@ -168,7 +168,9 @@ def unmarked(graded):
 
 
 def answer(page, student):
-    return page.locator("article", has=page.get_by_role("heading", name=re.compile(f"^{student} ")))
+    return page.locator(
+        "article", has=page.locator(".whose", has_text=re.compile(rf"\s{student} "))
+    )
 
 
 def box(page, student, label="Mark of"):
@@ -197,15 +199,21 @@ def test_the_marker_sees_rubric_stray_text_and_photographs_and_scripts_stay_text
     expect(page.get_by_text("Credit any two of these")).to_be_visible()
     expect(answer(page, "one").locator(".source")).to_contain_text(SCRIPT)
     expect(answer(page, "three")).to_contain_text("My answer to five")
-    expect(page.get_by_alt_text("photo.png")).to_have_js_property("naturalWidth", 1)
-    enclosed = page.get_by_role("link", name="page.html").get_attribute("href")
+    expect(page.get_by_role("img", name="file")).to_have_js_property("naturalWidth", 1)
+    assert not re.search(
+        r"\b(one|three|four|R\d|photo)\b", " ".join(page.locator("article").all_inner_texts())
+    )
+    answer(page, "three").get_by_text("Whose is it?").click()
+    expect(answer(page, "three").get_by_text("three", exact=True)).to_be_visible()
+    answer(page, "three").get_by_text("Whole notebook").click()
+    enclosed = page.get_by_role("link", name="page.html").first.get_attribute("href")
     assert (
         "attachment" in page.request.get(unmarked.origin + enclosed).headers["content-disposition"]
     )
-    handwritten = page.get_by_role("link", name="hw1.pdf").get_attribute("href")
+    handwritten = page.get_by_role("link", name="hw1.pdf").first.get_attribute("href")
     served = page.request.get(unmarked.origin + handwritten)
     assert (served.body(), served.headers["content-type"]) == (b"%PDF-", "application/pdf")
-    answer(page, "one").get_by_text("Whole notebook").click()
+    unmarked.open(page, "/student/one")
     expect(page.get_by_text("swapped a and b").first).to_be_hidden()
     page.get_by_label("Show the whole notebook").check()
     for words in (f"Printed {SCRIPT}", f"ValueError: {SCRIPT}", "swapped a and b"):
@@ -303,7 +311,7 @@ def test_a_mark_typed_with_the_server_down_is_shown_as_not_saved_and_kept(page, 
     page = page.context.new_page()
     page.goto(room.address)
     expect(answer(left_open, "two")).to_contain_text("✓ Saved")
-    page.get_by_role("alert").get_by_role("link", name="one, Problem 5").click()
+    page.get_by_role("alert").get_by_role("link", name="Problem 5").click()
     expect(page.locator("form[data-part=p5]")).to_contain_text("✓ Saved")
     expect(page.get_by_role("alert")).to_be_hidden()
     room.stop()
@@ -320,7 +328,7 @@ def test_two_markers_work_at_once_and_no_mark_is_lost(new_page, room):
         page.get_by_role("button", name="Use these").click()
         page.get_by_role("link", name="Problem 5").click()
         expect(page.locator("article")).to_have_count(2)
-        dealt.append([text.split()[0] for text in page.locator("article h2").all_inner_texts()])
+        dealt.append([text.split()[0] for text in page.locator(".whose b").all_text_contents()])
     assert dealt == [["four", "three"], ["one", "two"]]
     for page, student, mark in [(first, "four", "1"), (second, "one", "2"), (first, "three", "3")]:
         give(page, student, mark)

@@ -131,18 +131,34 @@ def settle(
 @app.command()
 def mark(
     name: str | None = Argument(None, help="The homework.", show_default="the one graded last"),
+    files: list[Path] | None = Argument(None, help="Files of marks, for --take."),
     port: int = Option(8765, min=0, max=65535, help="The port to serve on."),
     host: str = Option("127.0.0.1", help="The address to listen on."),
     no_browser: bool = _flag("--no-browser", "Only print the address."),
+    pack: Path | None = _option("Write a page for each marker in this folder.", metavar="DIR"),
+    markers: int = Option(1, min=1, max=50, help="How many pages --pack writes."),
+    by_question: bool = _flag("--by-question", "With --pack: share out questions, not students."),
+    take: bool = _flag("--take", "Take in the FILES that markers sent back."),
 ) -> None:
-    """Mark the written answers, in your browser."""
+    """Mark the written answers in your browser, or send them to markers as files."""
     from lsq_widgets.grading.commands.mark import mark_class
+    from lsq_widgets.grading.commands.marking import packs, returned_marks, server
 
     from ..term import course_here, open_course, open_homework
 
+    if take != bool(files) or (take and pack) or (not pack and (by_question or markers > 1)):
+        raise BadParameter("Write NAME --pack DIR --markers N, or NAME --take FILE...")
+    if files:
+        give_marks = partial(returned_marks.take_marks, paths=files)
+    elif pack:
+        give_marks = partial(
+            packs.write_packs, folder=pack, markers=markers, by_question=by_question
+        )
+    else:
+        give_marks = partial(server.serve, host=host, port=port, open_browser=not no_browser)
     if name is None:
         name = open_course(course_here()).graded_homework()[-1]
-    mark_class(partial(open_homework, course_here(), name), port, host, open_browser=not no_browser)
+    mark_class(partial(open_homework, course_here(), name), give_marks)
 
 
 @app.command()

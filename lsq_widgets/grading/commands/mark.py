@@ -1,25 +1,21 @@
-"""`lsq mark`: serve the marking pages, and write everything up when they close."""
+"""`lsq mark`: bring the tables and feedback up to date, before and after marks are given."""
 
-import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 from ..model import Status
 from .ledger import Homework
-from .marking.server import serve
 from .marking.state import Marking
 from .outputs import open_graded, write_outputs
 from .summary import say_held, say_next
 from .terminal import counted, say
 
 
-def mark_class(reopen: Callable[[], Homework], port: int, host: str, open_browser: bool) -> None:
+def mark_class(reopen: Callable[[], Homework], give_marks: Callable[[Marking], None]) -> None:
     """`reopen` gives the homework as it is now. It and its settings can change while we serve."""
     course = reopen().course
     with course.locked():
         write_outputs(ledger := open_graded(reopen()))
-    with suppress(KeyboardInterrupt):
-        asyncio.run(serve(Marking(ledger, reopen), host, port, open_browser))
+    give_marks(Marking(ledger, reopen))
     with course.locked():
         standings = write_outputs(open_graded(reopen()))
     if left := sum(standing.status == Status.NEEDS_MARKING for standing in standings):

@@ -12,7 +12,7 @@ class Mark:
 
     It was given to the work with the digest `answer`, in `files`, when it was worth `points`.
     `revision` grows each time that a student's mark for the part is changed. A `doubt` is a
-    reason to give it again.
+    reason to give it again. A mark that came from a pack has the time that it was `typed_at`.
     """
 
     score: float | None = None
@@ -24,6 +24,7 @@ class Mark:
     revision: int = 0
     doubt: str = ""
     files: str = ""
+    typed_at: str = ""
 
     @property
     def version(self) -> str:

@@ -3,30 +3,18 @@
 import mimetypes
 import re
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from ...model import GradingError, Standing, digest, number
+from ...model import Standing, digest, number
 from ...reports.feedback import feedback_page
-from ...reports.problems import problems, shown_cells
-from ...reports.rendering import templates
+from ...reports.problems import problems
 from ...store import MarkConflict
 from .access import Guarded
-from .rubric import rubric_for, without_delimiters
-from .state import Marking, waits
+from .pages import SHOWN_PICTURES, TEMPLATES
+from .state import Marking, typed_number, waits
 
 _ANSWERS_A_PAGE = 20
-# Any other kind of file could run a script as one of these pages, so it is only downloaded.
-_SHOWN_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
-
-_TEMPLATES = templates(Path(__file__).with_name("templates"))
-_TEMPLATES.filters.update(without_delimiters=without_delimiters, segment=partial(quote, safe=""))
-_TEMPLATES.globals.update(rubric_for=rubric_for, shown_cells=shown_cells)
-_TEMPLATES.tests.update(
-    waiting=waits, picture=lambda name: mimetypes.guess_type(name)[0] in _SHOWN_PICTURES
-)
 
 
 class Page(Guarded):
@@ -63,7 +51,7 @@ class Page(Guarded):
 
     def show(self, template: str, **values: object) -> None:
         self.finish(
-            _TEMPLATES.get_template(template).render(
+            TEMPLATES.get_template(template).render(
                 values,
                 page=self,
                 assignment=self.assignment,
@@ -130,7 +118,7 @@ class HandedInFile(Page):
             self.refuse(404, "No copy of that file was kept. Look for it in the download.")
         kind = mimetypes.guess_type(attempt.name)[0]
         how = "inline"
-        if kind not in (*_SHOWN_PICTURES, "application/pdf"):
+        if kind not in (*SHOWN_PICTURES, "application/pdf"):
             how, kind = "attachment", "application/octet-stream"
         self.set_header("Content-Type", kind)
         self.set_header("Content-Disposition", f"{how}; filename*=UTF-8''{quote(attempt.name)}")
@@ -148,8 +136,8 @@ class GiveMark(Page):
         if self.get_body_argument("work") != f"{verdict.answer}/{number(verdict.points)}":
             self.refuse(412, "This work was graded again after the page was opened. Reload it.")
         typed: dict[str, Any] = {
-            "score": self._number("score"),
-            "extra_credit": self._number("extra") or 0,
+            "score": typed_number(self.get_body_argument("score")),
+            "extra_credit": typed_number(self.get_body_argument("extra")) or 0,
             "comment": self.get_body_argument("comment"),
         }
         student = standing.student
@@ -169,7 +157,7 @@ class GiveMark(Page):
         # It is no conflict if a request is sent again, as its answer was lost, and meets its mark.
         if any(getattr(mark, field) != typed[field] for field in typed):
             self.set_status(409)
-        macros: Any = _TEMPLATES.get_template("marks.html.j2").module
+        macros: Any = TEMPLATES.get_template("marks.html.j2").module
         reply = {
             "score": number(mark.score),
             "extra": number(mark.extra_credit or None),
@@ -181,12 +169,6 @@ class GiveMark(Page):
             "used": macros.used(self.marking.used_comments(name)),
         }
         self.finish(reply)
-
-    def _number(self, field: str) -> float | None:
-        text = self.get_body_argument(field)
-        if text and not re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+|\d{0,9},\d\d?", text):
-            raise GradingError(f"{text} is not a mark.")
-        return float(text.replace(",", ".")) if text else None
 
 
 ROUTES: list[Any] = [

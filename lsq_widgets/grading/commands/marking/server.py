@@ -4,8 +4,8 @@ import asyncio
 import errno
 import socket
 import webbrowser
+from contextlib import suppress
 from ipaddress import ip_address
-from pathlib import Path
 from threading import Thread
 
 from tornado.httpserver import HTTPServer
@@ -16,6 +16,7 @@ from ...model import MB, GradingError
 from ..terminal import say
 from .access import Access
 from .handlers import ROUTES
+from .pages import SCRIPTS
 from .state import Marking
 
 _PORTS_TRIED = 20
@@ -26,15 +27,20 @@ def application(marking: Marking, access: Access) -> Application:
         ROUTES,
         marking=marking,
         access=access,
-        static_path=Path(__file__).with_name("static"),
+        static_path=SCRIPTS,
         xsrf_cookies=True,
         xsrf_cookie_name=f"{access.cookie}-xsrf",
         log_function=lambda _: None,  # a log of addresses would hold the token
     )
 
 
-async def serve(marking: Marking, host: str, port: int, open_browser: bool) -> None:
+def serve(marking: Marking, host: str, port: int, open_browser: bool) -> None:
     """Runs until Ctrl+C. If `port` is taken, the next free one serves."""
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(marking, host, port, open_browser))
+
+
+async def _serve(marking: Marking, host: str, port: int, open_browser: bool) -> None:
     sockets = listen(host, port)
     host, port = sockets[0].getsockname()[:2]
     access = Access(port)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from string import ascii_lowercase
 
-from ...model import Standing
+from ...model import GradingError, Standing
 from ..ledger import Homework, Ledger
 from ..outputs import open_graded
 
@@ -71,3 +71,9 @@ def waits(standing: Standing, name: str | None = None) -> bool:
     """Whether that part waits for a marker, or any part if none is named."""
     parts = standing.grade.parts if standing.grade else {}
     return any(part.score is None for each, part in parts.items() if name in (None, each))
+
+
+def typed_number(text: str) -> float | None:
+    if text and not re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+|\d{0,9},\d\d?", text):
+        raise GradingError(f"{text} is not a mark.")
+    return float(text.replace(",", ".")) if text else None

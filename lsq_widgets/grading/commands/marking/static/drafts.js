@@ -3,7 +3,7 @@
 const prefix = `lsq-mark:${document.querySelector("header").dataset.scope}:`;
 
 // Without storage a draft lasts as long as the page, which asks before it is closed.
-function stored(use) {
+export function stored(use) {
   try {
     return use(localStorage);
   } catch {

@@ -1,11 +1,11 @@
 // One part of one student's work: its mark, and whether the server has that mark.
 
 import { dropDraft, keepDraft } from "./drafts.js";
+import { post } from "./server.js";
 
 const TYPED = ["score", "comment", "extra"];
 const NUMBER = /^(\d{1,9}(\.\d*)?|\.\d+|\d{0,9},\d\d?|)$/;
 const RETRY_MS = 2000;
-const PATIENCE_MS = 15000;
 
 const same = (one, other) => TYPED.every((name) => one[name] === other[name]);
 const value = (text) => Number(text.replace(",", "."));
@@ -117,14 +117,9 @@ export class MarkForm {
 
   async send(given) {
     const { seen } = this.fields;
-    const _xsrf = document.querySelector("header").dataset.xsrf;
     let response, text;
     try {
-      response = await fetch(this.id, {
-        method: "POST",
-        body: new URLSearchParams({ ...given, seen: seen.value, _xsrf }),
-        signal: AbortSignal.timeout(PATIENCE_MS),
-      });
+      response = await post(this.id, { ...given, seen: seen.value });
       text = await response.text();
     } catch {
       return this.fail("lsq mark does not answer. This is kept here until it does.", given);

@@ -12,7 +12,7 @@ let current;
 /** The server's answer to a mark has all that the page shows of it. */
 function changed(form) {
   const { saved, element } = form;
-  if (form.state === "saved" && saved.heading) {
+  if (form.state === "saved" && "used" in saved) {
     element.querySelector(".preview").innerHTML = saved.preview;
     forPart("used", form).innerHTML = saved.used;
     forPart("heading", form)?.replaceChildren(saved.heading);
@@ -142,4 +142,4 @@ find("#blank .onward")?.addEventListener("click", () => {
 
 listUnsaved();
 const first = forms.find((form) => form.isUnsaved) ?? forms.find((f) => f.element.matches(".waiting"));
-if (first) first === forms[0] ? first.fields.score.focus() : visit(first);
+if (first) first === forms[0] ? first.fields.score.focus({ preventScroll: true }) : visit(first);
