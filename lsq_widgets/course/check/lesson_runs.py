@@ -13,10 +13,9 @@ from nbformat import NotebookNode
 from ..content.edition import write_missing
 from ..content.handout import Handout
 from ..content.notebooks import about_cell, read_notebook
-from ..content.refresh import run_notebook
+from ..content.refresh import CELL_SECONDS, run_notebook
 from .findings import Note
 
-CELL_SECONDS = 120
 _TEXTS = ("text/plain", "text/markdown", "text/latex")
 _NOT_COMPARED = {"nbval-ignore-output", "nbval-skip", "skip-execution"}
 
@@ -56,7 +55,7 @@ def _compare(name: str, stored: NotebookNode, fresh: NotebookNode) -> Iterator[s
         elif was_run and not tags & _NOT_COMPARED and _shown(old) != _shown(new):
             yield about_cell(name, index, old.source, _stale(_shown(old), _shown(new)))
     if not was_run and any(map(_shown, fresh.cells)):
-        note = f"{name} has no stored outputs, so its offline page shows none. Run `lsq refresh`."
+        note = f"{name} has no stored outputs, so it opens with none. Run `lsq refresh`."
         yield Note(note)
 
 

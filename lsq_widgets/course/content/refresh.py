@@ -13,19 +13,25 @@ from lsq_widgets.widgets.reopening import drop_dead_views
 from ..errors import CourseError
 from .notebooks import notebook_bytes, read_notebook
 
+CELL_SECONDS = 120
 
-def run_notebook(notebook: NotebookNode, folder: Path, **options: Any) -> None:
-    """Replace the notebook's outputs by those of a run in `folder`, on the students' kernel."""
-    NotebookClient(
+
+def notebook_client(notebook: NotebookNode, folder: Path, **options: Any) -> NotebookClient:
+    """What runs the notebook in `folder`, on the students' kernel."""
+    return NotebookClient(
         notebook,
         kernel_name="python3",
         resources={"metadata": {"path": str(folder)}},
-        store_widget_state=False,
         record_timing=False,
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
         **options,
-    ).execute()
+    )
+
+
+def run_notebook(notebook: NotebookNode, folder: Path, **options: Any) -> None:
+    """Replace the notebook's outputs by those of a run, with each widget as its picture."""
+    notebook_client(notebook, folder, **options).execute()
     drop_dead_views(notebook)
     notebook.metadata.pop("widgets", None)
 

@@ -1,5 +1,7 @@
 """The JavaScript and CSS of every widget, sent to the browser once for each kernel."""
 
+import json
+from collections.abc import Collection
 from pathlib import Path
 
 import anywidget
@@ -32,14 +34,35 @@ def _style_rules(name: str, colour: str | None, dashes: list[int]) -> str:
     )
 
 
+CSS = "\n".join(
+    [*(_style_rules(name, *look) for name, look in STYLES.items()), *_sources(".css").values()]
+)
+
+
 class Assets(anywidget.AnyWidget):
     """Never shown: it only carries the modules that each widget's loader imports."""
 
     _esm = "export default {};"
-    _css = "\n".join(
-        [*(_style_rules(name, *look) for name, look in STYLES.items()), *_sources(".css").values()]
-    )
+    _css = CSS
     modules = traitlets.Dict().tag(sync=True)
+
+
+def script_data(value: object) -> str:
+    """JSON that cannot end the `script` element that holds it."""
+    return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
+
+
+def page_head(folders: Collection[str]) -> str:
+    """The HTML that lets a page outside Jupyter show these kinds of widget: see `standalone.js`."""
+    modules = {
+        path: source
+        for path, source in _sources(".js").items()
+        if path.partition("/")[0] in ("core", *folders)
+    }
+    return (
+        f'<style>{CSS}</style><script type="application/json" id="lsq-modules">'
+        f'{script_data(modules)}</script><script type="module">{LOADER}</script>'
+    )
 
 
 _sent: Assets | None = None

@@ -16,6 +16,13 @@ function moduleUrl(assets, path) {
   return assets.urls[path];
 }
 
+// A page outside Jupyter carries the modules itself: see `page_head` in assets.py.
+const carried = document.getElementById("lsq-modules");
+if (carried) {
+  const assets = new Map([["modules", JSON.parse(carried.textContent)]]);
+  globalThis.lsqImport = (path) => import(moduleUrl(assets, path));
+}
+
 /** Jupyter's own model, of which anywidget passes only a part, and then the modules named. */
 async function load({ widget_manager: manager }, setup, ...paths) {
   const assets = await manager.get_model(setup.assetsId);

@@ -28,7 +28,7 @@ def _experiments(work: Json) -> tuple[Floats, Floats]:
     return loads, TRUE_LENGTH + TRUE_SLOPE * loads + noise
 
 
-def _latest_pairs(work: Json) -> Pairs:
+def latest_pairs(work: Json) -> Pairs:
     loads, lengths = _experiments(work)
     return Pairs(loads, lengths[-1], None, "Load (N)", "Length of spring (cm)")
 
@@ -118,7 +118,7 @@ class IntervalBench(CourseWidget):
 
     @property
     def fit(self) -> Fit:
-        return fit_line(_latest_pairs(self.current()))
+        return fit_line(latest_pairs(self.current()))
 
     @property
     def hit_rate(self) -> float:
@@ -137,7 +137,7 @@ class IntervalBench(CourseWidget):
         verdict = f"Experiment {work['count']:,}, with {work['readings']} readings, gives {last}."
         tallies = [f"With {score['name']}, {score['tally']}." for score in scores]
         return {
-            **_latest(_latest_pairs(work)),
+            **_latest(latest_pairs(work)),
             "scores": scores,
             "verdict": verdict,
             "absent": absent,

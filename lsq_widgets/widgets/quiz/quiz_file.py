@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from ...data import DataError
 
-# The key under which a Quiz names its file in the notebook.
-QUIZ_FILE = "lsq_quiz_file"
 _QUOTING = "Mathematics needs single quotes around it, as in '$\\bar{x}$'."
 
 

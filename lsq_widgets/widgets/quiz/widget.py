@@ -1,12 +1,11 @@
 """Quiz: multiple-choice questions from a file, with a reason behind every option."""
 
 from pathlib import Path
-from typing import Any
 
 from ...display.typeset import typeset
 from ..core.widget import CourseWidget, Json
 from .answers import carried_over, from_format_1, wording
-from .quiz_file import QUIZ_FILE, Question, read_quiz
+from .quiz_file import Question, read_quiz
 
 
 def _for_browser(question: Question) -> Json:
@@ -25,11 +24,10 @@ class Quiz(CourseWidget):
     view_keys = ("at",)
 
     def __init__(self, path: str | Path) -> None:
-        self._path = Path(path)
-        title, self._questions = read_quiz(self._path)
+        title, self._questions = read_quiz(Path(path))
         questions = [_for_browser(question) for question in self._questions]
         initial = {"at": 0, "round": 0, "answers": {}}
-        super().__init__(title, {"questions": questions}, initial, content=self._path.name)
+        super().__init__(title, {"questions": questions}, initial, content=Path(path).name)
 
     @property
     def score(self) -> int:
@@ -47,11 +45,6 @@ class Quiz(CourseWidget):
         heading = f"{self.title}: question 1 of {len(self._questions)}"
         options = [f"○  {option.text}" for option in first.options]
         return [heading, *(text.replace("$", "") for text in [first.text, *options])]
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[Json, Json]:
-        data, metadata = super()._repr_mimebundle_(**kwargs)
-        # The offline page prints the questions in place of the picture.
-        return data, {**metadata, QUIZ_FILE: self._path.as_posix()}
 
     def __repr__(self) -> str:
         return f"{self.title}, with {len(self._questions)} questions."

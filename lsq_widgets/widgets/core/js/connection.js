@@ -10,8 +10,12 @@ const LOST = {
   error: "Python did not answer. Run the set-up cell at the top, then this cell, and try again.",
 };
 
-/** "ready", "gone" (this widget's Python has ended) or "unreachable" (it may come back). */
+/**
+ * "ready", "gone" (this widget's Python has ended), "unreachable" (it may come back) or "absent"
+ * (a lesson's page, which never has Python).
+ */
 function kernelState(model) {
+  if (!model.send) return "absent";
   const kernel = model.widget_manager.kernel;
   if (kernel === undefined) return "ready"; // An editor that does not say.
   if (!kernel || !model.comm_live || model.comm?.kernel?.isDisposed) return "gone";
@@ -57,6 +61,7 @@ export class Connection {
    */
   constructor(model, listeners) {
     Object.assign(this, listeners, { model });
+    if (!model.send) this.watch();
     /** The work as Python will have it once every message has arrived. */
     this.sent = JSON.parse(model.get("work"));
     this.result = JSON.parse(model.get("result"));

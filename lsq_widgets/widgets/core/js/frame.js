@@ -26,11 +26,10 @@ const ELSEWHERE =
   "You have other entries for this widget. They were made in another tab or browser, or in a cell " +
   "that has since been split, joined or copied.";
 
-function noticeFor({ python, browser, result, hasEntries }) {
-  if (python.state !== "ready") return NOTICES[python.state];
-  if (python.late) return NOTICES.busy;
+function noticeFor({ python, browser, result, hasEntries, model }) {
+  if (python.late && python.state !== "absent") return NOTICES[python.state] ?? NOTICES.busy;
   if (result.failure) return result.failure;
-  if (!browser) return hasEntries ? NOTICES.unsaved : "";
+  if (!browser) return hasEntries && model.comm ? NOTICES.unsaved : "";
   return browser.kept ? "" : NOTICES.unstored;
 }
 
@@ -38,6 +37,12 @@ function noticeFor({ python, browser, result, hasEntries }) {
 function choice(isDue, text, ...buttons) {
   const message = html("div", "lsq-warning lsq-row", html("span", {}, text), buttons);
   return html("div", { role: "alert" }, () => isDue() && message);
+}
+
+/** What a screen reader is told of a change when Python has no summary of it. */
+function figuresShown(root) {
+  const figures = root.querySelectorAll(".lsq-readout > *, .lsq-gauge:not([hidden]) b, .lsq-verdict");
+  return Array.from(figures, (figure) => figure.textContent).filter(Boolean).join(". ");
 }
 
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
@@ -49,7 +54,7 @@ function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
 
 /**
  * `build(work, say)` gives `element`, which may be a list, and `undoable: false` if there is no way
- * back. If it gives `draw`, that is called first, and returns the scene for the elements to show.
+ * back. For `needsPython`, see standalone.js. If it gives `draw`, that is called first, and returns the scene for the elements to show.
  */
 export function mount(el, model, build) {
   hearEveryMessage(model);
@@ -114,9 +119,11 @@ export function mount(el, model, build) {
     late = work.python.late;
     root.dataset.fresh = work.fresh;
     drawAll(root, draw?.());
-    if (work.fresh && work.now === work.settled && work.now !== announced) {
+    const isFinal = work.fresh || work.python.state === "absent";
+    if (isFinal && work.now === work.settled && work.now !== announced) {
       announced = work.now;
-      if (work.result.summary) say(work.result.summary);
+      const summary = work.result.summary ?? figuresShown(root);
+      if (summary) say(summary);
     }
   }
   function watchKernel() {
@@ -133,7 +140,7 @@ export function mount(el, model, build) {
   const listening = new AbortController();
   const { signal } = listening;
   document.addEventListener("pointerdown", letGo, { capture: true, signal });
-  for (const name of ["storage", ERASED]) {
+  for (const name of ["storage", "pageshow", ERASED]) {
     window.addEventListener(name, () => work.readBrowser(), { signal });
   }
 

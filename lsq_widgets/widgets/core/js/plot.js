@@ -30,7 +30,8 @@ export class Plot {
       this.stacked = dataset.plot === "residuals" && offsetLeft === parentElement.firstChild.offsetLeft;
     }
     const { width = 480, stacked } = this;
-    const usual = clamp(Math.min(width * 0.85, window.innerHeight * 0.48), [240, 400]);
+    const asked = parseFloat(getComputedStyle(this.area).getPropertyValue("--plot-height"));
+    const usual = asked || clamp(Math.min(width * 0.85, window.innerHeight * 0.48), [240, 400]);
     const height = stacked ? 190 : Math.round(usual);
     const key = JSON.stringify([xAxis, yAxis, width, height]);
     if (key === this.key) return;
@@ -46,6 +47,8 @@ export class Plot {
 
     const inner = { x: left, y: top, width: right - left, height: bottom - top };
     this.picture.setAttribute("height", height);
+    // Printing changes the width with no time to draw again, so the picture is scaled.
+    this.picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
     // The marks have a picture of their own, which cuts them off at the border.
     this.marks = svg("svg", { ...inner, viewBox: Object.values(inner).join(" ") });
     const rule = (value, d) => svg("path", { class: value === 0 ? "lsq-edge" : "lsq-gridline", d });
@@ -82,7 +85,9 @@ export class Plot {
   /** Where a pointer or touch is, in the plot's pixels. */
   pixelsOf({ clientX, clientY }) {
     const corner = this.picture.getBoundingClientRect();
-    return [clientX - corner.left, clientY - corner.top];
+    // A projector's view enlarges the whole widget.
+    const zoom = corner.width / this.width;
+    return [(clientX - corner.left) / zoom, (clientY - corner.top) / zoom];
   }
 
   /** Where a point is drawn, or the nearest place to that inside the axes. */

@@ -8,6 +8,8 @@ export function pythonPlot(name, read) {
   const plot = new Plot(name, () => read()?.title);
   return onDraw(plot.element, () => {
     const described = read();
+    // An earlier picture would not be of the work as it now stands.
+    plot.area.hidden = !described;
     if (!described) return;
     plot.frame(...described.axes);
     plot.draw(described.description, plot.described(described));

@@ -77,6 +77,8 @@ export class Work {
 
   /** Whether `result` is Python's answer to the work as it now stands. */
   get fresh() {
+    // With no Python, the one answer that there is was stored for the work as it starts.
+    if (this.python.state === "absent") return !Object.keys(this.now.edited).length;
     return this.python.result.stamp === this.now.stamp;
   }
 
@@ -194,6 +196,21 @@ export class Work {
     this.browser.replaceFormat1(this.settled);
   }
 
+  /**
+   * With no Python, show work in format 1 as `_from_format_1` in widget.py would give it. False if
+   * it has other keys than today's, which only the widget's Python can upgrade.
+   */
+  openFormat1() {
+    const old = this.browser?.readFormat1();
+    if (!old) return true;
+    const { stamp, edits: _, ...values } = old;
+    if (!Object.keys(values).every((key) => key in this.initial)) return false;
+    const version = this.#withEdits({ ...this.initial, ...values });
+    this.#meet({ ...version, stamp: `${Math.floor(stamp)}-${stamp}` });
+    this.browser.replaceFormat1(this.settled);
+    return true;
+  }
+
   /** A saved version, on top of the starting data that the cell now has. As in widget.py. */
   #opened(version) {
     // The blank is newer than all that was erased, so that no other copy can bring that back.
@@ -219,6 +236,11 @@ export class Work {
     version.stamp = this.#differInData(this.now, version)
       ? `${this.#nextTime()}-${this.#tab}`
       : `${time}-${tab}-${this.#nextTime(Number(viewTime))}-${this.#tab}`;
+    return this.#withEdits(version);
+  }
+
+  /** Note in `edited` which of its keys differ from the starting data. */
+  #withEdits(version) {
     const marks = Object.entries(this.fingerprints);
     const differing = marks.filter(([key]) => !same(version[key], this.initial[key]));
     // Keys that are linked have one fingerprint, so a change to one of them keeps them all.

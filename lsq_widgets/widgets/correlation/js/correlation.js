@@ -41,5 +41,5 @@ export default function build(work) {
     editor.draw(() => [plot.described(result), plot.dots("points", work.now.points)]);
     return result;
   }
-  return { element: [html("div", "lsq-plots", plot.element, panel), editor.below], draw };
+  return { element: [html("div", "lsq-plots", plot.element, panel), editor.below], draw, needsPython: false };
 }

@@ -11,6 +11,13 @@ import { explorerScene, previewable } from "./scene.js";
 import { surfacePlot } from "./surface.js";
 import { controls, hint } from "./toolbar.js";
 
+// What a plain line may offer, but the page cannot work out by itself.
+const PYTHON_PARTS = {
+  family: "Any curve other than the straight line",
+  log_axes: "The fit on a log axis",
+  predict: "“Predict at x”",
+};
+
 function residualPlot(work, shown, beside) {
   const title = ({ subject }) => (subject ? `Residuals of ${subject.name.toLowerCase()}` : "Residuals");
   const plot = new Plot("residuals", title);
@@ -81,5 +88,7 @@ export default function build(work) {
     linearised.draw(ofFit("byLogs"), scene, options);
     return scene;
   }
-  return { element, draw };
+  const part = Object.keys(PYTHON_PARTS).find(shown);
+  const needsPython = !previewable({ now: work.initial, options }) || (PYTHON_PARTS[part] ?? false);
+  return { element, draw, needsPython };
 }

@@ -107,6 +107,8 @@ export default function build(work, say) {
     setText(score, question ? `Score: ${total}` : "");
     show(body, question ? questionPage(question, at) : scorePage());
   }
+  // Only Python can tell what becomes of an answer to a question that has since been edited.
+  const needsPython = editNotice(work) && "Counting your answers to edited questions";
   // Undo would turn a second try into a first.
-  return { element: [notice, toolbar(heading, score), body], draw, undoable: false };
+  return { element: [notice, toolbar(heading, score), body], draw, undoable: false, needsPython };
 }

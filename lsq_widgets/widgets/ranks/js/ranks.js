@@ -90,5 +90,5 @@ export default function build(work) {
     rankDots.draw(ranks);
     return { r, rho, points, ranks };
   }
-  return { element, draw };
+  return { element, draw, needsPython: false };
 }

@@ -1,0 +1,1 @@
+"""The lesson page: a notebook as one HTML file, whose widgets work with no Python or network."""

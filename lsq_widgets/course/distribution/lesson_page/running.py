@@ -1,0 +1,113 @@
+"""Runs a lesson for its page, to get today's outputs and the state that each widget starts in."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from platformdirs import user_cache_path
+
+from lsq_widgets.notebook.saving import write_atomically
+from lsq_widgets.widgets.core.assets import WIDGETS
+from lsq_widgets.widgets.reopening import WIDGET_VIEW
+
+from ...content.edition import digest, write_missing
+from ...content.handout import Handout
+from ...content.notebooks import about_cell
+from ...content.refresh import CELL_SECONDS, notebook_client
+from ..site.builder.build import _as_served as as_served
+
+# The key under which an output holds its widget's `setup`, `work` and `result`.
+STATE = "lsq_state"
+
+
+def cells_after_run(handout: Handout, lesson: str) -> list[NotebookNode]:
+    """The lesson's cells, with the ids that they have on the site.
+
+    A lesson that does not use this package has no widget to make, and keeps its stored outputs.
+    """
+    notebook = nbformat.from_dict(json.loads(as_served(handout.files[lesson])))
+    code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    code = str([(cell.id, cell.source, cell.metadata.get("tags")) for cell in code_cells])
+    if "lsq_widgets" not in code:
+        return notebook.cells
+    cache = _cache_file(handout, lesson, code)
+    try:
+        for cell, outputs in zip(code_cells, json.loads(cache.read_bytes()), strict=True):
+            cell.outputs = outputs
+    except (OSError, ValueError):
+        if _run(notebook, handout, lesson):
+            with suppress(OSError):
+                write_atomically(cache, json.dumps([cell.outputs for cell in code_cells]))
+    return notebook.cells
+
+
+def _cache_file(handout: Handout, lesson: str, code: str) -> Path:
+    """It is named after all that a run depends on: the code, the course's files and our Python."""
+    files = [
+        (name, digest(content))
+        for name, content in sorted(handout.files.items())
+        if not name.endswith(".ipynb") or Path(name).name in code
+    ]
+    package = [
+        digest(path.read_bytes())
+        for folder in ("data", "display", "fitting", "homework", "widgets")
+        for path in sorted((WIDGETS.parent / folder).rglob("*.py"))
+    ]
+    return user_cache_path("lsq") / digest(str([lesson, code, files, package]).encode())
+
+
+def _run(notebook: NotebookNode, handout: Handout, lesson: str) -> bool:
+    """Run it among the files that students get. If a cell fails, say so and return False."""
+    begun = [0]
+
+    def send_cell_id(cell: NotebookNode, cell_index: int) -> None:
+        # As Jupyter does. A widget's work is saved under its cell's id.
+        client.kc.session.metadata = {"cellId": cell.id}  # type: ignore[union-attr]
+        begun.append(cell_index)
+
+    problem = ""
+    with TemporaryDirectory(prefix="lsq-page-") as folder:
+        write_missing(Path(folder), handout.files)
+        path = Path(folder, lesson)
+        client = notebook_client(
+            notebook,
+            path.parent,
+            timeout=CELL_SECONDS,
+            allow_error_names=["StdinNotImplementedError"],
+            on_cell_execute=send_cell_id,
+        )
+        try:
+            # Inside Jupyter, this name would otherwise lead to the instructor's own saved work.
+            client.execute(env=os.environ | {"JPY_SESSION_NAME": str(path)})
+        except CellExecutionError as error:
+            problem = f"it fails for students, with {error.ename}: {error.evalue}"
+        except (TimeoutError, RuntimeError):
+            problem = f"it ends Python, or runs for over {CELL_SECONDS} s."
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            view = output.get("data", {}).get(WIDGET_VIEW, {})
+            state = client.widget_state.get(view.get("model_id"), {})
+            if "setup" in state:
+                output[STATE] = _portable(state)
+    if problem:
+        print(
+            about_cell(lesson, begun[-1], notebook.cells[begun[-1]].source, problem),
+            "  From that cell on, the lesson's page has only stored outputs, and no live widgets. "
+            "Mend the cell, or tag it raises-exception if it is meant to fail.",
+            sep="\n",
+        )
+    return not problem
+
+
+def _portable(state: dict[str, str]) -> dict[str, str]:
+    """Without what names this one run, so that an unchanged lesson gives an unchanged page."""
+    setup = json.loads(state["setup"])
+    del setup["assetsId"], setup["ownId"]
+    if setup["place"]:
+        del setup["place"]["scope"]
+    return {"setup": json.dumps(setup), "work": state["work"], "result": state["result"]}
