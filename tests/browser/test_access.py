@@ -23,7 +23,6 @@ EVERY_WIDGET = [
     f"DataTable({DATA})",
     "Quiz('quizzes/least_squares_line.toml')",
     "Practice()",
-    "HandIn()",
 ]
 
 
@@ -31,7 +30,7 @@ def open_every_widget(page, server, app):
     """All the widgets, with their error messages showing."""
     notebook = Notebook(page, server, server.write(*EVERY_WIDGET), app)
     widgets = notebook.run_all(len(EVERY_WIDGET))
-    explorer, *_, table, quiz, practice, _ = widgets
+    explorer, *_, table, quiz, practice = widgets
     press(explorer, "Fit Line")
     box(table, "y in row 2").fill("fifteen")
     settled(table)

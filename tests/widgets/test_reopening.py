@@ -12,7 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.utils import compute_checksum
 
-from lsq_widgets import DataError, HandIn
+from lsq_widgets import HandIn
 from lsq_widgets.widgets.core import saved_work
 from lsq_widgets.widgets.reopening import (
     KERNEL_FILE,
@@ -103,12 +103,12 @@ def test_an_upload_never_replaces_work(put, tmp_path):
         assert (tmp_path / "homework/hw1.ipynb").read_bytes() == before
 
 
-def test_in_vs_code_hand_in_checks_the_file_or_says_what_to_do(put, monkeypatch):
+def test_in_vs_code_hand_in_checks_the_file_or_says_what_to_do(put, monkeypatch, capsys):
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
-    with pytest.raises(DataError, match="hand in the saved .ipynb"):
-        HandIn().reply("review", {})
+    HandIn()
+    assert "hand in the saved .ipynb" in capsys.readouterr().out
     names = {"__vsc_ipynb_file__": str(put("hw1.ipynb", HOMEWORK))}
     monkeypatch.setattr(saved_work, "get_ipython", lambda: SimpleNamespace(user_ns=names))
-    report = HandIn().reply("review", {})
-    assert "hw1.ipynb" in report["headline"]
-    assert "roll number is missing" in " ".join(report["items"])
+    HandIn()
+    report = capsys.readouterr().out
+    assert "hw1.ipynb as you last saved it" in report and "roll number is missing" in report
