@@ -65,7 +65,7 @@ def test_an_owners_own_pages_are_at_the_root_of_their_host(public):
 def test_the_package_goes_whole_but_for_the_instructors_commands(public):
     lsq("publish", public)
     package = snapshot(edition_root() / "lsq_widgets")
-    private = ("course/", "grading/", "lms/")
+    private = ("course/", "classroom/", "grading/", "lms/")
     wanted = {n for n in package if not n.startswith(private) and "__pycache__" not in n}
     assert set(snapshot(public / "lsq_widgets")) == wanted
 
