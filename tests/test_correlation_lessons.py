@@ -11,6 +11,7 @@ from scipy import stats
 from lsq_widgets import load_dataset
 from lsq_widgets.widgets.correlation.clouds import clouds
 from lsq_widgets.widgets.quiz.quiz_file import read_quiz
+from tests.test_lesson_figures import right_guess, right_vote
 from tests.test_lessons import NOTEBOOKS, WIDGET, cells
 
 LECTURES = sorted(NOTEBOOKS.glob("0[67]_*.ipynb"))
@@ -48,30 +49,75 @@ def says(cell, *figures, places=2):
 
 def test_lecture_26():
     says("n6-tightness", *(r(*np.transpose(cloud)) for cloud in clouds()[:4]))
-    six = given("n6-votes", [1, 2, 4, 6, 8, 9], [2, 3, 7, 4, 8, 6])
+    six = given("n6-votes", [1, 2, 4, 6, 8, 9], [2, 1, 7, 4, 9, 7])
     (sxx, sxy), (_, syy) = 5 * np.cov(*six)
     says("n6-too-big", sxy, 10 * sxy, places=0)
-    says("n6-first-r", sxx, syy, places=0)
+    says("n6-first-r", sxy, sxx, syy, places=0)
     says("n6-first-r", r(*six))
-    says("n6-table", X.sum(), Y.sum(), X @ Y, X @ X, places=0)
-    says("n6-finish", r(X, Y))
-    says("n6-r-squared", r(X, Y) ** 2, places=1)
+    assert len({sxx, sxy, syy}) == 3
     says("n6-half", 0.5**2, 0.5**0.5)
     assert r(*given("n6-ball", [0, 1, 2, 3, 4], [0, 15, 20, 15, 0])) == pytest.approx(0)
     given("n6-break", HOURS, MARKS)
     says("n6-outlier", r(HOURS, MARKS), r([*HOURS[:-1], 15], [*MARKS[:-1], 0]))
     for data in (load_dataset(f"anscombe{k}") for k in range(1, 5)):
         says("n6-predict-anscombe", r(data.x, data.y))
-    assert round(1 / stats.pearsonr(X, Y).pvalue) == 8 and "one time in eight" in TEXT["n6-p-value"]
-    slope = stats.linregress(X, Y)
-    says("n6-t", slope.slope / slope.stderr)
-    says("n6-t", stats.t.isf(0.025, len(X) - 2), places=3)
     dof = np.array([5, 10, 30, 100, 1000]) - 2
     t = stats.t.isf(0.025, dof)
     says("n6-enough", *t / np.sqrt(t**2 + dof))
     own = r(*given("n6-own-data", [10, 25, 30, 45, 60, 75], [8, 7, 7.5, 6.5, 7, 5.5]))
-    says("n6-own-seen", own**2, places=4)
     says("n6-own-seen", own)
+
+
+def test_the_worked_example_of_lecture_26():
+    x, y = map(np.array, given("n6-set-up", [1, 2, 3, 4, 5], [6, 5, 9, 8, 12]))
+    for u, v in zip(x, y, strict=True):
+        given("n6-table", f"| {u} | {v} | {u * v} | {u * u} | ? |")
+    says("n6-table", x.sum(), y.sum(), x @ y, x @ x, places=0)
+    (spread_x, numerator), (_, spread_y) = 5 * 4 * np.cov(x, y)
+    says("n6-finish", numerator, spread_x, spread_y, places=0)
+    says("n6-finish", r(x, y))
+    y_on_x, x_on_y = stats.linregress(x, y), stats.linregress(y, x)
+    given("n6-two-slopes", f"= {y_on_x.intercept:g} + {y_on_x.slope:g}x")
+    given("n6-two-slopes", f"= {x_on_y.intercept:g} + {x_on_y.slope:g}y")
+    says("n6-r-squared", r(x, y) ** 2)
+    # If two of these were equal, a student could take one for the other.
+    assert len({round(each, 2) for each in (y_on_x.slope, x_on_y.slope, r(x, y) ** 2)}) == 3
+    assert r(x, 15 - y) < 0 and "lost" in right_vote("n6-predict-units")
+    says("n6-slope-from-r", 0.6 * 12 / 8, places=1)
+    says("n6-sign", 0.8 * 0.45)
+    says("n6-sign", -stats.gmean([0.8, 0.45]), places=1)
+
+    found = stats.pearsonr(x, y)
+    samples = np.random.RandomState(5).normal(size=(1000, 2, 5))
+    as_far = np.sum(np.abs(stats.pearsonr(*samples.swapaxes(0, 1), axis=1).statistic) >= r(x, y))
+    assert right_guess("n6-predict-luck") == as_far == pytest.approx(1000 * found.pvalue, abs=5)
+    says("n6-p-value", as_far, places=0)
+    says("n6-p-value", 0.05, found.pvalue)
+    says("n6-verdict", y_on_x.slope / y_on_x.stderr)
+    says("n6-verdict", stats.t.isf(0.025, len(x) - 2), places=3)
+    says("n6-wide-interval", *found.confidence_interval())
+
+
+def test_galtons_heights():
+    data = load_dataset("galton")
+    fathers, sons = data.x, data.y
+    assert round(fathers.mean()) == round(sons.mean()) == 69
+    says("n6-galton", len(sons), 69, sons.mean() * 2.54, places=0)
+    says("n6-galton", r(fathers, sons))
+    says("n6-predict-sons", fathers[fathers >= 72].mean(), places=1)
+    says("n6-towards-the-mean", sons[fathers >= 72].mean(), places=1)
+    assert right_guess("n6-predict-sons") == round(sons[fathers >= 72].mean(), 1)
+    says("n6-in-words", sons[sons >= 72].mean(), fathers[sons >= 72].mean(), places=1)
+
+
+def test_the_penguins_correlation_reverses_within_each_species():
+    *species, everyone = map(load_dataset, ["adelie", "chinstrap", "gentoo", "penguins"])
+    # The published counts are 152, 68 and 124, and two birds were not measured.
+    assert [len(each) for each in species] == [151, 68, 123]
+    says("n6-cause", len(everyone), places=0)
+    *within, overall = (r(each.x, each.y) for each in [*species, everyone])
+    says("n6-confounder", *within, overall)
+    assert overall < 0 < min(within) and right_vote("n6-predict-ages") == "Positive"
 
 
 def test_lecture_27():
@@ -81,23 +127,25 @@ def test_lecture_27():
     says("n7-exact", X @ ranks, X @ X, ranks @ ranks, places=0)
     says("n7-exact", rho(X, Y), places=3)
     says("n7-why-not", shortcut(X, Y))
-    says("n7-why-not", 5 * ranks.var(), 5 * X.var(), places=0)
+    says("n7-why-not", 25 * X.var(), 25 * ranks.var(), places=0)
     says("n7-correct-it", shortcut(X, Y, t=1))
     heavy = [4, 4, 4, 4, 5]
     says("n7-approximation", rho(X, heavy), shortcut(X, heavy), shortcut(X, heavy, t=60 / 12))
     india = load_dataset("census")
     says("n7-dip", *india.y[1:3], places=1)
     says("n7-dip", rho(india.x, india.y), r(india.x, india.y))
-    says("n7-dip", india.y[-1] - india.y[-2], places=0)
+    assert right_vote("n7-predict-census") == "No"
     says("n7-order-kept", r(india.x, np.log(india.y)))
-    assert rho(range(5), [0, 15, 20, 15, 0]) == pytest.approx(0)
     given("n7-outlier", HOURS, MARKS)
     far, low = [*HOURS[:-1], 18], [*MARKS[:-1], 0]
     says("n7-parting", r(HOURS, MARKS), r(far, MARKS), rho(far, MARKS), rho(far, low), r(far, low))
     says("n7-count", 2 / 120, 2 / 24, places=3)
     as_far = [abs(np.corrcoef(X, each)[0, 1]) > rho(X, Y) - 1e-9 for each in permutations(ranks)]
     assert np.mean(as_far) == 1 / 5 and "one time in five" in TEXT["n7-exact-p"]
-    says("n7-exact-p", stats.spearmanr(X, Y).pvalue)
+    assert right_guess("n7-predict-p") == sum(as_far) and "Pearson" in right_vote(
+        "n7-predict-outlier"
+    )
+    says("n7-t-test", stats.spearmanr(X, Y).pvalue)
     says("n7-own-seen", rho(*given("n7-own-data", [9, 4, 7, 6, 8, 3], [8, 5, 5, 7, 10, 2])))
 
 

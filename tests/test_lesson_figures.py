@@ -1,7 +1,8 @@
-"""The figures in the prose of notebooks 2 to 5, worked out again without the course's fits."""
+"""The figures in the first five lessons' prose, worked out again without the course's fits."""
 
 import re
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 
 import nbformat
@@ -10,24 +11,40 @@ import pytest
 import statsmodels.api as sm
 from scipy import integrate, optimize, stats
 
-from lsq_widgets import DataTable, IntervalBench, load_dataset
+from lsq_widgets import DataTable, IntervalBench, load_dataset, measure_resistor
 from tests.widgets.messages import change, drawn
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 
 @cache
+def lesson_cells():
+    lessons = (nbformat.read(path, 4) for path in NOTEBOOKS.glob("0*.ipynb"))
+    return {cell.id: cell for lesson in lessons for cell in lesson.cells}
+
+
+@cache
 def sources():
     """Each cell's text by its id, and each quiz's by its name."""
-    lessons = (nbformat.read(path, 4) for path in NOTEBOOKS.glob("0[2-5]*.ipynb"))
     quizzes = {path.stem: path.read_text("utf-8") for path in NOTEBOOKS.glob("quizzes/*.toml")}
-    return {cell.id: cell.source for lesson in lessons for cell in lesson.cells} | quizzes
+    return {name: cell.source for name, cell in lesson_cells().items()} | quizzes
 
 
 def says(cell, *phrases):
     for phrase in phrases:
         whole = rf"(?<![\d.]){re.escape(phrase.replace('-', '−'))}(?!\.?\d)"
         assert re.search(whole, sources()[cell].replace("-", "−")), f"{cell} lacks {phrase!r}"
+
+
+def right_vote(cell):
+    """The option that the projector shows as right."""
+    (tag,) = lesson_cells()[cell].metadata.tags
+    return sources()[cell].split("\n- ")[int(tag.removeprefix("vote="))]
+
+
+def right_guess(cell):
+    (tag,) = lesson_cells()[cell].metadata.tags
+    return float(tag.removeprefix("guess="))
 
 
 def lists_in(cell):
@@ -53,6 +70,53 @@ def hit_rate(multiplier, dof):
     return 1 - 2 * stats.t.sf(multiplier, dof)
 
 
+def test_the_first_lectures_students():
+    hours, marks = lists_in("n1-set-up")
+    assert np.sum(marks - (18 - 1.5 * hours)) == 0
+    says("n1-bad-line", "guess=(18, -1.5)")
+    residuals = line(hours, marks).resid
+    assert (np.sum(residuals > 0.01), np.sum(residuals < -0.01)) == (3, 5)
+    says("n1-23", "three are above it and five are below")
+    span, height = lists_in("n1-own-data")
+    slope, swapped = line(span, height).params[1], line(height, span).params[1]
+    says("n1-68", f"about {slope:.1f}", f"approx {1 / slope:.2f}", f"about {swapped:.2f}")
+
+
+def test_the_mistyped_mark_moves_the_line_of_absolute_values_least():
+    hours, (marks,) = lists_in("n1-set-up")[0], lists_in("n1-criteria")
+
+    def slope(y, norm):
+        def size(params):
+            return np.linalg.norm(y - params[0] - params[1] * hours, norm)
+
+        return optimize.minimize(size, line(hours, y).params, method="Nelder-Mead").x[1]
+
+    moves = [abs(slope([*marks[:-1], 2], norm) - slope(marks, norm)) for norm in (1, 2, np.inf)]
+    assert moves == sorted(moves) and right_vote("n1-14") == "Least absolute values"
+
+
+def test_the_first_worked_example():
+    x, y = lists_in("n1-47")
+    fit, n = line(x, y), len(x)
+    says("n1-50", f"= {x @ x:.0f}", f"= {x.sum() ** 2:.0f}", f"{x @ y:.0f} - 15", f"{y.sum():.0f}")
+    says("n1-50", f"{{{n * x @ y - x.sum() * y.sum():.0f}}}{{{n * x @ x - x.sum() ** 2:.0f}}}")
+    says("n1-52", "{:.1f} + {:.1f}x".format(*fit.params))
+    says("n1-56", f"({x.mean():.0f}, {y.mean():.0f})")
+    says("n1-r-squared", f"S = {fit.centered_tss:.0f}", f"S = {fit.ssr:.1f}", f"{fit.rsquared:.0%}")
+
+
+def test_the_second_worked_example():
+    x, y = lists_in("n1-60")
+    np.testing.assert_equal([x, y], xy("advertising"))
+    fit = line(x, y)
+    a, b = fit.params
+    says("n1-61", f"{{{6 * x @ y - x.sum() * y.sum():.0f}}}{{{6 * x @ x - x.sum() ** 2:.0f}}}")
+    says("n1-61", f"{x @ y:.0f}", f"{x @ x:.0f}", f"{b:.3f}", f"= {a:.1f}")
+    low, high = fit.get_prediction([1, 7]).conf_int(obs=True)[0]
+    says("n1-63", f"{a + 7 * b:.2f}", f"{a + 7 * round(b, 2):.2f}", f"± {(high - low) / 2:.1f}")
+    says("n1-65", f"{b:.2f} lakh")
+
+
 def test_the_resistor():
     x, y = xy("resistor")
     free, ohm = line(x, y), sm.OLS(y, x).fit()
@@ -62,7 +126,12 @@ def test_the_resistor():
     says("n2-33", f"{a:.2f} V", f"{free.normalized_cov_params[0, 0] ** 0.5:.1f} V")
     says("n4-under", f"{ohm.ssr:.2f}")
     says("n4-worth-it", f"a drop of {ohm.ssr - free.ssr:.2f}")
-    assert free.ssr < 8.5 and abs(ohm.params[0] - 2) < abs(b - 2)
+    assert free.ssr < 8.5 < ohm.ssr and right_vote("n2-31") == "The line with an intercept"
+    assert right_guess("n4-predict-chi-squared") == round(ohm.ssr, 2)
+    friend = measure_resistor(9)
+    mine, theirs, error = ohm.params[0], sm.OLS(friend.y, x).fit().params[0], (x @ x) ** -0.5
+    says("n4-33", f"{mine:.2f} ± {error:.2f}", f"{theirs:.2f} ± {error:.2f}")
+    says("n4-35", f"is {(mine - theirs) / np.hypot(error, error):.1f}")
 
 
 def test_repeats_of_the_resistor():
@@ -76,14 +145,50 @@ def test_repeats_of_the_resistor():
     says("n4-9", f"about {error(11):.1f} Ω", f"{1 - 2 * stats.norm.sf(1):.0%}")
     says("n4-12", f"{next(n for n in range(11, 99) if error(n) <= error(11) / 2)} in place of 11")
     assert hit_rate(1, 10) < 0.68
+    assert right_guess("n4-7") == round(1000 * (1 - 2 * stats.norm.sf(1)))
 
 
 def test_the_drop_in_chi_squared():
     amps, volts = lists_in("n4-compare-lamp")
     np.testing.assert_equal([amps, volts], lists_in("n4-29"))
-    drop = (sm.OLS(volts, amps).fit().ssr - sse(amps, volts, 2)) / 0.1**2
-    says("n4-worth-it", f"drops by {drop:.0f}")
-    says("n4-by-chance", f"{stats.chi2.isf(1 / 20, 1):.2f}")
+    # The line has an intercept, so that the two models differ by the curvature alone.
+    straight, curved = (sse(amps, volts, degree) / 0.1**2 for degree in (1, 2))
+    says("n4-worth-it", f"from {straight:.1f} to {curved:.1f}")
+    says("n4-by-chance", *(f"{stats.chi2.isf(0.05, extra):.2f}" for extra in (1, 2)))
+    assert straight - curved > 3.84 and right_vote("n4-lamp-again") == "More than 3.84"
+    says("n4-30", f"near {len(amps) - 1}", f"it is {sm.OLS(volts, amps).fit().ssr / 0.1**2:.0f}")
+
+
+def test_the_lamps_light():
+    distance, light = lists_in("n3-11")
+    before, after = line(distance, light), line(distance**-2, light)
+    largest = [np.abs(fit.resid).max() for fit in (before, after)]
+    says("n3-12", f"about {round(largest[0], -1):.0f} lux to about {largest[1]:.0f}")
+    says("n3-12", "{:.0f} + {:.0f}/x^2".format(*after.params))
+
+
+def test_the_fit_by_logarithms_follows_a_small_value_more():
+    x, y = xy("advertising")
+
+    def curves(values):
+        direct, _ = optimize.curve_fit(lambda x, a, b: a * b**x, x, values, p0=[10, 1.2])
+        return np.array([a * b**x for a, b in (direct, np.exp(line(x, np.log(values)).params))])
+
+    direct, by_logarithms = np.abs(curves([3, *y[1:]]) - curves(y)).max(axis=1)
+    assert by_logarithms > direct and right_vote("n3-which-moves") == "The fit by logarithms"
+
+
+def test_boscovichs_three_slopes():
+    x, y = xy("boscovich")
+
+    def best_slope(total):
+        """The best line by either criterion is parallel to a line through two of the points."""
+        slopes = [(y[j] - y[i]) / (x[j] - x[i]) for i, j in combinations(range(len(x)), 2)]
+        return min(slopes, key=lambda slope: total(y - slope * x))
+
+    absolute, minimax = best_slope(lambda e: np.abs(e - np.median(e)).sum()), best_slope(np.ptp)
+    says("n3-49", f"{line(x, y).params[1]:.0f} by squares", f"{absolute:.0f} by absolute")
+    says("n3-49", f"{minimax:.0f} by minimax")
 
 
 def test_the_curves():
@@ -102,7 +207,7 @@ def test_a_parabola_predicts_the_held_back_points_best():
     held = np.arange(len(x)) % 3 == 1
     curves = {d: np.polynomial.Polynomial.fit(x[~held], y[~held], d) for d in range(1, 10)}
     best = min(curves, key=lambda degree: np.linalg.norm(y[held] - curves[degree](x[held])))
-    says("n3-24", f"Degree {best} captures")
+    says("n3-24", f"Degree {best} does")
 
 
 def test_the_first_example_has_wide_intervals():
@@ -111,19 +216,25 @@ def test_the_first_example_has_wide_intervals():
     says("n5-by-hand", f"= {np.var(x) * len(x):.0f}", f"= {x @ x:.0f}", f"{fit.scale**0.5:.3f}")
     says("n5-by-hand", *(f"approx {error:.3f}" for error in fit.bse))
     says("n5-flat", "from {:.2f} to {:.2f}".format(*fit.conf_int()[1]))
-    assert 2 < fit.tvalues[1] < 2.2
-    at_six = fit.get_prediction([1, 6])
-    says("n5-predict-reading", f"gives {at_six.predicted_mean[0]:.1f}")
-    says("n5-which-band", "reading is {:.1f} to {:.1f}".format(*at_six.conf_int(obs=True)[0]))
-    says("n5-which-band", "it is {:.1f} to {:.1f}".format(*at_six.conf_int()[0]))
+    assert fit.conf_int()[1, 0] < 0 and right_vote("n5-predict-flat") == "Yes"
+    for row in zip(fit.params, fit.bse, fit.tvalues, fit.pvalues, strict=True):
+        says("n5-regression-table", "{:.3f} | {:.3f} | {:.2f} | {:.3f}".format(*row))
+    says(
+        "n5-reading-the-table", f"{fit.tvalues[1]:.2f} is smaller than {stats.t.isf(0.025, 3):.3f}"
+    )
+    at_four = fit.get_prediction([1, 4])
+    says("n5-predict-reading", f"gives {at_four.predicted_mean[0]:.1f}")
+    says("n5-which-band", "reading is {:.1f} to {:.1f}".format(*at_four.conf_int(obs=True)[0]))
+    says("n5-which-band", "it is {:.1f} to {:.1f}".format(*at_four.conf_int()[0]))
 
 
 def test_students_t():
-    rows = re.findall(r"\| (\d+) \| (\d+) \| ([\d.]+) \|", sources()["n5-t-table"])
-    assert len(rows) == 9
-    for points, dof, t in rows:
-        assert (int(dof), t) == (int(points) - 2, f"{stats.t.ppf(0.975, int(dof)):.3f}")
-    says("n5-t-table", f"very many | {stats.norm.ppf(0.975):.3f}")
+    table = dict(re.findall(r"\*\*(\d+)\*\* \| ([\d.]+)", sources()["n5-t-table"]))
+    wanted = [*range(1, 31), 40, 60, 120]
+    assert table == {str(dof): f"{stats.t.isf(0.025, dof):.3f}" for dof in wanted}
+    says("n5-student", f"gives {table['3']}")
+    says("n5-systematic", f"{stats.norm.isf(0.025):.3f}")
+    assert right_guess("n5-predict-hits") == round(1000 * hit_rate(2, 3))
     says("n5-misses", f"{hit_rate(2, 3):.0%}")
     says("n5-try-t", f"{hit_rate(2, 1):.0%} with 3", f"{hit_rate(2, 28):.0%} with 30")
     says("from_a_fit_to_a_result", f"about {hit_rate(1.96, 3):.0%}")
@@ -150,8 +261,8 @@ def test_the_thermometer():
     right = f"{fit.get_prediction([1, 10]).se_mean[0]:.4f}"
     says("n5-predict-sum", f"{first:.4f}^2 + {second:.4f}^2", f"{np.hypot(first, second):.4f}")
     says("n5-correlated", f"leaving {right}")
-    says("from_a_fit_to_a_result", f"gives {first + second:.4f}, where the truth is {right}")
-    assert fit.cov_params()[0, 1] < 0
+    says("from_a_fit_to_a_result", f"gives {first + second:.4f}, but the correct value is {right}")
+    assert fit.cov_params()[0, 1] < 0 and right_vote("n5-predict-sum") == "Smaller"
 
 
 def test_the_calibration():
@@ -162,7 +273,7 @@ def test_the_calibration():
     says("n5-floor", f"{fit.get_prediction([1, found]).se_mean[0] / b:.2f} pg/mL")
 
 
-def test_the_points_in_charge():
+def test_the_points_that_control_the_line():
     x, y = xy("anscombe3")
     fit = line(x, y)
     influence = fit.get_influence()
@@ -184,7 +295,7 @@ def test_errors_in_x_rescue_the_line():
     assert widened > 2 * 0.1
 
 
-def test_sleep_takes_some_of_the_credit():
+def test_sleep_lowers_the_slope_for_revision():
     revision, sleep, marks = lists_in("n5-plane")
     alone = line(revision, marks).params[1]
     says("n5-held-fixed", f"{alone:.2f} marks")

@@ -60,6 +60,15 @@ def test_a_dropped_lesson_loses_its_row_and_an_added_one_gains_one(lessons):
     assert "Recall lines, not" in given(lessons, "notebooks/02_curves.ipynb")
 
 
+def test_a_lessons_list_item_goes_with_the_lesson_that_it_begins_with(lessons):
+    items = "- [The line](01_line.ipynb) teaches this.\n- [One](../homework/hw1.ipynb)"
+    write_notebook(lessons / "03_mine.ipynb", new_markdown_cell(f"# Mine\n{items}"))
+    assert given(lessons, "notebooks/03_mine.ipynb") == f"# Mine\n{items}"
+    (lessons / "01_line.ipynb").unlink()
+    (lessons / "data/ramp.csv").unlink()
+    assert given(lessons, "notebooks/03_mine.ipynb", []) == "# Mine\n- One (handed out separately)"
+
+
 def test_rows_put_in_another_order_by_hand_stay_so(lessons):
     write_notebook(lessons.parent / START, new_markdown_cell(HEAD + CURVES + LINE + HOMEWORK))
     assert given(lessons) == HEAD + CURVES + LINE + HOMEWORK

@@ -28,10 +28,15 @@ class Navigation:
     shipped: Mapping[str, str]
 
     def follow(self, name: str) -> None:
-        """Point the notebook's links at today's names. A link to nothing becomes its words."""
+        """Point the notebook's links at today's names. A link to nothing becomes its words.
+
+        In a lesson, a list item that begins with a link to a dropped lesson is left out.
+        """
         for cell in self.notebooks[name].cells:
             if cell.cell_type == "markdown":
-                cell.source = replace_links(cell.source, lambda link: self._followed(link, name))
+                lines = cell.source.split("\n")
+                text = "\n".join(line for line in lines if not self._is_dropped_entry(line, name))
+                cell.source = replace_links(text, lambda link: self._followed(link, name))
 
     def list_on_start_page(self, title: str | None) -> None:
         """Give each notebook an entry, and drop the entries of those that are gone."""
@@ -53,6 +58,13 @@ class Navigation:
 
     def _file(self, link: Link, origin: str) -> str:
         return self.renamed.get(link.file(origin), link.file(origin))
+
+    def _is_dropped_entry(self, line: str, origin: str) -> bool:
+        link = entry_link(line)
+        if not link or not origin.startswith("notebooks/"):
+            return False
+        file = self._file(link, origin)
+        return file in self.shipped and file not in self.notebooks and file not in self.homework
 
     def _followed(self, link: Link, origin: str) -> str:
         was, file = link.file(origin), self._file(link, origin)
@@ -99,10 +111,9 @@ class Navigation:
         link = f"[{self._title(name)}]({address(name, START_PAGE)})"
         if marker != "|":
             return f"{marker} {link}"
-        opening = "".join(cell.source for cell in self.notebooks[name].cells[:1])
-        minutes = re.search(r"(\d+) minutes", opening)
+        minutes = stated_minutes(self.notebooks[name])
         others = [
-            minutes[1] if minutes and heading.strip() == "Minutes" else ""
+            str(minutes) if minutes and heading.strip() == "Minutes" else ""
             for heading in header.strip("| ").split("|")[1:]
         ]
         return f"| {' | '.join([link, *others])} |"
@@ -118,6 +129,13 @@ class Navigation:
             cell.source = cell.source.replace(f"# {heading}", f"# {title}: start here", 1)
         elif title not in _as_text(heading):
             page.cells.insert(0, _cell(f"**{title}**", page, "title"))
+
+
+def stated_minutes(lesson: NotebookNode) -> int | None:
+    """The time that the lesson's first cell gives, as in "50 minutes"."""
+    opening = "".join(cell.source for cell in lesson.cells[:1])
+    minutes = re.search(r"(\d+) minutes", opening)
+    return int(minutes[1]) if minutes else None
 
 
 def entry_link(line: str) -> Link | None:
