@@ -4,6 +4,8 @@ export function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   // Without this, "d d" on a radio button deletes the notebook cell.
   node.dataset.lmSuppressShortcuts = true;
+  // A long press must offer the phone's Paste, and not Jupyter's Delete Cell.
+  node.dataset.jpSuppressContextMenu = true;
   node.append(...children);
   return node;
 }

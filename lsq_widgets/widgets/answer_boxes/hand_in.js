@@ -1,5 +1,6 @@
 // The Hand in button: runs the homework, has Python list what is missing, and offers the file.
 import { button, element, statusLine } from "./dom.js";
+import { run } from "./running.js";
 
 /** Taken from the page and not from the server, so it is current even if the server has died. */
 function notebookFile({ model, path }) {
@@ -7,7 +8,8 @@ function notebookFile({ model, path }) {
 }
 
 /** Returns what the form's main button does, and then the form's contents. */
-export function handIn({ content, context, sessionContext }, runner) {
+export function handIn(panel) {
+  const { content, context, sessionContext } = panel;
   const report = statusLine();
   const outcome = statusLine();
   function download() {
@@ -24,7 +26,7 @@ export function handIn({ content, context, sessionContext }, runner) {
 
   async function review() {
     offers.hidden = false; // at once, as Python may never answer
-    await runner.run(() => true, report);
+    await run(panel, content.widgets, report);
     const cells = context.model.toJSON().cells.map((cell) => ({ ...cell, outputs: [] }));
     const marked = content.widgets
       .flatMap((cell) => [...cell.node.querySelectorAll("form [aria-invalid=true]")])
@@ -35,7 +37,7 @@ export function handIn({ content, context, sessionContext }, runner) {
     // JSON's strings and lists are also Python's.
     const given = JSON.stringify([JSON.stringify({ cells }), marked]);
     const code = `from lsq_widgets import HandIn; HandIn(*${given})`;
-    const request = sessionContext.session.kernel.requestExecute({ code, store_history: false });
+    const request = sessionContext.session.kernel.requestExecute({ code });
     request.onIOPub = ({ content }) => report.append(content.text ?? content.evalue ?? "");
     await request.done;
     report.scrollIntoView({ block: "center" }); // the replies above have pushed it down

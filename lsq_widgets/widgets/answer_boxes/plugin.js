@@ -2,7 +2,17 @@
 import { answerBox, writtenBox } from "./boxes.js";
 import { button, element, statusLine } from "./dom.js";
 import { handIn } from "./hand_in.js";
-import { homeworkRunner, isCode, isHandIn, role, settings, testsOf } from "./running.js";
+import {
+  cellsToCheck,
+  isCode,
+  isHandIn,
+  isHidden,
+  isRollNumber,
+  role,
+  run,
+  settings,
+  testsOf,
+} from "./running.js";
 
 const HIDDEN = "lsq-code-hidden";
 
@@ -16,6 +26,8 @@ function addForm(cell, action, ...contents) {
     event.preventDefault();
     action();
   };
+  // JupyterLab would cancel Enter, as it does for any field in a cell.
+  form.onkeydown = (event) => event.stopPropagation();
   inputRow(cell).then((row) => row.after(form));
   return form;
 }
@@ -24,31 +36,38 @@ function addForm(cell, action, ...contents) {
 function toggle(cell, view) {
   cell.addClass(HIDDEN);
   return button(`Show ${view}`, ({ target }) => {
+    cell.rendered = true; // a double click on the text area has opened a text cell's editor
     target.textContent = cell.toggleClass(HIDDEN) ? `Show ${view}` : `Hide ${view}`;
   });
 }
 
-function addCheck(cell, { content }, runner) {
+function addCheck(cell, panel) {
+  const { content } = panel;
   const { sharedModel } = cell.model;
-  const boxes = settings(cell).boxes?.map((box) => answerBox(sharedModel, box));
   const status = statusLine();
-  const check = () => runner.check(cell, status);
+  async function check() {
+    await run(panel, cellsToCheck(cell, content.widgets), status);
+    // On a phone the reply may be under the edge of the screen.
+    if (form.matches(":focus-within"))
+      testsOf(cell, content.widgets)[0]?.node.scrollIntoView({ block: "nearest" });
+  }
   const form = addForm(cell, check, element("button", {}, "Check"), status);
+  const { boxes } = settings(cell);
   if (boxes) {
-    form.prepend(...boxes);
+    form.prepend(...boxes.map((box) => answerBox(sharedModel, box)));
     status.before(toggle(cell, "code"));
     content.rendermime.latexTypesetter?.typeset(form);
   }
+  if (isRollNumber(cell)) form.onchange = check;
 
   // A reply must not outlast the answer that it judged, nor personal numbers their roll number.
-  const isRollNumber = role(cell).grade_id === "roll_number";
-  if (isRollNumber) form.onchange = check;
   sharedModel.changed.connect((_, { sourceChange }) => {
     if (!sourceChange) return;
-    const outdated = isRollNumber
-      ? content.widgets.filter((each) => settings(each).hidden)
-      : testsOf(cell, content.widgets);
-    for (const each of outdated) each.model.clearExecution();
+    const cells = content.widgets;
+    for (const outdated of isRollNumber(cell) ? cells.filter(isHidden) : testsOf(cell, cells)) {
+      outdated.outputArea.future?.dispose(); // a reply that is still on its way
+      outdated.model.clearExecution();
+    }
   });
 }
 
@@ -57,25 +76,23 @@ async function decorateNotebook(panel) {
   const { content, sessionContext } = panel;
   // nbgrader adds checksums as it takes the solutions out, so an instructor's source has none.
   const isHomework = content.widgets.some((cell) => role(cell).checksum);
-  const runner = homeworkRunner(panel);
 
   async function decorate(cell) {
-    const { hidden, label } = settings(cell);
     if (isHomework && isHandIn(cell)) {
       cell.addClass("lsq-hand-in");
-      addForm(cell, ...handIn(panel, runner));
-    } else if (isHomework && hidden) {
+      addForm(cell, ...handIn(panel));
+    } else if (isHomework && isHidden(cell)) {
       cell.addClass(HIDDEN);
       cell.outputArea.node.ariaLive = "polite";
     } else if (isHomework && role(cell).solution) {
-      if (isCode(cell)) addCheck(cell, panel, runner);
-      else addForm(cell, null, writtenBox(cell.model.sharedModel, label), toggle(cell, "preview"));
+      if (isCode(cell)) return addCheck(cell, panel);
+      const area = writtenBox(cell.model.sharedModel, settings(cell).label);
+      addForm(cell, null, area, toggle(cell, "preview"));
     } else if (isCode(cell) && document.getElementById("lsq-site")) {
       // On a phone the web site has no toolbar, and there is no Shift+Enter.
       const onclick = () => cell.constructor.execute(cell, sessionContext);
-      (await inputRow(cell)).append(
-        element("button", { className: "lsq-cell-button", onclick }, "▶ Run"),
-      );
+      const row = await inputRow(cell);
+      row.append(element("button", { className: "lsq-cell-button", onclick }, "▶ Run"));
     }
   }
   content.widgets.forEach(decorate);

@@ -5,6 +5,8 @@ export const role = (cell) => cell.model.getMetadata("nbgrader") ?? {};
 export const settings = (cell) => cell.model.getMetadata("lsq") ?? {};
 export const isCode = (cell) => cell.model.type === "code";
 export const isHandIn = (cell) => /^HandIn\(\)/m.test(cell.model.sharedModel.source);
+export const isHidden = (cell) => settings(cell).hidden;
+export const isRollNumber = (cell) => role(cell).grade_id === "roll_number";
 const isTest = (cell) => isCode(cell) && role(cell).grade && !role(cell).solution;
 
 /** The tests between an answer and the next one. Their outputs are the reply to Check. */
@@ -14,53 +16,38 @@ export function testsOf(answer, cells) {
   return below.slice(0, next && below.indexOf(next)).filter(isTest);
 }
 
-export function homeworkRunner({ content, context, sessionContext }) {
-  // Each cell's execution count when it last ran without an error in this kernel.
-  const succeeded = new Map();
-  sessionContext.statusChanged.connect((_, status) => {
-    if (/starting|unknown/.test(status)) succeeded.clear();
-  });
-  let saving;
+let saving;
 
+/** Runs the code cells among `cells`, in order, and then saves the notebook. */
+export async function run({ context, sessionContext }, cells, status) {
   async function execute(cell) {
+    // Its output is cleared while it runs, which would make the page jump.
+    const { style, offsetHeight } = cell.node;
+    style.minHeight = `${offsetHeight}px`;
     // With this tag, an error does not cancel the cells that wait behind it.
-    const reply = await cell.constructor.execute(cell, sessionContext, {
-      tags: ["raises-exception"],
-    });
-    if (reply.content.status === "ok") succeeded.set(cell, cell.model.executionCount);
+    const metadata = { tags: ["raises-exception"] };
+    await cell.constructor.execute(cell, sessionContext, metadata).catch(() => {});
+    style.minHeight = "";
   }
 
-  /** Runs the code cells that `isDue` picks, from the top, and then saves. */
-  async function run(isDue, status) {
-    status.textContent =
-      sessionContext.session?.kernel?.connectionStatus === "connected"
-        ? "Checking…"
-        : "Waiting for Python. If this lasts, press Download to keep your answers.";
-    await sessionContext.ready;
-    if (sessionContext.hasNoKernel) await sessionContext.startKernel();
-    const cells = content.widgets.filter(
-      (cell, index) => isCode(cell) && !isHandIn(cell) && isDue(cell, index),
-    );
-    // All are sent at once, so a slow link costs one wait.
-    await Promise.allSettled(cells.map(execute));
-    status.textContent = "";
-    // Two saves that overlap take each other for another program's. Jupyter reports a failure.
-    saving = Promise.allSettled([saving]).then(() => context.save());
-  }
+  status.textContent = "Waiting for Python…";
+  await sessionContext.ready;
+  if (sessionContext.hasNoKernel) await sessionContext.startKernel();
+  // The student's numbers stay on the page until Python is there to draw them again.
+  await sessionContext.session.kernel.requestExecute({ code: "" }).done;
+  // All are sent at once, so a slow link costs one wait.
+  await Promise.all(cells.filter((cell) => isCode(cell) && !isHandIn(cell)).map(execute));
+  status.textContent = "";
+  // Two saves that overlap take each other for another program's. Jupyter reports a failure.
+  saving = Promise.allSettled([saving]).then(() => context.save());
+}
 
-  /** Runs an answer, all that it may need, and its tests. */
-  async function check(answer, status) {
-    const tests = testsOf(answer, content.widgets);
-    const last = content.widgets.indexOf(tests.at(-1) ?? answer);
-    await run((cell, index) => {
-      if (isTest(cell)) return tests.includes(cell);
-      // Set-up and personal numbers run once, so that the numbers do not blink at each check.
-      if (settings(cell).hidden) return succeeded.get(cell) !== cell.model.executionCount;
-      return index <= last;
-    }, status);
-    // On a phone the reply may be under the edge of the screen.
-    if (answer.node.matches(":focus-within"))
-      content.widgets[last].node.scrollIntoView({ block: "nearest" });
-  }
-  return { run, check };
+/** What Check runs: all from the top, as the grader does, but without the other answers' tests. */
+export function cellsToCheck(answer, cells) {
+  const tests = testsOf(answer, cells);
+  const last = cells.indexOf(tests.at(-1) ?? answer);
+  return cells.filter((cell, index) => {
+    if (isTest(cell)) return tests.includes(cell);
+    return index <= last || (isRollNumber(answer) && isHidden(cell));
+  });
 }
