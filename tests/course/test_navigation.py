@@ -6,7 +6,7 @@ from nbformat.v4 import new_markdown_cell
 
 from lsq_widgets.course.content.handout import hand_out
 from lsq_widgets.course.content.origin import Version, write_origin
-from lsq_widgets.course.distribution.offline import offline_pages
+from lsq_widgets.course.distribution.lesson_page.page import lesson_pages
 from lsq_widgets.display.typeset import typeset
 from tests.course.scratch import edit_notebook, put, write_homework, write_notebook
 
@@ -47,7 +47,7 @@ def test_a_renamed_retitled_and_reordered_lesson_is_followed(lessons):
     assert given(lessons) == HEAD + CURVES + row + HOMEWORK
     text = given(lessons, "notebooks/02_curves.ipynb")
     assert "[lines](03%20lines.ipynb#The-line), not `[code](01_line.ipynb)`" in text
-    pages = offline_pages(hand_out(lessons.parent, []))
+    pages = lesson_pages(hand_out(lessons.parent, []))
     assert b'href="03%20lines.html"' in pages["offline/02_curves.html"]
     assert "offline/03 lines.html" in pages
 
@@ -95,7 +95,7 @@ def test_the_courses_title_heads_the_pages_as_text(lessons):
     put(lessons.parent / "course.toml", 'title = "Stats <b> *101* for $5 or $6"')
     heading = "Stats &lt;b&gt; *101* for $5 or $6"
     assert f"<h1>{heading}: start here</h1>" in typeset(given(lessons))
-    page = offline_pages(hand_out(lessons.parent, []))["offline/01_line.html"].decode()
+    page = lesson_pages(hand_out(lessons.parent, []))["offline/01_line.html"].decode()
     assert f"<title>{heading} · The line</title>" in page
     write_notebook(lessons.parent / START, new_markdown_cell("# My own heading"))
     assert f"<strong>{heading}</strong></p>\n<h1>My own heading" in typeset(given(lessons))
