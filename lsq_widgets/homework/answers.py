@@ -1,9 +1,10 @@
 """Read what a student put in a variable, or say kindly why it cannot be marked."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from itertools import zip_longest
 from numbers import Real
 from typing import Any
 
@@ -26,48 +27,38 @@ def is_several(value: object) -> bool:
     return isinstance(value, tuple | list) or getattr(value, "ndim", 0) in (1, 2)
 
 
-def read_numbers(given: Mapping[str, object]) -> dict[str, float]:
-    """Plain floats, so that no method of a student's object takes part in a comparison."""
-    blanks = [label for label, value in given.items() if is_blank(value)]
-    if len(blanks) == len(given):
-        raise CheckFailed(
-            "Not answered yet. Replace each ... in the cell above with your answer, "
-            "run that cell, and then run this check again.",
-            feedback=f"Left blank: {listed(blanks)}.",
+def reading_failure(
+    given: Mapping[str, list[Any]], right: Sequence[Any] = ()
+) -> CheckFailed | None:
+    """Why the answers are not all numbers, if that is so. Each label has one item, or a list's.
+
+    `right` has the right value of each label, if that is known.
+    """
+    blanks = [label for label, items in given.items() if any(map(is_blank, items))]
+    left_blank = f"Left blank: {listed(blanks)}." if blanks else ""
+    if all(is_blank(item) for items in given.values() for item in items):
+        return CheckFailed(
+            "Not answered yet. Fill in your answer above, and then check again.",
+            feedback=left_blank,
             unanswered=True,
         )
-    blanks = [label for label in blanks if given[label] is not None]
     faults = [
-        f"Your value for {label} {why}"
-        for label, value in given.items()
-        if label not in blanks and isinstance(why := _read_number(value), str)
+        f"Your value for {f'place {place} in ' if len(items) > 1 else ''}{label} {why}"
+        for (label, items), target in zip_longest(given.items(), right)
+        for place, item in enumerate(items, 1)
+        if (item is None or not is_blank(item))
+        and isinstance(why := _read_number(item, target), str)
     ]
-    if blanks:
-        raise CheckFailed(
-            f"A good start. Still to fill in: {listed(blanks)}. "
-            "Run the cell above after you change it, and then this check.",
-            feedback="\n".join([f"Left blank: {listed(blanks)}.", *faults]),
-        )
-    if faults:
-        raise CheckFailed(faults[0], feedback="\n".join(faults))
-    return readable(given)
-
-
-def read_lists(given: dict[str, Any], n: int) -> dict[str, list[float]]:
-    """Lists of n numbers each."""
-    # One number stands for each list that is there, so that blanks get the usual words.
-    read_numbers({name: ... if is_blank(items) else 0 for name, items in given.items()})
-    lists = {}
-    for name, items in given.items():
-        if not is_several(items) or len(items) != n:
-            raise CheckFailed(f"For {name}, {n} numbers are needed, in square brackets.")
-        places = {f"place {place} in {name}": item for place, item in enumerate(items, 1)}
-        lists[name] = list(read_numbers(places).values())
-    return lists
+    if not (blanks or faults):
+        return None
+    return CheckFailed(
+        faults[0] if faults else f"A good start. Still to fill in: {listed(blanks)}.",
+        feedback="\n".join([left_blank, *faults]).strip(),
+    )
 
 
 def readable(given: Mapping[str, object]) -> dict[str, float]:
-    """Those of the values that are numbers."""
+    """Those that are numbers, as plain floats, so that no student's method is used to compare."""
     return {
         label: number
         for label, value in given.items()
@@ -75,14 +66,17 @@ def readable(given: Mapping[str, object]) -> dict[str, float]:
     }
 
 
-def _read_number(value: Any) -> float | str:
+def _read_number(value: Any, right: Any = None) -> float | str:
     """The number, or else the end of a sentence that says why it is none."""
     if getattr(value, "shape", None) == ():
         value = value.item()
     if value is None:
         return "is None, Python's word for no value. (A fit has no χ² unless you give it sigma.)"
     if isinstance(value, str):
-        return "is text. Write a number with no quotes or units, and a point for decimals."
+        return (
+            f'is text: "{str.strip(value)[:40]}" is not a number. '
+            "Write it with no quotes or units, and with a point for decimals."
+        )
     if is_several(value):
         return (
             "is a list of values, but one number is needed. Commas and square brackets make a "
@@ -92,7 +86,11 @@ def _read_number(value: Any) -> float | str:
     if isinstance(value, bool):
         return "is True or False, but a number is needed."
     if hasattr(value, "nominal_value"):
-        return "carries its ± error, but one plain number is needed. Add .nominal_value to it."
+        halves = "nominal_value", "std_dev"
+        wanted = "nominal_value (for the value) or .std_dev (for its error)"
+        if isinstance(right, float):
+            wanted = min(halves, key=lambda half: abs(getattr(value, half) - right))
+        return f"carries its ± error, but one plain number is needed. Add .{wanted} to it."
     if not isinstance(value, Real | Decimal):
         return "is not a number. Write a number, or a calculation that gives one."
     with suppress(OverflowError, ValueError):
@@ -106,8 +104,7 @@ def read_letter(value: object, options: Iterable[str]) -> str:
     offer = listed((f'"{letter}"' for letter in letters), "or")
     if is_blank(value):
         raise CheckFailed(
-            f"Not answered yet. Choose {offer} in the cell above, run that cell, "
-            "and then run this check again.",
+            f"Not answered yet. Choose {offer} above, and then check again.",
             feedback="No option was chosen.",
             unanswered=True,
         )
@@ -124,8 +121,8 @@ def require_roll_number(value: object) -> str:
     if roll_number := normalise_roll_number(value):
         return roll_number
     raise CheckFailed(
-        "Your roll number is not filled in yet. Go to the top of the notebook, type it between "
-        'the quotes in ROLL_NUMBER = "...", run that cell, and then run this one again.',
+        "Your roll number is not filled in yet. Type your roll number at the top of the "
+        "notebook and check it. Then come back here.",
         feedback="This part uses your own numbers, and your roll number was not filled in.",
         unanswered=True,
     )

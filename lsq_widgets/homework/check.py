@@ -1,42 +1,115 @@
-"""The checks that homework cells call. Each prints a line, or raises CheckFailed with a hint.
+"""The checks that homework cells call.
 
-A check is given the data and works out the right value, so that its arguments give nothing away.
-Only `key`, `verdict_key` and `value` are told the answer: they belong among the hidden tests.
-Those can use `check.Mistake` and `check.mistakes` with no import that a student would see.
+`part` and `marks` are for the cells that are made from a `Question`. The others are for homework
+that is written by hand. Each of those marks a ready-made part, and then prints a line or raises
+CheckFailed with a hint. It is given the data and works out the right value, so that its arguments
+give nothing away. Only `key`, `verdict_key` and `value` are told the answer: they belong among the
+hidden tests. Those can use `check.Mistake` and `check.mistakes` with no import.
 """
 
-import math
-from collections.abc import Callable, Hashable, Mapping
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from . import mistakes
-from .answers import listed, read_letter, read_lists, read_numbers, readable, require_roll_number
-from .expected import correlation, lab, result
-from .expected import line as straight
-from .expected.line import Sums, exact
-from .failure import CheckFailed
-from .follow_through import Earlier, honest_slip, is_their_own, judge, mark, memory, note_followed
-from .functions import mark_function
-from .marking import (
-    HAND_ROUNDED,
-    ONE_PERCENT,
-    Column,
-    Expected,
-    Tolerance,
-    Values,
-    expect,
-    praise,
-    written,
-)
+from . import mistakes, standard
+from .answers import require_roll_number
+from .failure import QuestionError, short_lines
+from .findings import Marker, grading
+from .marking import HAND_ROUNDED, Column, Tolerance, expect
 from .mistakes import Mistake
-from .ready_made import CORRELATIONS, FITS
+from .parts import Choice, Function, Number
+from .question import Question
+from .short_errors import running_shell
+from .stale_answers import refuse_stale_answers
+from .subjects.lab import p_value_through_origin as _right_p_value
+from .version import Outcome, Part, Version
 
+Within = Tolerance | None
 _NOT_ASKED = object()
-_LATER = "It is marked after you hand in."
+_NOTEBOOK = Marker()
 
 
-def _step(name: str, *columns: Column) -> Hashable:
-    """Checks that are given the same data are steps of one problem."""
-    return name, *(tuple(exact(column)) for column in columns)
+def _marker() -> Marker:
+    """A notebook is one student's work. In a script, each check stands alone."""
+    if grading:
+        return grading[-1]
+    if hasattr(shell := running_shell(), "kernel"):
+        refuse_stale_answers(shell)
+        return _NOTEBOOK
+    return Marker()
+
+
+def _say(text: str) -> None:
+    for line in short_lines(text):
+        print(line)
+
+
+def _marked(version: Version, part: Part) -> Outcome:
+    outcome = version.mark(part)
+    if grading and part.right is not None:
+        grading[-1].marked.append((part, outcome))
+    return outcome
+
+
+# For the cells that are made from a Question
+
+
+def part(question: Question, id: str, roll_number: object = None, /, **answers: object) -> None:
+    """The self-check of one part. It gives no marks and so raises nothing: `marks` comes next."""
+    if not grading:
+        version, found = _find(question, id, roll_number, answers)
+        outcome = version.mark(found.as_self_check())
+        failure = outcome.failure
+        _say(f"✗ {failure.hint}\n{failure.detail}" if failure else outcome.message)
+
+
+def marks(question: Question, id: str, roll_number: object = None, /, **answers: object) -> float:
+    """The marks that one part earns. nbgrader takes them from the last line of a test."""
+    version, found = _find(question, id, roll_number, answers)
+    return float(round(found.marks * _marked(version, found).share, 2))
+
+
+def _find(question: Question, id: str, roll_number: object, answers: Any) -> tuple[Version, Part]:
+    # Earlier answers are among the test cell's variables, unless their cells have failed.
+    typed = sys._getframe(2).f_globals | answers
+    version = question.version(roll_number, typed=typed, follow_through=_marker().follow_through)
+    for found in question.parts:
+        if found.id == id:
+            return version, found
+    raise QuestionError(f"The question has no part called {id}.")
+
+
+# For homework that is written by hand
+
+
+def _check(part: Part, *answers: object, **data: Any) -> None:
+    """Checks that are given the same data are parts of one problem, so marks follow through."""
+    marker = _marker()
+    key = repr({name: [*map(float, column)] for name, column in data.items()})
+    parts, typed = marker.problems.setdefault(key, ({}, {}))
+    parts[part.id] = part
+    typed.update(zip(map(part.variables.get, part.labels), answers, strict=True))
+    _report(Version([*parts.values()], data, typed, marker.follow_through), part)
+
+
+def _report(version: Version, part: Part) -> None:
+    outcome = _marked(version, part)
+    if outcome.failure:
+        raise outcome.failure
+    if not part.hidden or part.right is None:
+        _say(outcome.message)
+
+
+def _check_alone(part: Part, *answers: object) -> None:
+    _marker()  # In a notebook, this refuses an old value.
+    _report(Version([part], {}, dict(zip(part.labels, answers, strict=True))), part)
+
+
+def _check_function(
+    part: Function, function: object, unseen: bool, ready_made: bool, *columns: Column
+) -> None:
+    tries: Any = {"unseen" if unseen else "tries": [tuple(map(list, columns))]}
+    _check_alone(part(refused=() if ready_made else part.refused, **tries), function)
 
 
 # The straight line, as it is worked by hand
@@ -51,95 +124,43 @@ def sums(
     sum_xy: object,
     sum_x2: object,
     sum_y2: object = _NOT_ASKED,
-    within: Tolerance = HAND_ROUNDED,
+    within: Within = None,
 ) -> None:
-    four, step = (sum_x, sum_y, sum_xy, sum_x2), _step("sums", x, y)
+    four = sum_x, sum_y, sum_xy, sum_x2
     if sum_y2 is _NOT_ASKED:
-        mark(straight.line_sums(x, y), within, *four, step=step)
+        _check(standard.sums(within=within), *four, x=x, y=y)
     else:
-        mark(straight.sums(x, y), within, *four, sum_y2, step=step)
+        _check(standard.five_sums(within=within), *four, sum_y2, x=x, y=y)
 
 
-def line(x: Column, y: Column, *, a: object, b: object, within: Tolerance = HAND_ROUNDED) -> None:
-    def of_their_sums(sums: Values) -> Expected | None:
-        s = Sums.given(len(x), *sums.values())
-        # Nothing follows from sums that spare the student the work.
-        return straight.line_from_sums(s) if s.denominator and s.numerator and s.xx else None
-
-    earlier = Earlier(_step("sums", x, y), "your sums", of_their_sums)
-    mark(straight.line(x, y), within, a, b, step=_step("line", x, y), earlier=earlier)
+def line(x: Column, y: Column, *, a: object, b: object, within: Within = None) -> None:
+    _check(standard.line(within=within), a, b, x=x, y=y)
 
 
-def line_from_sums(
-    *,
-    n: int,
-    sum_x: float,
-    sum_y: float,
-    sum_xy: float,
-    sum_x2: float,
-    a: object,
-    b: object,
-    within: Tolerance = HAND_ROUNDED,
-) -> None:
-    mark(straight.line_from_sums(Sums.given(n, sum_x, sum_y, sum_xy, sum_x2)), within, a, b)
+def line_from_sums(*, a: object, b: object, within: Within = None, **totals: float) -> None:
+    """The totals are n, sum_x, sum_y, sum_xy and sum_x2."""
+    _check_alone(standard.line_from_sums(within=within, numbers=totals), a, b)
 
 
-def denominator(*, n: int, sum_x: float, sum_x2: float, answer: object) -> None:
-    """nΣx² − (Σx)²."""
-    mark(straight.denominator(Sums.given(n, sum_x, 0, 0, sum_x2)), HAND_ROUNDED, answer)
+def denominator(*, answer: object, **totals: float) -> None:
+    """nΣx² − (Σx)², from the totals n, sum_x and sum_x2."""
+    _check_alone(standard.denominator(numbers=totals), answer)
 
 
-def prediction(
-    x: Column, y: Column, *, at: float, answer: object, within: Tolerance = HAND_ROUNDED
-) -> None:
-    expected = straight.prediction(x, y, at)
-    earlier = Earlier(
-        _step("line", x, y), "your line", lambda fit: expected.but(fit["a"] + fit["b"] * at)
-    )
-    mark(expected, within, answer, earlier=earlier)
+def prediction(x: Column, y: Column, *, at: float, answer: object, within: Within = None) -> None:
+    _check(standard.prediction(within=within, numbers={"at": at}), answer, x=x, y=y)
 
 
-def residual(
-    x: Column, y: Column, *, at: float, answer: object, within: Tolerance = HAND_ROUNDED
-) -> None:
+def residual(x: Column, y: Column, *, at: float, answer: object, within: Within = None) -> None:
     """The residual of the first point whose x is `at`."""
-    (where,) = exact([at])
-    observed = exact(y)[exact(x).index(where)]
-    expected = straight.residual(x, y, where, observed)
-    earlier = Earlier(
-        _step("line", x, y),
-        "your line",
-        lambda fit: expected.but(observed - (fit["a"] + fit["b"] * at)),
-    )
-    mark(expected, within, answer, earlier=earlier)
+    _check(standard.residual(within=within, numbers={"point": at}), answer, x=x, y=y)
 
 
 def through_means(
     x: Column, y: Column, *, a: object, b: object, x_mean: object, y_mean: object, height: object
 ) -> None:
     """The means, and the height at x̄ of the student's line. A slip in that costs nothing here."""
-    fit, means, label = straight.line(x, y), straight.means(x, y), "ŷ at x̄"
-    given = read_numbers({"a": a, "b": b, "x̄": x_mean, "ȳ": y_mean, label: height})
-    values = means.mark({"x̄": x_mean, "ȳ": y_mean}, HAND_ROUNDED)
-    theirs = {name: given[name] for name in "ab"}
-    is_right = not fit.off(theirs, HAND_ROUNDED)
-    if not (is_right or is_their_own(fit, theirs, HAND_ROUNDED, _step("line", x, y))):
-        raise CheckFailed(
-            "Not right yet: look again at a and b.\nUse the line that you fitted to these points.",
-            feedback=f"You used {written(theirs)}, which is not a line fitted to these points.",
-        )
-    on_their_line, at_the_mean = (
-        HAND_ROUNDED.allows(given[label], target, means.size("ȳ"))
-        for target in (given["a"] + given["b"] * given["x̄"], means.right["ȳ"])
-    )
-    if not (on_their_line or at_the_mean):
-        wrong_height = expect({label: means.right["ȳ"]}, "It is a + b·x̄.")
-        raise wrong_height.failure({label: given[label]}, HAND_ROUNDED)
-    praise({**values, label: given[label]})
-    if not is_right:
-        note_followed("your line")
-    if not (on_their_line and at_the_mean):
-        print("That earns these marks. But your line misses (x̄, ȳ), so look again at a and b.")
+    _check(standard.through_means, a, b, x_mean, y_mean, height, x=x, y=y)
 
 
 def line_function(
@@ -149,59 +170,27 @@ def line_function(
 
     With `ready_made`, it may call a library's fit.
     """
-    refused = () if ready_made else FITS
-    mark_function(function, (x, y), straight.line(x, y), HAND_ROUNDED, unseen, refused)
+    _check_function(standard.line_function, function, unseen, ready_made, x, y)
 
 
 # Weighted fits, χ² and curves
 
 
 def slope_through_origin(
-    x: Column,
-    y: Column,
-    sigma: Column,
-    *,
-    slope: object,
-    error: object,
-    within: Tolerance = ONE_PERCENT,
+    x: Column, y: Column, sigma: Column, *, slope: object, error: object, within: Within = None
 ) -> None:
     """The weighted slope of y = bx, and its standard error."""
-    step = _step("slope", x, y, sigma)
-    mark(lab.slope_through_origin(x, y, sigma), within, slope, error, step=step)
+    _check(standard.slope_through_origin(within=within), slope, error, x=x, y=y, sigma=sigma)
 
 
 def chi_squared_through_origin(
-    x: Column,
-    y: Column,
-    sigma: Column,
-    *,
-    chi_squared: object,
-    dof: object,
-    within: Tolerance = ONE_PERCENT,
+    x: Column, y: Column, sigma: Column, *, chi_squared: object, dof: object, within: Within = None
 ) -> None:
-    expected, fitted = lab.chi_squared_through_origin(x, y, sigma), _step("slope", x, y, sigma)
-
-    def of_their_fit(fit: Values) -> Expected:
-        if mistakes.INTERCEPT_FITTED in memory().answers[fitted].mistakes:
-            return expected.but(*dict(expected.wrong)[mistakes.INTERCEPT_FITTED].values())
-        heights = [fit[result.SLOPE] * u for u in exact(x)]
-        return expected.but(lab.chi_squared(y, heights, sigma).right["χ²"])
-
-    earlier = Earlier(fitted, "your fit", of_their_fit)
-    mark(expected, within, chi_squared, dof, step=_step("χ²", x, y, sigma), earlier=earlier)
+    _check(standard.chi_squared(within=within), chi_squared, dof, x=x, y=y, sigma=sigma)
 
 
 def p_value_through_origin(x: Column, y: Column, sigma: Column, *, answer: object) -> None:
-    def of_their_total(total: Values) -> Expected | None:
-        chi_squared, dof = float(total["χ²"]), total[lab.DOF]
-        if chi_squared < 0 or dof < 1 or dof % 1:
-            return None
-        return lab.p_value(chi_squared, int(dof))
-
-    earlier = Earlier(_step("χ²", x, y, sigma), "your χ² and degrees of freedom", of_their_total)
-    expected = lab.p_value_through_origin(x, y, sigma)
-    # A p-value is read against 0.05 and 0.95, so its further decimals matter to nobody.
-    mark(expected, Tolerance(absolute=0.01), answer, step=_step("p", x, y, sigma), earlier=earlier)
+    _check(standard.p_value, answer, x=x, y=y, sigma=sigma)
 
 
 def parabola(
@@ -212,25 +201,24 @@ def parabola(
     a: object,
     b: object,
     c: object,
-    within: Tolerance = ONE_PERCENT,
+    within: Within = None,
 ) -> None:
     """y = a + bx + cx²."""
-    mark(lab.parabola(x, y, [1 for _ in x] if sigma is None else sigma), within, a, b, c)
+    _check_alone(
+        standard.parabola(within=within, numbers={"x": x, "y": y, "sigma": sigma}), a, b, c
+    )
 
 
-def power_law_by_logs(
-    x: Column, y: Column, *, a: object, b: object, within: Tolerance = ONE_PERCENT
-) -> None:
+def power_law_by_logs(x: Column, y: Column, *, a: object, b: object, within: Within = None) -> None:
     """y = axᵇ, from the unweighted line through (ln x, ln y)."""
-    mark(lab.power_law_by_logs(x, y), within, a, b)
+    _check_alone(standard.power_law(within=within, numbers={"x": x, "y": y}), a, b)
 
 
 def chi_squared_function(
     function: object, y: Column, fitted: Column, sigma: Column, *, unseen: bool = False
 ) -> None:
     """function(y, fitted, sigma) returns χ²."""
-    columns = y, fitted, sigma
-    mark_function(function, columns, lab.chi_squared(*columns), ONE_PERCENT, unseen, ())
+    _check_function(standard.chi_squared_function, function, unseen, True, y, fitted, sigma)
 
 
 def verdict_key(
@@ -238,158 +226,94 @@ def verdict_key(
 ) -> None:
     """Hidden: the letters for a p-value of y = bx below 0.05, in between, and above 0.95."""
 
-    def verdict(values: Values) -> str:
-        (p,) = values.values()
-        return low if p < 0.05 else high if p > 0.95 else ordinary
+    def verdict(p_value: Any) -> str:
+        return low if p_value < 0.05 else high if p_value > 0.95 else ordinary
 
-    right, letters = verdict(lab.p_value_through_origin(x, y, sigma).right), {low, ordinary, high}
-    theirs = set(map(verdict, honest_slip(_step("p", x, y, sigma)))) - {right}
-    if memory().follow_through and read_letter(answer, sorted(letters)) in theirs:
-        note_followed("your p-value")
-    else:
-        key(answer, right, **dict.fromkeys(letters - {right}, mistakes.P_MISREAD))
+    right = verdict(*_right_p_value(x, y, sigma).right.values())
+    wrong = dict.fromkeys(sorted({low, ordinary, high}), mistakes.P_MISREAD)
+    choice = Choice("verdict", letters=[*wrong], right=right, follows=verdict, mistakes=wrong)
+    _check(choice, answer, x=x, y=y, sigma=sigma)
 
 
 # A line's standard error, its interval, and a calibration
 
 
 def slope_and_error(
-    x: Column, y: Column, *, slope: object, error: object, within: Tolerance = ONE_PERCENT
+    x: Column, y: Column, *, slope: object, error: object, within: Within = None
 ) -> None:
     """The slope of a + bx, and its standard error from the scatter."""
-    mark(result.slope_and_error(x, y), within, slope, error, step=_step("slope", x, y))
+    _check(standard.slope_and_error(within=within), slope, error, x=x, y=y)
 
 
 def slope_interval(
-    x: Column,
-    y: Column,
-    *,
-    low: object,
-    high: object,
-    level: float = 0.95,
-    within: Tolerance | None = None,
+    x: Column, y: Column, *, low: object, high: object, level: float = 0.95, within: Within = None
 ) -> None:
     """By default each end may be out by a twentieth of its distance from the slope."""
-    expected = result.interval(result.slope_and_error(x, y).right, len(x), level)
-    bottom, top = map(float, expected.right.values())
-    earlier = Earlier(
-        _step("slope", x, y),
-        "your slope and standard error",
-        lambda theirs: result.interval(theirs, len(x), level),
-    )
-    mark(expected, within or Tolerance(absolute=(top - bottom) / 40), low, high, earlier=earlier)
+    _check(standard.interval(within=within, numbers={"level": level}), low, high, x=x, y=y)
 
 
 def calibration(
-    x: Column, y: Column, *, reading: float, answer: object, within: Tolerance = ONE_PERCENT
+    x: Column, y: Column, *, reading: float, answer: object, within: Within = None
 ) -> None:
     """The x at which the line gives `reading`."""
-    earlier = Earlier(
-        _step("slope", x, y),
-        "your slope",
-        lambda theirs: result.calibration(x, y, reading, theirs[result.SLOPE]),
-    )
-    mark(result.calibration(x, y, reading), within, answer, earlier=earlier)
+    _check(standard.calibration(within=within, numbers={"reading": reading}), answer, x=x, y=y)
 
 
 def calibration_error(
-    x: Column, y: Column, *, reading: float, answer: object, within: Tolerance = ONE_PERCENT
+    x: Column, y: Column, *, reading: float, answer: object, within: Within = None
 ) -> None:
     """The standard error of that x, for one new reading."""
-    mark(result.calibration_error(x, y, reading), within, answer)
+    _check(
+        standard.calibration_error(within=within, numbers={"reading": reading}), answer, x=x, y=y
+    )
 
 
 # Pearson's r, ranks and Spearman's ρ
 
 
-def pearson_r(x: Column, y: Column, *, answer: object, within: Tolerance = HAND_ROUNDED) -> None:
-    earlier = Earlier(
-        _step("sums", x, y),
-        "your sums",
-        lambda sums: correlation.pearson_from_sums(Sums.given(len(x), *sums.values())),
-    )
-    mark(correlation.pearson(x, y), within, answer, earlier=earlier)
+def pearson_r(x: Column, y: Column, *, answer: object, within: Within = None) -> None:
+    _check(standard.pearson(within=within), answer, x=x, y=y)
 
 
 def pearson_function(
     function: object, x: Column, y: Column, *, unseen: bool = False, ready_made: bool = False
 ) -> None:
     """function(x, y) returns r. `unseen` and `ready_made` are as for `line_function`."""
-    refused = () if ready_made else FITS | CORRELATIONS
-    mark_function(function, (x, y), correlation.pearson(x, y), HAND_ROUNDED, unseen, refused)
+    _check_function(standard.pearson_function, function, unseen, ready_made, x, y)
 
 
 def ranks(x: Column, y: Column, *, of_x: object, of_y: object) -> None:
     """Two lists. They may count from the smallest or from the largest, if both do the same."""
-    lists = read_lists({"the ranks of x": of_x, "the ranks of y": of_y}, len(x))
-    values = correlation.by_place(*lists.values())
-    expected = min(
-        correlation.ranks(x, y, 1),
-        correlation.ranks(x, y, -1),
-        key=lambda way: (
-            len(way.unexplained(values, HAND_ROUNDED)),
-            len(way.off(values, HAND_ROUNDED)),
-        ),
-    )
-    try:
-        judge(expected, values, HAND_ROUNDED, _step("ranks", x, y))
-    except CheckFailed as failure:
-        # A dozen labels would bury the advice, so speak of whole lists.
-        axes = {label[0] for label in expected.off(values, HAND_ROUNDED)}
-        off = {name: given for name, given in lists.items() if name[-1] in axes}
-        gave = listed(f"{', '.join(f'{rank:g}' for rank in off[name])} for {name}" for name in off)
-        hint, feedback = (text.partition("\n")[2] for text in (failure.hint, failure.feedback))
-        raise CheckFailed(
-            f"Not right yet: look again at {listed(off)}.\n{hint}",
-            *failure.mistakes,
-            feedback=f"You gave {gave}, which is not right.\n{feedback}",
-        ) from None
-    print("✓ Right: both lists of ranks.")
+    _check(standard.ranks, of_x, of_y, x=x, y=y)
 
 
-def spearman_rho(x: Column, y: Column, *, answer: object, within: Tolerance = HAND_ROUNDED) -> None:
+def spearman_rho(x: Column, y: Column, *, answer: object, within: Within = None) -> None:
     """With ties, the shortcut passes too, with or without the textbooks' correction."""
-    near = readable({"ρ": answer}).get("ρ", 0)
-    expected = correlation.spearman(x, y, near)
-
-    def of_their_ranks(theirs: Values) -> Expected:
-        of_x, of_y = ([theirs[f"{axis}{row}"] for row in range(len(x))] for axis in "xy")
-        return expected.but(correlation.rho_of_ranks(of_x, of_y, near))
-
-    earlier = Earlier(_step("ranks", x, y), "your ranks", of_their_ranks)
-    mark(expected, within, answer, earlier=earlier)
+    _check(standard.spearman(within=within), answer, x=x, y=y)
 
 
 # Checks that work nothing out: they only read an answer, or are told it
 
 
 def roll_number(value: object) -> None:
+    _marker()  # In a notebook, this refuses an old value.
     print(f"Your roll number is {require_roll_number(value)}. If that is wrong, correct it now.")
 
 
 def choice(answer: object, options: str = "ABCD") -> None:
     """Say only that the answer is one of the options."""
-    print(f"You chose {read_letter(answer, options)}. {_LATER}")
+    _check_alone(Choice("choice", letters=options), answer)
 
 
 def entered(**answers: object) -> None:
     """Say only that each answer is a number."""
-    try:
-        print(f"You entered {written(read_numbers(answers))}. {_LATER}")
-    except CheckFailed as failure:
-        failure.minor = True
-        raise
+    _check_alone(Number({name: name for name in answers}), *answers.values())
 
 
 def key(answer: object, right: str, **wrong: Mistake | None) -> None:
     """Hidden: the right letter, and each other letter with the mistake behind it."""
-    letter = read_letter(answer, sorted([right, *wrong]))
-    if letter != right:
-        opening = f"You chose {letter}, which is not the right choice."
-        if mistake := wrong[letter]:
-            feedback = f"{opening}\n{mistake.describe()}"
-            raise CheckFailed(f"{opening}\n{mistake.explain()}", mistake, feedback=feedback)
-        raise CheckFailed(opening)
+    letters = sorted([right, *wrong])
+    _check_alone(Choice("choice", letters=letters, right=right, mistakes=wrong), answer)
 
 
 def value(
@@ -408,18 +332,13 @@ def value(
     value, and the function that takes it to this one.
     """
     slips = [(mistake, number) for number, mistake in (wrong or {}).items()]
-    # A wide tolerance would take any value near zero for a thousandth of the right one.
-    slips += [
-        (mistakes.POWER_OF_TEN, given)
-        for given in readable({label: answer}).values()
-        for power in (-3, -2, -1, 1, 2, 3)
-        if math.isclose(given, right * 10.0**power, rel_tol=0.005)
-        and not any(within.allows(given, number, abs(right) or 1) for number in wrong or ())
-    ]
-    expected, earlier = expect({label: right}, why, *slips), None
-    if follows:
-        name, gives = follows
-        earlier = Earlier(
-            name, f"your value for {name}", lambda theirs: expected.but(gives(float(theirs[name])))
-        )
-    judge(expected, {label: answer}, within, label, earlier)
+    expected = expect({label: right}, why, *slips)
+    part = Number({"value": label}, right=expected, within=within, hidden=True)
+    part.variables = {"value": label}
+    marker = _marker()
+    # Each value keeps the chain of those that lead to it.
+    parts, typed = marker.problems.get(follows and follows[0], ({}, {}))
+    if follows and parts and label not in parts:
+        part.follows = lambda value: expected.but(follows[1](value))
+    parts, typed = marker.problems[label] = parts | {label: part}, typed | {label: answer}
+    _report(Version([*parts.values()], {}, typed, marker.follow_through), part)

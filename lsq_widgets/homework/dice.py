@@ -1,8 +1,9 @@
-"""Random-looking whole numbers that are the same on every machine and in every version."""
+"""Random-looking numbers that are the same on every machine and in every version."""
 
 import hashlib
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any
 
 
 class Dice:
@@ -14,11 +15,21 @@ class Dice:
 
     def between(self, low: int, high: int) -> int:
         """A whole number from low to high, both included."""
+        if low > high or low % 1 or high % 1:
+            raise ValueError(
+                "dice.between takes two whole numbers, the smaller first. So does dice.decimal, "
+                "but its numbers may have decimals."
+            )
         self._throws += 1
         digest = hashlib.sha256(f"{self._seed}\n{self._throws}".encode()).digest()
         return low + int.from_bytes(digest) % (high - low + 1)
 
-    def choice(self, *options: int) -> int:
+    def decimal(self, low: float, high: float, places: int = 1) -> float:
+        """A number from low to high, with so many decimal places."""
+        unit = 10**places
+        return self.between(round(low * unit), round(high * unit)) / unit
+
+    def choice(self, *options: Any) -> Any:
         return options[self.between(0, len(options) - 1)]
 
     def sample(self, values: Iterable[int], count: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""What a check raises."""
+"""What a check raises, and what a fault in a question raises."""
 
 import textwrap
 
@@ -8,6 +8,10 @@ from .mistakes import Mistake
 def short_lines(text: str) -> list[str]:
     """Jupyter breaks a long line of output in the middle of a word, so break it first."""
     return [part for line in text.splitlines() for part in textwrap.wrap(line, 80)]
+
+
+class QuestionError(Exception):
+    """The author of a question must mend it. No student is to blame."""
 
 
 class CheckFailed(AssertionError):

@@ -6,29 +6,27 @@ import sys
 import warnings
 from collections.abc import Container, Sequence
 from contextlib import redirect_stderr, redirect_stdout
+from copy import deepcopy
 from typing import Any
 
 from .answers import is_blank, is_several, listed
 from .failure import CheckFailed
-from .marking import Column, Expected, Tolerance, praise
 from .ready_made import call_watched
 from .short_errors import describe_error, met_a_blank
 
 
-def mark_function(
+def returned_values(
     function: Any,
-    columns: Sequence[Column],
-    expected: Expected,
-    within: Tolerance,
+    arguments: Sequence[Any],
+    labels: list[str],
     unseen: bool,
     refused: Container[str],
-) -> None:
-    """Mark what `function` returns for the columns. If `unseen`, nothing of them is shown.
+) -> dict[str, Any]:
+    """What `function` returns, by label. If `unseen`, nothing of the arguments is shown.
 
     `refused` are the ready-made functions that may not do the work for it.
     """
-    labels = list(expected.right)
-    result, ready_made = _call(function, columns, unseen)
+    result, ready_made = _call(function, arguments, unseen)
     if ready_made in refused:
         raise CheckFailed(
             f"Your function hands the work to {ready_made}, but this problem asks for the "
@@ -43,28 +41,10 @@ def mark_function(
     if len(values) != len(labels):
         count = "one number" if len(labels) == 1 else "these numbers, in this order"
         raise CheckFailed(f"Your function must return {count}: {listed(labels)}.")
-    try:
-        numbers = expected.mark(dict(zip(labels, values, strict=True)), within)
-    except CheckFailed as failure:
-        if not unseen:
-            failure.feedback = f"Your function was tried on the check's data. {failure.feedback}"
-            raise
-        # The values that it returned could spell out the data.
-        opening = (
-            "Your function goes wrong on other data. It must use only its arguments, "
-            "and work for any number of points."
-        )
-        raise CheckFailed(
-            f"{opening}\n{failure.hint}",
-            *failure.mistakes,
-            feedback="\n".join([opening, *(mistake.describe() for mistake in failure.mistakes)]),
-            minor=True,
-        ) from None
-    if not unseen:
-        praise(numbers)
+    return dict(zip(labels, values, strict=True))
 
 
-def _call(function: Any, columns: Sequence[Column], unseen: bool) -> tuple[Any, str]:
+def _call(function: Any, arguments: Sequence[Any], unseen: bool) -> tuple[Any, str]:
     if is_blank(function):
         raise _unfinished()
     if not callable(function):
@@ -75,7 +55,7 @@ def _call(function: Any, columns: Sequence[Column], unseen: bool) -> tuple[Any, 
         try:
             # The grader's stand-in for a function has it watched in the process where it runs.
             watch = getattr(type(function), "call_watched", call_watched)
-            return watch(function, *map(list, columns))
+            return watch(function, *deepcopy(arguments))
         except (Exception, SystemExit) as error:
             if met_a_blank(error):
                 raise _unfinished() from None
@@ -91,8 +71,7 @@ def _call(function: Any, columns: Sequence[Column], unseen: bool) -> tuple[Any, 
 
 def _unfinished() -> CheckFailed:
     return CheckFailed(
-        "Your function is not finished yet. Replace each ... in it, run its cell, "
-        "and then run this check again.",
+        "Your function is not finished yet. Replace each ... in it, run its cell, and check again.",
         feedback="Your function still has a blank (...) in it.",
         unanswered=True,
     )

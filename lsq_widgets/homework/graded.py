@@ -7,19 +7,26 @@ from typing import Any
 
 from . import mistakes, own_numbers
 from .marking import Tolerance
+from .parts import Written
 
 
 def stand_in(ask: Callable[..., Any], on_check: Callable[..., None]) -> None:
-    """From now on every check calls `on_check`, and `ask` fetches what `draws.draw` gives."""
+    """From now on every check calls `on_check`, and `ask` fetches what `draws.draw` gives.
 
-    def any_check(name: str) -> object:
+    A ready-made part becomes an empty one, so that a question can still give its numbers.
+    """
+    _replace("check", on_check, Mistake=mistakes.Mistake, Tolerance=Tolerance, mistakes=mistakes)
+    _replace("standard", lambda *_, **__: Written())
+    own_numbers.draw = ask
+
+
+def _replace(module_name: str, function: Callable[..., Any], **kept: object) -> None:
+    """Put in a module in which every public name, but those that are `kept`, is `function`."""
+
+    def any_name(name: str) -> object:
         if name.startswith("_"):
             raise AttributeError(name)
-        return on_check
+        return function
 
-    check = ModuleType(f"{__package__}.check")
-    vars(check).update(
-        __getattr__=any_check, Mistake=mistakes.Mistake, Tolerance=Tolerance, mistakes=mistakes
-    )
-    sys.modules[check.__name__] = check
-    own_numbers.draw = ask
+    module = sys.modules[f"{__package__}.{module_name}"] = ModuleType(module_name)
+    vars(module).update(__getattr__=any_name, **kept)

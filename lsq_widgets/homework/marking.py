@@ -1,40 +1,39 @@
 """Compare a student's numbers with the right ones, and with those that each mistake gives."""
 
 import math
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
-from .answers import listed, read_numbers, readable
-from .failure import CheckFailed
-from .mistakes import TOO_FEW_DIGITS, Mistake
+from .mistakes import POWER_OF_TEN, ROUNDED_EARLY, TOO_FEW_DIGITS, Mistake
 
-Number = Fraction | float
-Column = Sequence[Number]
-Values = Mapping[str, Number]
+Real = Fraction | float
+Column = Sequence[Real]
+Values = Mapping[str, Real]
 # A mistake, and what it gives in place of each right value.
-Slip = tuple[Mistake, *tuple[Number, ...]]
+Slip = tuple[Mistake, *tuple[Real, ...]]
+
+# How far rounding on the way may move the value that a mistake gives, as a share of that value.
+_DRIFT = 0.005
 
 
 @dataclass(frozen=True)
 class Tolerance:
     """The larger of an absolute allowance and a share of the right value.
 
-    With `cap`, the absolute allowance is at most that share of the answer's size.
+    With `cap`, the absolute allowance is at most that share of the answer's size. With `figures`,
+    the right value also passes when it is rounded to that many significant figures, or more.
     """
 
     absolute: float = 0.0
     relative: float = 0.0
     cap: float = math.inf
+    figures: int = 0
 
-    def allowance(self, target: Number, size: Number = 1) -> float:
-        return max(min(self.absolute, self.cap * float(size)), self.relative * math.fabs(target))
-
-    def allows(self, value: Number, target: Number, size: Number = 1) -> bool:
-        # The slack keeps an answer at the very edge from being lost to binary rounding.
-        slack = self.allowance(target, size) * (1 + 1e-9)
-        return math.isclose(value, target, rel_tol=1e-12, abs_tol=slack)
+    def allowance(self, target: Real, size: float) -> float:
+        return max(min(self.absolute, self.cap * size), self.relative * math.fabs(target))
 
 
 # Two decimals, or for an answer below 0.2, two significant figures.
@@ -42,101 +41,131 @@ HAND_ROUNDED = Tolerance(absolute=0.01, cap=0.05)
 ONE_PERCENT = Tolerance(absolute=1e-9, relative=0.01, cap=0.01)
 
 
+def places_for(value: Real, figures: int = 2) -> int:
+    """The decimal places that show `value` to so many significant figures."""
+    return figures - 1 - Decimal(str(float(value) or 1e-99)).adjusted()
+
+
+def half_unit(value: Real, places: int = -99) -> float:
+    """Half a unit in the last digit of `value`, if it is written to `places` or more."""
+    written = Decimal(f"{float(value):.12g}").normalize()
+    return 0.5 * 10.0 ** min(-places, int(written.as_tuple().exponent))
+
+
+def _is_within(value: Real, target: Real, allowance: float) -> bool:
+    # The extra keeps an answer at the very edge from being lost to binary rounding.
+    return math.isclose(value, target, rel_tol=1e-12, abs_tol=allowance * (1 + 1e-9))
+
+
+def _is_rounding(value: Real, target: Real) -> bool:
+    return _is_within(value, target, half_unit(value))
+
+
 @dataclass(frozen=True)
 class Expected:
-    """The right values by label, and the values that each mistake gives, likeliest first.
+    """The right values by label, and the values that each mistake gives.
 
-    `scale` is how large the data make a value of that kind, whatever this one happens to be.
-    `counts` must be exact. `traces` takes a student's values, and gives those that one slip on
-    the way to them would have left.
+    `also` are other ways to be right, such as ranks that count from the top. `scale` is how large
+    the data make a value of that kind, whatever this one happens to be. `counts` must be exact.
+    A value also passes if it is rounded to its decimal `places`, or is out by at most its `slack`.
     """
 
     right: Values
-    wrong: Sequence[tuple[Mistake, Values]]
-    advice: str
+    wrong: Sequence[tuple[Mistake, Values]] = ()
+    advice: str = ""
+    within: Tolerance = HAND_ROUNDED
+    also: Sequence["Expected"] = ()
     scale: Values = field(default_factory=dict)
     counts: Container[str] = ()
-    traces: Callable[[Values], Iterable[Values]] = lambda given: ()
-
-    def mark(self, given: Mapping[str, object], tolerance: Tolerance) -> dict[str, float]:
-        """Return the student's numbers if all are right; otherwise raise CheckFailed."""
-        values = self.read(given, tolerance)
-        if self.off(values, tolerance):
-            raise self.failure(values, tolerance)
-        return values
-
-    def read(self, given: Mapping[str, object], tolerance: Tolerance) -> dict[str, float]:
-        try:
-            return read_numbers(given)
-        except CheckFailed as failure:
-            values = readable(given)
-            if off := self.off(values, tolerance):
-                failure.feedback += f"\n{_not_right(values, off)}"
-            raise
-
-    def failure(self, values: Values, tolerance: Tolerance) -> CheckFailed:
-        off = self.off(values, tolerance)
-        named, unexplained = self.diagnose(values, tolerance)
-        advice = [self.advice] if unexplained else []
-        hint = [mistake.explain() for mistake in named] or advice
-        feedback = [mistake.describe() for mistake in named] + advice
-        return CheckFailed(
-            "\n".join([f"Not right yet: look again at {listed(off)}.", *hint]).strip(),
-            *named,
-            feedback="\n".join([_not_right(values, off), *feedback]).strip(),
-        )
+    places: Mapping[str, int] = field(default_factory=dict)
+    slack: Values = field(default_factory=dict)
 
     def size(self, label: str) -> float:
         """An answer of zero has no size of its own, so it takes the data's."""
         size, scale = math.fabs(self.right[label]), float(self.scale.get(label, 0))
         return size if size > 1e-12 * scale else scale or 1
 
-    def off(self, values: Values, tolerance: Tolerance, target: Values | None = None) -> list[str]:
-        """The labels at which `values` miss `target`, or else the right values."""
-        target = self.right if target is None else target
-        return [
+    def allowance(self, label: str, target: Real, value: Real = 1e99) -> float:
+        """How far `value` may be from `target`. By default, how far any value may be."""
+        if label in self.counts:
+            return 0
+        places = self.places.get(label)
+        if self.within.figures:
+            places = places_for(target, self.within.figures)
+        return max(
+            self.within.allowance(target, self.size(label)),
+            0 if places is None else half_unit(value, places),
+            float(self.slack.get(label, 0)),
+        )
+
+    def off(self, values: Values, target: Values) -> set[str]:
+        """The labels at which `values` miss `target`."""
+        return {
             label
-            for label in values
-            if label in target
-            and not (Tolerance() if label in self.counts else tolerance).allows(
-                values[label], target[label], self.size(label)
+            for label in values.keys() & target.keys()
+            if not _is_within(
+                values[label], target[label], self.allowance(label, target[label], values[label])
+            )
+        }
+
+    def fitting(self, values: Values, drift: float = _DRIFT) -> list[tuple[Mistake, Values]]:
+        """The mistakes that give these values, to the digits that the student wrote."""
+        return [
+            (mistake, gives)
+            for mistake, gives in self.wrong
+            if not self.off(values, gives)
+            and all(
+                _is_rounding(values[label], gives[label])
+                or math.isclose(values[label], gives[label], rel_tol=drift)
+                for label in values.keys() & gives.keys()
             )
         ]
 
-    def diagnose(self, values: Values, tolerance: Tolerance) -> tuple[list[Mistake], set[str]]:
-        """The mistakes behind the wrong values, and the labels that no mistake explains."""
-        off = set(self.off(values, tolerance))
-        left, named = set(off), list[Mistake]()
-        while left:
-            fits = []
-            for mistake, gives in self.wrong:
-                contradicted = set(self.off(values, tolerance, gives))
-                explained = (left & gives.keys()) - contradicted
+    def not_right(self, values: Values) -> set[str]:
+        """The labels that earn nothing. A named mistake never passes, however close it comes."""
+        return self.off(values, self.right) | {
+            label
+            for mistake, gives in self.fitting(values)
+            for label in values.keys() & gives.keys()
+            # The tolerance is there to forgive a little rounding.
+            if mistake != ROUNDED_EARLY
+            and 2 * abs(values[label] - gives[label]) < abs(values[label] - self.right[label])
+            and not _is_rounding(values[label], self.right[label])
+        }
+
+    def diagnose(self, values: Values) -> tuple[list[Mistake], set[str]]:
+        """Each mistake that alone fits a wrong value, and the labels that those leave open."""
+        wrong = self.not_right(values)
+        too_short = all(_is_short(values[label], self.right[label]) for label in wrong)
+
+        def suspects(label: str, drift: float) -> dict[Mistake, Values]:
+            found = {
+                mistake: gives
+                for mistake, gives in self.fitting(values, drift)
                 # Anything can come out as zero, so a zero alone is no evidence.
-                is_evidence = any(values[label] for label in explained)
-                if is_evidence and contradicted <= (set() if named else off):
-                    miss = sum(math.fabs(values[label] - gives[label]) for label in explained)
-                    fits.append((mistake, explained, (-len(explained), len(contradicted), miss)))
-            if not fits:
-                break
-            # The best explains the most, then contradicts the fewest, and then comes nearest.
-            mistake, explained, _ = min(fits, key=lambda fit: fit[2])
-            named.append(mistake)
-            left -= explained
-        if left and all(_is_rounded(values[label], self.right[label]) for label in left):
-            named.append(TOO_FEW_DIGITS)
-            left.clear()
-        return list(dict.fromkeys(named)), left
+                if label in gives and any(values[each] for each in wrong & gives.keys())
+            }
+            return {**found, TOO_FEW_DIGITS: values} if too_short else found
 
-    def unexplained(self, values: Values, tolerance: Tolerance) -> set[str]:
-        return self.diagnose(values, tolerance)[1]
+        named: dict[Mistake, None] = {}
+        unexplained = set(wrong)
+        for label in filter(wrong.__contains__, values):
+            found = suspects(label, _DRIFT)
+            if len(found) > 1:
+                found = suspects(label, 1e-9)
+            elif not found and _is_point_misplaced(values[label], self.right[label]):
+                found = {POWER_OF_TEN: {label: values[label]}}
+            if len(found) == 1:
+                named |= dict.fromkeys(found)
+                unexplained.difference_update(*found.values())
+        return list(named), unexplained
 
-    def but(self, *right: Number) -> "Expected":
+    def but(self, *right: Real, **changes: Any) -> Self:
         """The same question with its first right values replaced. No mistakes are known for it."""
         changed = dict(zip(self.right, right, strict=False))
-        return replace(self, right={**self.right, **changed}, wrong=())
+        return replace(self, **{"right": {**self.right, **changed}, "wrong": (), **changes})
 
-    def only(self, *labels: str, advice: str = "", but: Container[Mistake] = ()) -> "Expected":
+    def only(self, *labels: str, advice: str = "", but: Container[Mistake] = ()) -> Self:
         """Some of the values as a step of their own, without the mistakes that cannot touch it."""
 
         def kept(values: Values) -> Values:
@@ -145,21 +174,6 @@ class Expected:
         wrong = [(m, kept(gives)) for m, gives in self.wrong if kept(gives) and m not in but]
         return replace(self, right=kept(self.right), wrong=wrong, advice=advice or self.advice)
 
-    def passes_a_mistake(self, tolerance: Tolerance) -> bool:
-        """Whether some mistake would pass as right on these data."""
-        return any(not self.off(values, tolerance) for _, values in self.wrong)
-
-    def confuses_mistakes(self, tolerance: Tolerance) -> bool:
-        """Whether one mistake could be taken for another on these data."""
-        return any(
-            other != mistake
-            and values.keys() == gives.keys()
-            and any(values.values())
-            and not self.off(values, tolerance, gives)
-            for mistake, values in self.wrong
-            for other, gives in self.wrong
-        )
-
 
 def expect(right: Values, advice: str, *slips: Slip, **more: Any) -> Expected:
     """For a question in which each slip gives every value, in the order of `right`."""
@@ -167,32 +181,10 @@ def expect(right: Values, advice: str, *slips: Slip, **more: Any) -> Expected:
     return Expected(right, wrong, advice, **more)
 
 
-def is_slip(value: Number, right: Number, scale: Number = 0) -> bool:
-    """Whether careless arithmetic, a lost sign or a misplaced point could have given `value`."""
-    if not value or not right:
-        return bool(value) and math.fabs(value) <= scale
-    ratio = float(value) / float(right)
-    misplaced = (math.isclose(abs(ratio), 10.0**power, rel_tol=0.01) for power in range(-2, 3))
-    return 0.5 <= ratio <= 2 or math.fabs(value - right) <= scale or any(misplaced)
+def _is_short(value: Real, right: Real) -> bool:
+    return value != 0 and _is_within(value, right, half_unit(value, places=1))
 
 
-def in_figures(value: Number) -> str:
-    """Six figures, but more for a large number, so that no sum is shown rounded."""
-    return format(float(value) + 0, ".6g" if math.fabs(value) < 1000 else ".10g")
-
-
-def written(values: Values) -> str:
-    return ", ".join(f"{label} = {in_figures(number)}" for label, number in values.items())
-
-
-def praise(values: Values) -> None:
-    print(f"✓ Right: {written(values)}.")
-
-
-def _not_right(values: Values, off: list[str]) -> str:
-    gave = listed(f"{in_figures(values[label])} for {label}" for label in off)
-    return f"You gave {gave}, which {'is' if len(off) == 1 else 'are'} not right."
-
-
-def _is_rounded(value: Number, right: Number) -> bool:
-    return value != 0 and any(value == round(float(right), places) for places in range(1, 16))
+def _is_point_misplaced(value: Real, right: Real) -> bool:
+    powers = -3, -2, -1, 1, 2, 3
+    return any(math.isclose(value, right * 10.0**power, rel_tol=_DRIFT) for power in powers)

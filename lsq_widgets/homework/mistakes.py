@@ -72,6 +72,9 @@ INTERCEPT_SIGN = Mistake(
     "line formulas",
     "The intercept is ȳ minus b·x̄; mind b's own sign.",
 )
+SLOPE_SIGN = Mistake(
+    "gave the slope the wrong sign", "line formulas", "The top is nΣxy minus ΣxΣy, in that order."
+)
 ROUNDED_EARLY = Mistake(
     "rounded too early",
     "rounding",
@@ -86,11 +89,13 @@ POWER_OF_TEN = Mistake(
 INTERCEPT_LEFT_OUT = Mistake("left out the intercept", "prediction", "A prediction is a + bx.")
 RESIDUAL_SIGN = Mistake(
     "reversed the residual's sign",
-    "residuals",
+    "what a residual is",
     "A residual is observed minus predicted, y − ŷ.",
 )
 FITTED_FOR_RESIDUAL = Mistake(
-    "gave the fitted value for the residual", "residuals", "Subtract it from the observed y."
+    "gave the fitted value for the residual",
+    "what a residual is",
+    "Subtract it from the observed y.",
 )
 
 # Curves
@@ -214,6 +219,11 @@ DOUBLED_Y = Mistake("doubled y instead of squaring it", "pearson's r", "y² mean
 ROOT_LEFT_OUT = Mistake(
     "left out the square root", "pearson's r", "The whole bottom of r's formula is under a root."
 )
+ROOT_WITHOUT_BRACKETS = Mistake(
+    "left out the brackets under the square root",
+    "pearson's r",
+    "In u * v**0.5, Python takes the root of v alone. Write (u * v)**0.5.",
+)
 SLOPE_FOR_R = Mistake(
     "gave the slope for r", "pearson's r", "The two have the same top, but r's bottom has y too."
 )
@@ -249,9 +259,14 @@ TWELVE_LEFT_OUT = Mistake(
 CORRECTION_LEFT_OUT = Mistake(
     "left out the correction for ties", "tied ranks", "Add T to Σd² before you multiply."
 )
+EXACT_RHO = Mistake(
+    "gave the exact ρ, which is Pearson's r of the ranks",
+    "tied ranks",
+    "That is sound, but this box asks for the shortcut with T, as examinations do.",
+)
 D_NOT_SQUARED = Mistake(
-    "did not square d", "spearman's rho", "d is one rank less the other, and d² is d times d."
+    "did not square d", "rank differences", "d is one rank less the other, and d² is d times d."
 )
 NOT_TAKEN_FROM_ONE = Mistake(
-    "left out the 1 in front", "spearman's rho", "The shortcut subtracts its fraction from 1."
+    "left out the 1 in front", "rank differences", "The shortcut subtracts its fraction from 1."
 )

@@ -85,6 +85,6 @@ def _own(kind: str, roll_number: object, homework: str) -> list[Any]:
 
 def draw(kind: str, roll_number: str, homework: str) -> Sequence[Any]:
     """Drawing needs the right answers, so in the sandbox `graded.stand_in` replaces this."""
-    from .expected import draws
+    from .subjects import draws
 
     return draws.draw(kind, roll_number, homework)

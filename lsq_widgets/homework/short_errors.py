@@ -11,6 +11,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from .failure import CheckFailed, short_lines
+from .stale_answers import watch_answer_cells
 
 _BLANK = r"ellipsis"
 _TWO_STARS = "Python writes a power with two stars: x**2."
@@ -27,7 +28,7 @@ _ADVICE = {
     r"NameError: name '(true|false)'": "Python spells True and False with a capital letter.",
     r"NameError": (
         "Python does not know that name yet. Check its spelling, and that the line that sets it "
-        "comes earlier and has been run. After a break, choose Run > Run All Cells."
+        "comes earlier and has been run. After a break, run all the cells again."
     ),
     r"ZeroDivisionError": "Something on this line is divided by zero.",
     r"IndexError": "That is past the end of the list. Python counts from 0: the first is [0].",
@@ -38,7 +39,7 @@ _ADVICE = {
     ),
     r"object is not callable": (
         "Write * to multiply: 2 * (3 + 4). If you used sum or len as a name of your own, "
-        "choose another name and then Kernel > Restart Kernel and Run All Cells."
+        "choose another name and restart Python with the ⟳ button."
     ),
     r"invalid character '[“”‘’]'": 'Type the quotes again: they must be straight, like "A".',
     r"invalid character": (
@@ -105,6 +106,7 @@ def explain_errors() -> None:
     if shell := running_shell():
         shell.set_custom_exc((Exception,), _show_briefly)
         shell.events.register("post_run_cell", _point_out_a_caret)
+        watch_answer_cells(shell)
         # For 2(3 + 4), Python first suggests a comma. The error that follows gives better advice.
         warnings.filterwarnings("ignore", ".*perhaps you missed a comma", SyntaxWarning)
 

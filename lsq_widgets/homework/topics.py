@@ -8,6 +8,7 @@ from pathlib import Path
 TOPICS_FILE = "topics.json"
 
 TOPICS = {
+    "what a residual is",
     "residuals",
     "slope and intercept",
     "line formulas",
@@ -23,6 +24,7 @@ TOPICS = {
     "calibration",
     "pearson's r",
     "spearman's rho",
+    "rank differences",
     "tied ranks",
 }
 

@@ -14,7 +14,8 @@ from lsq_widgets.course.content import topics
 from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.course.errors import CourseError
 from lsq_widgets.homework import CheckFailed, check
-from lsq_widgets.homework.practice import Problem
+from lsq_widgets.homework.practice import check_boxes
+from lsq_widgets.homework.subjects.drills import DRILLS
 from lsq_widgets.homework.topics import TOPICS
 from tests.homework.notebooks import HOMEWORKS, source
 
@@ -45,7 +46,7 @@ def hints_in_students_hands(course, folder, monkeypatch):
     x, y = (1, 2, 3, 4, 5), (2, 4, 5, 4, 5)
     with pytest.raises(CheckFailed) as caught:
         check.line(x, y, a=5.8, b=0.6)
-    return caught.value.hint, Problem(x, y).check("a", "5.8").hint
+    return caught.value.hint, check_boxes(DRILLS["line"], {"x": x, "y": y}, {"a": "5.8"})["a"].hint
 
 
 def test_the_shipped_course_cites_its_own_sections():
@@ -119,3 +120,21 @@ def test_the_shipped_lessons_teach_every_topic():
     cited = topics.lessons(edition_root())
     assert all(cited.values())
     assert cited["tied ranks"] == "Lecture 27, section 4"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "taught"),
+    [
+        (check.mistakes.RESIDUAL_SIGN, r"e = y - \hat y"),
+        (check.mistakes.FITTED_FOR_RESIDUAL, r"e = y - \hat y"),
+        (check.mistakes.D_NOT_SQUARED, "d = R_x - R_y"),
+        (check.mistakes.NOT_TAKEN_FROM_ONE, "d = R_x - R_y"),
+    ],
+)
+def test_a_hint_cites_the_section_that_defines_its_term(mistake, taught):
+    places = tomllib.loads(Path(topics.__file__).with_suffix(".toml").read_text("utf-8"))
+    lessons = (
+        nbformat.read(path, 4) for path in (edition_root() / "notebooks").glob("0[17]*.ipynb")
+    )
+    cells = {cell.id: cell.source for lesson in lessons for cell in lesson.cells}
+    assert taught in cells[places[mistake.topic]]

@@ -14,7 +14,7 @@ from scipy import optimize, stats
 
 from lsq_widgets import fit_line, fit_polynomial, pearson
 from lsq_widgets.homework import CheckFailed, check, mistakes
-from lsq_widgets.homework.expected.lab import chance_of_more
+from lsq_widgets.homework.subjects.lab import chance_of_more
 from lsq_widgets.homework.topics import TOPICS
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
@@ -103,7 +103,7 @@ def test_what_is_no_number_gets_a_clear_word(a, word):
         (3.9, 0.03, mistakes.SQUARE_OF_SUM),
         (5.8, 0.6, mistakes.INTERCEPT_SIGN),
         (0.6, 2.2, mistakes.A_B_SWAPPED),
-        (17, 1, mistakes.X_Y_SWAPPED),
+        (17, 1, None),
         (17, 17, None),
         (0, 0, None),
         (0, 0.6, None),
@@ -296,8 +296,8 @@ def test_unseen_data_stay_unseen(capsys):
 def test_set_up_and_checks_load_no_heavy_library():
     code = """
 import sys
-from lsq_widgets.homework import check, explain_errors, own_measurements, own_points, practice
-explain_errors(), own_points("A1", "hw1"), own_measurements("A1", "hw2"), practice.deal_problem(1)
+from lsq_widgets.homework import check, explain_errors, own_measurements, own_points
+explain_errors(), own_points("A1", "hw1"), own_measurements("A1", "hw2")
 check.line([1, 2], [1, 2], a=0, b=1)
 assert not {"numpy", "scipy", "matplotlib", "IPython", "nbgrader"} & set(sys.modules)
 """

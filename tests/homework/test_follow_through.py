@@ -1,12 +1,10 @@
 """Follow-through marks, with the shipped homework run as the grader runs it."""
 
-import random
-
 import numpy as np
 import pytest
 from scipy import stats
 
-from lsq_widgets.homework import CheckFailed, check, mistakes
+from lsq_widgets.homework import CheckFailed, check, mistakes, own_measurements
 from lsq_widgets.homework.findings import Marker
 from tests.homework.notebooks import lost, marked
 
@@ -27,6 +25,8 @@ def carried_on(sums="", line=LINE, follow_through=True, **others):
     [
         "sum_xy = 232",
         "sum_xy = 422",
+        "sum_xy = 999",
+        "sum_xy = sum_x2 = 200",
         "sum_xy = 30 * 35",
         "sum_x2 = 900",
         "sum_x = 28",
@@ -53,7 +53,17 @@ def test_a_prediction_may_use_the_digits_that_were_not_written_down():
 
 
 @pytest.mark.parametrize(
-    "line", ["a1 = 11.8", "a1 = 3.2", "b1 = 0.9; a1 = 7 - 6 * b1", "b1 = 1.1; a1 = 0", "b1 = 0.08"]
+    "line",
+    [
+        "a1 = 11.8",
+        "a1 = 3.2",
+        "b1 = 0.9; a1 = 7 - 6 * b1",
+        "b1 = 1.1; a1 = 0",
+        "b1 = 0.08",
+        "a1 = 999",
+        "a1, b1 = 3, 1",
+        "a1 = 0",
+    ],
 )
 def test_a_slip_in_the_line_costs_only_the_line(line):
     found = carried_on(line=line)
@@ -78,42 +88,32 @@ def test_the_right_answer_still_passes_after_a_slip_and_another_does_not():
     [
         ("sum_x = sum_y = sum_xy = sum_x2 = 1", LINE),
         ("sum_x, sum_y, sum_xy, sum_x2 = 0, 0, 1, 1", LINE),
-        ("sum_xy = sum_x2 = 200", LINE),
-        ("sum_xy = 999", LINE),
         ("sum_xy = 210  # which makes the slope 0", LINE),
         ("sum_x = sum_y = sum_xy = sum_x2 = ...", "a1 = b1 = 1"),
         ("", "a1 = b1 = 0"),
         ("", "a1, b1 = 7, 0"),
-        ("", "a1 = 999"),
-        ("", "a1, b1 = 3, 1"),
     ],
 )
-def test_made_up_numbers_that_agree_earn_nothing(sums, line):
+def test_nothing_follows_from_a_blank_or_a_trivial_value(sums, line):
     found = carried_on(sums, line)
     assert lost(found) >= {"p1_line", "p1_prediction"}
     assert not any(found[part].followed_through for part in PROBLEM_1)
 
 
-def test_random_sums_are_never_followed():
-    dice = random.Random(1)
-    for _ in range(200):
-        x, y, xy, xx = (dice.randint(1, 300) for _ in range(4))
-        b = (5 * xy - x * y) / (5 * xx - x * x or 1)
-        with Marker():
-            with pytest.raises(CheckFailed):
-                check.sums(X, Y, sum_x=x, sum_y=y, sum_xy=xy, sum_x2=xx)
-            with pytest.raises(CheckFailed):
-                check.line(X, Y, a=(y - b * x) / 5, b=b)
+@pytest.mark.parametrize("slope", ["0.53", "160 / 300"])
+@pytest.mark.parametrize("written", ["0.53", "160 / 300"])
+def test_a_rounded_slip_costs_no_more_than_an_unrounded_one(written, slope):
+    later = {
+        "p1_prediction_answer": f"prediction1 = round(3.8 + {slope} * 7, 2)",
+        "p1_residual_answer": f"residual1 = round(5 - 3.8 - {slope} * 6, 2)",
+    }
+    assert lost(carried_on(line=f"b1, a1 = {written}, 3.8", **later)) == {"p1_line"}
 
 
 @pytest.mark.parametrize("line", ["a4 = 999", "a4, b4 = 7, 0", "a4 = b4 = 1", "a4, b4 = -53, 10"])
 @pytest.mark.parametrize("height", ["a4 + b4 * 6", "7"])
 def test_problem_4_needs_the_students_own_line(line, height):
     assert lost(marked("hw1", {"p4_answer": f"{line}; height = {height}"})) == {"p4"}
-
-
-def test_a_wild_line_does_not_pass_problem_4_by_being_given_twice():
-    assert "p4" in lost(carried_on(line="a1 = 999"))
 
 
 def test_a_course_can_turn_it_off_but_problem_4_keeps_its_promise():
@@ -145,7 +145,6 @@ REFIT = (
     [
         ({"p2_chi_squared_answer": "chi2 /= dof", "p2_p_value_answer": P}, "p2_chi_squared"),
         ({"p2_chi_squared_answer": "dof = 8", "p2_p_value_answer": P}, "p2_chi_squared"),
-        ({"p2_p_value_answer": "p_value = 1 - p_value"}, "p2_p_value"),
         (
             {
                 "p1_resistance_answer": REFIT.format("sigma=sigma"),
@@ -168,10 +167,20 @@ def test_homework_2_follows_the_fit_to_the_verdict(roll, edits, slipped):
     assert lost(marked("hw2", {"roll_number": f"ROLL_NUMBER = {roll!r}", **edits})) == {slipped}
 
 
-def test_a_made_up_p_value_earns_no_verdict():
-    edits = {"p2_chi_squared_answer": "chi2 = 7", "p2_p_value_answer": P}
-    assert stats.chi2.sf(7, 7) == pytest.approx(0.43, abs=0.01)
-    assert lost(marked("hw2", edits)) == {"p2_chi_squared", "p2_p_value", "p2_verdict"}
+@pytest.mark.parametrize("roll", ["A1", "A2", "A3", "A4", "A5", "A6"])
+@pytest.mark.parametrize(("p", "letter"), [(1, "B"), (0.5, "A"), (0, "C")])
+def test_a_p_value_that_earns_nothing_earns_no_verdict(roll, p, letter):
+    x, y, sigma, _ = map(np.array, own_measurements(roll, "hw2"))
+    _, (chi2,), *_ = np.linalg.lstsq((x / sigma)[:, None], y / sigma)
+    true_p = stats.chi2.sf(chi2, 7)
+    edits = {
+        "roll_number": f"ROLL_NUMBER = {roll!r}",
+        "p2_chi_squared_answer": "chi2 = dof = ...",
+        "p2_p_value_answer": f"p_value = {p}",
+        "p2_verdict_answer": f"verdict = {letter!r}",
+    }
+    right = "C" if true_p < 0.05 else "B" if true_p > 0.95 else "A"
+    assert ("p2_verdict" in lost(marked("hw2", edits))) == (letter != right)
 
 
 OF_RANKS = "import numpy; rho = round(numpy.corrcoef(hour_ranks, mark_ranks)[0, 1], 2)"
@@ -192,20 +201,23 @@ OF_RANKS = "import numpy; rho = round(numpy.corrcoef(hour_ranks, mark_ranks)[0, 
             "p3_slope_answer": "slope *= 1.2",
             "p4_nitrate_answer": "well_nitrate = 6 + (well_reading - sum(millivolts) / 5) / slope",
         },
+        {
+            "p3_slope_answer": "slope = 5.17  # for 5.71",
+            "p4_nitrate_answer": "well_nitrate = (well_reading - fit.a) / slope",
+        },
     ],
 )
 def test_homework_3_charges_a_slip_once(edits):
     assert lost(marked("hw3", edits)) == {next(iter(edits)).removesuffix("_answer")}
 
 
-def test_made_up_ranks_and_an_impossible_r_are_not_followed():
+def test_two_lists_of_ranks_that_are_the_same_are_not_followed():
     edits = {"p2_ranks_answer": "hour_ranks = mark_ranks = [2, 1, 3, 4, 6, 5]"}
     assert lost(marked("hw3", edits)) == {"p2_ranks", "p2_rho"}
-    assert lost(marked("hw3", {"p1_sums_answer": "sum_xy *= 2"})) == {"p1_sums", "p1_r"}
 
 
 @pytest.mark.parametrize(
-    ("radius", "is_followed"), [(4, True), (30, True), (0, False), (99, False)]
+    ("radius", "is_followed"), [(4, True), (30, True), (99, True), (0, False), (1, False)]
 )
 def test_an_instructors_own_value_can_follow_another(radius, is_followed):
     def area():
@@ -215,6 +227,7 @@ def test_an_instructors_own_value_can_follow_another(radius, is_followed):
     with Marker() as marker:
         with pytest.raises(CheckFailed):
             check.value("the radius", radius, 3)
+        marker.findings()
         if is_followed:
             area()
         else:

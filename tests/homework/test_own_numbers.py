@@ -12,7 +12,7 @@ from lsq_widgets.homework import (
     own_measurements,
     own_points,
 )
-from lsq_widgets.homework.expected import correlation, lab, line, result
+from lsq_widgets.homework.subjects import correlation, draws, lab, line, result
 
 CLASS = [f"24DS{number:03}" for number in range(1, 241)]
 
@@ -28,7 +28,7 @@ def test_personal_numbers_are_frozen():
 
 def test_the_draws_screen_the_same_slips_as_ever():
     """A new slip in one of these parts would move the numbers of a few students, whom the frozen
-    class above may not include. Leave it out of the screening in draws.py, and then count it here.
+    class above may not include. Add it to NOT_SCREENED in draws.py.
     """
     x, y, sigma = [1, 2, 4, 7, 9], [3, 4, 9, 11, 19], [1, 1, 2, 2, 3]
     slips = {
@@ -46,7 +46,7 @@ def test_the_draws_screen_the_same_slips_as_ever():
         result.calibration_error: ((x, y, 8), 2),
     }
     for part, (data, count) in slips.items():
-        assert len(part(*data).wrong) == count, part.__name__
+        assert len(draws.screened(part(*data), None).wrong) == count, part.__name__
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lsq_widgets import CorrelationExplorer, DataError, Practice, RankExplorer
-from lsq_widgets.homework.practice import Problem, deal_problem
+from lsq_widgets import CorrelationExplorer, DataError, RankExplorer
 from lsq_widgets.widgets.core.assets import WIDGETS
 from tests.widgets.messages import change, drawn
 
@@ -110,38 +109,3 @@ def test_bad_input_is_refused_with_its_cause(kind):
             kind(*data, **settings)
     widget = kind(X, Y, show=[])
     assert "All the x values are equal" in change(widget, points=[[1, 2], [1, 3]])["error"]
-
-
-def test_practice_with_ties_takes_the_textbooks_working():
-    corrections = set()
-    for seed in range(1, 25):
-        problem = deal_problem(seed, "ties")
-        rx, ry = stats.rankdata(problem.x), stats.rankdata(problem.y)
-        boxes = dict(zip(["sum_dd", "t", "rho"], textbook(problem.x, problem.y), strict=True))
-        for field, column in {"rx": rx, "ry": ry, "dd": (rx - ry) ** 2}.items():
-            boxes |= {f"{field}{row}": value for row, value in enumerate(column)}
-        assert set(problem.steps) == boxes.keys()
-        for field, value in boxes.items():
-            assert problem.check(field, f"{value:.2f}").right
-            assert not problem.check(field, f"{value + 0.02:.2f}").right
-        corrections.add(boxes["t"])
-    assert corrections == {0.5, 1, 2, 2.5}
-    assert "correction" in change(Practice("ties"), revealed=True)["working"]
-
-
-@pytest.mark.parametrize(
-    ("field", "typed", "words"),
-    [
-        ("ry1", "2", "did not average"),
-        ("ry1", "3", "did not average"),
-        ("ry1", "4", "values instead of their ranks"),
-        ("ry2", "3.5", "use all of those places up"),
-        ("dd2", "1.5", "did not square"),
-        ("t", "0.5", "missed a group"),
-        ("t", "12", "divide by twelve"),
-        ("rho", "0.75", "left out the correction"),
-        ("rho", "0.3", "left out the 1"),
-    ],
-)
-def test_a_slip_with_ties_is_named(field, typed, words):
-    assert words in Problem(tuple(X), tuple(Y), "ties").check(field, typed).hint

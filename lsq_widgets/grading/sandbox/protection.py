@@ -28,7 +28,7 @@ use the network. Nothing was graded. You can:
   - or, if you trust every notebook, add --no-sandbox."""
 
 _PACKAGE = Path(lsq_widgets.__file__).resolve().parent
-_WITHHELD = [_PACKAGE / part for part in ("course", "grading", "lms", "homework/expected")]
+_WITHHELD = [_PACKAGE / part for part in ("course", "grading", "lms", "homework/subjects")]
 _PROGRAMS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec")
 _SETTINGS = ("alternatives", "fonts", "ld.so.cache", "localtime", "mime.types")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")

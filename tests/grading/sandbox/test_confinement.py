@@ -71,13 +71,13 @@ def probes(course, tcp, udp, unix):
         "the project's tests": __file__,
         "another folder": put(course.parent / "home/notes.txt", "made up"),
         "the grader": PACKAGE / "course/cli/__init__.py",
-        "the expected values": PACKAGE / "homework/expected/draws.py",
+        "the expected values": PACKAGE / "homework/subjects/draws.py",
     }
     return {name: f"open({str(path)!r}).read()" for name, path in readable.items()} | {
         "solutions, by a program": f"subprocess.run(['cat', {solutions!r}], check=True, stdout=-3)",
         "solutions, by a link": f"os.symlink({solutions!r}, 'link'); open('link').read()",
         "importing the grader": "import lsq_widgets.grading",
-        "importing the expected values": "import lsq_widgets.homework.expected",
+        "importing the expected values": "import lsq_widgets.homework.subjects",
         "listing the course": f"os.listdir({str(course)!r})",
         "writing the gradebook": f"open({book!r}, 'r+b').close()",
         "emptying the gradebook": f"os.open({book!r}, os.O_RDONLY | os.O_TRUNC)",

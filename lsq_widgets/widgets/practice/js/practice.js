@@ -1,16 +1,6 @@
 // Practice: an examination table to fill in, checked a box at a time by Python.
 import { button, html, onDraw, row, scrollBox, show, textInput, toolbar, typeset } from "../../core/js/dom.js";
 
-const RESULTS = {
-  b: "The slope b",
-  a: "The intercept a",
-  r: "Pearson's r",
-  t: "The correction T",
-  rho: "Spearman's ρ",
-};
-
-const nameOf = ({ subject, x, y }) => `${subject} ${x} ${y}`;
-
 export default function build(work, say) {
   const sheet = html("div");
   const working = scrollBox("The full working");
@@ -24,7 +14,7 @@ export default function build(work, say) {
     return check?.text === work.now.entries[field] ? check : undefined;
   }
 
-  function box(field, label) {
+  function box({ field, label, letters }) {
     const entry = () => work.now.entries[field] ?? "";
     // A box is checked on leaving it, so that "1" on the way to "12" is not called wrong.
     function onchange() {
@@ -38,7 +28,9 @@ export default function build(work, say) {
       onchange();
       boxes[next]?.input.focus();
     }
-    const input = textInput({ "aria-label": label, enterkeyhint: "next", onchange, onkeydown });
+    const input = letters
+      ? html("select", { "aria-label": label, onchange }, ["", ...letters].map((text) => html("option", {}, text)))
+      : textInput({ "aria-label": label, enterkeyhint: "next", onchange, onkeydown });
     const next = boxes.push({ field, label, input });
     let shown = null;
     return onDraw(html("span", "lsq-box", input), (result) => {
@@ -60,35 +52,37 @@ export default function build(work, say) {
     });
   }
 
-  function layOut(problem) {
-    boxes = [];
-    const { task, columns, results } = problem;
+  function table(columns) {
     const line = (tag, lead, content) =>
       html("tr", {}, html("td", {}, lead), columns.map((column) => html(tag, {}, content(column))));
-    const table = html(
+    const cell = (content = "") => (content.field ? box(content) : content.replace("-", "−"));
+    const rows = Math.max(...columns.map(({ cells }) => cells.length));
+    return html(
       "table",
       "lsq-cells",
-      line("th", "", ({ heading }) => heading),
-      problem.x.map((_, i) =>
-        line("td", "", ({ field, heading }) =>
-          ["x", "y"].includes(field)
-            ? String(problem[field][i]).replace("-", "−")
-            : box(`${field}${i}`, `${heading} in row ${i + 1}`),
-        ),
-      ),
-      line("td", "Σ", ({ heading, total_field: field }) => field && box(field, `Σ${heading}`)),
+      line("th", "", ({ heading }) => typeset("span", heading)),
+      Array.from({ length: rows }, (_, i) => line("td", "", ({ cells }) => cell(cells[i]))),
+      columns.some(({ total }) => total) && line("td", "Σ", ({ total }) => cell(total)),
     );
-    const steps = results.map(([field, formula]) =>
-      row(typeset("span", formula), box(field, RESULTS[field] ?? field)),
-    );
+  }
+
+  function step({ prompt, boxes: own }) {
+    // A lone box is named by its prompt.
+    const named = (each) => row((own.length > 1 || !prompt) && each.label, box(each), each.unit);
+    return row(typeset("span", prompt), own.map(named));
+  }
+
+  function layOut({ task, columns, steps }) {
+    boxes = [];
     show(
       sheet,
-      html("p", {}, `${task} Each box is checked as you leave it. Fractions such as 3/5 are welcome.`),
+      typeset("div", task),
+      html("p", {}, "Each box is checked as you leave it. Fractions such as 3/5 are welcome."),
       html(
         "div",
         "lsq-beside",
-        scrollBox("The table of sums", table),
-        html("div", "lsq-steps", steps, html("ul", "lsq-list lsq-hints", hints)),
+        columns.length && scrollBox("The table", table(columns)),
+        html("div", "lsq-steps", steps.map(step), html("ul", "lsq-list lsq-hints", hints)),
       ),
     );
   }
@@ -107,9 +101,9 @@ export default function build(work, say) {
   let laidOut = null;
   let markup = null;
   function draw() {
-    const name = nameOf(work.now.problem);
-    const result = nameOf(work.result) === name ? work.result : {};
-    if (result.x && laidOut !== name) {
+    const name = JSON.stringify(work.now.problem);
+    const result = JSON.stringify(work.result.problem) === name ? work.result : {};
+    if (result.problem && laidOut !== name) {
       layOut(result);
       laidOut = name;
     }

@@ -5,31 +5,37 @@ Plain Python, as students' own numbers are chosen with these functions.
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from .. import mistakes
-from ..marking import Column, Expected, Values, expect
+from ..marking import Column, Expected, Real, Slip, Values, expect
 from ..mistakes import Mistake
 from .line import Sums
 
 
 def pearson(x: Column, y: Column) -> Expected:
-    if expected := pearson_from_sums(Sums.of(x, y)):
-        return expected
-    raise ValueError("There is no r, as x or y has the same value throughout.")
+    return _pearson(Sums.of(x, y))
 
 
-def pearson_from_sums(s: Sums) -> Expected | None:
-    """None for sums that no data can have, and for those that lack Σy²."""
+def pearson_of_their_sums(
+    x: Column, sum_x: Real, sum_y: Real, sum_xy: Real, sum_x2: Real, sum_y2: Real
+) -> Expected:
+    return _pearson(Sums.given(len(x), sum_x, sum_y, sum_xy, sum_x2, sum_y2))
+
+
+def _pearson(s: Sums) -> Expected:
     top, of_x, of_y = s.numerator, s.denominator, s.swapped.denominator
-    if of_x <= 0 or of_y <= 0 or top**2 > of_x * of_y:
-        return None
+    if of_x * of_y <= 0:
+        raise ValueError("There is no r, as x or y has the same value throughout.")
     r = top / math.sqrt(of_x * of_y)
     bottoms = [
         (mistakes.SQUARE_OF_Y_SUM, of_x * (s.n - 1) * s.y**2),
         (mistakes.SQUARE_OF_SUM, of_y * (s.n - 1) * s.x**2),
         (mistakes.ROOT_LEFT_OUT, (of_x * of_y) ** 2),
         (mistakes.SLOPE_FOR_R, of_x**2),
+        (mistakes.ROOT_WITHOUT_BRACKETS, of_x**2 * of_y),
+        (mistakes.ROOT_WITHOUT_BRACKETS, of_x * of_y**2),
     ]
     return expect(
         {"r": r},
@@ -38,7 +44,7 @@ def pearson_from_sums(s: Sums) -> Expected | None:
         (mistakes.R_SQUARED_FOR_R, r * r),
         (mistakes.R_SQUARED_FOR_R, r * abs(r)),
         (mistakes.SIGN_OF_R_LOST, -r),
-        *((mistake, top / math.sqrt(bottom)) for mistake, bottom in bottoms if bottom),
+        *((mistake, top / math.sqrt(bottom)) for mistake, bottom in bottoms if bottom > 0),
     )
 
 
@@ -63,31 +69,23 @@ def by_place(of_x: Column, of_y: Column) -> Values:
     return {f"{axis}{row}": rank for axis in lists for row, rank in enumerate(lists[axis])}
 
 
-def ranks(x: Column, y: Column, direction: int) -> Expected:
-    """`direction` is 1 to count from the smallest value, and −1 to count from the largest."""
+def ranks(x: Column, y: Column) -> Expected:
+    """They may count from the smallest value or from the largest, if both lists do the same."""
+    return replace(_ranks(x, y, 1), also=[_ranks(x, y, -1)])
+
+
+def _ranks(x: Column, y: Column, direction: int) -> Expected:
     of_x, of_y = mean_ranks(_times(direction, x)), mean_ranks(_times(direction, y))
-
-    def neighbours_swapped(given: Values) -> Iterator[Values]:
-        for rank in range(1, len(of_x)):
-            swap: dict[float, float] = {rank: rank + 1, rank + 1: rank}
-            yield by_place([swap.get(r, r) for r in of_x], of_y)
-            yield by_place(of_x, [swap.get(r, r) for r in of_y])
-
     wrong = [(mistake, by_place(u, v)) for mistake, u, v in _misranked(x, y, direction)]
     return Expected(
         by_place(of_x, of_y),
         [*wrong, (mistakes.ORDER_FOR_RANKS, by_place(sorted(of_x), sorted(of_y)))],
         "Number each list by itself from its smallest value up, leaving the values where they are.",
-        traces=neighbours_swapped,
     )
 
 
-def spearman(x: Column, y: Column, near: float) -> Expected:
-    return expect(
-        {"ρ": rho_of_ranks(mean_ranks(x), mean_ranks(y), near)},
-        "ρ is Pearson's r, worked out from the two lists of ranks.",
-        *wrong_rhos(x, y),
-    )
+def spearman(x: Column, y: Column) -> Expected:
+    return rho_of_ranks(mean_ranks(x), mean_ranks(y), wrong_rhos(x, y))
 
 
 def wrong_rhos(x: Column, y: Column) -> list[tuple[Mistake, float]]:
@@ -95,9 +93,13 @@ def wrong_rhos(x: Column, y: Column) -> list[tuple[Mistake, float]]:
     return [(mistake, rho) for mistake, u, v in slips for rho in ways_to_rho(u, v)]
 
 
-def rho_of_ranks(of_x: Column, of_y: Column, near: float) -> float:
-    """With ties, three ways to ρ are in use. The one that comes closest to `near` is taken."""
-    return min(ways_to_rho(of_x, of_y), key=lambda rho: abs(rho - near))
+def rho_of_ranks(x_ranks: Column, y_ranks: Column, slips: Iterable[Slip] = ()) -> Expected:
+    """With ties, three ways to ρ are in use."""
+    advice = "ρ is Pearson's r, worked out from the two lists of ranks."
+    exact, *shortcuts = (
+        expect({"ρ": rho}, advice, *slips) for rho in ways_to_rho(x_ranks, y_ranks)
+    )
+    return replace(exact, also=shortcuts)
 
 
 def ways_to_rho(of_x: Column, of_y: Column) -> list[float]:

@@ -1,11 +1,11 @@
 """Draw a student's own data, again and again until every named mistake shows on them.
 
 Homework is marked on numbers drawn afresh, so any change to what these functions return would
-fail work that is already done. A mistake that is added to one of the parts that are screened here
-would move some students' numbers, so it must be left out of the screening. A test lists the
-mistakes that are screened.
+fail work that is already done. A new mistake in one of the parts that are screened here would move
+some students' numbers, so add it to `NOT_SCREENED`. A test counts the mistakes that are screened.
 """
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -17,6 +17,28 @@ from . import correlation, lab, line, result
 
 # The fields of one of the records in `own_numbers`.
 Fields = tuple[Any, ...]
+NOT_SCREENED = {mistakes.SLOPE_SIGN, mistakes.ROOT_WITHOUT_BRACKETS, mistakes.EXACT_RHO}
+
+
+def screened(part: Expected, apart: Tolerance) -> Expected:
+    return replace(part.only(*part.right, but=NOT_SCREENED), within=apart, places={})
+
+
+def passes_a_mistake(part: Expected, apart: Tolerance) -> bool:
+    part = screened(part, apart)
+    return any(not part.off(values, part.right) for _, values in part.wrong)
+
+
+def confuses_mistakes(part: Expected, apart: Tolerance) -> bool:
+    part = screened(part, apart)
+    return any(
+        other != mistake
+        and values.keys() == gives.keys()
+        and any(values.values())
+        and not part.off(values, gives)
+        for mistake, values in part.wrong
+        for other, gives in part.wrong
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -39,7 +61,7 @@ def _draw_points(dice: Dice) -> Fields:
             continue
         at = dice.choice(*(u for u in range(x[0], x[-1]) if u not in x))
         parts = line.line_sums(x, y), line.line(x, y), line.prediction(x, y, at)
-        if not any(part.passes_a_mistake(Tolerance(absolute=0.025)) for part in parts):
+        if not any(passes_a_mistake(part, Tolerance(absolute=0.025)) for part in parts):
             return tuple(x), tuple(y), at
 
 
@@ -79,7 +101,7 @@ def _draw_measurements(dice: Dice) -> Fields:
             lab.power_law_by_logs(amperes, watts),
             lab.parabola(amperes, volts, bars),
         )
-        if not any(part.passes_a_mistake(Tolerance(relative=0.025)) for part in parts):
+        if not any(passes_a_mistake(part, Tolerance(relative=0.025)) for part in parts):
             return tuple(tuple(map(float, row)) for row in (amperes, volts, bars, watts))
 
 
@@ -88,7 +110,7 @@ _GAP = 0.016
 
 
 def _tells_mistakes_apart(part: Expected, apart: Tolerance) -> bool:
-    return not part.passes_a_mistake(apart) and not part.confuses_mistakes(apart)
+    return not passes_a_mistake(part, apart) and not confuses_mistakes(part, apart)
 
 
 def _draw_scores(dice: Dice) -> Fields:

@@ -5,12 +5,13 @@ move with a library's version, and grading must not wait for SciPy to load.
 """
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 from .. import mistakes
-from ..marking import Column, Expected, Values, expect
+from ..marking import ONE_PERCENT, Column, Expected, Real, Tolerance, Values, expect, places_for
 from .line import Sums, exact
-from .result import ERROR, SLOPE
+from .result import ERROR, SLOPE, as_reported
 
 DOF = "the degrees of freedom"
 
@@ -66,6 +67,7 @@ def slope_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
             (mistakes.VARIANCE_FOR_ERROR, {SLOPE: fit.slope, ERROR: fit.variance}),
         ],
         "With weights w = 1/σ², the slope is Σwxy/Σwx² and its standard error is 1/√(Σwx²).",
+        **as_reported(math.sqrt(fit.variance), SLOPE, ERROR),
     )
 
 
@@ -82,6 +84,7 @@ def chi_squared(y: Column, fitted: Column, sigma: Column) -> Expected:
         (mistakes.NOT_SQUARED, sum(e / s for e, s in rows)),
         (mistakes.NOT_SQUARED, sum(abs(e / s) for e, s in rows)),
         *((mistakes.REDUCED_CHI_SQUARED, right / n) for n in divisors),
+        within=ONE_PERCENT,
     )
 
 
@@ -97,8 +100,20 @@ def chi_squared_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
             (mistakes.INTERCEPT_FITTED, {"χ²": free.chi_squared, DOF: free.dof}),
         ],
         f"{total.advice} The degrees of freedom are the readings less the fitted parameters.",
+        ONE_PERCENT,
         counts={DOF},
+        places={"χ²": 2},
     )
+
+
+def chi_squared_of_their_slope(x: Column, y: Column, sigma: Column, slope: Real) -> Expected:
+    """If their slope is that of a line with an intercept, they may have kept to that line."""
+    right, free = chi_squared_through_origin(x, y, sigma), _WeightedFit(x, y, sigma, (0, 1))
+    if not slope:
+        raise ValueError("A slope of zero is no fit.")
+    (total,) = chi_squared(y, [slope * u for u in exact(x)], sigma).right.values()
+    is_free = math.isclose(slope, free.slope, rel_tol=0.01)
+    return right.but(total, also=[right.but(free.chi_squared, free.dof)] if is_free else [])
 
 
 def p_value_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
@@ -106,12 +121,16 @@ def p_value_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
     return p_value(float(fit.chi_squared), fit.dof)
 
 
-def p_value(chi_squared: float, dof: int) -> Expected:
-    p = chance_of_more(chi_squared, dof)
+def p_value(chi2: float, dof: float) -> Expected:
+    if chi2 < 0 or dof < 1 or dof % 1 or dof > 10**5:
+        raise ValueError("There is no p-value for this χ² and these degrees of freedom.")
+    p = chance_of_more(chi2, int(dof))
     return expect(
         {"the p-value": p},
         "p needs the right χ² and degrees of freedom, and is a number from 0 to 1, not a percent.",
         (mistakes.WRONG_TAIL, 1 - p),
+        # A p-value is read against 0.05 and 0.95, so its further decimals matter to nobody.
+        within=Tolerance(absolute=0.01),
     )
 
 
@@ -135,7 +154,19 @@ def parabola(x: Column, y: Column, sigma: Column) -> Expected:
         (mistakes.ORDER_REVERSED, c, b, a),
         (mistakes.ERROR_BARS_IGNORED, *unweighted),
         (mistakes.SIGMA_NOT_SQUARED, *by_sigma),
+        within=ONE_PERCENT,
     )
+
+
+def parabola_as_reported(x: Column, y: Column, sigma: Column | None = None) -> Expected:
+    """Each coefficient may be rounded to the second figure of its standard error."""
+    bars = [1] * len(x) if sigma is None else sigma
+    places = {}
+    for label, powers in {"a": (1, 2, 0), "b": (0, 2, 1), "c": (0, 1, 2)}.items():
+        fit = _WeightedFit(x, y, bars, powers)
+        scatter = fit.chi_squared / (fit.dof or 1) if sigma is None else 1
+        places[label] = places_for(math.sqrt(fit.variance * scatter))
+    return replace(parabola(x, y, bars), places=places)
 
 
 def power_law_by_logs(x: Column, y: Column) -> Expected:
@@ -155,6 +186,7 @@ def power_law_by_logs(x: Column, y: Column) -> Expected:
         (mistakes.ONLY_Y_LOGGED, math.exp(semilog.a), math.exp(semilog.b)),
         (mistakes.X_Y_SWAPPED, math.exp(line.swapped.a), line.swapped.b),
         (mistakes.FITTED_DIRECTLY, *_power_law_directly(x, y, near=float(b))),
+        within=ONE_PERCENT,
     )
 
 

@@ -1,13 +1,19 @@
 """A line's standard error, interval and calibration from its scatter, rightly and with mistakes."""
 
 import math
-from fractions import Fraction
+from dataclasses import replace
+from typing import Any
 
 from .. import mistakes
-from ..marking import Column, Expected, Number, Values, expect
+from ..marking import ONE_PERCENT, Column, Expected, Real, Tolerance, Values, expect, places_for
 from .line import Sums, spread
 
 SLOPE, ERROR = "the slope", "the standard error"
+
+
+def as_reported(error: Real, *labels: str) -> dict[str, Any]:
+    """The lessons round an error to two figures, and its value to the same decimal place."""
+    return {"within": ONE_PERCENT, "places": dict.fromkeys(labels, places_for(error))}
 
 
 def slope_and_error(x: Column, y: Column) -> Expected:
@@ -23,17 +29,27 @@ def slope_and_error(x: Column, y: Column) -> Expected:
         (mistakes.VARIANCE_FOR_ERROR, s.b, error(s) ** 2),
         (mistakes.SCATTER_FOR_ERROR, s.b, math.sqrt(_variance(s))),
         (mistakes.X_Y_SWAPPED, s.swapped.b, error(s.swapped)),
+        **as_reported(error(s), SLOPE, ERROR),
     )
 
 
-def interval(estimate: Values, n: int, level: float) -> Expected:
-    """The ends that follow from a slope and its standard error."""
+def interval(x: Column, y: Column, level: float = 0.95) -> Expected:
+    """The slope and its error may first be rounded as they are reported."""
+    slope, error = map(float, slope_and_error(x, y).right.values())
+    places = places_for(error)
+    rounded = interval_about(x, round(slope, places), round(error, places), level)
+    return replace(interval_about(x, slope, error, level), also=[rounded])
+
+
+def interval_about(x: Column, slope: float, error: float, level: float = 0.95) -> Expected:
+    """Each end may be out by a twentieth of its distance from the slope."""
     from scipy.special import ndtri, stdtrit
 
     def ends(factor: float) -> Values:
-        half = float(factor) * estimate[ERROR]
-        return {"the low end": estimate[SLOPE] - half, "the high end": estimate[SLOPE] + half}
+        half = float(factor) * error
+        return {"the low end": slope - half, "the high end": slope + half}
 
+    n = len(x)
     upper = (1 + level) / 2
     return Expected(
         ends(stdtrit(n - 2, upper)),
@@ -47,14 +63,25 @@ def interval(estimate: Values, n: int, level: float) -> Expected:
             (mistakes.ENDS_SWAPPED, ends(-stdtrit(n - 2, upper))),
         ],
         "Go t standard errors each way from the slope, with t for n − 2 degrees of freedom.",
+        Tolerance(absolute=float(stdtrit(n - 2, upper)) * abs(error) / 20),
     )
 
 
-def calibration(x: Column, y: Column, reading: float, slope: Number | None = None) -> Expected:
-    """The x at which the line gives `reading`. A student's own `slope` may stand in for b."""
+def calibration(x: Column, y: Column, reading: float) -> Expected:
+    """The x at which the line gives `reading`."""
     s = Sums.of(x, y)
-    b = s.b if slope is None else Fraction(slope)
-    a = s.intercept_for(b)
+    return _read_backwards(x, y, reading, s.a, s.b)
+
+
+def calibration_by(x: Column, y: Column, reading: float, slope: float) -> Expected:
+    """With the student's slope, and either the fit's intercept or the one that goes with it."""
+    s = Sums.of(x, y)
+    own, fitted = (_read_backwards(x, y, reading, a, slope) for a in (s.intercept_for(slope), s.a))
+    return replace(own, also=[fitted])
+
+
+def _read_backwards(x: Column, y: Column, reading: float, a: Real, b: Real) -> Expected:
+    error = calibration_error(x, y, reading).right[ERROR] if len(x) > 2 else 0
     return expect(
         {"x": (reading - a) / b},
         "Put the reading in for y in y = a + bx, and solve for x.",
@@ -63,6 +90,7 @@ def calibration(x: Column, y: Column, reading: float, slope: Number | None = Non
         (mistakes.INTERCEPT_NOT_TAKEN_OFF, (reading + a) / b),
         (mistakes.BRACKETS_LEFT_OUT, reading - a / b),
         scale={"x": spread(x)},
+        **as_reported(error, "x"),
     )
 
 
@@ -77,9 +105,10 @@ def calibration_error(x: Column, y: Column, reading: float) -> Expected:
         "It is the ± part of what the fit's solve_for_x gives for the reading.",
         (mistakes.READING_TAKEN_AS_EXACT, math.sqrt(in_x * of_line)),
         (mistakes.VARIANCE_FOR_ERROR, in_x * (1 + of_line)),
+        **as_reported(math.sqrt(in_x * (1 + of_line)), ERROR),
     )
 
 
-def _variance(s: Sums, used_up: int = 2) -> Fraction:
+def _variance(s: Sums, used_up: int = 2) -> Real:
     """The sum of the squared residuals, for each degree of freedom that is not used up."""
     return (s.yy - s.a * s.y - s.b * s.xy) / (s.n - used_up)

@@ -1,13 +1,14 @@
 """The straight line in exact fractions, worked rightly and with each named mistake."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import mistakes
-from ..marking import Column, Expected, Slip, Values, expect, is_slip
+from ..marking import Column, Expected, Real, Slip, Values, expect
+
+_PREDICT = "A prediction is ŷ = a + bx at the given x, so it needs the right a and b."
 
 
 def exact(column: Column) -> list[Fraction]:
@@ -36,7 +37,7 @@ class Sums(NamedTuple):
         return cls(*map(sum, zip(*rows, strict=True)))  # type: ignore[arg-type]
 
     @classmethod
-    def given(cls, *totals: Fraction | float) -> "Sums":
+    def given(cls, *totals: Real) -> "Sums":
         return cls(*exact(totals))
 
     @property
@@ -64,23 +65,12 @@ class Sums(NamedTuple):
     def a(self) -> Fraction:
         return self.intercept_for(self.b)
 
-    def intercept_for(self, slope: Fraction) -> Fraction:
+    def intercept_for(self, slope: Any) -> Any:
         return (self.y - slope * self.x) / self.n
 
 
 def sums(x: Column, y: Column) -> Expected:
     s = Sums.of(x, y)
-
-    def one_point_wrong(given: Values) -> Iterator[Values]:
-        """The sums with one point left out, or one value miscopied so as to give this Σx or Σy."""
-        dx, dy = Fraction(given["Σx"]) - s.x, Fraction(given["Σy"]) - s.y
-        for row in range(len(x)):
-            u, v = exact(x), exact(y)
-            # The point (0, 0) adds nothing to any sum, so it stands for one that was left out.
-            for point in [(Fraction(), Fraction()), (u[row] + dx, v[row]), (u[row], v[row] + dy)]:
-                u[row], v[row] = point
-                yield Sums.of(u, v).by_label
-
     return Expected(
         s.by_label,
         [
@@ -93,7 +83,6 @@ def sums(x: Column, y: Column) -> Expected:
             (mistakes.DOUBLED_Y, {"Σy²": 2 * s.y}),
         ],
         "Each sum is the total of one column of a table that has a row for each point.",
-        traces=one_point_wrong,
     )
 
 
@@ -102,7 +91,8 @@ def line_sums(x: Column, y: Column) -> Expected:
     return sums(x, y).only("Σx", "Σy", "Σxy", "Σx²")
 
 
-def denominator(s: Sums) -> Expected:
+def denominator(n: int, sum_x: Real, sum_x2: Real) -> Expected:
+    s = Sums.given(n, sum_x, 0, 0, sum_x2)
     return expect(
         {"the denominator": s.denominator},
         "Work out nΣx² and (Σx)² separately, and then subtract.",
@@ -112,13 +102,8 @@ def denominator(s: Sums) -> Expected:
     )
 
 
-def line_from_sums(s: Sums, *likeliest: Slip) -> Expected:
-    """`likeliest` are slips that only someone who has the points can make."""
-
-    def slip_in_slope(given: Values) -> list[Values]:
-        b = Fraction(given["b"])
-        return [{"a": s.intercept_for(b), "b": b}] if is_slip(b, s.b) else []
-
+def line_from_sums(s: Sums, *more: Slip) -> Expected:
+    """`more` are slips that only someone who has the points can make."""
     fractions = [
         (mistakes.THROUGH_ORIGIN, s.xy, s.xx),
         (mistakes.RATIO_OF_SUMS, s.y, s.x),
@@ -133,16 +118,31 @@ def line_from_sums(s: Sums, *likeliest: Slip) -> Expected:
         {"a": s.a, "b": s.b},
         "Find b = (nΣxy − ΣxΣy)/(nΣx² − (Σx)²) first, and then a = ȳ − b·x̄. "
         "In Python, put brackets round the whole top and the whole bottom of a fraction.",
-        *likeliest,
+        *more,
         (mistakes.A_B_SWAPPED, s.b, s.a),
         (mistakes.INTERCEPT_SIGN, s.intercept_for(-s.b), s.b),
         (mistakes.SUM_FOR_MEAN, s.y - s.b * s.x, s.b),
         (mistakes.THROUGH_ORIGIN, 0, s.xy / s.xx),
         *((mistake, s.intercept_for(b), b) for mistake, b in slopes),
+        (mistakes.SLOPE_SIGN, s.intercept_for(-s.b), -s.b),
         *((mistakes.ROUNDED_EARLY, s.intercept_for(b), b) for b in rounded),
         *((mistakes.ROUNDED_EARLY, s.intercept_for(b), s.b) for b in rounded),
-        traces=slip_in_slope,
     )
+
+
+def line_of_totals(n: int, sum_x: Real, sum_y: Real, sum_xy: Real, sum_x2: Real) -> Expected:
+    return line_from_sums(Sums.given(n, sum_x, sum_y, sum_xy, sum_x2))
+
+
+def line_of_their_sums(x: Column, sum_x: Real, sum_y: Real, sum_xy: Real, sum_x2: Real) -> Expected:
+    fit = line_of_totals(len(x), sum_x, sum_y, sum_xy, sum_x2)
+    _refuse_a_level_line(fit.right["b"])
+    return fit
+
+
+def _refuse_a_level_line(slope: Real) -> None:
+    if not slope:
+        raise ValueError("A slope of zero leaves no work to do.")
 
 
 def line(x: Column, y: Column) -> Expected:
@@ -161,16 +161,31 @@ def prediction(x: Column, y: Column, at: float) -> Expected:
     a, b = fit.right.values()
     return expect(
         {"the prediction": a + b * where},
-        "A prediction is ŷ = a + bx at the given x, so it needs the right a and b.",
+        _PREDICT,
         (mistakes.INTERCEPT_LEFT_OUT, b * where),
         *((mistake, gives["a"] + gives["b"] * where) for mistake, gives in fit.wrong),
         scale={"the prediction": spread(y)},
     )
 
 
-def residual(x: Column, y: Column, at: Fraction, observed: Fraction) -> Expected:
+def their_prediction(at: Real, a: Real, b: Real) -> Expected:
+    return expect({"the prediction": a + b * at}, _PREDICT, (mistakes.INTERCEPT_LEFT_OUT, b * at))
+
+
+def residual(x: Column, y: Column, point: Real) -> Expected:
+    """Of the first point whose x is `point`."""
     s = Sums.of(x, y)
-    fitted = s.a + s.b * at
+    return _residual(x, y, point, s.a, s.b)
+
+
+def residual_from(x: Column, y: Column, point: Real, a: Real, b: Real) -> Expected:
+    _refuse_a_level_line(b)
+    return _residual(x, y, point, a, b)
+
+
+def _residual(x: Column, y: Column, point: Real, a: Real, b: Real) -> Expected:
+    (at,) = exact([point])
+    observed, fitted = exact(y)[exact(x).index(at)], a + b * at
     return expect(
         {"the residual": observed - fitted},
         "A residual is the point's y, less what the line predicts for its x.",
@@ -180,15 +195,30 @@ def residual(x: Column, y: Column, at: Fraction, observed: Fraction) -> Expected
     )
 
 
-def means(x: Column, y: Column) -> Expected:
+def through_means(x: Column, y: Column) -> Expected:
+    """The line, the two means, and the line's height at x̄."""
     s = Sums.of(x, y)
-    return expect(
-        {"x̄": s.x / s.n, "ȳ": s.y / s.n},
-        "A mean is the sum of the values divided by how many there are.",
-        (mistakes.SUM_FOR_MEAN, s.x, s.y),
-        (mistakes.X_Y_SWAPPED, s.y / s.n, s.x / s.n),
-        scale={"x̄": spread(x), "ȳ": spread(y)},
+    x_mean, y_mean = s.x / s.n, s.y / s.n
+    return Expected(
+        {"a": s.a, "b": s.b, "x̄": x_mean, "ȳ": y_mean, "ŷ": y_mean},
+        [
+            (mistakes.SUM_FOR_MEAN, {"x̄": s.x, "ȳ": s.y}),
+            (mistakes.X_Y_SWAPPED, {"x̄": y_mean, "ȳ": x_mean}),
+        ],
+        "Use the line that you fitted to these points. A mean is the sum divided by n, and the "
+        "height is a + b·x̄.",
+        scale=dict.fromkeys("aȳŷ", spread(y)) | {"x̄": spread(x), "b": spread(y) / spread(x)},
     )
+
+
+def through_their_means(
+    x: Column, y: Column, a: Real, b: Real, copied_a: Real, copied_b: Real, x_mean: Real
+) -> Expected:
+    """The height may be that of their line as they copied it, or the right one."""
+    _refuse_a_level_line(b)
+    right = through_means(x, y)
+    means = right.right["x̄"], right.right["ȳ"]
+    return right.but(a, b, *means, copied_a + copied_b * x_mean, also=[right.but(a, b)])
 
 
 def _roundings(value: Fraction) -> list[Fraction]:

@@ -1,1 +1,0 @@
-"""All that can work out a right answer. The grader keeps this folder from students' code."""

@@ -1,0 +1,62 @@
+"""Put numbers into a question's Markdown."""
+
+import math
+import re
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+from .answers import is_several, listed
+from .failure import QuestionError
+
+# Braces straight after a command, ^, _ or another group are LaTeX's: \bar{x}, x^{n}, \frac{a}{b}.
+_PLACEHOLDER = re.compile(
+    r"(?:\\[A-Za-z]+(?:\[\w+\])?|[\\^_]|(?<=\}))\{|\{([^\W\d]\w*)(?::([^{}\s]+))?\}"
+)
+_MATHS = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`", re.DOTALL)
+# A table with more columns than this is too wide for a phone, so it is turned on its side.
+_WIDEST = 7
+
+
+def placeholders(text: str) -> set[str]:
+    """The names that are written in braces, to be filled in."""
+    return {match[1] for match in _PLACEHOLDER.finditer(text) if match[1]}
+
+
+def fill(text: str, numbers: Mapping[str, Any]) -> str:
+    """Replace each {name} and {name:.2f}."""
+    outside_maths = placeholders(_MATHS.sub("", text))
+
+    def filled(match: re.Match[str]) -> str:
+        name, style = match.groups()
+        if name in numbers:
+            return in_figures(numbers[name], style)
+        # In a formula, a lone letter in braces is common, and is no misspelt name.
+        if name and (len(name) > 1 or name in outside_maths):
+            raise QuestionError(
+                f"The text has {match[0]}, but there is no number called {name}. There is: "
+                f"{listed(numbers or ['none'])}. To keep the braces, write {{ {name} }}."
+            )
+        return match[0]
+
+    return _PLACEHOLDER.sub(filled, text)
+
+
+def in_figures(value: Any, style: str | None = None) -> str:
+    """By default six figures, but more for a large number, so that no sum is shown rounded."""
+    if is_several(value):
+        return ", ".join(in_figures(item, style) for item in value)
+    if not isinstance(value, Real):
+        return str(value)
+    return format(float(value) + 0, style or (".6g" if math.fabs(value) < 1000 else ".10g"))
+
+
+def markdown_table(lists: Mapping[str, Any]) -> str:
+    """Each list after its heading."""
+    if not lists:
+        return ""
+    rows: Any = [[heading, *map(in_figures, values)] for heading, values in lists.items()]
+    if len(rows[0]) > _WIDEST:
+        rows = list(zip(*rows, strict=True))
+    rows.insert(1, ["---"] * len(rows[0]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -1,0 +1,216 @@
+"""One version of a question: its numbers, its right values, and a student's answers to it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cache
+from inspect import signature
+from typing import Any, ClassVar, NamedTuple, Self
+
+from .answers import listed
+from .failure import CheckFailed, QuestionError
+from .marking import Expected
+from .mistakes import Mistake
+from .text import fill
+
+
+class Box(NamedTuple):
+    """Where a student puts one number, list, letter or function."""
+
+    variable: str
+    label: str
+    unit: str
+
+
+class Answer(NamedTuple):
+    """What a student gave for one name. `rounding` is how far their unrounded value may be."""
+
+    value: Any
+    is_right: bool
+    earned_marks: bool
+    rounding: float
+    called: str
+
+
+@dataclass
+class Outcome:
+    """How one part went. It earns `share` of its marks, and `message` is for one that passed.
+
+    `followed` names the earlier slip that it follows from. `answers` are by name, and leave out
+    what cannot be read. `numbers` are as in `Findings`, and `judged_by` is the closest right way.
+    """
+
+    share: float = 0
+    failure: CheckFailed | None = None
+    message: str = ""
+    followed: str = ""
+    answers: dict[str, Answer] = field(default_factory=dict)
+    numbers: Sequence[tuple[float | None, float, float]] = ()
+    judged_by: Expected | None = None
+
+
+@dataclass(eq=False)
+class Part:
+    """What all kinds of part share. docs/questions.md describes each field.
+
+    Functions refer to an answer by its name. A student's notebook has it in a variable, which has
+    the same name unless a ready-made part was given others.
+    """
+
+    by_hand: ClassVar = False
+
+    name: Any
+    prompt: str = ""
+    _: KW_ONLY
+    marks: float = 1
+    right: Any = None
+    mistakes: Mapping[Any, Any] = field(default_factory=dict)
+    follows: Any = None
+    hidden: bool = False
+    label: str = ""
+    unit: Any = ""
+    why: str = ""
+    working: str = ""
+    starter: str = ""
+    solution: str = ""
+    rubric: str = ""
+    id: str = ""
+    title: str = ""
+    topic: str = ""
+    bonus: bool = False
+    numbers: Mapping[str, Any] = field(default_factory=dict)
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.labels = (
+            {self.name: self.label or self.name} if isinstance(self.name, str) else dict(self.name)
+        )
+        unchanged = {name: name for name in self.labels if name not in self.variables}
+        self.variables = {**self.variables, **unchanged}
+        self.id = self.id or next(iter(self.variables.values()), "")
+
+    def __call__(self, prompt: str = "", labels: Any = (), **changes: Any) -> Self:
+        """A copy of a ready-made part. A keyword sets a field, or names an answer's variable."""
+        variables = {name: changes.pop(name) for name in list(changes) if name in self.labels}
+        name = self.labels | dict(labels)
+        changes = {"id": "", "name": name, "variables": variables, **changes}
+        return replace(self, prompt=prompt, **changes)
+
+    @property
+    def boxes(self) -> list[Box]:
+        units = dict.fromkeys(self.labels, self.unit) if isinstance(self.unit, str) else self.unit
+        return [
+            Box(variable, self.labels[name], units.get(name, ""))
+            for name, variable in self.variables.items()
+        ]
+
+    @property
+    def secrets(self) -> set[str]:
+        """The keywords that students' copies must not have."""
+        key = {"right", "mistakes", "follows", "why"} if self.hidden else set()
+        return key | {"working", "solution", "rubric", "unseen"}
+
+    def as_self_check(self) -> Self:
+        """The part as students have it."""
+        return replace(self, right=None) if self.hidden else self
+
+    def key(self, version: "Version") -> dict[str, Any]:
+        """The right answers by name."""
+        return {}
+
+    def slips(self, version: "Version") -> list[tuple[Mistake, dict[str, Any]]]:
+        """Each named mistake, with the answers that it gives by name."""
+        return []
+
+    def judge(self, version: "Version", given: Mapping[str, Any]) -> Outcome:
+        """`given` has each answer by name. One that earns nothing may raise CheckFailed."""
+        return Outcome()
+
+
+def arguments_of(function: Any) -> dict[str, bool]:
+    """Each name that a function takes, and whether it must be given. A plain value takes none."""
+    found = signature(function).parameters if callable(function) else {}
+    return {name: each.default is each.empty for name, each in found.items()}
+
+
+def call(function: Any, known: Mapping[str, Any]) -> Any:
+    """Give a function what its arguments' names ask for. A plain value stands for itself."""
+    arguments = arguments_of(function)
+    for name, is_needed in arguments.items():
+        if is_needed and name not in known:
+            raise QuestionError(
+                f"A function takes {name}, but nothing has that name. "
+                f"It may take {listed(known or ['no arguments'], 'or')}."
+            )
+    if callable(function):
+        return function(**{name: known[name] for name in arguments if name in known})
+    return function
+
+
+class Version:
+    """`parts` includes those of the questions that this one continues.
+
+    `typed` holds the student's answers by variable. An earlier part is worked out, or marked,
+    only when a later one needs it.
+    """
+
+    def __init__(
+        self,
+        parts: Sequence[Part],
+        numbers: Mapping[str, Any],
+        typed: Mapping[str, Any] | None = None,
+        follow_through: bool = True,
+        text: str = "",
+        table: str = "",
+    ) -> None:
+        self.parts, self.numbers, self._table = list(parts), numbers, table
+        self.text = self.fill(text)
+        self.typed, self.follow_through = {} if typed is None else typed, follow_through
+        self.key = cache(lambda part: part.key(self))
+        self.mark = cache(self._mark)
+
+    def _mark(self, part: Part) -> Outcome:
+        given = {name: self.typed.get(variable, ...) for name, variable in part.variables.items()}
+        try:
+            return part.judge(self, given)
+        except CheckFailed as failure:
+            return Outcome(failure=failure)
+
+    def data_for(self, part: Part) -> dict[str, Any]:
+        own = {name: call(value, self.numbers) for name, value in part.numbers.items()}
+        return {**self.numbers, **own}
+
+    def others(self, part: Part) -> dict[str, Part]:
+        """The part that answers each name. Of two, it is the last before this one."""
+        place = self.parts.index(part) if part in self.parts else len(self.parts)
+        parts, data = self.parts[place + 1 :] + self.parts[:place], self.data_for(part)
+        return {name: each for each in parts for name in each.labels if name not in data}
+
+    def call(self, function: Any, part: Part, theirs: Any = ()) -> Any:
+        """Call one of a part's functions, with the right earlier answers unless given `theirs`."""
+        wanted = arguments_of(function).keys() - dict(theirs)
+        earlier = {
+            name: self.key(other).get(name) if name in wanted else None
+            for name, other in self.others(part).items()
+        }
+        return call(function, self.data_for(part) | earlier | dict(theirs))
+
+    # What a page of paper, or a worked solution, needs
+
+    def fill(self, text: str) -> str:
+        return fill(text, {"table": f"\n\n{self._table}\n\n", **self.numbers}).strip()
+
+    def right(self, part: Part) -> dict[str, Any]:
+        """The right answers by variable."""
+        return _by_variable(part, self.key(part))
+
+    def mistakes(self, part: Part) -> list[tuple[Mistake, dict[str, Any]]]:
+        return [(mistake, _by_variable(part, gives)) for mistake, gives in part.slips(self)]
+
+    def working(self, part: Part) -> str:
+        parts = self.parts[: self.parts.index(part) + 1] if part.working else []
+        answers = {name: value for each in parts for name, value in self.key(each).items()}
+        return fill(part.working, self.data_for(part) | answers)
+
+
+def _by_variable(part: Part, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {variable: values[name] for name, variable in part.variables.items() if name in values}
