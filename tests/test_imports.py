@@ -18,7 +18,7 @@ from tests.course.scratch import run
 
 ROOT = Path(__file__).parents[1]
 WINGS = {path.parent.name for path in ROOT.glob("lsq_widgets/*/__init__.py")}
-HEAVY = {"nbgrader", *ON_DEMAND}
+HEAVY = {"nbgrader", "PIL", "charset_normalizer", "dateutil", "uncertainties", *ON_DEMAND}
 RUN_BY_JUPYTER = {
     "ipykernel",
     "ipywidgets",
@@ -80,8 +80,8 @@ def test_nothing_heavy_loads_before_it_is_needed(code):
 
 
 def test_what_is_declared_is_exactly_what_is_used():
-    # One with a marker only holds another package's requirement to versions that have wheels.
-    needed = [line for line in PROJECT["dependencies"] if not Requirement(line).marker]
+    # This one only holds another package's requirement to versions that have wheels.
+    needed = [line for line in PROJECT["dependencies"] if "argon2" not in line]
     for_tests = PROJECT["optional-dependencies"]["test"]
     assert named(needed) == packages_imported_by("lsq_widgets") | RUN_BY_JUPYTER | RUN_BY_LSQ
     assert named(for_tests) == (packages_imported_by("tests") | TEST_TOOLS) - named(needed)

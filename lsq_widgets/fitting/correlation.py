@@ -131,7 +131,8 @@ def _share_of_orders(x_ranks: Floats, y_ranks: Floats) -> float | None:
     Each x takes a y in turn. Orders that leave the same y ranks unused are counted together, by
     their Σxy so far.
     """
-    x, y = ((2 * each - (len(each) + 1)).astype(int) for each in (x_ranks, y_ranks))
+    # In a browser, NumPy's `int` has only 32 bits.
+    x, y = ((2 * each - (len(each) + 1)).astype(np.int64) for each in (x_ranks, y_ranks))
     values, counts = np.unique(y, return_counts=True)
     ways, steps = {tuple(counts.tolist()): Counter({0: 1})}, 0
     # While tied x values go first, the unused ranks settle Σxy, so there are few sums to hold.

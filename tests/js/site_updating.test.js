@@ -51,6 +51,32 @@ test("a download from elsewhere, even with no ids, takes the published cells' pl
   assert.ok(!update.changed);
 });
 
+test("an answer cell that the instructor makes again is still one cell, with the answer", () => {
+  const mine = given(book(code("a", "1"), code("old", "b = ...", ANSWER)));
+  const published = book(code("a", "1"), code("new", "b = ...", ANSWER));
+  const cellsOf = (update) => update.notebook.cells.map(({ id, source }) => [id, source]).slice(1);
+  assert.deepEqual(cellsOf(bringUpToDate(mine, published)), [["new", "b = ..."]]);
+  mine.cells[1].source = "b = 0.8";
+  assert.deepEqual(cellsOf(bringUpToDate(mine, published)), [["new", "b = 0.8"]]);
+  // The same holds for an upload from Binder, which does not say what it was given.
+  const upload = { ...mine, metadata: {} };
+  assert.deepEqual(cellsOf(bringUpToDate(upload, published)), [["new", "b = 0.8"]]);
+  published.cells[1].source = "slope = ...";
+  assert.deepEqual(sources(bringUpToDate(mine, published)), ["1", "b = 0.8", "note"]);
+});
+
+test("answers follow their grade_id, and a student's copy of one does not take its place", () => {
+  const OTHER = { nbgrader: { solution: true, grade_id: "p2" } };
+  const published = book(code("a", "...", ANSWER), code("b", "...", OTHER));
+  const mine = given(published);
+  mine.cells = [code("copy", "try", ANSWER), code("a", "one", ANSWER), code("b", "two", OTHER)];
+  const [, first] = bringUpToDate(mine, published).notebook.cells;
+  assert.deepEqual([first.id, first.source], ["a", "one"]);
+  mine.cells.shift();
+  const swapped = book(code("b", "...", ANSWER), code("a", "...", OTHER));
+  assert.deepEqual(sources(bringUpToDate(mine, swapped)), ["one", "two"]);
+});
+
 test("a widget that has died gives way to its stored picture", () => {
   const picture = { data: { "image/png": "…" } };
   const published = book(code("a", "Quiz()", {}, [picture]), code("b", "Quiz()", {}, [picture]));

@@ -19,7 +19,7 @@ from . import authoring, grading, teaching
 # What `lsq --help` lists, in the order in which an instructor needs it.
 _HELP = {
     "The first ten minutes": ("init", "start", "demo", "publish", "site"),
-    "Teach a lecture": ("teach",),
+    "Teach a lecture": ("teach", "serve"),
     "Set homework and tests": ("new-homework", "paper"),
     "Make the course your own": ("refresh", "check", "update"),
     "Grade a homework": ("grade", "mark", "export"),
@@ -173,6 +173,23 @@ def site(
     from ..distribution.publishing.site import write_site
 
     write_site(course_here(), folder, pyodide, _names(homework))
+
+
+@app.command()
+def serve(
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder that `lsq site` wrote.")],
+    host: Annotated[
+        str,
+        Option(metavar="ADDRESS", help="For a class, this computer's address on their network."),
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=1, max=65535, help="Serve on this port.")] = 8000,
+) -> None:
+    """Serve a site from this computer. Others can reach it only if you give --host."""
+    from ..distribution.site.server import open_server
+
+    with open_server(folder, host, port) as server:
+        echo(f"The site is at http://{host}:{port}/ until you press Ctrl+C.")
+        server.serve_forever()
 
 
 @app.command()

@@ -33,7 +33,7 @@ from tests.course.scratch import (
 @pytest.fixture
 def site(tiny_course, monkeypatch):
     """With a stand-in for JupyterLite's own build, which takes seconds."""
-    monkeypatch.setattr(build, "build_app", lambda title, entry: {"index.html": title.encode()})
+    monkeypatch.setattr(build, "build_app", lambda *_: {"notebooks/index.html": b"</body>"})
     return tiny_course.parent / "site"
 
 
@@ -80,10 +80,10 @@ def test_the_site_holds_the_student_edition_and_no_more(tiny_course, site):
     files = snapshot(site)
     front = files["index.html"].decode()
     assert "<h1>Fits &lt;b&gt;&amp; lines</h1>" in front
-    assert re.findall(r'path=([^"]+)">([^<]+)', front)[1:] == [
-        ("notebooks/01_line.ipynb", "The line"),
-        ("notebooks/02%20a%26b.ipynb", "x &lt; y"),
-        ("homework/hw1.ipynb", "Homework hw1"),
+    assert re.findall(r'<li><a href="([^"]+)">([^<]+)', front)[1:] == [
+        ("offline/01_line.html", "The line"),
+        ("offline/02%20a%26b.html", "x &lt; y"),
+        ("app/notebooks/index.html?path=homework/hw1.ipynb", "Homework hw1"),
     ]
     assert "app/files/notebooks/data/ramp.csv" in files
     assert not [name for name in files if "hw2" in name]
@@ -94,6 +94,14 @@ def test_the_site_holds_the_student_edition_and_no_more(tiny_course, site):
     course = json.loads(files["course.json"])
     assert b"jupyter-widgets" in files[f"{course['assets']}/site.css"]
     assert re.fullmatch(r"https://cdn.jsdelivr.net/pyodide/v[\d.]+/full/", course["pyodide"])
+
+
+def test_advice_for_other_routes_is_left_out(tiny_course, site):
+    advice = new_markdown_cell("Binder keeps no files.", metadata={"tags": ["not-on-site"]})
+    add_to_lesson(tiny_course, advice)
+    lsq("site", site)
+    served = (site / "app/files/notebooks/01_line.ipynb").read_text(encoding="utf-8")
+    assert "The line" in served and "Binder" not in served
 
 
 def test_all_that_the_widgets_need_reaches_the_browser():
@@ -159,7 +167,7 @@ def test_a_carried_python_has_what_the_course_can_use(tiny_course, site, tmp_pat
     add_to_lesson(tiny_course, new_code_cell("import math, pandas as pd\nimport tools"))
     put(tiny_course / "notebooks/tools.py", "def plot():\n    from seaborn.objects import Plot")
     result = lsq("site", site, "--pyodide", pyodide)
-    assert "Matplotlib" in result.output and "SciPy" not in result.output
+    assert "matplotlib" in result.output and "scipy" not in result.output
     folder = site / json.loads((site / "course.json").read_bytes())["pyodide"]
     carried = {*AT_START, "scipy", "pandas", "py-tz", "seaborn"}
     assert {path.stem for path in folder.glob("*.whl")} == carried

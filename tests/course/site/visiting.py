@@ -7,6 +7,7 @@ from contextlib import chdir, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -74,9 +75,13 @@ def open_from_front(page, site, title):
     page.get_by_role("link", name=re.compile(f"^{title}")).click()
 
 
-def run(page, site, title):
-    """Opens a notebook from the front page, and waits until it has run itself."""
-    open_from_front(page, site, title)
+def open_notebook(page, site, path, **more):
+    page.goto(f"{site}app/notebooks/index.html?{urlencode({'path': path, **more})}")
+
+
+def run(page, site, path, **more):
+    """Opens a notebook, and waits until it has run itself."""
+    open_notebook(page, site, path, **more)
     wait_until(page, "ready")
 
 

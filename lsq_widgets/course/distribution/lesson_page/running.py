@@ -19,7 +19,7 @@ from ...content.edition import digest, write_missing
 from ...content.handout import Handout
 from ...content.notebooks import about_cell
 from ...content.refresh import CELL_SECONDS, notebook_client
-from ..site.builder.build import _as_served as as_served
+from ..site.builder.build import as_served as as_served
 
 # The key under which an output holds its widget's `setup`, `work` and `result`.
 STATE = "lsq_state"

@@ -17,7 +17,6 @@ def write_site(
     print(
         *lines,
         f"Python comes from {source}.",
-        "Copy the folder to any web host. To try it here, run this and open http://localhost:8000",
-        f'  python -m http.server --bind 127.0.0.1 --directory "{folder.resolve()}"',
+        f'Copy the folder to any web host. To try it here, run: lsq serve "{folder}"',
         sep="\n",
     )

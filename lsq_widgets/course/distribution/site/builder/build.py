@@ -1,5 +1,6 @@
 """Puts the site together, in memory: the front page, JupyterLite, the course and its Python."""
 
+import gzip
 import json
 from collections import Counter
 from hashlib import sha256
@@ -14,6 +15,17 @@ from .runtime import AT_START, CDN, carried_runtime
 from .wheels import course_wheels
 
 _HERE = Path(__file__).parent
+# A first visit to a notebook, with Python and NumPy, from a host that compresses what it sends.
+NOTEBOOK_MEGABYTES = 18
+# A cell with this tag has advice for another way to run the course, such as Binder.
+_NOT_ON_SITE = "not-on-site"
+# Until our own scripts have come, only the page itself can say what is happening.
+_OPENING = f"""<p id="lsq-site-opening" style="position: fixed; z-index: 999; inset: 40% 1em auto;
+padding: 1em; background: white; font: 18px/1.5 system-ui; text-align: center">
+<progress></progress><br>Downloading the notebook. The first time, it is {NOTEBOOK_MEGABYTES} MB.
+If nothing happens for a minute, <a href=""><u>try again</u></a>. Your work is kept.</p></body>"""
+_BOXES = "lsq_widgets/widgets/answer_boxes/"
+_NOTEBOOK_PAGE = "notebooks/index.html"
 _KERNEL_WHEELS = ("ipykernel-", "piplite-", "pyodide_kernel-")
 
 
@@ -21,7 +33,7 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     """With `pyodide`, a folder that holds its distribution, the site makes no outside request."""
     outline = json.loads(edition[OUTLINE])
     material = {
-        name: _as_served(edition[name]) if name.endswith(".ipynb") else edition[name]
+        name: as_served(edition[name]) if name.endswith(".ipynb") else edition[name]
         for name in outline["files"]
     }
     runtime: Files = {}
@@ -34,7 +46,16 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     # Homework has no widget until its end, and a widget is what brings these rules elsewhere.
     assets["site.css"] += edition["lsq_widgets/widgets/core/js/jupyter.css"]
     print("Building JupyterLite...")
-    app = build_app(outline["title"], assets.pop("entry.js"))
+    boxes = {n.replace(_BOXES, "boxes/"): edition[n] for n in edition if n.startswith(_BOXES)}
+    app = build_app(outline["title"], boxes | {"site/entry.js": assets.pop("entry.js")})
+    app[_NOTEBOOK_PAGE] = app[_NOTEBOOK_PAGE].replace(b"</body>", _OPENING.encode())
+    # A lesson page that is told this size knows that it is on a site, and links to its notebook.
+    size = f'data-megabytes="{NOTEBOOK_MEGABYTES}"'.encode()
+    pages = {
+        name: content.replace(b'data-megabytes=""', size, 1)
+        for name, content in edition.items()
+        if name.startswith("offline/")
+    }
 
     # A folder is named after what it holds, so that no browser mixes an old file with new ones.
     assets_at, runtime_at = f"assets-{_version(assets)}", f"pyodide-{_version(runtime)}"
@@ -51,13 +72,14 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     }
     course["version"] = _version({"course": json.dumps(course).encode()})
     front = jinja2.Template((_HERE / "front.html.j2").read_text("utf-8"), autoescape=True)
+    sizes = {name: len(gzip.compress(page)) / 1e6 for name, page in pages.items()}
     folders = {"app": app, "app/files": material, assets_at: assets, runtime_at: runtime}
     return {
         ".nojekyll": b"",
         **{f"{at}/{name}": data for at, files in folders.items() for name, data in files.items()},
-        **{name: content for name, content in edition.items() if name.startswith("offline/")},
+        **pages,
         "course.json": json.dumps(course).encode(),
-        "index.html": front.render(course).encode(),
+        "index.html": front.render(course, sizes=sizes, notebook_size=NOTEBOOK_MEGABYTES).encode(),
     }
 
 
@@ -66,13 +88,14 @@ def _version(files: Files) -> str:
     return sha256(b"".join(parts)).hexdigest()[:12]
 
 
-def _as_served(content: bytes) -> bytes:
+def as_served(content: bytes) -> bytes:
     """A notebook as a Jupyter server would give it, trusted, and with an id on every cell.
 
     Ids tie a student's cells to the published ones. An older notebook's come from its text.
     """
     notebook = nbformat.reads(content.decode(), as_version=4)
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    notebook.cells = [c for c in notebook.cells if _NOT_ON_SITE not in c.metadata.get("tags", [])]
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
         name = _version({"": cell.source.encode()})

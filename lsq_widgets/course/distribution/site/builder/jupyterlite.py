@@ -39,6 +39,7 @@ _SETTINGS = {
         ]
     },
     "@jupyterlab/notebook-extension:tracker": {
+        "autoRenderMarkdownCells": True,  # a phone has no Shift+Enter
         "autoStartDefaultKernel": True,
         "codeCellConfig": {"lineWrap": True},
     },
@@ -53,23 +54,27 @@ def files_in(folder: Path, prefix: str = "") -> Files:
     }
 
 
-def build_app(title: str, entry: bytes) -> Files:
-    """`entry` is the script of our own extension."""
+def write_files(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def build_app(title: str, extensions: Files) -> Files:
+    """`extensions` has our own two, in the folders `site` and `boxes`."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        ours = folder / "ours"
-        ours.mkdir()
-        (ours / "entry.js").write_bytes(entry)
+        write_files(folder, extensions)
         build = {
             "apps": ["notebooks", "tree", "edit"],
-            "federated_extensions": [str(path) for path in [*map(_extension, _EXTENSIONS), ours]],
+            "federated_extensions": [*map(_extension, _EXTENSIONS), "site", "boxes"],
             "ignore_sys_prefix": True,
             "no_sourcemaps": True,
             "output_dir": "app",
         }
         page = {"appName": title, "appUrl": "./tree", "disabledExtensions": _DISABLED}
         for name, settings in {
-            "ours/package.json": _OURS,
+            "site/package.json": _OURS,
             "jupyter_lite_config.json": {"LiteBuildConfig": build},
             "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
             "overrides.json": _SETTINGS,
@@ -82,8 +87,8 @@ def build_app(title: str, entry: bytes) -> Files:
         return files_in(folder / "app")
 
 
-def _extension(distribution: str) -> Path:
+def _extension(distribution: str) -> str:
     for file in installed_files(distribution) or []:
         if file.name == "package.json" and "labextensions" in file.parts[-4:-2]:
-            return Path(file.locate()).parent.resolve()
+            return str(Path(file.locate()).parent.resolve())
     raise SiteError(f"{distribution} is installed without its JupyterLab extension. Reinstall it.")

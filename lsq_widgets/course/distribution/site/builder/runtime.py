@@ -17,7 +17,14 @@ from . import Files, SiteError
 from .kernel.packages import ON_DEMAND
 
 CDN = f"{PYODIDE_CDN_URL}/"
-AT_START = ["ipython", "micropip", "numpy", "typing-extensions"]
+AT_START = [
+    "charset-normalizer",
+    "ipython",
+    "micropip",
+    "numpy",
+    "python-dateutil",
+    "typing-extensions",
+]
 _CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 _WANTED = f"Unpack the full distribution of Pyodide {PYODIDE_VERSION}, and name its folder."
 
@@ -34,18 +41,17 @@ def carried_runtime(folder: Path, material: Files) -> Files:
         raise SiteError(f"{folder} holds a Pyodide for Python {python}. {_WANTED}")
 
     imported = _imports(material)
-    optional = dict(ON_DEMAND.values())
-    optional |= {name: name for name in packages if imported & set(packages[name]["imports"])}
+    wanted = [name for name in packages if imported & set(packages[name]["imports"])]
     kept: dict[str, Any] = {}
     absent = []
-    for name in [*AT_START, *optional]:
+    for name in dict.fromkeys([*AT_START, *dict(ON_DEMAND.values()), *wanted]):
         needs = _with_dependencies(name, packages)
         if all(entry and (folder / entry["file_name"]).is_file() for entry in needs.values()):
             kept |= needs
         elif name in AT_START:
             raise SiteError(f"{folder} lacks {name}, or a package that it needs. {_WANTED}")
         else:
-            absent.append(optional[name])
+            absent.append(name)
     for entry in kept.values():
         files[entry["file_name"]] = content = (folder / entry["file_name"]).read_bytes()
         if hashlib.sha256(content).hexdigest() != entry["sha256"]:

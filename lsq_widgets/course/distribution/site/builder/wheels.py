@@ -17,6 +17,7 @@ PACKED = (
     "mdit-py-plugins",
     "mdurl",
     "psygnal",
+    "uncertainties",  # Pyodide's copy brings half a megabyte that it does not use
 )
 _LEFT_OUT = {"..", "__pycache__", "tests", "RECORD", "WHEEL", "direct_url.json"}
 _COMPILED = (".so", ".pyd")

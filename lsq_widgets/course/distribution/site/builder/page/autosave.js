@@ -22,7 +22,7 @@ export function keepSaved(context, bar) {
       unsaved = true;
       throw error;
     } finally {
-      bar.saved(!unsaved);
+      bar.dataset.saved = !unsaved;
     }
   }
   function now() {
@@ -39,10 +39,10 @@ export function keepSaved(context, bar) {
   context.model.contentChanged.connect(() => {
     if (!context.isReady) return; // it is only being read
     unsaved = true;
-    bar.saved(false);
+    bar.dataset.saved = false;
     timer ??= setTimeout(now, PAUSE_MS);
   });
-  context.ready.then(() => bar.saved(true));
+  context.ready.then(() => (bar.dataset.saved = true));
   // A phone may end a hidden page without another word.
   document.addEventListener("visibilitychange", now);
   return { now, stop };

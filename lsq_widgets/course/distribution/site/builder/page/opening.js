@@ -1,33 +1,47 @@
 // Runs a notebook as it opens, a cell at a time, so that the rest keep their pictures meanwhile.
-import { textOf } from "./updating.js";
+import { isAnswer, textOf } from "./updating.js";
+
+/** The code cells to run. After Stop, an answer that never finished may be an endless loop. */
+function dueCells(cells, { course, path, published }, afterStop) {
+  const code = cells.filter(({ model }) => model.type === "code");
+  const isAsGiven = ({ model }) =>
+    published?.cells.some(
+      (cell) => cell.id === model.id && textOf(cell) === model.sharedModel.source,
+    );
+  const isAnswered = (cell) => !afterStop && isAnswer(cell.model.metadata) && !isAsGiven(cell);
+  // Blank homework would be a page of errors, so it runs only what the answers so far may need.
+  const last = path in course.homework ? Math.max(0, code.findLastIndex(isAnswered)) : Infinity;
+  return code.filter((cell, index) => {
+    const { executionCount, metadata } = cell.model;
+    if (executionCount !== null || isAnswered(cell)) return true;
+    return index <= last && isAsGiven(cell) && !isAnswer(metadata) && !metadata.nbgrader?.grade;
+  });
+}
+
+/** Shows the cell that the address names, and holds it there until the student moves. */
+function showAskedCell(content) {
+  const asked = new URLSearchParams(location.search).get("cell");
+  const cell = content.widgets.find(({ model }) => model.id === asked);
+  // The outputs above it change their heights as they run.
+  const observer = new ResizeObserver(() => cell?.node.scrollIntoView());
+  observer.observe(content.viewportNode);
+  for (const kind of ["wheel", "pointerdown", "keydown"])
+    addEventListener(kind, () => observer.disconnect(), true);
+}
 
 /** Returns a function that restarts Python: in a browser, nothing less stops a running cell. */
-export function runAsItOpens(
-  { sessionContext, content },
-  { course, path, published, python, bar },
-) {
+export function runAsItOpens({ sessionContext, content }, page) {
+  const { python, bar } = page;
   let latestRun = 0;
-  const code = published?.cells.filter((cell) => cell.cell_type === "code");
-  // Blank homework would be a page of errors: only its set-up and its hand-in run unasked.
-  const unasked = code?.filter(
-    (cell, index) => !(path in course.homework) || index === 0 || textOf(cell).includes("HandIn("),
-  );
 
-  /** A cell of the student's that never finished may be an endless loop, so it waits for them. */
-  function isDue({ model }) {
-    if (model.type !== "code" || !published) return false;
-    const isSame = (cell) => cell.id === model.id && textOf(cell) === model.sharedModel.source;
-    return model.executionCount !== null || unasked.some(isSame);
-  }
-
-  async function run() {
+  async function run(afterStop) {
     const thisRun = ++latestRun;
     await Promise.all([sessionContext.ready, python.started]);
-    const cells = content.widgets.filter(isDue);
+    const cells = dueCells(content.widgets, page, afterStop);
     for (const [index, cell] of cells.entries()) {
       if (thisRun !== latestRun) return;
       if (cell.isDisposed) continue;
-      bar.running(index, cells.length);
+      bar.show("running", index / cells.length, `${index + 1} of ${cells.length}`);
       python.openingCell = cell.model.id;
       const { outputHidden } = cell;
       const finished = cell.constructor.execute(cell, sessionContext);
@@ -37,15 +51,20 @@ export function runAsItOpens(
     }
     if (thisRun !== latestRun) return;
     python.openingCell = null;
-    bar.ready();
+    bar.show("ready");
   }
 
+  // From the top, as later cells may have reused the names that the waiting cell reads.
+  python.onPackage = run;
   sessionContext.statusChanged.connect((_, status) => bar.busy(status === "busy"));
-  run();
-  return async () => {
+  showAskedCell(content);
+  // A notebook that is not the course's may be anyone's.
+  if (page.published) run();
+  else python.started.then(() => bar.show("ready"));
+  return async (afterStop) => {
     latestRun++;
     python.expectStart();
     await sessionContext.restartKernel();
-    await run();
+    await run(afterStop);
   };
 }

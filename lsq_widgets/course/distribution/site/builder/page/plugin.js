@@ -1,16 +1,18 @@
 // Makes JupyterLite's notebook page the course's: set up before Jupyter starts, and joined after.
-import { button, showBar } from "./bar.js";
-import { addCellButtons } from "./cell_buttons.js";
-import { fetchPublished, openDrive } from "./drive.js";
+
 import { keepSaved, whenOpenedElsewhere } from "./autosave.js";
+import { button, showBar } from "./bar.js";
+import { fetchPublished, openDrive } from "./drive.js";
 import { followLinksAndPictures, saveThenFollow } from "./links.js";
 import { runAsItOpens } from "./opening.js";
 import { kernelSettings, linkToPython } from "./python_link.js";
-import { browserKeepsWork, storageName } from "./storage.js";
+import { browserKeepsWork, leaveOnceErased, NOT_KEPT, storageName } from "./storage.js";
 import { download, fileChooser } from "./transfer.js";
 import { bringUpToDate, withoutLiveViews } from "./updating.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
+// The start of the data table's request to read a file.
+const SPREADSHEET_UPLOAD = /^{"kind":"request",[^{]*"name":"upload"/;
 
 /** `shared` has Jupyter's modules, by name and version. */
 export async function prepare(course, shared) {
@@ -21,7 +23,8 @@ export async function prepare(course, shared) {
   const plugins = (config.litePluginSettings ??= {});
   plugins[KERNEL] = { ...plugins[KERNEL], ...kernelSettings(course, path) };
   config.contentsStorageName = storageName(course.root);
-  if (!keeps) {
+  if (keeps) leaveOnceErased(course.root);
+  else {
     config.enableMemoryStorage = true;
     for (const store of ["contents", "settings", "workspaces"])
       config[`${store}StorageDrivers`] = ["memoryStorageDriver"];
@@ -29,8 +32,11 @@ export async function prepare(course, shared) {
   script.textContent = JSON.stringify(config);
   if (config.notebookPage !== "notebooks" || !path) return [];
 
-  const bar = showBar(course.root, keeps);
-  const openedElsewhere = whenOpenedElsewhere(course.root, path);
+  const bar = showBar(course.root);
+  bar.dataset.kept = keeps;
+  if (!keeps) bar.warn(NOT_KEPT);
+  // Tabs that store nothing cannot overwrite each other, and Firefox does not let them talk.
+  const openedElsewhere = keeps ? whenOpenedElsewhere(course.root, path) : new Promise(() => {});
   const fetching = publishedNotebook(course, path).catch(() => {
     bar.warn("The newest version of this notebook could not be fetched. Reload to try again.");
   });
@@ -38,10 +44,11 @@ export async function prepare(course, shared) {
     const [services] = Object.values(shared["@jupyterlite/services"]);
     const { IKernelSpecs } = (await services.get())();
     await app.activatePlugin(KERNEL);
-    runOnPastExpectedErrors(await app.resolveRequiredService(IKernelSpecs));
     const drive = openDrive(app.serviceManager.contents, course);
     const page = { course, path, bar, drive, openedElsewhere, published: await fetching };
-    page.python = linkToPython(drive, bar, await update(page));
+    await update(page);
+    page.python = linkToPython(page);
+    adaptKernel(await app.resolveRequiredService(IKernelSpecs), page.python);
     app.docRegistry.addWidgetExtension("Notebook", {
       createNew(panel) {
         if (panel.context.path === path) join(app.commands, panel, page);
@@ -52,10 +59,10 @@ export async function prepare(course, shared) {
   return { id: "lsq-site:course", autoStart: true, activate };
 }
 
-/** JupyterLite drops all waiting cells at any error. A server spares them after a homework check. */
-function runOnPastExpectedErrors({ factories }) {
+function adaptKernel({ factories }, python) {
   const create = factories.get("python");
   factories.set("python", async (options) => {
+    // JupyterLite drops all waiting cells at any error. A server spares them after a homework check.
     function sendMessage(message) {
       const spares = kernel.parent?.content.stop_on_error === false;
       // The one kind of error after which JupyterLite keeps its queue.
@@ -64,6 +71,14 @@ function runOnPastExpectedErrors({ factories }) {
       options.sendMessage(message);
     }
     const kernel = await create({ ...options, sendMessage });
+    python.listenTo(kernel._worker);
+    // Python cannot wait for a download in the middle of a widget's request, so the request waits.
+    const toWidget = kernel.commMsg.bind(kernel);
+    kernel.commMsg = async (message) => {
+      if (SPREADSHEET_UPLOAD.test(message.content.data.content?.text))
+        await python.load("python-calamine");
+      return toWidget(message);
+    };
     return kernel;
   });
 }
@@ -74,7 +89,7 @@ async function publishedNotebook(course, path) {
 
 async function update({ drive, path, published, bar }) {
   const mine = await drive.notebook(path);
-  if (!mine && !published) return { cells: [] };
+  if (!mine && !published) return;
   const { notebook, changed, displaced } = published
     ? bringUpToDate(mine, published)
     : { notebook: withoutLiveViews(mine) };
@@ -86,7 +101,6 @@ async function update({ drive, path, published, bar }) {
   } catch {
     bar.warn("The browser has no room to keep this notebook. Free some space, then reload.");
   }
-  return notebook;
 }
 
 async function join(commands, panel, page) {
@@ -95,17 +109,17 @@ async function join(commands, panel, page) {
   const saving = keepSaved(context, bar);
   followLinksAndPictures(content.rendermime, page, saving);
   await context.ready;
+  document.getElementById("lsq-site-opening").remove();
 
   // Asks the browser not to clear the site when its disk runs low. Firefox puts the question.
   if (page.path in course.homework) navigator.storage?.persist?.();
-  addCellButtons(content, commands);
-  // A phone needs the room, and the menus have all that the toolbar has.
-  if (matchMedia("(max-width: 760px)").matches) panel.toolbar.hide();
   saveThenFollow(bar.home, course.root, saving);
-  const restart = runAsItOpens(panel, page);
-  const chooser = fileChooser(page, saving);
+  page.restart = runAsItOpens(panel, page);
+  const chooser = fileChooser(page, context, saving);
   bar.actions.append(
-    button("■ Stop", restart, "lsq-site-stop"),
+    // Not a reload, which would lose the work in a browser that keeps nothing.
+    button("Try again", () => page.restart(), "lsq-site-retry"),
+    button("■ Stop", () => page.restart(true), "lsq-site-stop"),
     button("Run all", () => commands.execute("notebook:run-all-cells"), "lsq-site-run"),
     button("Download", () => download(context)),
     button("Upload", () => chooser.click()),
@@ -114,6 +128,7 @@ async function join(commands, panel, page) {
 
   await page.openedElsewhere;
   await saving.stop();
-  bar.giveWay();
+  bar.show("elsewhere");
+  bar.actions.replaceChildren(button("Use it here", () => location.reload()));
   await panel.sessionContext.shutdown();
 }

@@ -2,92 +2,94 @@
 import { mirrorIn } from "./mirror.js";
 
 const MIRROR_MS = 300;
+const PYTHON_BYTES = 22e6; // unpacked, and roughly: it only paces the progress bar
 
-/** Pyodide reports no progress, and waits for ever on some files that fail to come. */
-function watchDownloads(tell) {
-  const plainFetch = self.fetch;
-  let bytes = 0;
-  const write = (chunk) => tell("fetching", (bytes += chunk.length));
-  self.fetch = async (url, options) => {
-    const fail = () => tell("failed", `${url} could not be fetched.`);
-    const response = await plainFetch(url, options).catch(fail);
-    if (response?.ok) response.clone().body.pipeTo(new WritableStream({ write })).catch(fail);
-    else fail();
-    return response;
-  };
-  return () => (self.fetch = plainFetch);
+let hasFailed = false;
+// The kernel talks to the page through the same worker, and ignores messages of this shape.
+const tell = (...message) => self.postMessage({ lsqSite: message });
+function fail(reason) {
+  hasFailed = true;
+  tell("show", "failed", 0, `(${reason})`);
 }
 
-/** An import cannot wait for a promise, so this blocks. False if the files did not come. */
-function install(pyodide, name) {
-  const entry = pyodide.lockfile.packages[name.toLowerCase().replaceAll("_", "-")];
-  if (pyodide.loadedPackages[entry.name]) return true;
-  if (!entry.depends.every((other) => install(pyodide, other))) return false;
-  const request = new XMLHttpRequest();
-  request.open("GET", new URL(entry.file_name, pyodide.lockfileBaseUrl), false);
-  request.responseType = "arraybuffer";
-  try {
-    request.send();
-  } catch {
-    return false;
+/** Pyodide reports no progress, and carries on without a package that fails to come. */
+function watchDownloads({ indexURL, packages }) {
+  const plainFetch = self.fetch;
+  let [bytes, unfinished] = [0, 0];
+  function transform(chunk, output) {
+    bytes += chunk.length;
+    if (!hasFailed) tell("show", "fetching", bytes / PYTHON_BYTES);
+    output.enqueue(chunk);
   }
-  if (request.status !== 200) return false;
-  const extractDir = pyodide.pyimport("pyodide._package_loader").get_install_dir(entry.install_dir);
-  pyodide.unpackArchive(request.response, "zip", { extractDir: String(extractDir) });
-  pyodide.loadedPackages[entry.name] = "default channel";
-  return true;
+  self.fetch = async (url, options) => {
+    if (!`${url}`.startsWith(indexURL) && !packages.includes(`${url}`))
+      return plainFetch(url, options);
+    try {
+      if (unfinished++ === 0) tell("show", "fetching", (bytes = 0));
+      // Given a checksum, a browser shows none of a file until it has it all. So the copy is checked.
+      const response = await plainFetch(url);
+      if (!response.ok) throw new Error();
+      const counted = response.body.pipeThrough(new TransformStream({ transform }));
+      const copy = await new Response(counted, response).blob();
+      const checked = await plainFetch(URL.createObjectURL(copy), options);
+      if (--unfinished === 0) tell("fetched");
+      return checked;
+    } catch {
+      fail(`${url}`.split("/").at(-1));
+      return new Promise(() => {}); // Pyodide waits here until Try again starts a new Python.
+    }
+  };
 }
 
 /** What the Python package `lsq_site` asks of the browser. */
-function hostFor(pyodide, site, page, tell) {
+function hostFor(pyodide, site) {
   const mirror = mirrorIn(pyodide.FS);
+  const has = (name) => name in pyodide.lockfile.packages;
+  let folder = pyodide.PATH.dirname(site.env.JPY_SESSION_NAME);
+  let onCell;
   function sendWritten() {
     const files = mirror.written();
     if (files.length) tell("written", files);
   }
   setInterval(sendWritten, MIRROR_MS);
-  let folder = pyodide.PATH.dirname(site.env.JPY_SESSION_NAME);
+  self.addEventListener("message", async ({ data: { cell, load } }) => {
+    if (cell) onCell(cell);
+    if (!load) return;
+    if (has(load)) await pyodide.loadPackage(load);
+    tell("loaded", load);
+  });
   return {
     parseJson: JSON.parse,
-    has: (name) => name in pyodide.lockfile.packages,
-    install(name, label) {
-      tell("loading", label);
-      const installed = install(pyodide, name);
-      tell("loaded");
-      return installed;
-    },
+    has,
+    download: (name) => has(name) && tell("missing", name),
     async beforeCell(id) {
       sendWritten();
       tell("cell", id);
-      const { data } = await new Promise((resolve) => (page.onmessage = resolve));
-      mirror.receive(data.files);
+      const { files, opening, pictures } = await new Promise((resolve) => (onCell = resolve));
+      mirror.receive(files);
       // Not sooner: where the host's headers allow it, the kernel moves to a drive of its own.
       if (folder) {
         pyodide.FS.mkdirTree(folder);
         pyodide.FS.chdir(folder);
         folder = null;
       }
-      return JSON.stringify(data.about);
+      return JSON.stringify([opening, pictures]);
     },
   };
 }
 
-/** `site` has the channel's name, and options for Pyodide that replace the kernel's. */
+/** `site` has options for Pyodide that replace the kernel's. */
 export async function loadPyodide({ site, ...options }) {
-  const page = new BroadcastChannel(site.channel);
-  const tell = (...message) => page.postMessage(message);
   try {
-    tell("fetching", 0);
-    const stopWatching = watchDownloads(tell);
+    watchDownloads(site);
     const loader = await import(`${site.indexURL}pyodide.mjs`);
     const pyodide = await loader.loadPyodide({ ...options, ...site });
-    stopWatching();
-    tell("starting");
-    pyodide.pyimport("lsq_site.start").start(hostFor(pyodide, site, page, tell));
+    tell("show", "starting", 1);
+    pyodide.pyimport("lsq_site.start").start(hostFor(pyodide, site));
     tell("started");
     return pyodide;
   } catch (error) {
-    tell("failed", String(error.message).trim().split("\n").at(-1));
+    fail(String(error.message).trim().split("\n").at(-1));
     throw error;
   }
 }

@@ -14,12 +14,9 @@ const THE_KERNELS = [
   "ipython",
 ];
 
-const channel = new BroadcastChannel(`lsq-site python ${Math.random()}`);
-
 export function kernelSettings({ root, assets, pyodide, packages, wheels, carriesPython }, path) {
   const url = (name) => new URL(name, root).href;
   const site = {
-    channel: channel.name,
     indexURL: url(pyodide),
     packages: [...packages, ...wheels.map(url)],
     env: { LSQ_SITE: root.pathname, JPY_SESSION_NAME: `${HOME}/${path}` },
@@ -31,16 +28,31 @@ export function kernelSettings({ root, assets, pyodide, packages, wheels, carrie
   };
 }
 
-/** Answers python.js from now on. `notebook` has the stored pictures that a cell may fall back on. */
-export function linkToPython(drive, bar, notebook) {
+/** `published` has the stored pictures that a cell may fall back on. */
+export function linkToPython({ drive, bar, published }) {
   let versions = new Map(); // of the files that Python has
   let queue = Promise.resolve();
-  let onStarted;
+  const loading = new Map(); // by package, what to call once it is loaded
+  let worker, onStarted, hasStarted;
   const python = {
     openingCell: null, // the id of the cell that opening.js is running
     mayLackFiles: true,
     expectStart() {
       python.started = new Promise((resolve) => (onStarted = resolve));
+    },
+    /** Each start of Python has a new worker. */
+    listenTo(newWorker) {
+      worker = newWorker;
+      hasStarted = false;
+      bar.show("fetching");
+      worker.addEventListener("message", ({ data }) => {
+        const [kind, ...values] = data.lsqSite ?? [];
+        listeners[kind]?.(...values);
+      });
+    },
+    load(name) {
+      worker.postMessage({ load: name });
+      return new Promise((resolve) => loading.set(name, resolve));
     },
   };
   const inTurn = (job) => (queue = queue.then(job).catch(() => bar.warn(NOT_SAVED)));
@@ -68,20 +80,29 @@ export function linkToPython(drive, bar, notebook) {
 
   async function beforeCell(id) {
     const files = (await changedFiles().catch((error) => bar.warn(error.message))) ?? [];
-    const outputs = notebook.cells.find((cell) => cell.id === id)?.outputs ?? [];
+    const outputs = published?.cells.find((cell) => cell.id === id)?.outputs ?? [];
     const pictures = outputs.filter((output) => output.data?.["image/png"]);
-    channel.postMessage({ files, about: { opening: id === python.openingCell, pictures } });
+    worker.postMessage({ cell: { files, opening: id === python.openingCell, pictures } });
   }
 
-  channel.onmessage = ({ data: [kind, value] }) => {
-    if (kind === "written") inTurn(() => store(value));
-    else if (kind === "cell") inTurn(() => beforeCell(value));
-    else if (kind === "started") {
+  const listeners = {
+    written: (files) => inTurn(() => store(files)),
+    cell: (id) => inTurn(() => beforeCell(id)),
+    show: bar.show,
+    fetched: () => hasStarted && bar.show(python.openingCell ? "running" : "ready"),
+    missing: (name) => loading.has(name) || python.load(name).then(python.onPackage),
+    loaded(name) {
+      loading.get(name)?.();
+      loading.delete(name);
+    },
+    started() {
       versions.clear();
       python.mayLackFiles = true;
-      bar.ready();
+      hasStarted = true;
       onStarted();
-    } else bar[kind](value); // fetching, starting, loading, loaded or failed
+      // These were asked for before Try again was pressed.
+      for (const load of loading.keys()) worker.postMessage({ load });
+    },
   };
   // Another tab may have added a file.
   window.addEventListener("focus", () => (python.mayLackFiles = true));

@@ -27,9 +27,29 @@ export async function browserKeepsWork() {
   }
 }
 
-/** Rejects while another tab has the course open. */
+// Its value changes at each erasure, which is how other tabs learn of one.
+const erasedKey = (root) => `lsq-site erased ${root.pathname}`;
+
+/** Rejects if another tab holds on to the files. */
 export async function eraseWork(root) {
-  await finished(indexedDB.deleteDatabase(storageName(root)));
   for (const key of Object.keys(localStorage))
     if (key.startsWith(`lsq_widgets:${root.pathname}:`)) localStorage.removeItem(key);
+  localStorage.setItem(erasedKey(root), Date.now());
+  await finished(indexedDB.deleteDatabase(storageName(root)));
+}
+
+/** Once the work is erased in any tab, this one stores no more, and goes to the front page. */
+export function leaveOnceErased(root) {
+  const atOpening = localStorage.getItem(erasedKey(root));
+  function leave(event) {
+    if (localStorage.getItem(erasedKey(root)) === atOpening) return;
+    // Jupyter would ask whether to stay, and it and the widgets would save on the way out.
+    event.stopImmediatePropagation();
+    Storage.prototype.setItem = IDBDatabase.prototype.transaction = null;
+    document.body.replaceChildren();
+    if (event.type !== "beforeunload") location.replace(root);
+  }
+  // A tab that was asleep, or that Back returns to, has missed the storage event.
+  for (const kind of ["storage", "resume", "pageshow", "visibilitychange", "beforeunload"])
+    addEventListener(kind, leave, true);
 }

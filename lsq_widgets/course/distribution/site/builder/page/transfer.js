@@ -2,7 +2,7 @@
 import { element } from "./bar.js";
 import { folderOf, nameOf } from "./drive.js";
 import { pageOf } from "./links.js";
-import { publishedId, withoutLiveViews } from "./updating.js";
+import { bringUpToDate, publishedIds, withoutLiveViews } from "./updating.js";
 
 export function download(context) {
   const text = JSON.stringify(withoutLiveViews(context.model.toJSON()), null, 1);
@@ -10,15 +10,12 @@ export function download(context) {
   element("a", { href, download: nameOf(context.path) }).click();
 }
 
-/** It may be anyone's, so none of its code or its outputs' scripts will run as it opens. */
+/** It may be anyone's, so the scripts in its outputs must not run. */
 async function readNotebook(file) {
   try {
     const notebook = JSON.parse(await file.text());
     notebook.metadata ??= {};
-    for (const cell of notebook.cells) {
-      delete cell.metadata.trusted;
-      if (cell.cell_type === "code") cell.execution_count = null;
-    }
+    for (const cell of notebook.cells) delete cell.metadata.trusted;
     return notebook;
   } catch {
     throw new Error(`${file.name} is not a readable notebook.`);
@@ -29,9 +26,8 @@ async function readNotebook(file) {
  * Stores a file beside the open notebook. If it is a notebook, the page then opens it.
  * A copy of the open notebook takes its place, whatever a download has renamed it to.
  */
-async function upload(file, { drive, path, published, python, bar }, saving) {
-  await saving.now();
-  let target = await drive.freePath([folderOf(path), file.name].filter(Boolean).join("/"));
+async function upload(file, { drive, path, published, python, bar, restart }, { model }, saving) {
+  const target = await drive.freePath([folderOf(path), file.name].filter(Boolean).join("/"));
   if (!file.name.toLowerCase().endsWith(".ipynb")) {
     await drive.saveFile(target, new Uint8Array(await file.arrayBuffer()));
     python.mayLackFiles = true;
@@ -39,11 +35,14 @@ async function upload(file, { drive, path, published, python, bar }, saving) {
     return;
   }
   const notebook = await readNotebook(file);
-  const isPublished = (cell) => publishedId(cell, published);
-  if (published && notebook.cells.filter(isPublished).length > published.cells.length / 2) {
-    await drive.keepCopy(path, await drive.notebook(path));
-    await saving.stop();
-    target = path;
+  if (published && publishedIds(notebook.cells, published).size > published.cells.length / 2) {
+    const updated = bringUpToDate(notebook, published).notebook;
+    const copy = await drive.keepCopy(path, withoutLiveViews(model.toJSON()));
+    // In the open notebook, so that it is saved like any other edit.
+    model.fromJSON(updated);
+    bar.tell(`Uploaded. The version you had is in My files, as “${copy}”.`);
+    restart();
+    return;
   }
   await drive.saveNotebook(target, notebook);
   await saving.now();
@@ -51,10 +50,12 @@ async function upload(file, { drive, path, published, python, bar }, saving) {
 }
 
 /** A hidden file input, for the Upload button to click. */
-export function fileChooser(page, saving) {
+export function fileChooser(page, context, saving) {
   const chooser = element("input", { type: "file", hidden: true });
   chooser.onchange = async () => {
-    await upload(chooser.files[0], page, saving).catch((error) => page.bar.warn(error.message));
+    await upload(chooser.files[0], page, context, saving).catch((error) =>
+      page.bar.warn(`The upload failed, and your notebook is unchanged. ${error.message}`),
+    );
     chooser.value = "";
   };
   return chooser;

@@ -24,14 +24,29 @@ export function withoutLiveViews(notebook) {
   return copy;
 }
 
-/** The id of the published cell that `cell` is, if any. Old programs save cells without ids. */
-export function publishedId(cell, published) {
-  const gradeId = (each) => each.metadata.nbgrader?.grade_id;
-  const alike = (each) => {
-    if (cell.id) return each.id === cell.id;
-    return gradeId(cell) ? gradeId(each) === gradeId(cell) : textOf(each) === textOf(cell);
-  };
-  return published.cells.find(alike)?.id;
+const gradeId = (cell) => cell.metadata.nbgrader?.grade_id;
+
+// How a student's cell is known for a published one, surest first. The grader goes by `grade_id`,
+// which outlasts a cell that the instructor makes again. Old programs save cells without ids.
+const MATCHES = [
+  (mine, theirs) => mine.id === theirs.id && gradeId(mine) === gradeId(theirs),
+  (mine, theirs) => gradeId(mine) && gradeId(mine) === gradeId(theirs),
+  (mine, theirs) => (mine.id ? mine.id === theirs.id : textOf(mine) === textOf(theirs)),
+];
+
+/** By cell, the id of the published cell that it is. No id is given twice. */
+export function publishedIds(cells, published) {
+  const ids = new Map();
+  const unmatched = new Set(published.cells);
+  for (const matches of MATCHES) {
+    for (const theirs of unmatched) {
+      const mine = cells.find((cell) => !ids.has(cell) && matches(cell, theirs));
+      if (!mine) continue;
+      ids.set(mine, theirs.id);
+      unmatched.delete(theirs);
+    }
+  }
+  return ids;
 }
 
 function note(source) {
@@ -41,7 +56,8 @@ function note(source) {
 function unedited(mine, theirs) {
   const ran = mine.outputs?.length > 0 && !mine.outputs.some(isLive);
   if (theirs.cell_type !== "code") return theirs;
-  if (textOf(mine) === textOf(theirs) && ran) return { ...mine, metadata: theirs.metadata };
+  if (textOf(mine) === textOf(theirs) && ran)
+    return { ...mine, id: theirs.id, metadata: theirs.metadata };
   return { ...theirs, execution_count: mine.execution_count ?? theirs.execution_count };
 }
 
@@ -64,29 +80,31 @@ export function bringUpToDate(saved, published) {
   const given = mine.metadata.lsq_site?.given ?? {};
   const now = Object.fromEntries(published.cells.map((cell) => [cell.id, fingerprint(cell)]));
   const isAsGiven = (cell) => fingerprint(cell) === given[cell.id];
+  const ids = publishedIds(mine.cells, published);
 
   // The student's own cells stay after the published cell that they followed.
   const counterparts = new Map();
   const following = new Map([[null, []]]);
   let last = null;
   for (const cell of mine.cells) {
-    const id = publishedId(cell, published);
-    if (id && !counterparts.has(id)) {
-      counterparts.set(id, { ...cell, id });
+    const id = ids.get(cell);
+    if (id) {
+      counterparts.set(id, cell);
       following.set((last = id), []);
-    } else if (id || !isAsGiven(cell)) {
-      following.get(last).push({ ...cell, id: id || !cell.id ? newId() : cell.id });
+    } else if (!isAsGiven(cell)) {
+      following.get(last).push({ ...cell, id: !cell.id || cell.id in now ? newId() : cell.id });
     }
   }
 
   function merged(theirs) {
     const cell = counterparts.get(theirs.id);
-    const reissued = given[theirs.id] !== now[theirs.id];
+    const start = given[cell?.id ?? theirs.id];
+    const reissued = start !== now[theirs.id];
     if (!cell) return reissued || theirs.metadata.nbgrader ? [theirs] : [];
     if (isAsGiven(cell) || textOf(cell) === textOf(theirs)) return [unedited(cell, theirs)];
-    const edited = { ...cell, metadata: theirs.metadata };
+    const edited = { ...cell, id: theirs.id, metadata: theirs.metadata };
     // Of an answer that was brought from elsewhere, nothing says that its start has changed.
-    const settled = !reissued || (isAnswer(theirs.metadata) && !(theirs.id in given));
+    const settled = !reissued || (isAnswer(theirs.metadata) && !start);
     return settled ? [edited] : changedByBoth(edited, theirs);
   }
 
