@@ -37,6 +37,10 @@ def _limit(default: float, what: str) -> Any:
 
 
 _NO_SANDBOX = _flag("--no-sandbox", "Run students' code with all of your own rights.")
+_PORTABLE = _flag("--portable", "Use the WebAssembly sandbox, as macOS and Windows do anyway.")
+_PYODIDE = _option(
+    "Use the WebAssembly sandbox with this copy of Pyodide, and fetch nothing.", metavar="FOLDER"
+)
 
 
 def _time(text: str) -> datetime:
@@ -71,6 +75,8 @@ def grade(
     renamed: list[str] = Option([], metavar="OLD=NEW", help="Carry marks over to a part's new id."),
     dropped: list[str] = Option([], metavar="ID", help="Stop counting marks for a removed part."),
     rerun: bool = _flag("--rerun", "Run every notebook again, even if nothing has changed."),
+    portable: bool = _PORTABLE,
+    pyodide: Path | None = _PYODIDE,
     no_sandbox: bool = _NO_SANDBOX,
     jobs: int | None = _option("Notebooks to run at once.", min=1, show_default="one a core"),
     cell_timeout: float | None = _limit(Limits.cell_timeout, "Seconds a cell."),
@@ -93,7 +99,18 @@ def grade(
     if due and due.tzinfo is None:
         due = due.astimezone()
     grade_class(
-        _homework(name), source, not no_sandbox, roster, due, limits, changes, jobs, rerun, newest
+        _homework(name),
+        source,
+        not no_sandbox,
+        roster,
+        due,
+        limits,
+        changes,
+        jobs,
+        rerun,
+        newest,
+        portable=portable,
+        pyodide=pyodide,
     )
 
 
@@ -119,6 +136,8 @@ def settle(
     ignored: bool = _flag("--ignore", "Count these files as never handed in."),
     separate: bool = _flag("--separate", "These files are several students' work."),
     undo: bool = _flag("--undo", "Take back what was settled."),
+    portable: bool = _PORTABLE,
+    pyodide: Path | None = _PYODIDE,
     no_sandbox: bool = _NO_SANDBOX,
 ) -> None:
     """Decide about held work, and grade it."""

@@ -80,7 +80,7 @@ class Grader:
 
     def _run(self, handed: HandedIn, roll_number: str, forced: bool) -> tuple[Result, list[str]]:
         """The result, and the roll numbers that the tests found in force."""
-        in_force = []
+        in_force, scratch = [], self.launcher.sandbox.scratch
         for name, cells in handed.notebooks.items():
             if name not in handed.saved:
                 continue
@@ -90,7 +90,8 @@ class Grader:
             with (
                 closing(Session(self.launcher, files, draw)) as session,
                 Marker(self.assignment.follow_through) as marker,
-                tempfile.TemporaryDirectory(dir=self.launcher.sandbox.scratch) as source_copy,
+                # Windows cannot remove a file that a test has left open.
+                tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as source_copy,
                 chdir(source_copy),
             ):
                 # Tests outside the sandbox read a copy of the source, so they cannot change it.

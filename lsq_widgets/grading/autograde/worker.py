@@ -18,7 +18,7 @@ from typing import IO, Any
 import lsq_widgets
 
 from ..model import GradingError, Result, Work
-from ..sandbox.launcher import kill_family
+from ..sandbox.launcher import OWN_GROUP, kill_family
 from .grade import Grader
 from .handed_in import read_source, read_work
 
@@ -35,10 +35,11 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             # Ctrl+C must reach the main process alone: here it would pass for a failed test.
-            start_new_session=True,
+            **OWN_GROUP,
             env={
                 **os.environ,
                 "PYTHONPATH": str(Path(lsq_widgets.__file__).parents[1]),
+                "PYTHONUTF8": "1",  # A test reads a file in the same way on every system.
                 "MPLBACKEND": "Agg",
                 "OPENBLAS_NUM_THREADS": "1",
                 "NBGRADER_EXECUTION": "autograde",

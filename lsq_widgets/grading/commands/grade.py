@@ -31,8 +31,12 @@ def grade_class(
     jobs: int | None = None,
     rerun: bool = False,
     newest: bool = False,
+    **choice: Any,
 ) -> None:
-    """The roster, deadline, limits and new names of parts are remembered for the homework."""
+    """The roster, deadline, limits and new names of parts are remembered for the homework.
+
+    `choice` is the Autograder's `portable` and `pyodide`.
+    """
     name = homework.assignment.name
     if due and homework.policy.due not in (None, due):
         raise GradingError(
@@ -59,11 +63,16 @@ def grade_class(
         )
         inbox = _with_download(ledger, inbox, source)
         ledger.save(replace(inbox, after_roster=()) if roster else inbox)
-        _grade(ledger, before, sandbox, jobs, source, rerun, retry=True)
+        _grade(ledger, before, sandbox, jobs, source, rerun, retry=True, **choice)
 
 
 def settle_work(
-    homework: Homework, students: list[str], no_sandbox: bool = False, **options: Any
+    homework: Homework,
+    students: list[str],
+    no_sandbox: bool = False,
+    portable: bool = False,
+    pyodide: Path | None = None,
+    **options: Any,
 ) -> None:
     """`options` are those of `lsq settle` that were given."""
     if not options or (len(options) > 1 and options.keys() & {"ignored", "separate", "undo"}):
@@ -87,7 +96,7 @@ def settle_work(
             if added.content in dropped:
                 ledger.records.carry_marks(dropped[added.content], added)
         ledger.save(settled)
-        _grade(ledger, before, not no_sandbox)
+        _grade(ledger, before, not no_sandbox, portable=portable, pyodide=pyodide)
 
 
 def totals_so_far(ledger: Ledger) -> dict[str, float]:
@@ -127,25 +136,30 @@ def _grade(
     download: Path | None = None,
     rerun: bool = False,
     retry: bool = False,
+    **choice: Any,
 ) -> None:
     """`rerun` runs all of the work again, and `retry` that which another run could mend."""
     course, assignment = ledger.course, ledger.assignment
     refuse_lost_marks(ledger)
+    private = [course.root.parent, (download or course.root).resolve()]
+    grader = Autograder(
+        assignment, ledger.limits, sandboxed=sandbox, private=private, jobs=jobs, **choice
+    )
     gradable = {student.result_key: student for student in ledger.students if student.is_gradable}
     works, from_other_packages = {}, 0
     for key, student in gradable.items():
         stored = ledger.current_result(student)
         is_accepted = stored and stored.hold and not ledger.with_hold_of(stored, student).hold
-        may_retry = retry and not is_accepted
-        if stored is None or rerun or (may_retry and is_worth_rerunning(stored, ledger.limits)):
+        may_differ = stored and (
+            is_worth_rerunning(stored, ledger.limits)
+            or (stored.hold and stored.sandbox != grader.sandbox)
+        )
+        if stored is None or rerun or (retry and may_differ and not is_accepted):
             works[key] = ledger.work(student)
         elif has_other_packages(stored):
             from_other_packages += 1
     keys = {id(work): key for key, work in works.items()}
-    private = [course.root.parent, (download or course.root).resolve()]
-    with Autograder(
-        assignment, ledger.limits, sandboxed=sandbox, private=private, jobs=jobs
-    ) as grader:
+    with grader:
         say(f"Sandbox: {grader.protection}.", None if sandbox else "bold red")
         unchanged = len(gradable) - len(works)
         same = f"; {unchanged} unchanged since the last run" if unchanged else ""
@@ -156,6 +170,7 @@ def _grade(
                 f"Their marks stand. To run them again: lsq grade {assignment.name} --rerun"
             )
         if works:
+            grader.prepare(works.values())  # It may show a progress bar of its own.
             with Progress(
                 "Grading", *Progress.get_default_columns()[1:], MofNCompleteColumn()
             ) as bar:

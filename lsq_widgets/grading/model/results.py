@@ -103,7 +103,8 @@ class Result:
 
     The rest tell whether another run could differ. `packages` is a digest of what was installed.
     `limits` is a digest of the limits, if one was met. Work that `was_interrupted` ran out of
-    time or crashed, which a busy computer can cause.
+    time or crashed, which a busy computer can cause. `sandbox` is empty, or says which Pyodide
+    ran the work.
     """
 
     fingerprint: str
@@ -117,3 +118,4 @@ class Result:
     packages: str = ""
     limits: str = ""
     was_interrupted: bool = False
+    sandbox: str = ""

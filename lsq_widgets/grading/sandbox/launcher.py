@@ -1,19 +1,20 @@
 """Starts, watches and ends one student's Python at a time.
 
-On Linux each is a fork of a template process that has done the slow imports. The template never
-runs a student's code, so nothing passes from one student to the next.
+Natively on Linux each is a fork of a template process that has done the slow imports. The template
+never runs a student's code, so nothing passes from one student to the next. Otherwise each is a
+new process.
 """
 
 import os
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,11 +22,16 @@ import psutil
 
 from ..model import MB, GradingError, Limits
 from .channel import Channel, Message, Stopped
+from .portable import PortableSandbox
 from .protection import Sandbox
 
-_FORKS = sys.platform == "linux"
 _START_SECONDS = 120
 _MOST_FILES = 5000
+# For Popen: keep Ctrl+C from the new process. Unix reads the first option, and Windows the second.
+OWN_GROUP: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
 
 
 class Launcher:
@@ -34,7 +40,9 @@ class Launcher:
     There is a `channel` while a student's Python is running.
     """
 
-    def __init__(self, sandbox: Sandbox, limits: Limits, imports: Iterable[str] = ()) -> None:
+    def __init__(
+        self, sandbox: Sandbox | PortableSandbox, limits: Limits, imports: Iterable[str] = ()
+    ) -> None:
         self.limits = limits
         self.sandbox, self._imports = sandbox, list(imports)
         self._python: subprocess.Popen[bytes] | None = None
@@ -46,25 +54,21 @@ class Launcher:
         if self._python and self._python.poll() is not None:
             self.close()
         python = self._python or self._open()
-        work = self._home / "homework"
-        work.mkdir()
-        for name, content in files.items():
-            if work in (path := (work / name).resolve()).parents:
-                with suppress(OSError):  # A student's file may have a name that cannot be used.
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(content)
+        greeting = self.sandbox.hand_over(self._home, files)
         self._given_bytes, self._was_refused = sum(map(len, files.values())), False
         try:
-            requests, replies = self._fork() if _FORKS else (python.stdin, python.stdout)
+            requests, replies = (
+                self._fork() if self.sandbox.forks else (python.stdin, python.stdout)
+            )
             assert requests and replies
             self.channel = Channel(requests, replies, int(12 * self.limits.output_mb + 64) * MB)
-            self.channel.ask({}, time.monotonic() + _START_SECONDS, lambda: None)
+            self.channel.ask(greeting, time.monotonic() + _START_SECONDS, lambda: None)
         except (Stopped, OSError):
             self.close()
             raise GradingError(
                 "Python did not start in the sandbox for a student's notebook, so grading stopped. "
                 "What was done is kept. If you lowered --memory-mb, raise it.\n"
-                + self._errors.read_text(errors="replace").strip()[-600:]
+                + self._errors.read_text("utf-8", errors="replace").strip()[-600:]
             ) from None
 
     def ask(self, request: Message, deadline: float) -> Message:
@@ -86,7 +90,7 @@ class Launcher:
         if self.sandbox.protection == "none":  # Nothing kept them in their process group.
             _kill(self._family())
         try:
-            if _FORKS and self._control.send(b".") and self._control.recv(1):
+            if self.sandbox.forks and self._control.send(b".") and self._control.recv(1):
                 for entry in self._home.iterdir():
                     is_folder = entry.is_dir() and not entry.is_symlink()
                     shutil.rmtree(entry) if is_folder else entry.unlink()
@@ -99,19 +103,21 @@ class Launcher:
         if self._python:
             kill_family(self._python.pid)
             self._python.wait()
-            if _FORKS:
+            if self.sandbox.forks:
                 self._control.close()
             with suppress(RecursionError):
                 shutil.rmtree(self._home, ignore_errors=True)
         self._python, self.channel, self._template = None, None, []
 
     def _watch(self) -> None:
-        if self._was_refused or self._threads() > self.limits.processes:
+        # Deno's threads are its own, and their number depends on the computer.
+        threads = 0 if self.sandbox.protection == "portable" else self._threads()
+        if self._was_refused or threads > self.limits.processes:
             raise Stopped("processes")
         if self.memory() > self.limits.memory_mb * MB:
             raise Stopped("memory_mb")
         used = -self._given_bytes
-        for count, size in enumerate(_file_sizes(self._home)):
+        for count, size in enumerate(chain([self._errors.stat().st_size], _file_sizes(self._home))):
             used += size
             if used >= self.limits.disk_mb * MB or count > _MOST_FILES:
                 raise Stopped("disk_mb")
@@ -136,20 +142,20 @@ class Launcher:
         self._errors = home.with_suffix(".log")
         settings = vars(self.limits) | {"imports": self._imports}
         theirs: Any = subprocess.PIPE
-        if _FORKS:
+        if self.sandbox.forks:
             self._control, theirs = socket.socketpair()
             self._control.settimeout(_START_SECONDS)
         with self._errors.open("wb") as errors:
             self._python = subprocess.Popen(
                 self.sandbox.command(home, settings),
                 stdin=theirs,
-                stdout=errors if _FORKS else subprocess.PIPE,
+                stdout=errors if self.sandbox.forks else subprocess.PIPE,
                 stderr=errors,
                 cwd=home,
                 env=self.sandbox.environment(home),
-                start_new_session=True,
+                **OWN_GROUP,
             )
-        if _FORKS:
+        if self.sandbox.forks:
             theirs.close()
         return self._python
 

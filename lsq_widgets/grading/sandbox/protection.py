@@ -6,26 +6,35 @@ import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import lsq_widgets
 
 from ..model import GradingError
+from .channel import Message
 
 PROTECTIONS = {
     "bubblewrap": "bubblewrap. Students' code has no network and sees none of your files",
     "landlock": "Landlock. Students' code has no network and can read none of your files",
+    "portable": "portable (Pyodide in Deno). Students' code has no network and sees none of your "
+    "files.\nIt runs Python 3.14 with Pyodide's packages, is several times slower, and cannot "
+    "start threads or programs. Work that loses marks by that is held (docs/sandbox.md)",
     "none": "NONE. Students' code can read and change your files and use the network",
 }
 _NO_SANDBOX = """\
-This computer offers no sandbox, so students' code could read your files, change the grades or
-use the network. Nothing was graded. You can:
-  - grade on Linux 5.13 or later, which needs nothing installed;
-  - on Windows, install WSL2 (wsl --install) and grade inside it;
-  - on macOS or Windows, grade in a Linux container that holds only this course;
-  - or, if you trust every notebook, add --no-sandbox."""
+This computer has no sandbox of its own, and the package deno, which the portable sandbox needs,
+is not installed. Nothing was graded. Try: pip install deno
+If there is none for this computer and you trust every notebook, add --no-sandbox."""
+PYTHON_SETTINGS = {
+    "PYTHONUTF8": "1",
+    "PYTHONHASHSEED": "0",
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "NBGRADER_EXECUTION": "autograde",
+}
 
 _PACKAGE = Path(lsq_widgets.__file__).resolve().parent
 _WITHHELD = [_PACKAGE / part for part in ("course", "grading", "lms", "homework/subjects")]
@@ -38,16 +47,22 @@ _BUBBLEWRAP = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop",
 _BUBBLEWRAP_MOUNTS = ("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev")
 
 
-def choose_protection(wanted: bool) -> str:
+def choose_protection(wanted: bool, portable: bool = False) -> str:
     if not wanted:
+        if portable:
+            raise GradingError(
+                "--no-sandbox cannot go with --portable or --pyodide. Give only one."
+            )
         return "none"
-    if protections := available_protections():
+    if not portable and (protections := available_protections()):
         return protections[0]
+    if find_spec("deno"):
+        return "portable"
     raise GradingError(_NO_SANDBOX)
 
 
 def available_protections() -> list[str]:
-    """The sandboxes that work here, best first."""
+    """The native sandboxes that work here, best first."""
     if sys.platform != "linux":
         return []
     from .inside.confine import landlock_abi
@@ -67,13 +82,11 @@ class Sandbox:
     `shown` can be read, apart from the `hidden` folders inside it.
     """
 
+    forks = sys.platform == "linux"
+
     def __init__(self, protection: str, scratch: Path, private: Iterable[Path] = ()) -> None:
         self.protection, self.scratch = protection, scratch
-        # A copy, because the real package knows the answers, and may lie beside the solutions.
-        library = scratch / "library"
-        shutil.copytree(_PACKAGE, library / "lsq_widgets", ignore=_withheld)
-        shutil.copytree(Path(__file__).with_name("inside"), library / "lsq_inside")
-
+        library = copy_library(scratch)
         pythons = {Path(sys.prefix), Path(sys.base_prefix)}
         roots = [Path("/"), Path("/usr"), Path("/usr/local"), *sorted(pythons)]
         shown = [
@@ -138,14 +151,22 @@ class Sandbox:
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
             "PYTHONPATH": str(self.scratch / "library"),
             "PYTHONUSERBASE": site.getuserbase(),
-            "PYTHONUTF8": "1",
-            "PYTHONHASHSEED": "0",
             "IPYTHONDIR": str(home / ".ipython"),
             "MPLCONFIGDIR": str(home / ".matplotlib"),
-            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            "NBGRADER_EXECUTION": "autograde",
             "PIP_NO_INDEX": "1",
+            **PYTHON_SETTINGS,
         }
+
+    def hand_over(self, home: Path, files: Mapping[str, bytes]) -> Message:
+        """Write a student's files. Gives the first message to their Python."""
+        work = home / "homework"
+        work.mkdir()
+        for name, content in files.items():
+            if work in (path := (work / name).resolve()).parents:
+                with suppress(OSError):  # A student's file may have a name that cannot be used.
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content)
+        return {}
 
     def _landlock_rules(self, paths: Iterable[Path]) -> Iterator[tuple[str, Path]]:
         """Landlock can only allow, so a hidden folder is left out by allowing all around it."""
@@ -156,6 +177,14 @@ class Sandbox:
                 yield "list", path
                 # A rule on a link would open whatever it points to.
                 yield from self._landlock_rules(p for p in path.iterdir() if not p.is_symlink())
+
+
+def copy_library(scratch: Path) -> Path:
+    """A copy, because the real package knows the answers, and may lie beside the solutions."""
+    library = scratch / "library"
+    shutil.copytree(_PACKAGE, library / "lsq_widgets", ignore=_withheld)
+    shutil.copytree(Path(__file__).with_name("inside"), library / "lsq_inside")
+    return library
 
 
 def _withheld(folder: str, names: list[str]) -> list[str]:

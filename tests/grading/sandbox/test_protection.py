@@ -14,9 +14,19 @@ from tests.course.scratch import put
 from tests.grading.classes import insert_after, work, write_folder
 
 
+def test_the_portable_sandbox_is_the_default_only_where_there_is_no_native_one(monkeypatch):
+    monkeypatch.setattr(protection, "available_protections", lambda: ["landlock"])
+    assert (choose_protection(True), choose_protection(True, True)) == ("landlock", "portable")
+    monkeypatch.setattr(protection, "available_protections", list)
+    assert choose_protection(True) == "portable"
+    with pytest.raises(GradingError, match="--no-sandbox cannot go with --portable"):
+        choose_protection(False, portable=True)
+
+
 def test_with_no_sandbox_to_be_had_it_stops_and_gives_the_choices(monkeypatch):
     monkeypatch.setattr(protection, "available_protections", list)
-    with pytest.raises(GradingError, match=r"(?s)WSL2.*container.*--no-sandbox"):
+    monkeypatch.setitem(sys.modules, "deno", None)
+    with pytest.raises(GradingError, match=r"(?s)pip install deno.*--no-sandbox"):
         choose_protection(True)
     assert choose_protection(False) == "none"
 
@@ -95,9 +105,6 @@ def test_no_sandbox_needs_nothing_that_only_unix_has(room, tmp_path):
     lsq = [sys.executable, put(tmp_path / "pretend.py", PRETEND), "-c"]
     lsq += ["from lsq_widgets.course.cli import app; app()"]
     command = [*lsq, "grade", "hw1", room.inbox, "--cell-timeout", "3"]
-    refused = subprocess.run(command, cwd=room.folder, capture_output=True, text=True)
-    assert refused.returncode == 1 and "WSL2" in refused.stderr
-    assert not (room.root / "grades/hw1.csv").exists()
     done = subprocess.run(
         [*command, "--no-sandbox"], cwd=room.folder, capture_output=True, text=True
     )

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from .runner import Runner
+from .runner import Runner, take_pipes
 
 
 def fork_for_each_student(control: socket.socket, settings: dict[str, Any]) -> list[int]:
@@ -43,22 +43,20 @@ def fork_for_each_student(control: socket.socket, settings: dict[str, Any]) -> l
 
 def main() -> None:
     settings = json.loads(sys.argv.pop())
-    ends = [os.dup(0), os.dup(1)]
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1):
-        os.dup2(nothing, stream)
+    ends = take_pipes()
     try:
-        runner = Runner(settings)
+        runner = Runner(settings["imports"])
         if sys.platform == "linux":
             os.close(ends[1])
             ends = fork_for_each_student(socket.socket(fileno=ends[0]), settings)
     except BaseException:
         sys.stderr = sys.__stderr__  # The grader shows why Python did not start.
         raise
-    os.dup2(nothing, 2)
+    os.dup2(1, 2)  # Standard output leads nowhere by now.
     for end in ends:
         os.set_inheritable(end, False)
-    runner.serve(os.fdopen(ends[0], "rb"), os.fdopen(ends[1], "wb"))
+    runner.connect(ends)
+    runner.serve(settings)
     os._exit(0)
 
 

@@ -3,11 +3,15 @@
 import errno
 import os
 import re
+import sys
 import traceback
 from types import ModuleType
 from typing import Any
 
-_HOME, _OUR_LIBRARY = os.environ["HOME"], os.environ["PYTHONPATH"]
+_HOME, _OUR_LIBRARY = os.environ["HOME"], f"{os.environ['PYTHONPATH']}{os.sep}lsq_"
+_IS_32_BIT = sys.maxsize < 2**32
+# What WebAssembly says of a size that its 32 bits cannot hold.
+_TOO_LARGE = re.compile("index-sized integer|array is too big|Maximum allowed (size|dimension)")
 _CELL = "<ipython-input"
 # What an older Python or library says of code that a newer one accepts, or the other way round.
 _OTHER_VERSION = re.compile(
@@ -26,7 +30,8 @@ def describe(error: BaseException, own_frames: int) -> dict[str, Any]:
     places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
     lines = (n for file, n in places if file.startswith(_CELL))
     is_own = sum(file.startswith((_CELL, _HOME)) for file, _ in places) >= own_frames
-    limit = "memory_mb" if isinstance(error, MemoryError) else ""
+    is_too_large = isinstance(error, MemoryError) or (_IS_32_BIT and _TOO_LARGE.search(text))
+    limit = "memory_mb" if is_too_large else ""
     return {
         "limit": "disk_mb" if getattr(error, "errno", 0) == errno.EFBIG else limit,
         "built_in": built_in.__name__,
@@ -41,6 +46,8 @@ def _is_external(error: BaseException, text: str, raised_in: str) -> bool:
     """Whether the error depends on what is installed here, or on a file, network or keyboard."""
     match error:
         case ImportError() | OSError() | EOFError():
+            return True
+        case _ if _IS_32_BIT and re.search(r"int32|C (long|int|ssize_t)", text):
             return True
         case AssertionError() | SystemExit():
             return False

@@ -10,7 +10,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any
+from typing import Any
 
 from lsq_widgets.homework.graded import stand_in
 from lsq_widgets.homework.ready_made import call_watched
@@ -34,13 +34,9 @@ class Runner:
     Its "caught" describes the first error of each kind that reached a `try` or a `with`.
     """
 
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, imports: list[str]) -> None:
         self.override: dict[str, Any] = {}
         self.is_testing = False
-        self.seconds, self.output_limit = (
-            settings["cell_timeout"],
-            int(settings["output_mb"] * 2**20),
-        )
         self.objects: list[Any] = []
         self.shell = Shell.start()
         self.shell.ast_transformers = [self]  # type: ignore[list-item]  # IPython needs only `visit`.
@@ -54,20 +50,25 @@ class Runner:
         logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
         # Many of IPython's parts load with the first cell.
         self.shell.run_cell("0;", store_history=False)
-        for statement in settings["imports"]:
+        for statement in imports:
             with suppress(Exception):
                 exec(statement, {})
 
-    def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
-        self._requests, self._replies = requests, replies
-        requests.readline()  # By now the grader has laid out the student's files.
+    def connect(self, pipes: list[int]) -> dict[str, str]:
+        """Waits for a student, and gives those of their files that the grader has not laid out."""
+        self._requests, self._replies = os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb")
+        files = json.loads(self._requests.readline())
         os.chdir("homework")
         sys.path.insert(0, "")
+        return files
+
+    def serve(self, limits: dict[str, Any]) -> None:
+        self.seconds, output_limit = limits["cell_timeout"], int(limits["output_mb"] * 2**20)
         pid = os.getpid()
         reply: dict[str, Any] = {}
         # A cell may fork, and only one process may answer.
         while os.getpid() == pid and (request := self._ask(reply)):
-            self.shell.outputs, self.shell.shown_error = Outputs(self.output_limit), None
+            self.shell.outputs, self.shell.shown_error = Outputs(output_limit), None
             self.override, self.is_testing = {"caught": {}}, request.pop("is_test", False)
             reply = getattr(self, request.pop("do"))(**request) | self.override
 
@@ -188,6 +189,15 @@ class Runner:
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def take_pipes() -> list[int]:
+    """Keep standard input and output for messages, where no other code can disturb them."""
+    pipes = [os.dup(0), os.dup(1)]
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1):
+        os.dup2(nothing, stream)
+    return pipes
 
 
 def _no_keyboard(*_: object) -> str:

@@ -92,7 +92,13 @@ class Shell(InteractiveShell):
     def system(self, cmd: str) -> None:
         """`!cmd`. IPython's own version needs a terminal, which the sandbox has not."""
         command = self.var_expand(cmd, depth=1)
-        self.user_ns["_exit_code"], text = subprocess.getstatusoutput(command, errors="replace")
+        try:
+            code, text = subprocess.getstatusoutput(command, errors="replace")
+        except OSError:
+            # The cell goes on, as after a `!pip install` that fails. If marks are lost, it is held.
+            code, text = 127, "No program can be started during marking."
+            self.ev("__lsq_caught__(False)")
+        self.user_ns["_exit_code"] = code
         if text:
             self.outputs.write(f"{text}\n")
 

@@ -1,0 +1,135 @@
+// The program that Deno runs for the portable sandbox. It starts Pyodide and gives up its last
+// right. Then it makes the image, tests the guards, or runs one student's notebook.
+//
+// The image is what every student starts from: Python's memory once IPython has started, and then
+// the content of each package's files. Its index is JSON, and says where each of them lies.
+// biome-ignore-all lint/correctness: Deno is a global, and the grader lays out these two modules.
+import createModule from "./pyodide.asm.mjs";
+import { loadPyodide } from "./pyodide.mjs";
+
+const SIGALRM = 14;
+const EFBIG = 22; // As Emscripten numbers it.
+Deno.chdir(import.meta.dirname);
+const settings = JSON.parse(Deno.args[0]);
+const archives = settings.archives?.map((name) => Deno.readFileSync(name));
+const image = !archives && Deno.openSync("image");
+const index = image && JSON.parse(Deno.readTextFileSync("index.json"));
+
+function readImage([start, size]) {
+  const bytes = new Uint8Array(size);
+  image.seekSync(start, Deno.SeekMode.Start);
+  image.readSync(bytes);
+  return bytes;
+}
+
+const pyodide = await loadPyodide({
+  env: settings.environment,
+  _makeSnapshot: !image,
+  _loadSnapshot: image && readImage(index.memory),
+  // Pyodide does not make room for saved memory that is larger than what it starts with.
+  async createPyodideModule(options) {
+    const module = await createModule(options);
+    if (image) module.growMemory(index.memory[1]);
+    return module;
+  },
+});
+const { FS } = pyodide;
+const { MEMFS } = FS.filesystems;
+const library = FS.lookupPath("/lib").node;
+// The image stays open, but nothing else can be opened from here on.
+Deno.permissions.revokeSync({ name: "read" });
+
+/** Writes the image to standard output, and then a new line and the index. */
+function makeImage() {
+  let end = 0;
+  function write(bytes) {
+    for (let done = 0; done < bytes.length; ) done += Deno.stdout.writeSync(bytes.subarray(done));
+    end += bytes.length;
+    return [end - bytes.length, bytes.length];
+  }
+  const save = (folder) =>
+    Object.values(folder.contents).map((node) => [
+      node.name,
+      node.mode & ~0o222, // Read-only.
+      node.mtime, // Python uses a compiled module only if its source still has the same time.
+      node.isFolder ? save(node) : write(FS.readFile(FS.getPath(node))),
+    ]);
+  pyodide.setStdout({ batched: console.error });
+  for (const archive of archives) {
+    pyodide.unpackArchive(archive, "zip", { extractDir: settings.environment.PYTHONPATH });
+  }
+  pyodide.runPython("import sys; sys.dont_write_bytecode = False");
+  pyodide.runPython("from lsq_inside import webassembly");
+  const memory = write(pyodide.makeMemorySnapshot());
+  pyodide.runPython("webassembly.compile_common_modules()");
+  console.log(`\n${JSON.stringify({ memory, files: save(library) })}`);
+}
+
+/** Prints what was not stopped. Each try aims only at what the grader has made for it. */
+async function testGuards({ file, port }) {
+  const tries = {
+    "read a file": () => Deno.readFile(file),
+    "write a file": () => Deno.writeTextFile(file, "changed"),
+    "keep data in web storage": () => caches.open("test"),
+    "use the network": () => Deno.connect({ hostname: "127.0.0.1", port }),
+    "start a program": () => new Deno.Command(Deno.execPath(), { args: ["-V"] }).output(),
+  };
+  for (const [name, attempt] of Object.entries(tries)) {
+    try {
+      await attempt();
+      console.log(`  ${name}`);
+    } catch {}
+  }
+}
+
+/** A file is read only when Python uses it, as most notebooks use few of them. */
+function restore(folder, files) {
+  for (const [name, mode, mtime, inside] of files) {
+    const node = folder.contents[name] ?? MEMFS.createNode(folder, name, mode, 0);
+    node.mtime = mtime;
+    if (node.isFolder) restore(node, inside);
+    else {
+      let content;
+      node.usedBytes = inside[1];
+      Object.defineProperty(node, "contents", { get: () => (content ??= readImage(inside)) });
+    }
+  }
+}
+
+/** A notebook's files are in memory. This counts all that it writes, even if it deletes them. */
+function limitFiles() {
+  let room = settings.disk_mb * 2 ** 20;
+  for (const method of ["expandFileStorage", "resizeFileStorage"]) {
+    const resize = MEMFS[method];
+    MEMFS[method] = (file, size) => {
+      const growth = Math.max(0, size - file.usedBytes);
+      if (growth > room) throw new FS.ErrnoError(EFBIG);
+      room -= growth;
+      resize(file, size);
+    };
+  }
+}
+
+async function runNotebook() {
+  restore(library, index.files);
+  pyodide.setStdin({ read: (buffer) => Deno.stdin.readSync(buffer) ?? 0 });
+  pyodide.setStdout({ write: (buffer) => Deno.stdout.writeSync(buffer) });
+  // Python looks here for a signal as it runs, so the time limit needs no second thread.
+  let deadline;
+  const setAlarm = (_, seconds) => (deadline = seconds && performance.now() + 1000 * seconds);
+  pyodide.setInterruptBuffer({
+    get 0() {
+      if (!deadline || performance.now() < deadline) return 0;
+      deadline = 0;
+      return SIGALRM;
+    },
+    set 0(_) {},
+  });
+  // callPromising lets a cell use `await`.
+  const { serve } = pyodide.pyimport("lsq_inside.webassembly");
+  await serve.callPromising(Deno.args[0], setAlarm, limitFiles);
+}
+
+if (archives) makeImage();
+else await (settings.guards ? testGuards(settings.guards) : runNotebook());
+Deno.exit();

@@ -1,0 +1,146 @@
+"""The sandbox for any system: Pyodide, which is Python in WebAssembly, in a Deno with no rights."""
+
+import io
+import json
+import os
+import select
+import socket
+import subprocess
+import zipfile
+from base64 import b64encode
+from collections.abc import Mapping, Set
+from contextlib import suppress
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from lsq_widgets.notebook.saving import write_atomically
+
+from ..model import GradingError, digest
+from .channel import Message
+from .protection import PYTHON_SETTINGS, copy_library
+
+# What the widgets need and Pyodide lacks. Each works without its compiled files.
+FROM_THIS_INSTALLATION = (
+    "anywidget comm ipywidgets latex2mathml markdown-it-py mdit-py-plugins mdurl psygnal"
+)
+# Without --no-npm, an import of "npm:..." would use the network in spite of --deny-net.
+_GUARDS = (
+    "--no-prompt --no-config --no-lock --no-remote --no-npm --cached-only --deny-write --deny-net "
+    "--deny-import --deny-env --deny-run --deny-ffi --deny-sys"
+)
+# Optimising Python's WebAssembly takes longer than an ordinary notebook runs.
+_V8_FLAGS = "--liftoff-only,--max-old-space-size=256"
+_PAGES_IN_A_MB, _MOST_MB = 16, 4096
+_INSIDE = {"HOME": "/home/student", "PYTHONPATH": "/lib/python3.14/site-packages"}
+
+
+class PortableSandbox:
+    """Lays out Pyodide and the image that each student starts from, and tests the guards.
+
+    `pyodide` is a folder to use in place of the download. `imported` are the modules that the
+    homework or the students name.
+    """
+
+    protection, forks = "portable", False
+
+    def __init__(self, scratch: Path, pyodide: Path | None, imported: Set[str]) -> None:
+        # These imports take time, and the workers never need them.
+        from deno import find_deno_bin
+
+        from .pyodide import cache_folder, pyodide_files
+
+        self.scratch, self._folder, self._deno = scratch, scratch / "pyodide", find_deno_bin()
+        files = pyodide_files(pyodide, imported)
+        files["library.zip"] = _library(scratch)
+        files["host.js"] = Path(__file__).with_name("host.js").read_bytes()
+        self._folder.mkdir()
+        for name, content in files.items():
+            (self._folder / name).write_bytes(content)
+        kept = cache_folder() / f"{digest(*files.values())}.image"
+        try:
+            image = kept.read_bytes()
+        except OSError:
+            print("Preparing the sandbox. This can take a minute, and is kept for next time.")
+            # Python keeps no compiled modules for a zip, so its own library is unpacked too.
+            image = self._run(archives=[name for name in files if name.endswith((".zip", ".whl"))])
+            with suppress(OSError):  # Grading can do without the cache.
+                for older in kept.parent.glob("*.image"):
+                    older.unlink()
+                write_atomically(kept, image)
+        content, index = image.rstrip().rsplit(b"\n", 1)
+        (self._folder / "image").write_bytes(content)
+        (self._folder / "index.json").write_bytes(index)
+        self._test_guards()
+
+    def command(self, home: Path, settings: dict[str, Any]) -> list[str | Path]:
+        """It may read Pyodide's folder, until host.js has loaded it."""
+        pages = _PAGES_IN_A_MB * min(settings.get("memory_mb", _MOST_MB), _MOST_MB)
+        return [
+            self._deno,
+            "run",
+            *_GUARDS.split(),
+            # A relative path, as Deno would split a full one at any comma in the user's name.
+            f"--allow-read={os.path.relpath(self._folder, home)}",
+            f"--v8-flags={_V8_FLAGS},--wasm-max-mem-pages={pages}",
+            self._folder / "host.js",
+            json.dumps(settings | {"environment": PYTHON_SETTINGS | _INSIDE}),
+        ]
+
+    def environment(self, home: Path) -> dict[str, str]:
+        """Deno's web storage ignores --deny-write, but cannot work if its folder is a file."""
+        return {
+            "DENO_DIR": str(self._folder / "host.js"),
+            "DENO_NO_UPDATE_CHECK": "1",
+            "NO_COLOR": "1",
+            "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Windows needs it to start a program.
+        }
+
+    def hand_over(self, home: Path, files: Mapping[str, bytes]) -> Message:
+        """The files go through the pipe, so this computer's rules for names do not matter."""
+        return {name: b64encode(content).decode() for name, content in files.items()}
+
+    def _test_guards(self) -> None:
+        """The file is in the one folder that Deno could read, so this tests the revoking too."""
+        file = self._folder / "private.txt"
+        file.write_bytes(b"private")
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            allowed = self._run(guards={"file": str(file), "port": server.getsockname()[1]})
+            was_called = select.select([server], [], [], 0)[0]
+        if allowed or was_called or file.read_bytes() != b"private":
+            raise GradingError(
+                "The sandbox failed its own test on this computer: students' code could\n"
+                f"{allowed.decode().rstrip() or '  reach outside it'}\nNothing was graded. "
+                "Install lsq again, with the version of deno in its constraints.txt."
+            )
+
+    def _run(self, **settings: Any) -> bytes:
+        done = subprocess.run(
+            self.command(self.scratch, settings),
+            input=b"",
+            capture_output=True,
+            cwd=self.scratch,
+            env=self.environment(self.scratch),
+            check=False,
+        )
+        if done.returncode:
+            raise GradingError(
+                "The sandbox did not start, so nothing was graded. Deno said:\n"
+                + done.stderr.decode(errors="replace").strip()[-900:]
+            )
+        return done.stdout
+
+
+def _library(scratch: Path) -> bytes:
+    """A zip of the students' edition of the package, and of what it needs from here."""
+    library = copy_library(scratch)
+    paths = {path.relative_to(library).as_posix(): path for path in library.rglob("*")}
+    for name in FROM_THIS_INSTALLATION.split():
+        paths |= {file.as_posix(): Path(file.locate()) for file in distribution(name).files or []}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, path in sorted(paths.items()):
+            if path.is_file() and ".." not in name and path.suffix not in (".pyc", ".so", ".pyd"):
+                # A ZipInfo has a fixed date, so the same files always give the same image.
+                archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
+    return buffer.getvalue()
