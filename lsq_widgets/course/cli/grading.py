@@ -47,10 +47,10 @@ def _time(text: str) -> datetime:
     with suppress(ValueError):
         if ":" in text:
             return datetime.fromisoformat(text.strip())
-    raise BadParameter("Give the date and time, as '2027-01-15 17:00' or '2027-01-15 17:00+05:30'.")
+    raise BadParameter('Give the date and time, as "2027-01-15 17:00" or "2027-01-15 17:00+05:30".')
 
 
-_TIME: Any = {"parser": _time, "metavar": "'YYYY-MM-DD HH:MM'"}
+_TIME: Any = {"parser": _time, "metavar": '"YYYY-MM-DD HH:MM"'}
 
 
 def _homework(name: str) -> "Homework":
@@ -106,9 +106,9 @@ def grade(
         due,
         limits,
         changes,
-        jobs,
         rerun,
         newest,
+        jobs=jobs,
         portable=portable,
         pyodide=pyodide,
     )

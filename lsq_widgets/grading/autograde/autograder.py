@@ -1,12 +1,12 @@
 """Grade a class, several students at a time."""
 
 import os
-import re
 import threading
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
@@ -35,7 +35,6 @@ from .worker import Worker
 # A notebook may spend this many cells' time in all, so that one file cannot hold up the class.
 _CELLS_OF_TIME = 20
 _SPARE_SECONDS = 120
-_IMPORT = re.compile(r"(?:from [\w.]+ )?import [\w., ]+")
 
 
 def can_sandbox() -> bool:
@@ -45,7 +44,7 @@ def can_sandbox() -> bool:
 class Autograder:
     """Use it in a `with`. Students' code never sees the `private` folders, wherever they lie.
 
-    `portable` chooses that sandbox even where there is a native one, and so does a `pyodide` folder.
+    `portable` chooses that sandbox even where there is a native one, and so does `pyodide`.
     """
 
     def __init__(
@@ -64,7 +63,6 @@ class Autograder:
         folder = pyodide or os.environ.get("LSQ_PYODIDE")
         self._pyodide = Path(folder).resolve() if folder else None
         self.sandbox = f"Pyodide {self._pyodide}" if self._protection == "portable" else ""
-        self._grader: Grader | None = None
         self.protection = PROTECTIONS[self._protection]
         # Each thread waits on a worker process of its own.
         self._threads = ThreadPoolExecutor(jobs or _usual_jobs(limits))
@@ -81,12 +79,15 @@ class Autograder:
         self._running.close()
         self._threads.shutdown(cancel_futures=True)
 
-    def grade_all(self, works: Collection[Work]) -> Iterator[tuple[Work, Result]]:
+    def prepare(self) -> None:
+        """Do the slow set-up now, which may show a progress bar. Otherwise it is done later."""
+        _ = self._grader
+
+    def grade_all(self, works: Iterable[Work]) -> Iterator[tuple[Work, Result]]:
         """Yields in any order, and nothing until the source's own solution has passed."""
-        self.prepare(works)
         solution = self._threads.submit(self.grade_source, is_solved=True)
         running = {self._threads.submit(self._grade, work): work for work in works}
-        _refuse_unless_full_marks(self._assignment, solution.result(), bool(self.sandbox))
+        _refuse_unless_full_marks(self._assignment, solution.result())
         for done in as_completed(running):
             yield running.pop(done), done.result()
 
@@ -119,44 +120,32 @@ class Autograder:
             if self._is_closed:
                 raise GradingError("Grading was stopped.")
             if not self._idle:
-                self._idle.append(self._running.enter_context(closing(Worker(self.prepare()))))
+                self._idle.append(self._running.enter_context(closing(Worker(self._grader))))
             worker = self._idle.pop()
         seconds = _CELLS_OF_TIME * len(self._assignment.notebooks) * self._limits.cell_timeout
         if result := worker.grade(work, seconds + _SPARE_SECONDS):
             self._idle.append(worker)
         return result
 
-    def prepare(self, works: Iterable[Work] = ()) -> Grader:
-        """Done only when something has to run, as it takes time and may fetch Pyodide."""
-        if self._grader:
-            return self._grader
+    @cached_property
+    def _grader(self) -> Grader:
+        """Prepared only when something has to run, as it takes time and may fetch Pyodide."""
         if self._assignment.refusal:
             raise GradingError(self._assignment.refusal)
         assignment = replace(self._assignment, folder=self._assignment.folder.resolve(), others={})
         plan = plan_tests(assignment)
         scratch = self._running.enter_context(scratch_folder())
         sandbox = (
-            PortableSandbox(scratch, self._pyodide, _imported_modules(assignment, works))
+            PortableSandbox(scratch, self._pyodide)
             if self.sandbox
             else Sandbox(self._protection, scratch, [*self._private, assignment.folder])
         )
         given = (names_in(cell.text) for cell in assignment.cells if cell.is_run)
         imports = dict.fromkeys(line for names in given for line in names.import_lines)
-        self._grader = Grader(assignment, plan, Launcher(sandbox, self._limits, imports))
-        return self._grader
+        return Grader(assignment, plan, Launcher(sandbox, self._limits, imports))
 
 
-def _imported_modules(assignment: Assignment, works: Iterable[Work]) -> set[str]:
-    """Every word of every import line, in the homework's notebooks and modules or a student's."""
-    paths = [*assignment.folder.rglob("*.ipynb"), *assignment.folder.rglob("*.py")]
-    for work in works:
-        paths += work.notebooks.values()
-        paths += (path for name, path in work.enclosures.items() if name.endswith(".py"))
-    texts = (path.read_text("utf-8", errors="replace") for path in paths)
-    return {word for text in texts for word in re.findall(r"\w+", " ".join(_IMPORT.findall(text)))}
-
-
-def _refuse_unless_full_marks(assignment: Assignment, solved: Result, is_portable: bool) -> None:
+def _refuse_unless_full_marks(assignment: Assignment, solved: Result) -> None:
     """If the source's own solution does not earn every point, nobody could."""
     faults = [
         f"  {name}: {verdict.detail or verdict.hint or 'less than full marks'}"
@@ -166,11 +155,10 @@ def _refuse_unless_full_marks(assignment: Assignment, solved: Result, is_portabl
     if faults:
         errors = [f"  a cell stopped: {cell.error}" for cell in solved.cells if cell.error]
         opening = f"Nothing was graded, because the solution in {assignment.folder}"
-        if is_portable:
-            opening += ", run in the portable sandbox (docs/sandbox.md lists what that lacks),"
         raise GradingError(
             "\n".join([f"{opening} fails its own tests:", *faults, *errors[:3]])
-            + "\nMend the source and grade again (docs/writing-tests.md). If a test needs a file "
+            + "\nMend the source and grade again (docs/writing-tests.md). In the portable sandbox, "
+            "the cause may be something that it lacks (docs/sandbox.md). If a test needs a file "
             f"that students do not get, or calls check through other code, {ADD_THE_TAG}"
         )
 

@@ -17,11 +17,14 @@ from typing import IO, Any
 
 import lsq_widgets
 
-from ..model import GradingError, Result, Work
-from ..sandbox.launcher import OWN_GROUP, kill_family
+from ..model import MB, GradingError, Result, Work
+from ..sandbox.inside.pipes import take_pipes
+from ..sandbox.launcher import OWN_GROUP, family_of, kill_family, memory_of
 from .grade import Grader
 from .handed_in import read_source, read_work
 
+# An answer such as range(10**10) must not fill the memory of the test that reads it.
+_TESTS_MB = 2048
 _BROKEN_PIPE = (OSError, ValueError, EOFError, pickle.UnpicklingError)
 
 
@@ -30,6 +33,7 @@ class Worker:
 
     def __init__(self, grader: Grader) -> None:
         self._unsent = [grader]
+        self._most_memory = (2 * grader.launcher.limits.memory_mb + _TESTS_MB) * MB
         self._process = subprocess.Popen(
             [sys.executable, "-B", "-P", "-c", f"from {__name__} import serve; serve()"],
             stdin=subprocess.PIPE,
@@ -49,12 +53,12 @@ class Worker:
     def grade(self, work: Work | bool, seconds: float) -> Result | None:
         """True stands for the source's solution, and False for its blank.
 
-        Gives None if the worker died, or was killed for taking too long.
+        Gives None if the worker died, or was killed for taking too much time or memory.
         """
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        timer = threading.Timer(seconds, self.kill)
-        timer.start()
+        done = threading.Event()
+        threading.Thread(target=self._watch, args=(done, seconds)).start()
         try:
             for message in (*self._unsent, work):
                 pickle.dump(message, requests)
@@ -64,10 +68,17 @@ class Worker:
             self.kill()
             return None
         finally:
-            timer.cancel()
+            done.set()
         if isinstance(reply, GradingError):
             raise reply
         return reply
+
+    def _watch(self, done: threading.Event, seconds: float) -> None:
+        """Looks once a second, as only Linux can limit the memory of a process."""
+        while not done.wait(1):
+            seconds -= 1
+            if seconds < 0 or memory_of(family_of(self._process.pid)) > self._most_memory:
+                self.kill()
 
     def kill(self) -> None:
         if self._process.poll() is None:
@@ -80,20 +91,15 @@ class Worker:
 
 
 def serve() -> None:
-    # Keep standard input and output for messages, where no test's print can disturb them.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1):
-        os.dup2(nothing, stream)
+    requests, replies = map(os.fdopen, take_pipes(), ("rb", "wb"))
     waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, waiting), daemon=True).start()
     grader: Grader = waiting.get()
     sys.path.insert(0, str(grader.assignment.folder))  # A test may import a module kept there.
-    if sys.platform == "linux":
+    if grader.launcher.sandbox.forks:  # Deno would inherit this limit, and could not start.
         from ..sandbox.inside.confine import lower_limit
 
-        # An answer such as range(10**10) must not fill the memory of the test that reads it.
-        lower_limit("AS", grader.launcher.limits.memory_mb + 2048)
+        lower_limit("AS", grader.launcher.limits.memory_mb + _TESTS_MB)
     with closing(grader.launcher), suppress(BrokenPipeError):
         while True:
             pickle.dump(_answer(grader, waiting.get()), replies)

@@ -28,14 +28,13 @@ def grade_class(
     due: datetime | None = None,
     limits: Mapping[str, float] = {},
     renamed: Mapping[str, str] = {},
-    jobs: int | None = None,
     rerun: bool = False,
     newest: bool = False,
     **choice: Any,
 ) -> None:
     """The roster, deadline, limits and new names of parts are remembered for the homework.
 
-    `choice` is the Autograder's `portable` and `pyodide`.
+    `choice` is the Autograder's `jobs`, `portable` and `pyodide`.
     """
     name = homework.assignment.name
     if due and homework.policy.due not in (None, due):
@@ -63,7 +62,7 @@ def grade_class(
         )
         inbox = _with_download(ledger, inbox, source)
         ledger.save(replace(inbox, after_roster=()) if roster else inbox)
-        _grade(ledger, before, sandbox, jobs, source, rerun, retry=True, **choice)
+        _grade(ledger, before, sandbox, source, rerun, retry=True, **choice)
 
 
 def settle_work(
@@ -132,7 +131,6 @@ def _grade(
     ledger: Ledger,
     before: dict[str, float],
     sandbox: bool,
-    jobs: int | None = None,
     download: Path | None = None,
     rerun: bool = False,
     retry: bool = False,
@@ -142,9 +140,7 @@ def _grade(
     course, assignment = ledger.course, ledger.assignment
     refuse_lost_marks(ledger)
     private = [course.root.parent, (download or course.root).resolve()]
-    grader = Autograder(
-        assignment, ledger.limits, sandboxed=sandbox, private=private, jobs=jobs, **choice
-    )
+    grader = Autograder(assignment, ledger.limits, sandboxed=sandbox, private=private, **choice)
     gradable = {student.result_key: student for student in ledger.students if student.is_gradable}
     works, from_other_packages = {}, 0
     for key, student in gradable.items():
@@ -170,7 +166,7 @@ def _grade(
                 f"Their marks stand. To run them again: lsq grade {assignment.name} --rerun"
             )
         if works:
-            grader.prepare(works.values())  # It may show a progress bar of its own.
+            grader.prepare()
             with Progress(
                 "Grading", *Progress.get_default_columns()[1:], MofNCompleteColumn()
             ) as bar:

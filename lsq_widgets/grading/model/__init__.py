@@ -14,4 +14,4 @@ from .marks import Mark, Marks
 from .policy import LateRule, Policy
 from .results import NamedMistake, Result, Survey, Verdict, Work, WorkCell
 from .students import Attempt, Decision, Student, StudentId
-from .wording import settle_command, some
+from .wording import quoted, settle_command, some

@@ -11,8 +11,7 @@ const SIGALRM = 14;
 const EFBIG = 22; // As Emscripten numbers it.
 Deno.chdir(import.meta.dirname);
 const settings = JSON.parse(Deno.args[0]);
-const archives = settings.archives?.map((name) => Deno.readFileSync(name));
-const image = !archives && Deno.openSync("image");
+const image = !settings.archives && Deno.openSync("image");
 const index = image && JSON.parse(Deno.readTextFileSync("index.json"));
 
 function readImage([start, size]) {
@@ -37,7 +36,7 @@ const { FS } = pyodide;
 const { MEMFS } = FS.filesystems;
 const library = FS.lookupPath("/lib").node;
 // The image stays open, but nothing else can be opened from here on.
-Deno.permissions.revokeSync({ name: "read" });
+if (image) Deno.permissions.revokeSync({ name: "read" });
 
 /** Writes the image to standard output, and then a new line and the index. */
 function makeImage() {
@@ -54,13 +53,19 @@ function makeImage() {
       node.mtime, // Python uses a compiled module only if its source still has the same time.
       node.isFolder ? save(node) : write(FS.readFile(FS.getPath(node))),
     ]);
-  pyodide.setStdout({ batched: console.error });
-  for (const archive of archives) {
-    pyodide.unpackArchive(archive, "zip", { extractDir: settings.environment.PYTHONPATH });
+  function unpack(pattern) {
+    for (const name of settings.archives.filter((name) => pattern.test(name))) {
+      const extractDir = settings.environment.PYTHONPATH;
+      pyodide.unpackArchive(Deno.readFileSync(name), "zip", { extractDir });
+    }
   }
-  pyodide.runPython("import sys; sys.dont_write_bytecode = False");
-  pyodide.runPython("from lsq_inside import webassembly");
+  pyodide.setStdout({ batched: console.error });
+  // Python keeps no compiled modules for a zip, so its own library is unpacked too.
+  unpack(/(ours|stdlib)\.zip|-any\.whl/);
+  pyodide.runPython("import sys; sys.dont_write_bytecode = False; from lsq_inside import webassembly");
   const memory = write(pyodide.makeMemorySnapshot());
+  // Saved memory cannot hold a package's own WebAssembly, so those packages come only now.
+  unpack(/wasm32\.whl|^lib.*\.zip/);
   pyodide.runPython("webassembly.compile_common_modules()");
   console.log(`\n${JSON.stringify({ memory, files: save(library) })}`);
 }
@@ -75,10 +80,9 @@ async function testGuards({ file, port }) {
     "start a program": () => new Deno.Command(Deno.execPath(), { args: ["-V"] }).output(),
   };
   for (const [name, attempt] of Object.entries(tries)) {
-    try {
-      await attempt();
-      console.log(`  ${name}`);
-    } catch {}
+    // Any other error than a refusal would prove nothing.
+    const outcome = await Promise.try(attempt).then(() => "allowed", String);
+    if (!/^NotCapable|cache/.test(outcome)) console.log(`  ${name} (${outcome})`);
   }
 }
 
@@ -130,6 +134,6 @@ async function runNotebook() {
   await serve.callPromising(Deno.args[0], setAlarm, limitFiles);
 }
 
-if (archives) makeImage();
+if (!image) makeImage();
 else await (settings.guards ? testGuards(settings.guards) : runNotebook());
 Deno.exit();

@@ -14,7 +14,6 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -64,11 +63,11 @@ class Launcher:
             self.channel = Channel(requests, replies, int(12 * self.limits.output_mb + 64) * MB)
             self.channel.ask(greeting, time.monotonic() + _START_SECONDS, lambda: None)
         except (Stopped, OSError):
+            errors = self._errors.read_text("utf-8", errors="replace").strip()[-600:]
             self.close()
             raise GradingError(
                 "Python did not start in the sandbox for a student's notebook, so grading stopped. "
-                "What was done is kept. If you lowered --memory-mb, raise it.\n"
-                + self._errors.read_text("utf-8", errors="replace").strip()[-600:]
+                "What was done is kept. If you lowered --memory-mb, raise it.\n" + errors
             ) from None
 
     def ask(self, request: Message, deadline: float) -> Message:
@@ -88,7 +87,7 @@ class Launcher:
         self.channel.close()
         self.channel = None
         if self.sandbox.protection == "none":  # Nothing kept them in their process group.
-            _kill(self._family())
+            _each(self._family(), "kill")
         try:
             if self.sandbox.forks and self._control.send(b".") and self._control.recv(1):
                 for entry in self._home.iterdir():
@@ -117,29 +116,25 @@ class Launcher:
         if self.memory() > self.limits.memory_mb * MB:
             raise Stopped("memory_mb")
         used = -self._given_bytes
-        for count, size in enumerate(chain([self._errors.stat().st_size], _file_sizes(self._home))):
+        for count, size in enumerate(_file_sizes(self._home)):
             used += size
             if used >= self.limits.disk_mb * MB or count > _MOST_FILES:
                 raise Stopped("disk_mb")
 
     def memory(self) -> int:
-        return sum(usage.rss for usage in self._each("memory_info"))
+        return memory_of(self._family())
 
     def _threads(self) -> int:
-        return sum(self._each("num_threads"))
-
-    def _each(self, question: str) -> Iterator[Any]:
-        for process in self._family():
-            with suppress(psutil.Error):
-                yield getattr(process, question)()
+        return sum(_each(self._family(), "num_threads"))
 
     def _family(self) -> list[psutil.Process]:
-        members = _family_of(self._python.pid) if self._python else []
+        members = family_of(self._python.pid) if self._python else []
         return [member for member in members if member not in self._template]
 
     def _open(self) -> subprocess.Popen[bytes]:
         self._home = home = Path(tempfile.mkdtemp(dir=self.sandbox.scratch))
-        self._errors = home.with_suffix(".log")
+        # A new process keeps this file open, and could fill it. In `home`, its size is watched.
+        self._errors = home.with_suffix(".log") if self.sandbox.forks else home / "errors.log"
         settings = vars(self.limits) | {"imports": self._imports}
         theirs: Any = subprocess.PIPE
         if self.sandbox.forks:
@@ -188,20 +183,27 @@ class Launcher:
 
 def kill_family(pid: int) -> None:
     """End a process and all that it started. The process itself goes last."""
-    _kill(_family_of(pid))
+    _each(family_of(pid), "kill")
 
 
-def _family_of(pid: int) -> list[psutil.Process]:
+def family_of(pid: int) -> list[psutil.Process]:
     with suppress(psutil.Error):
         head = psutil.Process(pid)
         return [*head.children(recursive=True), head]
     return []
 
 
-def _kill(processes: Iterable[psutil.Process]) -> None:
+def memory_of(processes: list[psutil.Process]) -> int:
+    return sum(usage.rss for usage in _each(processes, "memory_info"))
+
+
+def _each(processes: list[psutil.Process], method: str) -> list[Any]:
+    """Calls the method of each process that is still there."""
+    answers = []
     for process in processes:
         with suppress(psutil.Error):
-            process.kill()
+            answers.append(getattr(process, method)())
+    return answers
 
 
 def _file_sizes(folder: Path) -> Iterator[int]:

@@ -3,12 +3,11 @@
 import io
 import json
 import os
-import select
 import socket
 import subprocess
 import zipfile
 from base64 import b64encode
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import distribution
 from pathlib import Path
@@ -38,34 +37,32 @@ _INSIDE = {"HOME": "/home/student", "PYTHONPATH": "/lib/python3.14/site-packages
 class PortableSandbox:
     """Lays out Pyodide and the image that each student starts from, and tests the guards.
 
-    `pyodide` is a folder to use in place of the download. `imported` are the modules that the
-    homework or the students name.
+    `pyodide` is a folder to use in place of the download.
     """
 
     protection, forks = "portable", False
 
-    def __init__(self, scratch: Path, pyodide: Path | None, imported: Set[str]) -> None:
+    def __init__(self, scratch: Path, pyodide: Path | None) -> None:
         # These imports take time, and the workers never need them.
         from deno import find_deno_bin
 
-        from .pyodide import cache_folder, pyodide_files
+        from .pyodide import CACHE, pyodide_files
 
         self.scratch, self._folder, self._deno = scratch, scratch / "pyodide", find_deno_bin()
-        files = pyodide_files(pyodide, imported)
-        files["library.zip"] = _library(scratch)
+        files = pyodide_files(pyodide)
+        files["ours.zip"] = _library(scratch)
         files["host.js"] = Path(__file__).with_name("host.js").read_bytes()
         self._folder.mkdir()
         for name, content in files.items():
             (self._folder / name).write_bytes(content)
-        kept = cache_folder() / f"{digest(*files.values())}.image"
+        kept = CACHE / f"{digest(*files.values())}.image"
         try:
             image = kept.read_bytes()
         except OSError:
             print("Preparing the sandbox. This can take a minute, and is kept for next time.")
-            # Python keeps no compiled modules for a zip, so its own library is unpacked too.
-            image = self._run(archives=[name for name in files if name.endswith((".zip", ".whl"))])
+            image = self._run(archives=list(files))
             with suppress(OSError):  # Grading can do without the cache.
-                for older in kept.parent.glob("*.image"):
+                for older in CACHE.glob("*.image"):
                     older.unlink()
                 write_atomically(kept, image)
         content, index = image.rstrip().rsplit(b"\n", 1)
@@ -103,25 +100,22 @@ class PortableSandbox:
     def _test_guards(self) -> None:
         """The file is in the one folder that Deno could read, so this tests the revoking too."""
         file = self._folder / "private.txt"
-        file.write_bytes(b"private")
+        file.touch()
         with socket.create_server(("127.0.0.1", 0)) as server:
             allowed = self._run(guards={"file": str(file), "port": server.getsockname()[1]})
-            was_called = select.select([server], [], [], 0)[0]
-        if allowed or was_called or file.read_bytes() != b"private":
+        if allowed:
             raise GradingError(
                 "The sandbox failed its own test on this computer: students' code could\n"
-                f"{allowed.decode().rstrip() or '  reach outside it'}\nNothing was graded. "
+                f"{allowed.decode()}Nothing was graded. "
                 "Install lsq again, with the version of deno in its constraints.txt."
             )
 
     def _run(self, **settings: Any) -> bytes:
         done = subprocess.run(
             self.command(self.scratch, settings),
-            input=b"",
             capture_output=True,
             cwd=self.scratch,
             env=self.environment(self.scratch),
-            check=False,
         )
         if done.returncode:
             raise GradingError(

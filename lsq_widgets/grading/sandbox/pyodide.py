@@ -1,11 +1,11 @@
 """Pyodide's files: fetched on first use or taken from a folder, and checked every time."""
 
-import hashlib
 import json
-from collections.abc import Mapping, Set
-from importlib.util import find_spec
+from hashlib import sha256
+from importlib.metadata import distributions
 from pathlib import Path
 
+import requests
 from platformdirs import user_cache_path
 from rich.progress import BarColumn, DownloadColumn, Progress
 
@@ -24,95 +24,71 @@ CORE = {
 }
 LOCK = "pyodide-lock.json"
 LOCK_HASH = "5dc2fc119108bc148c7457dc86e7675b5c87e1cafd420b9c34c1eaef7b36c010"
-# What the sandbox and the students' edition of this package use.
-_ALWAYS = (
-    "charset-normalizer ipython matplotlib numpy python-calamine python-dateutil scipy "
-    "typing-extensions uncertainties"
-)
+CACHE = user_cache_path("lsq-widgets", appauthor=False) / VERSION
 _GET_A_FOLDER = (
     f"unpack pyodide-{VERSION}.tar.bz2 from https://github.com/pyodide/pyodide/releases, "
     "and add --pyodide FOLDER"
 )
 
 
-def cache_folder() -> Path:
-    return user_cache_path("lsq-widgets", appauthor=False) / f"pyodide-{VERSION}"
+def pyodide_files(folder: Path | None) -> dict[str, bytes]:
+    """The core, and Pyodide's own build of each package that is installed here.
 
-
-def pyodide_files(folder: Path | None, imported: Set[str]) -> dict[str, bytes]:
-    """The core, and the packages. A `folder` is the user's own, and so is its lock file.
-
-    A module in `imported` is included if it is installed here too, as in the native sandbox.
+    So students' code can import what it could natively. A `folder` is the user's own, and its lock
+    file may list other packages than the pinned one.
     """
-    lock = _read(folder, LOCK) if folder else _checked(None, {LOCK: LOCK_HASH})[LOCK]
+    lock = _read(folder / LOCK) if folder else _checked(None, {LOCK: LOCK_HASH})[LOCK]
+    hashes = dict(CORE)
     try:
         packages = json.loads(lock)["packages"]
-        names = _ALWAYS.split()
-        for name, package in packages.items():
-            if any(map(find_spec, imported.intersection(package["imports"]))):
-                names.append(name)
-        hashes = dict(CORE)
+        names = [name for name in packages if any(distributions(name=name))]
         for name in names:
-            package = packages.get(name.lower().replace("_", "-"))
-            if package and package["file_name"] not in hashes:
-                hashes[package["file_name"]] = package["sha256"]
-                names += package["depends"]
+            package = packages[name.lower().replace("_", "-")]
+            hashes[package["file_name"]] = package["sha256"]
+            names += [need for need in package["depends"] if need not in names]
     except (ValueError, KeyError):
         raise _not_pyodide(folder, LOCK) from None
     return _checked(folder, hashes) | {LOCK: lock}
 
 
-def _checked(folder: Path | None, hashes: Mapping[str, str]) -> dict[str, bytes]:
-    files = {name: _read(folder or cache_folder(), name) for name in hashes}
-    lacking = [name for name in hashes if _hash(files[name]) != hashes[name]]
+def _checked(folder: Path | None, hashes: dict[str, str]) -> dict[str, bytes]:
+    files = {name: _read((folder or CACHE) / name) for name in hashes}
+    lacking = [name for name in hashes if sha256(files[name]).hexdigest() != hashes[name]]
     for place, name in enumerate(lacking, 1):
         if folder:
             raise _not_pyodide(folder, name)
-        files[name] = _download(name, f"Fetching Pyodide, {place} of {len(lacking)}")
-        if _hash(files[name]) != hashes[name]:
-            raise _not_fetched(name, "what came is not the right file, and was thrown away")
-        write_atomically(cache_folder() / name, files[name])
+        try:
+            files[name] = _download(name, f"Fetching Pyodide, {place} of {len(lacking)}")
+            if sha256(files[name]).hexdigest() != hashes[name]:
+                raise OSError("what came is not the right file, and was thrown away")
+        except OSError as error:
+            raise GradingError(
+                f"The sandbox needs Pyodide, which is fetched only once, but {ADDRESS}/{name} did "
+                "not come. Nothing was graded.\n"
+                "Check your connection and run the command again. The files that came are kept.\n"
+                f"Or, to do without a network, {_GET_A_FOLDER}.\n"
+                f"The cause: {error}"
+            ) from None
+        write_atomically(CACHE / name, files[name])
     return files
 
 
 def _download(name: str, label: str) -> bytes:
     # Not urllib: the Python from python.org has no certificates on a Mac, and requests has its own.
-    import requests
-
-    content = bytearray()
-    try:
-        with (
-            requests.get(f"{ADDRESS}/{name}", stream=True, timeout=30) as response,
-            Progress(label, BarColumn(), DownloadColumn(), name.split("-")[0]) as bar,
-        ):
-            response.raise_for_status()
-            task = bar.add_task(name, total=response.raw.length_remaining)
-            for chunk in response.iter_content(2**16):
-                content += chunk
-                bar.update(task, completed=response.raw.tell())
-    except requests.HTTPError as error:
-        raise _not_fetched(name, str(error)) from None
-    except requests.RequestException as error:
-        why = f"there is no connection, or it was cut ({type(error).__name__})"
-        raise _not_fetched(name, why) from None
+    with (
+        requests.get(f"{ADDRESS}/{name}", stream=True, timeout=30) as response,
+        Progress(label, BarColumn(), DownloadColumn()) as bar,
+    ):
+        response.raise_for_status()
+        content, task = bytearray(), bar.add_task(name, total=response.raw.length_remaining)
+        for chunk in response.iter_content(2**16):
+            content += chunk
+            bar.update(task, completed=response.raw.tell())
     return bytes(content)
 
 
-def _read(folder: Path, name: str) -> bytes:
-    return (folder / name).read_bytes() if (folder / name).is_file() else b""
-
-
-def _hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _not_fetched(name: str, why: str) -> GradingError:
-    return GradingError(
-        f"The sandbox needs Pyodide, which is fetched only once. {ADDRESS}/{name} did not come: "
-        f"{why}. Nothing was graded.\n"
-        "Check your connection and run the command again. The files that did come are kept.\n"
-        f"Or, with no network, {_GET_A_FOLDER}."
-    )
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
 def _not_pyodide(folder: Path | None, name: str) -> GradingError:

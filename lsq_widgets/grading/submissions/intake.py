@@ -1,6 +1,5 @@
 """Turn a download into attempts. It is only ever read."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -10,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from lsq_widgets import lms
 
-from ..model import Assignment, Attempt, GradingError, Inbox, Limits, StudentId, Survey
+from ..model import Assignment, Attempt, GradingError, Inbox, Limits, StudentId, Survey, quoted
 from .downloads import entries
 from .files import PAPERWORK, Surveyor
 from .roster import stored_roster
@@ -125,7 +124,7 @@ def _refuse_other_homework(source: Path, name: str, surveys: Iterable[Survey]) -
         if other and count >= 3 and count > 4 * found[""]:
             raise GradingError(
                 f"{source} holds {other}, not {name}. Nothing was graded. "
-                f"Name another download, or run: lsq grade {other} {shlex.quote(str(source))}"
+                f"Name another download, or run: lsq grade {other} {quoted(str(source))}"
             )
 
 

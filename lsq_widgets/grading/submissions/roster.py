@@ -1,12 +1,11 @@
 """Check the students against the class list, and take from it what it knows of them."""
 
-import shlex
 from collections import defaultdict
 from dataclasses import replace
 
 from lsq_widgets import lms
 
-from ..model import GradingError, Inbox, Student
+from ..model import GradingError, Inbox, Student, quoted
 from .holds import held
 
 _CORRECT = "Put it right with: `--roll-number {}` (or --accept, to leave it)"
@@ -56,7 +55,7 @@ def match_student(student: Student, roster: lms.ClassList, inbox: Inbox) -> lms.
 def checked(student: Student, match: lms.Match, inbox: Inbox) -> Student:
     """Held for any doubt that the list raises, and with the facts of their row if that is sure."""
     if match.doubt and not student.overrules(match.doubt):
-        remedy = _CORRECT.format(shlex.quote(match.roll_number or "NUMBER"))
+        remedy = _CORRECT.format(quoted(match.roll_number or "NUMBER"))
         if match.may_be_group:
             remedy = "Name its students: `--members ID,ID` (or --accept, if it is one student's)"
         elif not match.is_by_id:

@@ -9,7 +9,8 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from .runner import Runner, take_pipes
+from .pipes import take_pipes
+from .runner import Runner
 
 
 def fork_for_each_student(control: socket.socket, settings: dict[str, Any]) -> list[int]:

@@ -191,14 +191,5 @@ class Runner:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def take_pipes() -> list[int]:
-    """Keep standard input and output for messages, where no other code can disturb them."""
-    pipes = [os.dup(0), os.dup(1)]
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1):
-        os.dup2(nothing, stream)
-    return pipes
-
-
 def _no_keyboard(*_: object) -> str:
     raise EOFError("input() gets no reply during marking. Write the value in the cell instead.")

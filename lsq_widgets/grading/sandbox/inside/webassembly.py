@@ -9,7 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from .runner import Runner, take_pipes
+from .pipes import take_pipes
+from .runner import Runner
 from .wide_integers import WidenCalls
 
 # These load WebAssembly of their own, which saved memory cannot hold. So each student imports
@@ -18,8 +19,10 @@ _COMMON_IMPORTS = """
 import numpy.random, numpy.polynomial, numpy.ma, statistics, uncertainties
 from lsq_widgets import *
 import scipy.optimize, scipy.stats
-import matplotlib.pyplot
-import pandas"""
+import matplotlib.pyplot, matplotlib.backends.backend_agg, matplotlib_inline
+import pandas
+import statsmodels.api
+import sympy"""
 
 runner = Runner([])
 runner.shell.ast_transformers.append(WidenCalls())
