@@ -7,6 +7,8 @@ import pytest
 
 # Plain nbgrader looks for `alembic` on the path, and `.venv/bin/pytest` does not put it there.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+# No test may fetch Pyodide from its real address. This one fails before any connection is made.
+os.environ["LSQ_PYODIDE_URL"] = "not-in-tests:"
 # A background job ignores Ctrl+C, and would pass that on to the servers that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -61,8 +61,10 @@ function makeImage() {
   }
   pyodide.setStdout({ batched: console.error });
   // Python keeps no compiled modules for a zip, so its own library is unpacked too.
-  unpack(/(ours|stdlib)\.zip|-any\.whl/);
-  pyodide.runPython("import sys; sys.dont_write_bytecode = False; from lsq_inside import webassembly");
+  unpack(/stdlib|-any\.whl/);
+  pyodide.runPython(
+    "import sys; sys.dont_write_bytecode = False; from lsq_inside import webassembly",
+  );
   const memory = write(pyodide.makeMemorySnapshot());
   // Saved memory cannot hold a package's own WebAssembly, so those packages come only now.
   unpack(/wasm32\.whl|^lib.*\.zip/);

@@ -1,28 +1,22 @@
 """The sandbox for any system: Pyodide, which is Python in WebAssembly, in a Deno with no rights."""
 
-import io
 import json
 import os
 import socket
 import subprocess
-import zipfile
 from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 from lsq_widgets.notebook.saving import write_atomically
+from lsq_widgets.notebook.wheels import wheels_with
 
 from ..model import GradingError, digest
 from .channel import Message
 from .protection import PYTHON_SETTINGS, copy_library
 
-# What the widgets need and Pyodide lacks. Each works without its compiled files.
-FROM_THIS_INSTALLATION = (
-    "anywidget comm ipywidgets latex2mathml markdown-it-py mdit-py-plugins mdurl psygnal"
-)
 # Without --no-npm, an import of "npm:..." would use the network in spite of --deny-net.
 _GUARDS = (
     "--no-prompt --no-config --no-lock --no-remote --no-npm --cached-only --deny-write --deny-net "
@@ -49,8 +43,10 @@ class PortableSandbox:
         from .pyodide import CACHE, pyodide_files
 
         self.scratch, self._folder, self._deno = scratch, scratch / "pyodide", find_deno_bin()
-        files = pyodide_files(pyodide)
-        files["ours.zip"] = _library(scratch)
+        library = copy_library(scratch)
+        paths = (path for path in library.rglob("*") if path.is_file() and path.suffix != ".pyc")
+        ours = {path.relative_to(library).as_posix(): path.read_bytes() for path in paths}
+        files = pyodide_files(pyodide) | wheels_with("lsq", ours)
         files["host.js"] = Path(__file__).with_name("host.js").read_bytes()
         self._folder.mkdir()
         for name, content in files.items():
@@ -123,18 +119,3 @@ class PortableSandbox:
                 + done.stderr.decode(errors="replace").strip()[-900:]
             )
         return done.stdout
-
-
-def _library(scratch: Path) -> bytes:
-    """A zip of the students' edition of the package, and of what it needs from here."""
-    library = copy_library(scratch)
-    paths = {path.relative_to(library).as_posix(): path for path in library.rglob("*")}
-    for name in FROM_THIS_INSTALLATION.split():
-        paths |= {file.as_posix(): Path(file.locate()) for file in distribution(name).files or []}
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, path in sorted(paths.items()):
-            if path.is_file() and ".." not in name and path.suffix not in (".pyc", ".so", ".pyd"):
-                # A ZipInfo has a fixed date, so the same files always give the same image.
-                archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
-    return buffer.getvalue()

@@ -1,6 +1,7 @@
 """Pyodide's files: fetched on first use or taken from a folder, and checked every time."""
 
 import json
+import os
 from hashlib import sha256
 from importlib.metadata import distributions
 from pathlib import Path
@@ -14,7 +15,7 @@ from lsq_widgets.notebook.saving import write_atomically
 from ..model import GradingError
 
 VERSION = "314.0.8"
-ADDRESS = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full"
+ADDRESS = os.environ.get("LSQ_PYODIDE_URL", f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full")
 # SHA-256, from the npm package of this version. The lock file has the hash of every other file.
 CORE = {
     "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
