@@ -63,6 +63,7 @@ def test_lecture_26():
         says("n6-predict-anscombe", r(data.x, data.y))
     dof = np.array([5, 10, 30, 100, 1000]) - 2
     t = stats.t.isf(0.025, dof)
+    says("n6-enough", *t, places=3)
     says("n6-enough", *t / np.sqrt(t**2 + dof))
     own = r(*given("n6-own-data", [10, 25, 30, 45, 60, 75], [8, 7, 7.5, 6.5, 7, 5.5]))
     says("n6-own-seen", own)

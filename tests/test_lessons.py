@@ -17,6 +17,7 @@ from lsq_widgets.course.content.handout import hand_out
 from lsq_widgets.course.content.navigation import stated_minutes
 from lsq_widgets.course.content.notebooks import notebook_title
 from lsq_widgets.course.content.origin import Version, write_origin
+from lsq_widgets.widgets.quiz.quiz_file import read_quiz, short_digest
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 START, *LESSONS = sorted(NOTEBOOKS.glob("0[0-7]_*.ipynb"))
@@ -190,6 +191,14 @@ def test_a_dropped_lesson_is_never_mentioned_by_the_others(path, tmp_path):
     for file, content in hand_out(tmp_path, []).files.items():
         if file.startswith("notebooks/"):
             assert not re.search(f"{name}|BDS113|Unit IV|Lecture 25", content.decode()), file
+
+
+def test_the_quizzes_keep_the_words_by_which_saved_answers_are_found():
+    """Release 0.2.0 saved only digests of a question and its options. Reasons may change."""
+    quizzes = [read_quiz(NOTEBOOKS / "quizzes" / f"{path.stem[3:]}.toml") for path in LESSONS]
+    questions = [question for quiz in quizzes for question in quiz.questions]
+    texts = sorted(each.text for question in questions for each in [question, *question.options])
+    assert short_digest("\n".join(texts)) == "1b6920813c01"  # worked out from that release's files
 
 
 @pytest.mark.slow
