@@ -92,6 +92,7 @@ def test_the_worked_example_of_lecture_26():
     samples = np.random.RandomState(5).normal(size=(1000, 2, 5))
     as_far = np.sum(np.abs(stats.pearsonr(*samples.swapaxes(0, 1), axis=1).statistic) >= r(x, y))
     assert right_guess("n6-predict-luck") == as_far == pytest.approx(1000 * found.pvalue, abs=5)
+    says("n6-predict-luck", r(x, y))
     says("n6-p-value", as_far, places=0)
     says("n6-p-value", 0.05, found.pvalue)
     says("n6-verdict", y_on_x.slope / y_on_x.stderr)
@@ -124,6 +125,10 @@ def test_the_penguins_correlation_reverses_within_each_species():
 def test_lecture_27():
     says("n7-straightened", r(range(7), *given("n7-slide", [2, 3, 6, 11, 22, 48, 110])))
     says("n7-find-rho", rho(*given("n7-scores", [62, 75, 48, 90, 81, 55], [15, 11, 12, 17, 19, 8])))
+    assert right_vote("n7-predict-direction") == "It changes sign"
+    says("n7-try-extremes", 5**3 - 5, 0, np.sum((X - X[::-1]) ** 2), places=0)
+    given("n7-corrections", " | ".join(f"{(m**3 - m) / 12:g}" for m in (2, 3, 4)))
+    says("n7-predict-p", rho(X, Y))
     ranks = stats.rankdata(Y)
     says("n7-exact", X @ ranks, X @ X, ranks @ ranks, places=0)
     says("n7-exact", rho(X, Y), places=3)

@@ -101,6 +101,7 @@ def test_the_first_worked_example():
     says("n1-50", f"= {x @ x:.0f}", f"= {x.sum() ** 2:.0f}", f"{x @ y:.0f} - 15", f"{y.sum():.0f}")
     says("n1-50", f"{{{n * x @ y - x.sum() * y.sum():.0f}}}{{{n * x @ x - x.sum() ** 2:.0f}}}")
     says("n1-52", "{:.1f} + {:.1f}x".format(*fit.params))
+    assert fit.predict([1, x.mean()]) == pytest.approx(y.mean()) and right_vote("n1-43") == "No"
     says("n1-56", f"({x.mean():.0f}, {y.mean():.0f})")
     says("n1-r-squared", f"S = {fit.centered_tss:.0f}", f"S = {fit.ssr:.1f}", f"{fit.rsquared:.0%}")
 
@@ -131,6 +132,8 @@ def test_the_resistor():
     friend = measure_resistor(9)
     mine, theirs, error = ohm.params[0], sm.OLS(friend.y, x).fit().params[0], (x @ x) ** -0.5
     says("n4-33", f"{mine:.2f} ± {error:.2f}", f"{theirs:.2f} ± {error:.2f}")
+    says("n4-4", f"{len(x)} readings", f"{mine:.2f}")
+    assert abs(mine - theirs) < 2 * np.hypot(error, error) and right_vote("n4-33") == "Yes"
     says("n4-35", f"is {(mine - theirs) / np.hypot(error, error):.1f}")
 
 
@@ -222,6 +225,8 @@ def test_the_first_example_has_wide_intervals():
     says(
         "n5-reading-the-table", f"{fit.tvalues[1]:.2f} is smaller than {stats.t.isf(0.025, 3):.3f}"
     )
+    narrowest = x[fit.get_prediction().se_mean.argmin()]
+    assert narrowest == np.median(x) and right_vote("n5-predict-band") == "In the middle"
     at_four = fit.get_prediction([1, 4])
     says("n5-predict-reading", f"gives {at_four.predicted_mean[0]:.1f}")
     says("n5-which-band", "reading is {:.1f} to {:.1f}".format(*at_four.conf_int(obs=True)[0]))
@@ -260,6 +265,7 @@ def test_the_thermometer():
     first, second = fit.bse * [1, 10]
     right = f"{fit.get_prediction([1, 10]).se_mean[0]:.4f}"
     says("n5-predict-sum", f"{first:.4f}^2 + {second:.4f}^2", f"{np.hypot(first, second):.4f}")
+    says("n5-independent-errors", f"is {second:.4f}")
     says("n5-correlated", f"leaving {right}")
     says("from_a_fit_to_a_result", f"gives {first + second:.4f}, but the correct value is {right}")
     assert fit.cov_params()[0, 1] < 0 and right_vote("n5-predict-sum") == "Smaller"
@@ -270,6 +276,7 @@ def test_the_calibration():
     a, b = fit.params
     found = (13.5 - a) / b
     says("n5-backwards", f"{a:.3f}", f"{b:.3f}", f"{found:.2f}")
+    assert right_vote("n5-predict-repeats") == "No"
     says("n5-floor", f"{fit.get_prediction([1, found]).se_mean[0] / b:.2f} pg/mL")
 
 
