@@ -10,9 +10,11 @@ import tempfile
 import tomllib
 import zipfile
 from contextlib import chdir
+from importlib import resources
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.course.distribution.publishing.publish import publish
@@ -63,10 +65,16 @@ def copy_as_repo2docker_does(repository, target):
         list(pack.build(Engine(), "image", 0, {"NB_UID": "1000"}, [], {}))
 
 
-def test_binder_installs_the_tested_versions_on_the_oldest_python():
+def test_binder_keeps_its_own_packages_and_has_the_oldest_python():
     project = tomllib.loads((edition_root() / "pyproject.toml").read_text())["project"]
-    requirements = (edition_root() / "binder/requirements.txt").read_text()
-    assert "-c ../constraints.txt" in requirements.splitlines()
+    lines = (edition_root() / "binder/requirements.txt").read_text().splitlines()
+    wanted = [Requirement(line) for line in lines if not line.startswith("#")]
+    lock = resources.files("repo2docker") / "buildpacks/conda/environment.py-3.11-linux-64.lock"
+    installed = dict(re.findall(r"/([\w-]+)-(\d[\w.]*)-\w+\.conda", lock.read_text()))
+    assert {"jupyterlab", "notebook", "jupyter_server"} <= installed.keys()
+    for each in wanted:
+        version = installed.get(each.name) or installed.get(each.name.replace("-", "_"))
+        assert not version or version in each.specifier
     runtime = (edition_root() / "binder/runtime.txt").read_text().strip()
     assert runtime.replace("python-", ">=") == project["requires-python"]
 

@@ -231,7 +231,7 @@ def test_work_outlives_the_browser_and_a_new_edition(
         expect(page.locator(".jp-Notebook")).to_contain_text("the upload", timeout=PATIENCE_MS)
 
         other.goto(f"{site}app/tree/index.html")
-        other.get_by_text("notebooks", exact=True).dblclick()
+        other.get_by_text("notebooks", exact=True).click()
         expect(other.locator(".jp-DirListing-item", has_text="01_line before")).to_have_count(2)
         screenshot(other, "files")
         other.goto(site)

@@ -17,7 +17,7 @@ from lsq_widgets.course.distribution.publishing.contents import CORE
 from lsq_widgets.course.distribution.site.builder import SiteError, build
 from lsq_widgets.course.distribution.site.builder.kernel.packages import ON_DEMAND
 from lsq_widgets.course.distribution.site.builder.runtime import AT_START
-from lsq_widgets.course.distribution.site.builder.wheels import PACKED
+from lsq_widgets.notebook.wheels import PACKED
 from tests.course.scratch import (
     HIDDEN_TEST,
     SECRETS,

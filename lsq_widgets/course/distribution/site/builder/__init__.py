@@ -1,6 +1,6 @@
 """Makes a static site of a student edition.
 
-It imports nothing else of ours: the edition carries a copy, for GitHub Pages to build with.
+The edition carries a copy, for GitHub Pages to build with. So it imports only what students have.
 """
 
 Files = dict[str, bytes]  # contents by relative path, written with "/"

@@ -9,10 +9,11 @@ from pathlib import Path
 import jinja2
 import nbformat
 
+from lsq_widgets.notebook.wheels import wheels_with
+
 from . import OUTLINE, Files
 from .jupyterlite import build_app, files_in
 from .runtime import AT_START, CDN, carried_runtime
-from .wheels import course_wheels
 
 _HERE = Path(__file__).parent
 # A first visit to a notebook, with Python and NumPy, from a host that compresses what it sends.
@@ -41,7 +42,7 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
         print(f"Copying Python from {pyodide}...")
         runtime = carried_runtime(pyodide, material)
     print("Packing the widgets...")
-    wheels = course_wheels(edition, files_in(_HERE / "kernel", "lsq_site/"))
+    wheels = _wheels(edition)
     assets = files_in(_HERE / "page") | wheels
     # Homework has no widget until its end, and a widget is what brings these rules elsewhere.
     assets["site.css"] += edition["lsq_widgets/widgets/core/js/jupyter.css"]
@@ -81,6 +82,15 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
         "course.json": json.dumps(course).encode(),
         "index.html": front.render(course, sizes=sizes, notebook_size=NOTEBOOK_MEGABYTES).encode(),
     }
+
+
+def _wheels(edition: Files) -> Files:
+    ours = {name: content for name, content in edition.items() if name.startswith("lsq_widgets/")}
+    about = {
+        "lsq_site-0.dist-info/METADATA": b"Metadata-Version: 2.1\nName: lsq-site\nVersion: 0\n",
+        "lsq_site-0.dist-info/LICENSE": edition["LICENSE"],
+    }
+    return wheels_with("lsq-site", ours | files_in(_HERE / "kernel", "lsq_site/") | about)
 
 
 def _version(files: Files) -> str:

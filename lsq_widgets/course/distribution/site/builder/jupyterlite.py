@@ -32,6 +32,7 @@ _DISABLED = [
 _SETTINGS = {
     "@jupyter-notebook/application-extension:top": {"visible": "no"},
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # see page/autosave.js
+    "@jupyterlab/filebrowser-extension:browser": {"singleClickNavigation": True},  # for phones
     "@jupyterlab/notebook-extension:panel": {
         "toolbar": [
             {"name": "interrupt", "disabled": True},  # it cannot stop a running cell

@@ -36,6 +36,7 @@ export function runAsItOpens({ sessionContext, content }, page) {
 
   async function run(afterStop) {
     const thisRun = ++latestRun;
+    python.openingCell = true;
     await Promise.all([sessionContext.ready, python.started]);
     const cells = dueCells(content.widgets, page, afterStop);
     for (const [index, cell] of cells.entries()) {
@@ -60,9 +61,9 @@ export function runAsItOpens({ sessionContext, content }, page) {
   showAskedCell(content);
   // A notebook that is not the course's may be anyone's.
   if (page.published) run();
-  else python.started.then(() => bar.show("ready"));
   return async (afterStop) => {
     latestRun++;
+    python.openingCell = true;
     python.expectStart();
     await sessionContext.restartKernel();
     await run(afterStop);

@@ -43,6 +43,8 @@ export async function prepare(course, shared) {
   async function activate(app) {
     const [services] = Object.values(shared["@jupyterlite/services"]);
     const { IKernelSpecs } = (await services.get())();
+    // A tap does not work Jupyter's menus. Its toolbar and our bar have all that a student needs.
+    if (matchMedia("(pointer: coarse)").matches) app.shell.menu.hide();
     await app.activatePlugin(KERNEL);
     const drive = openDrive(app.serviceManager.contents, course);
     const page = { course, path, bar, drive, openedElsewhere, published: await fetching };

@@ -35,7 +35,7 @@ export function linkToPython({ drive, bar, published }) {
   const loading = new Map(); // by package, what to call once it is loaded
   let worker, onStarted, hasStarted;
   const python = {
-    openingCell: null, // the id of the cell that opening.js is running
+    openingCell: null, // the id of the cell that opening.js is running, or true just before
     mayLackFiles: true,
     expectStart() {
       python.started = new Promise((resolve) => (onStarted = resolve));
@@ -85,11 +85,12 @@ export function linkToPython({ drive, bar, published }) {
     worker.postMessage({ cell: { files, opening: id === python.openingCell, pictures } });
   }
 
+  const showIdle = () => hasStarted && bar.show(python.openingCell ? "running" : "ready");
   const listeners = {
     written: (files) => inTurn(() => store(files)),
     cell: (id) => inTurn(() => beforeCell(id)),
     show: bar.show,
-    fetched: () => hasStarted && bar.show(python.openingCell ? "running" : "ready"),
+    fetched: showIdle,
     missing: (name) => loading.has(name) || python.load(name).then(python.onPackage),
     loaded(name) {
       loading.get(name)?.();
@@ -99,6 +100,7 @@ export function linkToPython({ drive, bar, published }) {
       versions.clear();
       python.mayLackFiles = true;
       hasStarted = true;
+      showIdle();
       onStarted();
       // These were asked for before Try again was pressed.
       for (const load of loading.keys()) worker.postMessage({ load });
