@@ -1,11 +1,12 @@
 """`lsq demo`: grade a made-up class in a course folder of its own."""
 
-import shlex
 from pathlib import Path
+from typing import Any
 
 from lsq_widgets.grading.autograde import can_sandbox
 from lsq_widgets.grading.commands.grade import grade_class
 from lsq_widgets.grading.commands.terminal import counted, say
+from lsq_widgets.grading.model import quoted
 from lsq_widgets.grading.store import keep_from_git
 
 from .content.edition import (
@@ -30,7 +31,7 @@ def copy_homework(folder: Path) -> Path:
     return folder
 
 
-def run_demo(folder: Path, students: int) -> None:
+def run_demo(folder: Path, students: int, **choice: Any) -> None:
     download, roster = folder / _DOWNLOAD, folder / _ROSTER
     if download.exists():
         say(f"Grading the made-up class that is already in {folder}.", "bold")
@@ -44,5 +45,5 @@ def run_demo(folder: Path, students: int) -> None:
         say(f"Made up a class of {counted(students, 'student')} in {folder}. None is real.", "bold")
     say(f"$ lsq grade {_HOMEWORK} {_DOWNLOAD} --roster {_ROSTER}", "cyan")
     # These notebooks are our own, so they may run on a computer that has no sandbox.
-    grade_class(open_homework(folder, _HOMEWORK), download, can_sandbox(), roster)
-    say(f"\nTo try those steps on the made-up class, first: cd {shlex.quote(str(folder))}")
+    grade_class(open_homework(folder, _HOMEWORK), download, can_sandbox(), roster, **choice)
+    say(f"\nTo try those steps on the made-up class, first: cd {quoted(str(folder))}")

@@ -2,6 +2,8 @@
 
 import ast
 import copy
+import io
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 
@@ -62,24 +64,45 @@ def automatic_points(notebook):
 
 
 def run(notebook):
-    """Run the code in this process, as Run All would; return each failing cell's error."""
-    names, errors = {"__name__": "__main__"}, {}
-    for each in notebook.cells:
-        if each.cell_type == "code" and "skip-execution" not in each.metadata.get("tags", []):
+    """Grade it in this process. Gives the findings of each test that lost marks, and each error."""
+    names, lost = {"__name__": "__main__"}, {}
+    with Marker() as marker:
+        for each in _cells_that_run(notebook):
             try:
                 exec(each.source, names)
             except Exception as error:
-                errors[role(each)["grade_id"]] = error
-    return errors
+                lost[each.id] = error
+            found = marker.findings()
+            if role(each)["grade"] and found.share < 1:
+                lost.setdefault(each.id, found)
+    return lost
+
+
+def self_checks(notebook):
+    """What each test says to a student, by its id."""
+    names, said = {"__name__": "__main__"}, {}
+    for each in _cells_that_run(notebook):
+        with redirect_stdout(io.StringIO()) as printed:
+            try:
+                exec(each.source, names)
+            except CheckFailed as failure:
+                print(f"✗ {failure.hint}")
+        if role(each)["grade"]:
+            said[each.id] = " ".join(printed.getvalue().split())
+    return said
+
+
+def _cells_that_run(notebook):
+    """Those below the last test earn nothing, and a plot there is slow."""
+    last = max(n for n, each in enumerate(notebook.cells) if role(each).get("grade"))
+    return [each for each in notebook.cells[: last + 1] if each.cell_type == "code"]
 
 
 def marked(name, edits, follow_through=True):
     """The findings of each test, for the solution with `edits` added to its answer cells."""
     names, found = {"__name__": "__main__"}, {}
     with Marker(follow_through) as marker:
-        for each in _source(name).cells:
-            if each.cell_type != "code" or "skip-execution" in each.metadata.get("tags", []):
-                continue
+        for each in _cells_that_run(_source(name)):
             failures, grade_id = [], role(each)["grade_id"]
             for statement in _statements(each.source) + _statements(edits.get(grade_id, "")):
                 try:

@@ -120,7 +120,7 @@ SLIPS["hw3"] = [
     Slip("p1_r", "r = round(r**2, 2)", "gave r² for r"),
     Slip(
         "p1_r",
-        "r = round(top / ((6 * sum_x2 - sum_x**2) * (6 * sum_y**2 - sum_y**2)) ** 0.5, 2)",
+        "r = top / ((6 * sum_x2 - sum_x**2) * (6 * sum_y**2 - sum_y**2)) ** 0.5",
         "used (Σy)² for Σy²",
     ),
     Slip("p1_r", "r = round(-r, 2)", "gave r the wrong sign"),

@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from lsq_widgets.homework import CheckFailed, check, own_calibration, own_scores
+from lsq_widgets.homework.findings import Marker
 from tests.homework.notebooks import automatic_points, released, role, source
 from tests.homework.slips import SLIPS
 
@@ -21,6 +22,12 @@ def code_of(notebook):
         for each in notebook.cells
         if each.cell_type == "code" and role(each)["grade_id"] not in ("roll_number", "hand_in")
     }
+
+
+def findings(test, names):
+    with Marker() as marker:
+        exec(compiled(test), names)
+        return marker.findings()
 
 
 def test_the_numbers_are_frozen():
@@ -43,21 +50,18 @@ def test_the_solution_earns_all_a_blank_nothing_and_each_mistake_is_named():
     assert sum(tests.values()) == 21
     for roll in CLASS:
         names = {"ROLL_NUMBER": roll}
-        for text in solved.values():
-            exec(compiled(text), names)
+        for grade_id, text in solved.items():
+            assert findings(text, names).share == (grade_id in tests), roll
         for slip in SLIPS["hw3"]:
             slipped = dict(names)
             exec(compiled(slip.lines), slipped)
-            with pytest.raises(CheckFailed) as caught:
-                exec(compiled(solved[slip.test]), slipped)
-            assert [mistake.name for mistake in caught.value.mistakes] == [slip.mistake], roll
+            found = findings(solved[slip.test], slipped)
+            assert [mistake.name for mistake in found.mistakes] == [slip.mistake], roll
 
         names = {"ROLL_NUMBER": roll}
         for grade_id, text in blank.items():
             if grade_id in tests:
-                with pytest.raises(CheckFailed) as caught:
-                    exec(compiled(solved[grade_id]), names)
-                assert caught.value.unanswered
+                assert findings(solved[grade_id], names).unanswered
             else:
                 exec(compiled(text), names)
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from lsq_widgets.homework import CheckFailed
 from tests.homework.notebooks import (
     HOMEWORKS,
     append,
@@ -13,6 +12,7 @@ from tests.homework.notebooks import (
     released,
     role,
     run,
+    self_checks,
     source,
 )
 from tests.homework.slips import SLIPS
@@ -28,11 +28,9 @@ def test_the_solution_is_right_for_any_roll_number(name):
 @pytest.mark.parametrize("name", HOMEWORKS)
 @pytest.mark.parametrize("roll_number", ["...", "24DS007"])
 def test_a_blank_homework_gets_kind_words_and_no_other_error(name, roll_number):
-    errors = run(append(released(name), {"roll_number": f"ROLL_NUMBER = {roll_number!r}"}))
-    assert errors.keys() >= automatic_points(source(name)).keys()
-    assert all(isinstance(error, CheckFailed) for error in errors.values())
-    assert not any(grade_id.endswith("_answer") for grade_id in errors)
-    assert all(error.unanswered for error in errors.values())
+    said = self_checks(append(released(name), {"roll_number": f"ROLL_NUMBER = {roll_number!r}"}))
+    assert said.keys() == automatic_points(source(name)).keys()
+    assert all(re.search("fill in|roll number|yet|still", words, re.I) for words in said.values())
 
 
 @pytest.mark.parametrize(
@@ -55,10 +53,10 @@ def test_a_blank_answer_inherits_nothing_and_costs_only_its_problem(name):
         assert {grade_id.split("_")[0] for grade_id in errors} == {test.split("_")[0]}
 
 
-def test_a_wrong_line_carried_into_problem_4_costs_nothing_there(capsys):
+def test_a_wrong_line_carried_into_problem_4_costs_nothing_there():
     edits = {"p1_line_answer": "a1 = 11.8", "p4_answer": "a4 = a1; height = a4 + b4 * x_mean"}
     assert "p4" not in run(append(source("hw1"), edits))
-    assert "your line misses" in capsys.readouterr().out
+    assert "Your method is right" in self_checks(append(source("hw1"), edits))["p4"]
     assert "p4" in run(append(source("hw1"), {"p4_answer": "height = 4.8"}))
 
 
@@ -73,7 +71,7 @@ def test_a_wrong_line_carried_into_problem_4_costs_nothing_there(capsys):
 )
 def test_hidden_tests_catch_what_the_visible_check_lets_through(name, test, lines):
     edits = {f"{test}_answer": lines}
-    assert test not in run(append(released(name), edits))
+    assert "✗" not in self_checks(append(released(name), edits))[test]
     assert test in run(append(source(name), edits))
 
 
@@ -95,14 +93,14 @@ def test_the_marks_that_students_read_are_the_marks_given(name):
     for each in graded:
         problem = re.match(r"p(\d+)", each.id)[1]
         given[problem] = given.get(problem, 0) + role(each)["points"]
-    stated = re.findall(r"## Problem (\d+):.*?(\d+) (?:extra )?marks\)", text)
+    stated = re.findall(r"## Problem (\d+):.*?(\d+) marks\)", text)
     assert {problem: int(marks) for problem, marks in stated} == given
     total = sum(role(each)["points"] for each in graded if not each.metadata.lsq.get("bonus"))
-    assert f"There are **{total} marks**" in text
+    assert f"You can earn **{total} marks**" in text
 
 
 @pytest.mark.parametrize("name", HOMEWORKS)
-def test_no_step_needs_a_keyboard_shortcut_or_a_section_number(name):
+def test_no_step_needs_a_keyboard_a_menu_one_route_or_a_section_number(name):
     text = "\n".join(each.source for each in released(name).cells)
-    assert text.count("Shift+Enter") == text.count("**▶** or **Shift+Enter**")
+    assert not re.search(r"Shift\+|Binder|(?i:nbgrader)|JupyterHub|Kernel >|Run >", text)
     assert not re.search(r"section \d", "\n".join(each.source for each in source(name).cells))

@@ -1,4 +1,4 @@
-"""The example in docs/homework.md, added to a course with nothing but its notebook."""
+"""The example in docs/writing-tests.md, added to a course with nothing but its notebook."""
 
 import csv
 import re
@@ -26,7 +26,7 @@ TYPES = {
 
 
 def example_cells():
-    page = (ASSIGNMENTS.parent / "docs/homework.md").read_text(encoding="utf-8")
+    page = (ASSIGNMENTS.parent / "docs/writing-tests.md").read_text(encoding="utf-8")
     for kind, grade_id, points, tag, language, text in EXAMPLE_CELL.findall(page):
         role = TYPES[kind] | {"grade_id": grade_id, "schema_version": 3, "task": False}
         role |= {"points": int(points)} if points else {}
@@ -68,7 +68,7 @@ def test_it_is_published_blank_and_graded(course, tmp_path):
 
     with (course / "assignments/grades/hw4.csv").open(encoding="utf-8-sig") as table:
         scores = {row["student"]: float(row["auto_score"]) for row in csv.DictReader(table)}
-    assert scores == {"right": 3, "swapped": 0, "miscounted": 0}
+    assert scores == {"right": 3, "swapped": 1.5, "miscounted": 1.5}
     for student, mistake in (("swapped", "swapped a and b"), ("miscounted", "counted each x")):
         page = course / "assignments/feedback" / student / "hw4/hw4.html"
         assert mistake in page.read_text(encoding="utf-8")

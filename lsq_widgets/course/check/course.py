@@ -16,16 +16,24 @@ from lsq_widgets.notebook.saving import write_atomically
 from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 
 from ..content.blanks import release_homework
-from ..content.edition import all_sources, homework_sources, shown_path, visible_files
+from ..content.edition import (
+    all_sources,
+    homework_sources,
+    question_files,
+    shown_path,
+    visible_files,
+)
 from ..content.handout import Handout, hand_out
 from ..content.notebooks import about_cell, notebook_bytes, read_notebook
 from ..content.origin import RECORD
+from ..content.questions import write_notebook
 from ..content.settings import SETTINGS, course_material, read_settings
 from ..distribution.publishing.leaks import LeakFinder
 from ..errors import CourseError
 from .dead_links import dead_links
 from .findings import Note
-from .homework_runs import run_homework
+from .homework_runs import run_homework, try_questions
+from .lesson_minutes import overrunning_lessons
 from .lesson_runs import run_lesson
 from .lost_topics import lost_topics
 
@@ -44,13 +52,13 @@ class Report:
         return "\n\n".join(part for part in parts if part)
 
 
-def check_course(course: Path, *, run: bool = True) -> Report:
-    """Changes nothing in `course`. Without `run`, no cell is run."""
+def check_course(course: Path, *, run: bool = True, only: str | None = None) -> Report:
+    """Without `run`, no cell is run. With `only`, just that homework is run, and no lesson."""
     unreadable = dict(_unreadable(course))
     findings = "\n".join(unreadable.values()).splitlines()
     with TemporaryDirectory(prefix="lsq-check-") as folder:
         sound = _copy_without(course, unreadable, Path(folder)) if unreadable else course
-        findings += _attempt(_check(sound, run))
+        findings += _attempt(_check(sound, run, only))
     report = Report([], [])
     for finding in dict.fromkeys(findings):
         text = finding.replace(f"{sound}{os.sep}", "").replace(f"{course}{os.sep}", "")
@@ -60,6 +68,11 @@ def check_course(course: Path, *, run: bool = True) -> Report:
 
 def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
     """The files without which students' files cannot be put together, and what is wrong."""
+    for name, path in question_files(course).items():
+        try:
+            write_notebook(course, name)
+        except CourseError as error:
+            yield path, str(error)
     for path in (course / SETTINGS, *visible_files(course / "notebooks"), *all_sources(course)):
         try:
             if path == course / SETTINGS:
@@ -77,24 +90,28 @@ def _copy_without(course: Path, unreadable: Container[Path], copy: Path) -> Path
     for path in filter(Path.exists, [course / RECORD, *course_material(course)]):
         empty = notebook_bytes(new_notebook()) if path.suffix == ".ipynb" else b""
         content = empty if path in unreadable else path.read_bytes()
-        write_atomically(copy / path.relative_to(course), content)
+        if not (
+            path in unreadable and path.suffix == ".py"
+        ):  # An empty file of questions is a fault too.
+            write_atomically(copy / path.relative_to(course), content)
     return copy
 
 
-def _check(course: Path, run: bool) -> Iterator[str]:
+def _check(course: Path, run: bool, only: str | None) -> Iterator[str]:
     homework = homework_sources(course)
     handout = hand_out(course, homework, checking=True)
     yield from handout.faults
-    for check in (dead_links, _quizzes, _leaks, lost_topics):
+    for check in (dead_links, _quizzes, _leaks, lost_topics, overrunning_lessons):
         yield from _attempt(check(course, handout))
     if not run:
         yield Note("No lesson or homework was run.")
         return
     lessons = filter(handout.sources.get, handout.lessons)  # A plain start page has no source.
     with ThreadPoolExecutor(min(_MOST_KERNELS, os.cpu_count() or 1)) as pool:
-        for found in pool.map(lambda name: run_lesson(handout, name), lessons):
+        for found in pool.map(lambda name: run_lesson(handout, name), [] if only else lessons):
             yield from found
-    for name in homework:
+    for name in [only] if only else homework:
+        yield from _attempt(try_questions(course, name))
         yield from _attempt(run_homework(course, name))
 
 

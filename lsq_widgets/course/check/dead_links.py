@@ -13,13 +13,15 @@ from nbformat import NotebookNode
 from ..content.edition import shown_path
 from ..content.handout import Handout
 from ..content.links import Link, links
-from ..content.navigation import START_PAGE, entry_link
 from ..content.notebooks import about_cell, read_notebook
 from ..content.settings import matching_files, read_settings
 
 
 def dead_links(course: Path, handout: Handout) -> Iterator[str]:
-    excluded = {
+    # Students' copies lose a link to a notebook that is excluded, or that was shipped and dropped.
+    navigation = handout.navigation
+    left_out = navigation.shipped.keys() - handout.files - navigation.renamed.keys()
+    left_out |= {
         re.sub(r"^assignments/source/[^/]+", "homework", shown_path(course, path))
         for path in matching_files(course, read_settings(course).files.exclude)
     }
@@ -29,13 +31,9 @@ def dead_links(course: Path, handout: Handout) -> Iterator[str]:
         for index, cell in enumerate(read_notebook(path).cells):
             if cell.cell_type != "markdown":
                 continue
-            # The start page's entry for a dropped notebook goes by itself.
-            entries = list(map(entry_link, cell.source.split("\n"))) if name == START_PAGE else []
             for link in links(cell.source):
                 file = link.file(name)
-                if file.endswith(".ipynb") and file in excluded:
-                    continue
-                if link in entries and file in handout.navigation.shipped.keys() - handout.files:
+                if file.endswith(".ipynb") and file in left_out:
                     continue
                 if problem := _problem(link, name, cell, handout):
                     problem = f"the link to {link.target} is dead: {problem}."

@@ -1,14 +1,27 @@
-"""Grades a homework's own solution and its blank, as if two students had handed them in."""
+"""Tries a homework's questions, and grades its solution and its blank as two students' work."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from lsq_widgets.grading.autograde import Autograder, can_sandbox
 from lsq_widgets.grading.model import Cell, Limits, Result, number
+from lsq_widgets.homework.trial import try_question
 
 from ..content.assignment import load_assignment
-from ..content.edition import shown_path
+from ..content.edition import SOURCES, question_files, shown_path
 from ..content.notebooks import about_cell
+from ..content.origin import is_generated
+from ..content.questions import about_hand_edits, load_questions
+
+
+def try_questions(course: Path, name: str) -> Iterator[str]:
+    """Tries each question with many students' numbers."""
+    if path := question_files(course).get(name):
+        if not is_generated(course / SOURCES / name / f"{name}.ipynb"):
+            yield about_hand_edits(name)
+        for variable, question in load_questions(course, name).items():
+            for fault in try_question(question):
+                yield f"{shown_path(course, path)}, {variable}: {fault}"
 
 
 def run_homework(course: Path, name: str) -> Iterator[str]:

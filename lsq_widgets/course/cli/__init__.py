@@ -107,12 +107,15 @@ def init(
 
 @app.command()
 def check(
+    name: Annotated[
+        str | None, Argument(metavar="[NAME]", help="Run only this homework, and no lesson.")
+    ] = None,
     run: Annotated[bool, Option(help="Also run every lesson and homework.")] = True,
 ) -> None:
     """Find dead links, missing files, stale outputs, wrong marks and leaks before students do."""
     from ..check.course import check_course
 
-    report = check_course(course_here(), run=run)
+    report = check_course(course_here(), run=run, only=name)
     echo(report.summary())
     raise Exit(1 if report.faults else 0)
 

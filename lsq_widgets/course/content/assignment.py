@@ -15,6 +15,7 @@ from .blanks import Release
 from .edition import SOURCES, homework_sources, shown_path
 from .markers import marker_fault, visible_secret
 from .notebooks import grading_of, is_homework, notebook_title, read_notebook
+from .questions import write_notebook
 from .settings import nbgrader_settings, read_settings
 from .student_files import about_undeclared, homework_files
 
@@ -24,6 +25,7 @@ def load_assignment(course: Path, name: str) -> Assignment:
 
     So marks that were given earlier can still be opened, changed and exported.
     """
+    write_notebook(course, name)
     folder = course / SOURCES / name
     releases, given, undeclared = homework_files(course, name, public=False)
     # The rest are the instructor's own notebooks, which `exclude` keeps back.

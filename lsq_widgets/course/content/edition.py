@@ -10,6 +10,8 @@ from ..errors import CourseError
 Files = dict[str, bytes]  # contents by relative path, written with "/"
 
 SOURCES = Path("assignments", "source")
+# Not among the sources, since nbgrader would release the file with its homework.
+QUESTIONS = Path("assignments", "questions")
 NBGRADER_CONFIG = Path("assignments", "nbgrader_config.py")
 STUDENT_VIEW = "binder/jupyter"
 # What Jupyter, Python, editors and file browsers leave in a folder.
@@ -49,11 +51,16 @@ def course_path(course: Path, part: str | Path) -> Path:
 
 
 def homework_sources(course: Path) -> dict[str, list[Path]]:
-    """The source notebooks of each homework, by the homework's name."""
-    sources: dict[str, list[Path]] = {}
+    """The source notebooks of each homework, by name. A new file of questions has none yet."""
+    sources: dict[str, list[Path]] = {name: [] for name in question_files(course)}
     for path in all_sources(course):
         sources.setdefault(path.parent.name, []).append(path)
-    return sources
+    return dict(sorted(sources.items()))
+
+
+def question_files(course: Path) -> dict[str, Path]:
+    """The file of each homework that is written as Questions, by the homework's name."""
+    return {path.stem: path for path in sorted((course / QUESTIONS).glob("[!.]*.py"))}
 
 
 def all_sources(course: Path) -> list[Path]:
@@ -74,6 +81,8 @@ def sources_of(course: Path, name: str) -> list[Path]:
 def homework_of(name: str) -> str:
     """The homework that a file of the course belongs to, or "" for any other file."""
     path = Path(name)
+    if path.parent == QUESTIONS:
+        return path.stem.partition("-")[0]  # hw2-residuals.png belongs to hw2.
     return path.parts[len(SOURCES.parts)] if path.parent.is_relative_to(SOURCES) else ""
 
 

@@ -11,6 +11,7 @@ from .markers import visible_secret
 from .navigation import START_PAGE, Navigation, plain_start_page
 from .notebooks import about_cell, notebook_bytes, notebook_title, read_notebook
 from .origin import read_origin, renamed_lessons, shipped_titles
+from .questions import write_notebook
 from .scratch_cells import scratch_cells
 from .settings import read_settings
 from .student_files import about_undeclared, homework_files, lesson_files
@@ -35,7 +36,7 @@ class Handout:
 
 
 def hand_out(course: Path, homework: Iterable[str], *, checking: bool = False) -> Handout:
-    """The lessons, the blanks of the named homework, and their other files. Writes nothing.
+    """The lessons, the blanks of the named homework, and their other files.
 
     An undeclared file or a secret left in a blank stops it, unless the caller is only `checking`.
     """
@@ -50,6 +51,7 @@ def hand_out(course: Path, homework: Iterable[str], *, checking: bool = False) -
 
     faults: list[str] = []
     for name in homework:
+        write_notebook(course, name)
         releases, given, more = homework_files(course, name)
         undeclared += more
         for path in given:

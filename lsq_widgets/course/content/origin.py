@@ -27,6 +27,7 @@ __pycache__/
 
 # Students' records, past terms too. In assignments/, only sources and settings are tracked.
 /assignments/*
+!/assignments/questions/
 !/assignments/source/
 !/assignments/nbgrader_config.py
 !/assignments/autotests.yml
@@ -75,7 +76,7 @@ def shipped_files() -> Files:
     """The instructor's edition of this release."""
     root = edition_root()
     files = {NBGRADER_CONFIG.as_posix(): (root / NBGRADER_CONFIG).read_bytes()}
-    for part in ("notebooks/", "assignments/source/", "binder/"):
+    for part in ("notebooks/", "assignments/questions/", "assignments/source/", "binder/"):
         files |= read_files(root / part, part)
     return files | {".gitignore": _IGNORED.encode()}
 
@@ -106,6 +107,15 @@ def write_origin(course: Path, origin: Origin) -> None:
 def present_version(course: Path, name: str) -> Version | None:
     path = course / name
     return Version.of(name, path.read_bytes()) if path.is_file() else None
+
+
+def is_generated(path: Path) -> bool:
+    """Whether it is a notebook that lsq wrote from questions, and that nobody has edited since.
+
+    Such a notebook has the digest of its own writing in its metadata.
+    """
+    content = path.read_bytes() if path.is_file() else b""
+    return Version.of(path.name, content).writing.encode() in content
 
 
 def renamed_lessons(origin: Origin, files: Files) -> dict[str, str]:

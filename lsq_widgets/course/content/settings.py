@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from traitlets.config import Config, PyFileConfigLoader
 
 from ..errors import CourseError
-from .edition import NBGRADER_CONFIG, SOURCES, homework_sources, visible_files
+from .edition import NBGRADER_CONFIG, QUESTIONS, SOURCES, homework_sources, visible_files
 
 SETTINGS = "course.toml"
 _DUE = "a date and time with its zone and no quotes, such as 2027-01-15T17:00:00+05:30"
@@ -109,7 +109,8 @@ def release_folder(course: Path) -> Path:
 
 def course_material(course: Path) -> list[Path]:
     """The files that say what the lessons and homework are. None is a record."""
-    parts = [course / SETTINGS, course / "notebooks", course / SOURCES, release_folder(course)]
+    parts = [course / part for part in (SETTINGS, "notebooks", QUESTIONS, SOURCES)]
+    parts.append(release_folder(course))
     for pattern in ("*.py", "*.yml", "*.ipynb"):  # nbgrader's settings, templates and header
         parts += (course / SOURCES.parent).glob(pattern)
     return [file for path in parts if path.is_relative_to(course) for file in visible_files(path)]

@@ -12,6 +12,7 @@ from lsq_widgets.notebook.saving import write_atomically
 from ..content.edition import edition_root, homework_of, homework_sources, read_files, shown_path
 from ..content.origin import (
     Version,
+    is_generated,
     present_version,
     read_origin,
     renamed_lessons,
@@ -54,17 +55,27 @@ def update_course(course: Path, homework: Collection[str]) -> list[str]:
 
     renamed = renamed_lessons(origin, read_files(course / "notebooks", "notebooks/"))
     present, given = homework_sources(course), set(map(homework_of, origin))
+    # These are written from the course's own file of questions, whichever version that is.
+    generated = {name for name in files if is_generated(course / name)}
+    edited = {
+        homework_of(name)
+        for name, old in origin.items()
+        if (own := present_version(course, name)) and own.writing != old.writing
+    }
     listed: dict[Action, list[str]] = {}
     waiting, record = set(), {}
     for name in sorted({*origin, *files}):
         place, owner = renamed.get(name, name), homework_of(name)
         old, new = origin.get(name), Version.of(name, files[name]) if name in files else None
         action = _action(name, old, new, present_version(course, place))
+        if name in generated:
+            action = Action.NOTHING
         # A homework's files change together, and only on request: marks depend on them.
         if owner and action in (Action.ADD, Action.REPLACE, Action.REMOVE):
             if owner not in present:
                 action = Action.DROPPED if owner in given else action
-            elif owner not in given:
+            elif owner not in given or (name.endswith(".py") and not old and owner in edited):
+                # A new file of questions would take the place of the instructor's own notebook.
                 action = Action.BOTH
             elif owner not in homework:
                 action, new = Action.WAIT, old  # The record stays, so it is offered again.

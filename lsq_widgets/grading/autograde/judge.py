@@ -128,7 +128,10 @@ class Judge:
                         outcome.run.value = final_value(eval(statement, self._space))
                     except CheckFailed as failure:
                         failures.append(failure)
+                        # A loop or a function stops at its first failure.
+                        outcome.was_cut_short |= statement.co_names[0] != "check"
             except (Exception, SystemExit) as error:
+                outcome.was_cut_short = True
                 if not failures:
                     outcome.run = CellRun(raised=type(error), message=str(error)[:300])
                     if isinstance(error, NameError) and error.name in step.answers:

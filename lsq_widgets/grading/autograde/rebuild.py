@@ -19,7 +19,8 @@ class Outcome:
 
     `findings` are those of a test outside the sandbox, and `unset` is an answer that it lacked.
     `restored` are the given data that were put back for it. A cell `is_private` if a hidden test
-    had been in the student's process by its end.
+    had been in the student's process by its end. A test that `was_cut_short` did not make all of
+    its checks.
     """
 
     was_run: bool = False
@@ -29,6 +30,7 @@ class Outcome:
     findings: Findings | None = None
     unset: str = ""
     is_private: bool = False
+    was_cut_short: bool = False
 
 
 @dataclass(eq=False)

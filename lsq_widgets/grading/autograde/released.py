@@ -1,8 +1,10 @@
 """Compare a student's cell with the one that they were given."""
 
 import hashlib
+import json
 import re
 from functools import lru_cache
+from pathlib import Path
 
 from lsq_widgets.notebook.cells import SavedCell, marker_in, squeezed, without_marker
 
@@ -10,8 +12,11 @@ from ..model import Cell
 
 # A link follows its lesson when that is renamed or dropped.
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\([^()\s]*\)")
+# The cells of Homework 1 to 3 as releases 0.1 to 0.3 gave them out, by homework and cell id.
+_EARLIER = json.loads(Path(__file__).with_name("earlier_wording.json").read_bytes())
 
 
+@lru_cache(maxsize=2048)
 def comparable(text: str) -> str:
     return squeezed(_LINK.sub(r"\1", text))
 
@@ -22,7 +27,8 @@ def marker_of(cell: Cell) -> str:
 
 def versions_of(cell: Cell) -> list[str]:
     """The cell as it is released now, and as it was before."""
-    return [cell.text, *cell.about.get("earlier", [])]
+    shipped = _EARLIER.get(cell.notebook, {}).get(cell.id, [])
+    return [cell.text, *cell.about.get("earlier", []), *shipped]
 
 
 @lru_cache(maxsize=1024)

@@ -60,7 +60,7 @@ def _traits(cells: list[SavedCell] | list[Cell]) -> _Traits:
     prose = {
         comparable(cell.text)
         for cell in cells
-        if cell.type == "markdown" and not cell.grade_id and not marker_in(cell.text)
+        if cell.type == "markdown" and not (cell.nbgrader.get("solution") or marker_in(cell.text))
     }
     answers = {c.grade_id if c.nbgrader.get("solution") else marker_in(c.text) for c in cells}
     return prose - {""}, answers - {""}

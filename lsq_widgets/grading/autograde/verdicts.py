@@ -23,6 +23,8 @@ def judge_test(test: Cell, outcome: Outcome, work: list[Placed], answer: str) ->
     run, findings = outcome.run, outcome.findings or _NO_FINDINGS
     has_failed = run.raised or run.stopped
     score = 0 if has_failed or run.warned else _earned(run.value, test.points)
+    if run.raised is CheckFailed and not outcome.was_cut_short:
+        score = round(test.points * findings.share, 2)  # Each number has its own marks.
     is_right = score == test.points and not has_failed
     slips = [] if is_right else list(filter(None, map(_what_failed, work)))
     is_untouched = bool(work) and all(cell.is_blank for cell in work)
@@ -103,7 +105,7 @@ def _why_lost(test: Cell, outcome: Outcome) -> str:
     run = outcome.run
     if run.stopped:
         return f"When it was tested, your code {_too_much(run)}"
-    if run.raised is CheckFailed and outcome.findings:
+    if run.raised in (CheckFailed, None) and outcome.findings and outcome.findings.feedback:
         return outcome.findings.feedback
     if outcome.unset:
         return f"{outcome.unset} had no value when your notebook was run from the top."

@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from ...content.blanks import release_homework
-from ...content.edition import SOURCES, Files, all_sources, shown_path, visible_files
+from ...content.edition import (
+    SOURCES,
+    Files,
+    all_sources,
+    question_files,
+    shown_path,
+    visible_files,
+)
 from ...content.links import replace_links
 from ...content.markers import letters
 from ...content.notebooks import grading_of
@@ -50,6 +57,9 @@ class LeakFinder:
         self._secrets: dict[str, str] = {}
         for path in all_sources(course):
             self._learn(course, path)
+        for path in question_files(course).values():
+            if len(secret := letters(path.read_text("utf-8", "replace"))) >= _SHORTEST_SECRET:
+                self._secrets[secret] = f"the questions in {path.name}, with their answers"
         self._records_by_size: dict[int, list[Path]] = {}
         assignments = course / SOURCES.parent
         for path in visible_files(assignments):
@@ -80,6 +90,8 @@ class LeakFinder:
         """Why the file must not be public, if it must not. `old` is for past versions."""
         if _RECORD_PATH.search(name) or content.startswith(b"SQLite format 3"):
             return "is a student's record"
+        if "assignments/questions/" in name:
+            return "holds a homework's questions, with their answers"
         text = content.decode(errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
         cells = _cells(text)
         # Someone may hand in a lecture or an earlier blank, so notebooks go by their answers.

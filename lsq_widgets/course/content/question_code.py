@@ -1,0 +1,88 @@
+"""Cuts a file of questions down to the code that a check needs.
+
+Self-checks run in the student's own Python, so students get a copy of the questions. The copy is
+written from the file's syntax tree, which has no comments. It has no secret, and no line that only
+a secret uses.
+"""
+
+import ast
+from collections.abc import Iterator, Mapping
+from symtable import SymbolTable, symtable
+from typing import Any
+
+from lsq_widgets.homework import Question, QuestionError
+from lsq_widgets.notebook.cells import squeezed
+from lsq_widgets.notebook.names import names_in
+
+# No check reads these. Without them, a change of wording makes the grader run nobody again.
+_FOR_READERS = {"title", "starter", "solution", "rubric", "working", "given", "cell_ids"}
+# Only a call that is reached through these has all of its values in plain sight.
+_PLAIN = (ast.Module, ast.Assign, ast.Call, ast.keyword, ast.List, ast.Tuple, ast.BinOp)
+
+
+class QuestionCode:
+    """`with_keys` and `for_students` are the file's statements, with and without its secrets."""
+
+    def __init__(self, homework: str, code: str, questions: Mapping[str, Question]) -> None:
+        self.homework, self.questions = homework, questions
+        self._names: dict[str, Any] = {}
+        exec(code, self._names)
+        tree = ast.parse(code)
+        parts = [part for question in questions.values() for part in question.parts]
+        texts = [question.text for question in questions.values()]
+        texts += [text for p in parts for text in (p.prompt, p.working, p.solution, p.rubric)]
+        prose = set(map(squeezed, texts))
+        made = {call: eval(ast.unparse(call), self._names) for call in self._library_calls(tree)}
+        if sum(isinstance(each, Question) for each in made.values()) > len(questions):
+            raise QuestionError("Give each Question a name of its own, as in: first = Question(…)")
+        in_plain_sight = {getattr(each, "id", "") for each in made.values()}
+        for part in parts:
+            if "right" in part.secrets and part.id not in in_plain_sight:
+                raise QuestionError(
+                    f"The part {part.id} has a secret, and is made in a function, in a loop or "
+                    "with **. There the secret cannot be taken out of students' copies. Write "
+                    "the part out in its Question's list of parts."
+                )
+
+        for node in ast.walk(tree):
+            match node:
+                case ast.Expr(value=ast.Constant() as docstring):
+                    docstring.value = ""
+                case ast.Constant(value=str(text)) if " " in text and squeezed(text) in prose:
+                    node.value = ""
+        for call in made:
+            call.keywords = [word for word in call.keywords if word.arg not in _FOR_READERS]
+        self.with_keys = list(map(ast.unparse, tree.body))
+        for call, each in made.items():
+            secrets = getattr(each, "secrets", ())
+            call.keywords = [word for word in call.keywords if word.arg not in secrets]
+        self.for_students = list(map(ast.unparse, tree.body))
+
+    def _library_calls(self, node: ast.AST) -> Iterator[ast.Call]:
+        """The calls that make a Question or a part, with every argument written out."""
+        if isinstance(node, ast.Call):
+            called = eval(ast.unparse(node.func), self._names)
+            is_ours = str(getattr(called, "__module__", "")).startswith("lsq_widgets.homework")
+            if not (is_ours and all(word.arg for word in node.keywords)):
+                return
+            yield node
+        if isinstance(node, _PLAIN):
+            for child in ast.iter_child_nodes(node):
+                yield from self._library_calls(child)
+
+
+def code_for(names: set[str], statements: list[str]) -> str:
+    """The statements that make these names, with all that those use."""
+    needed, kept = names | {"*"}, set[str]()
+    sets = {each: names_in(each).bound | names_in(each).changed for each in statements}
+    while more := {each for each in statements if sets[each] & needed} - kept:
+        kept |= more
+        needed.update(*(_global_names(symtable(each, "", "exec")) for each in more))
+    return "\n".join(each for each in statements if each in kept)
+
+
+def _global_names(scope: SymbolTable) -> Iterator[str]:
+    """An argument called g is not the file's own g, which may be a hidden answer."""
+    yield from (name.get_name() for name in scope.get_symbols() if name.is_global())
+    for inner in scope.get_children():
+        yield from _global_names(inner)

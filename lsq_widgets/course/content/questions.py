@@ -1,0 +1,152 @@
+"""A homework that is written as a file of Questions, and the source notebook made from it."""
+
+import ast
+import mimetypes
+import re
+import traceback
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from inspect import cleandoc
+from pathlib import Path
+from textwrap import dedent
+
+from nbformat import NotebookNode, v4
+
+from lsq_widgets.homework import Question, QuestionError, load
+from lsq_widgets.notebook.names import names_in
+from lsq_widgets.notebook.saving import write_atomically
+
+from ..errors import CourseError
+from .edition import QUESTIONS, SOURCES, digest, homework_sources, question_files, visible_files
+from .notebooks import KERNEL, notebook_bytes
+from .origin import Version, is_generated
+from .question_cells import homework_cells
+from .question_code import QuestionCode
+from .settings import read_settings
+
+
+def start_homework(course: Path, name: str) -> str:
+    """Write the example as a new homework. Returns what to tell the instructor."""
+    if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
+        raise CourseError(f"{name!r} cannot name a homework. Use letters and digits, as in hw4.")
+    # On a Mac and on Windows, HW1 and hw1 are one file.
+    if name.lower() in map(str.lower, homework_sources(course)):
+        raise CourseError(f"There is a homework called {name} already. Choose another name.")
+    example = Path(__file__).with_name("new_homework.txt").read_bytes()
+    write_atomically(course / QUESTIONS / f"{name}.py", example)
+    write_notebook(course, name)
+    return (
+        f"Wrote assignments/questions/{name}.py, an example that already works. Edit that file.\n"
+        f"Then test it with `lsq check {name}`, and see it as a student does with `lsq start`."
+    )
+
+
+def load_questions(course: Path, name: str) -> dict[str, Question]:
+    """The homework's questions, with their keys, by their names in its file."""
+    if name not in question_files(course):
+        raise CourseError(f"There is no assignments/questions/{name}.py. See lsq new-homework.")
+    with _naming_the_line(name):
+        code = _code(course, name)
+        # A function would see only the last value, and a hidden one could go out with the first.
+        _refuse_repeats(
+            variable
+            for statement in ast.parse(code).body
+            if isinstance(statement, ast.Assign | ast.FunctionDef)
+            for variable in names_in(ast.unparse(statement)).assigned
+        )
+        if not (questions := load(name, code)):
+            raise QuestionError("It has no question. Write each as: first = Question(…)")
+    for question in questions.values():
+        question.text, question.given = cleandoc(question.text), dedent(question.given).strip()
+        for part in question.parts:
+            part.prompt, part.rubric = cleandoc(part.prompt), cleandoc(part.rubric)
+            part.starter, part.solution = (
+                dedent(part.starter).strip(),
+                dedent(part.solution).strip(),
+            )
+    return questions
+
+
+def opening_text(course: Path, name: str) -> str:
+    """The file's docstring, as Markdown whose first line is the homework's title."""
+    return f"# {(ast.get_docstring(ast.parse(_code(course, name))) or name).lstrip('# ')}"
+
+
+def write_notebook(course: Path, name: str) -> None:
+    """Bring the source notebook up to date, if the homework has a file of questions.
+
+    It is rewritten only when the file, a picture or the deadline has changed. So an upgrade of lsq
+    changes no notebook, and no mark.
+    """
+    if name not in question_files(course):
+        return
+    path, due = course / SOURCES / name / f"{name}.ipynb", read_settings(course).homework(name).due
+    with _naming_the_line(name):
+        code = _code(course, name)
+    pictures = [file for file in visible_files(course / QUESTIONS) if f"]({file.name})" in code]
+    made_from = digest(f"{code} {due}".encode() + b"".join(map(Path.read_bytes, pictures)))
+    if path.exists() and made_from.encode() in path.read_bytes():
+        return
+    if path.exists() and not is_generated(path):
+        raise CourseError(f"Nothing was overwritten. {about_hand_edits(name)}")
+
+    questions = load_questions(course, name)
+    deadline = f"**Due:** {due:%A} {due.day} {due:%B %Y, %H:%M (%Z)}" if due else ""
+    with _naming_the_line(name):
+        cut = QuestionCode(name, code, questions)
+        cells = list(homework_cells(cut, opening_text(course, name), deadline))
+        _refuse_repeats(cell.id for cell in cells)
+        parts = (part for question in questions.values() for part in question.parts)
+        _refuse_repeats(["check", *(box.variable for part in parts for box in part.boxes)])
+    for cell in cells:
+        _attach(cell, pictures)
+    notebook = v4.new_notebook(metadata={"kernelspec": KERNEL})
+    notebook.cells = cells
+    writing = Version.of(path.name, notebook_bytes(notebook)).writing
+    notebook.metadata.lsq_questions = {"made_from": made_from, "writing": writing}
+    write_atomically(path, notebook_bytes(notebook))
+
+
+def about_hand_edits(name: str) -> str:
+    return (
+        f"assignments/source/{name}/{name}.ipynb was edited or written by hand, so it does not "
+        f"follow assignments/questions/{name}.py. To use the questions, copy your changes into "
+        f"{name}.py, and then move the notebook out of assignments/. To keep the notebook "
+        f"instead, move {name}.py out of assignments/."
+    )
+
+
+def _code(course: Path, name: str) -> str:
+    return question_files(course)[name].read_text(encoding="utf-8-sig")
+
+
+@contextmanager
+def _naming_the_line(name: str) -> Iterator[None]:
+    """Turns any error in the instructor's code into a message."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == f"<{name}>"]
+        reason = str(error) if isinstance(error, QuestionError) else repr(error)
+        if isinstance(error, SyntaxError):
+            lines, reason = [error.lineno], f"Python cannot read this: {error.msg}"
+        place = f", line {lines[-1]}" if lines else ""
+        raise CourseError(f"assignments/questions/{name}.py{place}: {reason}") from error
+
+
+def _refuse_repeats(names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise QuestionError(f"The name {name} is used twice. Change one of them.")
+
+
+def _attach(cell: NotebookNode, pictures: list[Path]) -> None:
+    """A picture goes inside the notebook, so that it still shows in a downloaded copy."""
+    for path in pictures:
+        if f"]({path.name})" in cell.source:
+            cell.source = cell.source.replace(f"]({path.name})", f"](attachment:{path.name})")
+            picture = {mimetypes.guess_type(path)[0]: b64encode(path.read_bytes()).decode()}
+            cell.setdefault("attachments", {})[path.name] = picture
