@@ -7,7 +7,7 @@ import {
   pearson,
   ranked,
 } from "../../lsq_widgets/widgets/core/js/coefficients.js";
-import { nextStep, shownR } from "../../lsq_widgets/widgets/correlation/js/state.js";
+import { nextStep, products, shownR, verdict } from "../../lsq_widgets/widgets/correlation/js/state.js";
 import {
   labelsOf,
   shownFigures,
@@ -56,6 +56,23 @@ test("Python's figures replace the preview, and none is shown before the slide",
   assert.deepEqual(shown(true, true), result);
   assert.equal(shown(true, false).rho.text, "ρ = 0.74");
   assert.deepEqual([shown(false, true).rho.text, shown(false, true).ranks], ["ρ = ?", []]);
+});
+
+test("a guess is judged on the cloud as it was dealt", () => {
+  const now = { clouds: [EXAMPLE, FALLING], cloud: 0, points: EXAMPLE, guesses: { 0: 0.77 } };
+  assert.equal(verdict(now), "Your guess was exactly right.");
+  assert.equal(
+    verdict({ ...now, cloud: 1, points: [...FALLING, [9, 9]], guesses: { 0: 0.77, 1: -0.7 } }),
+    "At the start, r = −1.00. Your guess was 0.30 away. Your average miss over 2 clouds is 0.15.",
+  );
+});
+
+test("products are drawn by their sign", () => {
+  const { marks, labels, text } = products(pairs([0, 1, 2, 3, 4], [0, 3, 9, 1, -3]), [[0, 9], [0, 9]]);
+  const positive = marks.filter(({ style }) => style === "points").flatMap(({ points }) => points);
+  assert.deepEqual(positive, pairs([2, 0, 0, 2], [2, 2, 0, 0]));
+  assert.deepEqual(labels.map(([, sign]) => sign), ["x̄", "ȳ", "+", "−", "−", "−"]);
+  assert.equal(text, "Sum of products = 4 − 12 = −8");
 });
 
 test("the axes stretch only for a point at their edge", () => {

@@ -29,14 +29,10 @@ def test_a_change_that_follows_a_lost_one_is_not_applied():
     assert sent == [{"kind": "resend"}]
 
 
-@pytest.mark.parametrize(
-    ("guess", "verdict"),
-    [((2.2, 0.6), "as good as"), ((4, 0), "2.5 times"), ((2.4, 0.6), "8.3% above")],
-)
-def test_fit_line_says_how_close_the_guess_came(guess, verdict):
-    explorer = FitExplorer(X, Y, guess=guess)
+def test_there_is_no_fit_until_it_is_asked_for():
+    explorer = FitExplorer(X, Y, guess=(4, 0))
     assert "fit" not in explorer.result
-    assert verdict in change(explorer, fitted=True)["verdict"]
+    assert change(explorer, fitted=True)["fit"]["equation"] == "ŷ = 2.2 + 0.6x"
 
 
 @pytest.mark.parametrize(

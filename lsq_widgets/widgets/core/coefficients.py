@@ -20,14 +20,10 @@ def rounded(value: float) -> float:
     return math.copysign(math.floor(abs(value) * 100 + 0.5 + 1e-9), value) / 100
 
 
-def two_places(value: float) -> str:
-    return f"{rounded(value):z.2f}".replace("-", "−")
-
-
 def coefficient(name: str, value: float) -> Json:
     """Only a perfect correlation is said to equal 1."""
     sign = "≈" if abs(rounded(value)) == 1 and abs(abs(value) - 1) > 1e-12 else "="
-    return {"value": value, "text": f"{name} {sign} {two_places(value)}"}
+    return {"value": value, "text": f"{name} {sign} {rounded(value):z.2f}".replace("-", "−")}
 
 
 def axes_with_room(pairs: Pairs, room: float) -> list[Json]:

@@ -16,18 +16,6 @@ def _tidy(value: float, span: float) -> float:
     return round(float(value), 1 - math.floor(math.log10(span)))
 
 
-def _how_close(own_sse: float, best_sse: float) -> str:
-    if own_sse <= best_sse * 1.0005:
-        return "Your line is as good as the least squares line. No line has a smaller S."
-    if best_sse <= 1e-20 * own_sse:
-        return "The least squares line passes through every point, and yours does not yet."
-    ratio = own_sse / best_sse
-    if ratio >= 2:
-        return f"Your S is {format_number(ratio, 3)} times the smallest possible."
-    praise = "Very close!" if ratio < 1.05 else "Can you get closer?"
-    return f"Your S is {format_number(100 * (ratio - 1), 2)}% above the smallest possible. {praise}"
-
-
 def starting_line(pairs: Pairs, guess: Numbers | None) -> Json:
     """The line's part of the work. Without a guess it is level, at about the mean of y."""
     width = np.ptp(pairs.x) or 1
@@ -83,4 +71,3 @@ def add_own_line(result: Json, pairs: Pairs, work: Json, fit: Fit | None, all_to
     if fit is not None:
         # The two lines are scored alike, to be read one above the other.
         result["fit"]["figures"] = _figures(fit.residuals, all_totals)
-        result["verdict"] = _how_close(residuals @ residuals, fit.sse)

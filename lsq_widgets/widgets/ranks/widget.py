@@ -6,33 +6,18 @@ from string import ascii_uppercase
 import numpy as np
 
 from ...data import Pairs
-from ...data.pairs import Floats, Numbers
-from ...fitting import format_number, pearson, ranks, spearman
+from ...data.pairs import Numbers
+from ...fitting import pearson, ranks, spearman
 from ..core.coefficients import (
     CoefficientWidget,
     axes_with_room,
     coefficient,
-    two_places,
 )
 from ..core.curves import given_pairs
 from ..core.plots import axis, plot
 from ..core.widget import Json, chosen_parts
 
 PARTS = ("slide", "table", "shortcuts")
-
-
-def _shortcuts(of_x: Floats, of_y: Floats) -> list[Json]:
-    n, squares = len(of_x), np.square(of_x - of_y).sum()
-    sizes = np.concatenate([np.unique(each, return_counts=True)[1] for each in (of_x, of_y)])
-    correction = (sizes**3 - sizes).sum() / 12
-    totals = {
-        f"Shortcut, with Σd² = {format_number(squares, 8)}": squares,
-        f"Corrected, with T = {format_number(correction, 8)}": squares + correction,
-    }
-    return [
-        {"name": name, "text": two_places(1 - 6 * total / (n**3 - n))}
-        for name, total in totals.items()
-    ]
 
 
 class RankExplorer(CoefficientWidget):
@@ -75,14 +60,11 @@ class RankExplorer(CoefficientWidget):
             return {"r": r, "summary": f"{r['text']}. Press Slide into ranks."}
         of_x, of_y = ranks(pairs.x), ranks(pairs.y)
         rho = coefficient("ρ", spearman(pairs).r)
-        shortcuts = _shortcuts(of_x, of_y) if "shortcuts" in self.options["show"] else []
-        said = [r["text"], rho["text"], *(f"{each['name']}: {each['text']}" for each in shortcuts)]
         return {
             "r": r,
             "rho": rho,
             "ranks": np.column_stack([of_x, of_y]).tolist(),
-            "shortcuts": shortcuts,
-            "summary": f"{'. '.join(said)}.",
+            "summary": f"{r['text']}. {rho['text']}.",
         }
 
     def still(self) -> list[Json]:

@@ -48,3 +48,5 @@ else for (const link of document.querySelectorAll(`a[href^="${root}app/"]`)) lin
 
 // After "Erase my work" in another tab, this one must not show the work, or store it again.
 addEventListener("storage", ({ key }) => key === `lsq-site erased ${sitePath}` && location.reload());
+// A page that Back brings out of the browser's memory has missed such news.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

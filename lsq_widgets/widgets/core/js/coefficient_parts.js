@@ -25,8 +25,8 @@ export function gauge(name, caption, read) {
  * Lets the plot's points be moved, added and removed, whenever `allowed()` says so. `below` is what
  * goes under the plots, and `draw(marks)` draws the plot with the marks that that function gives.
  */
-export function editablePoints(work, plot, askPython, allowed = () => true) {
-  const editor = pointEditor(work, plot, { movable: true, allowed, askPython: () => askPython });
+export function editablePoints(work, plot, allowed = () => true) {
+  const editor = pointEditor(work, plot, { movable: true, allowed });
   draggable(plot, work, editor.grabPoint);
   return {
     below: [

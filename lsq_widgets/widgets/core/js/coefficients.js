@@ -1,9 +1,11 @@
-// r and the ranks, previewed during a drag. Python's figures replace these when it ends.
+// r and the ranks, for a drag and for a lesson's page. Python's figures replace these if it runs.
 import { bestLine } from "./line_math.js";
+
+export const swapped = (points) => points.map(([x, y]) => [y, x]);
 
 /** Null when x or y is the same throughout. */
 export function pearson(points) {
-  const [yOnX, xOnY] = [bestLine(points), bestLine(points.map(([x, y]) => [y, x]))];
+  const [yOnX, xOnY] = [bestLine(points), bestLine(swapped(points))];
   return yOnX && xOnY && yOnX.b * Math.sqrt(yOnX.sxx / xOnY.sxx);
 }
 
@@ -19,10 +21,9 @@ export function ranked(points) {
 }
 
 /** Rounded as by hand, so that 0.625 is 0.63. */
-export function twoPlaces(value) {
-  const hundredths = Math.floor(Math.abs(value) * 100 + 0.5 + 1e-9);
-  return `${value < 0 && hundredths ? "−" : ""}${(hundredths / 100).toFixed(2)}`;
-}
+export const toHundredths = (value) => (Math.sign(value) * Math.floor(Math.abs(value) * 100 + 0.5 + 1e-9)) / 100;
+
+export const twoPlaces = (value) => toHundredths(value).toFixed(2).replace("-", "−");
 
 /** As Python's `coefficient` gives it. */
 export function coefficient(name, value) {

@@ -39,10 +39,10 @@ function choice(isDue, text, ...buttons) {
   return html("div", { role: "alert" }, () => isDue() && message);
 }
 
-/** What a screen reader is told of a change when Python has no summary of it. */
+/** What a screen reader is told of a change when there is no Python to sum it up. */
 function figuresShown(root) {
-  const figures = root.querySelectorAll(".lsq-readout > *, .lsq-gauge:not([hidden]) b, .lsq-verdict");
-  return Array.from(figures, (figure) => figure.textContent).filter(Boolean).join(". ");
+  const figures = root.querySelectorAll(".lsq-readout > *, .lsq-gauge:not([hidden]) b, .lsq-problem");
+  return Array.from(figures, (figure) => figure.textContent);
 }
 
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
@@ -55,6 +55,7 @@ function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
 /**
  * `build(work, say)` gives `element`, which may be a list, and `undoable: false` if there is no way
  * back. For `needsPython`, see standalone.js. If it gives `draw`, that is called first, and returns the scene for the elements to show.
+ * A scene's `spoken` lists what the browser has to add, for a screen reader, to Python's summary.
  */
 export function mount(el, model, build) {
   hearEveryMessage(model);
@@ -118,12 +119,13 @@ export function mount(el, model, build) {
   function redraw() {
     late = work.python.late;
     root.dataset.fresh = work.fresh;
-    drawAll(root, draw?.());
-    const isFinal = work.fresh || work.python.state === "absent";
-    if (isFinal && work.now === work.settled && work.now !== announced) {
+    const scene = draw?.();
+    drawAll(root, scene);
+    const isAlone = work.python.state === "absent";
+    if ((work.fresh || isAlone) && work.now === work.settled && work.now !== announced) {
       announced = work.now;
-      const summary = work.result.summary ?? figuresShown(root);
-      if (summary) say(summary);
+      const summary = [isAlone ? figuresShown(root) : work.result.summary, scene?.spoken].flat().filter(Boolean);
+      if (summary.length) say(summary.join(" "));
     }
   }
   function watchKernel() {
@@ -140,7 +142,7 @@ export function mount(el, model, build) {
   const listening = new AbortController();
   const { signal } = listening;
   document.addEventListener("pointerdown", letGo, { capture: true, signal });
-  for (const name of ["storage", "pageshow", ERASED]) {
+  for (const name of ["storage", ERASED]) {
     window.addEventListener(name, () => work.readBrowser(), { signal });
   }
 

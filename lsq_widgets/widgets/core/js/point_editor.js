@@ -97,7 +97,7 @@ export function pointEditor(work, plot, { movable, bars, askPython, allowed = ()
   const grabber = (marker, change, placesOf) => (pixels, reach) => {
     if (!marker || marker.hidden) return;
     const index = nearest(pixels, reach, placesOf);
-    const follow = (to) => work.preview(change(to), askPython());
+    const follow = (to) => work.preview(change(to), askPython?.());
     return index >= 0 && { follow, marker, start: () => choose(index) };
   };
   const grabPoint = grabber(pointHandle, (to) => movedTo(placeAt(to)));

@@ -5,7 +5,7 @@ import { slider } from "../../core/js/controls.js";
 import { button, enabledIf, html, shownIf } from "../../core/js/dom.js";
 import { Plot } from "../../core/js/plot.js";
 import { readout } from "../../core/js/readouts.js";
-import { isRevealed, nextStep, shownR } from "./state.js";
+import { isRevealed, nextStep, products, regressionLines, shownR, verdict } from "./state.js";
 
 export default function build(work) {
   const shown = (name) => work.options.show.includes(name);
@@ -14,7 +14,7 @@ export default function build(work) {
   const next = () => nextStep(work.now, work.options);
   const title = () => several() && `Cloud ${work.now.cloud + 1} of ${work.now.clouds.length}`;
   const plot = new Plot("data", title);
-  const editor = editablePoints(work, plot, shown("products") || shown("lines"), revealed);
+  const editor = editablePoints(work, plot, revealed);
   const step = button(() => next().label, () => work.commit(next().changes), "lsq-primary");
   const range = { key: "slider", min: -1, max: 1, step: 0.05, text: twoPlaces };
   function guessed() {
@@ -30,16 +30,26 @@ export default function build(work) {
     ],
     gauge("r", "", () => shownR(work)),
     shownIf(() => shown("guess") || several(), enabledIf(() => next().changes, step)),
-    html("p", "lsq-message lsq-sum", (result) => result.products),
-    html("div", {}, (result) => result.lines?.map(readout)),
-    html("p", "lsq-verdict", (result) => result.verdict),
+    html("p", "lsq-message lsq-sum", (scene) => scene.text),
+    html("div", {}, (scene) => scene.lines.map(readout)),
+    html("p", "lsq-verdict", (scene) => scene.verdict),
   );
 
   function draw() {
-    // Python's last answer may be about the cloud before, and must not give this one's r away.
-    const result = revealed() ? work.result : {};
-    editor.draw(() => [plot.described(result), plot.dots("points", work.now.points)]);
-    return result;
+    const { points } = work.now;
+    const scene = { lines: [], verdict: shown("guess") && revealed() && verdict(work.now) };
+    editor.draw(() => {
+      const ranges = [plot.xAxis.range, plot.yAxis.range];
+      // These parts would give r away before the guess, and need it to be defined.
+      if (shownR(work).value !== null) {
+        if (shown("products")) Object.assign(scene, products(points, ranges));
+        if (shown("lines")) scene.lines = regressionLines(points, ranges);
+      }
+      const lines = scene.lines.map((line) => plot.curve(line.style, line.points));
+      return [plot.described(scene), lines, plot.dots("points", points)];
+    });
+    const lines = scene.lines.map(({ name, equation }) => `${name}: ${equation}`);
+    return { ...scene, spoken: [scene.text, ...lines, scene.verdict] };
   }
   return { element: [html("div", "lsq-plots", plot.element, panel), editor.below], draw, needsPython: false };
 }

@@ -66,7 +66,7 @@ export default function build(work) {
     ),
     equations(work, shown),
     shown("criteria") && criteriaTable(() => ofFit("criteria")),
-    verdict(work),
+    verdict(),
     shown("predict") && prediction(work),
     hint(shown),
   ];

@@ -3,7 +3,6 @@ import { predictionBox } from "../../core/js/controls.js";
 import { figuresTable, html, onDraw, scrollBox } from "../../core/js/dom.js";
 import { readout, swatch } from "../../core/js/readouts.js";
 import { startingTotals } from "./guess.js";
-import { previewable } from "./scene.js";
 
 export function equations(work, shown) {
   const metered = shown("guess") && !shown("totals") && !shown("sliders");
@@ -43,11 +42,9 @@ export function criteriaTable(read) {
   return scrollBox("The lines compared", () => read() && table(read()));
 }
 
-export function verdict(work) {
-  // Beside a preview, Python's last word would be about another picture.
-  const said = () => (work.fresh || !previewable(work) ? work.result : {});
-  const className = () => (said().error ? "lsq-verdict lsq-problem" : "lsq-verdict");
-  return html("p", { className }, () => said().error ?? said().verdict);
+export function verdict() {
+  const className = ({ error }) => (error ? "lsq-verdict lsq-problem" : "lsq-verdict");
+  return html("p", { className }, (scene) => scene.error || scene.verdict || scene.spoken[0]);
 }
 
 export function prediction(work) {

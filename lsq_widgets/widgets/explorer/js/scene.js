@@ -1,8 +1,10 @@
 // What FitExplorer shows at this instant: Python's figures, or a preview while they are due.
 import { hasBar } from "../../core/js/fit_chart.js";
 import { guessedLine } from "./guess.js";
-import { bestLine, equation, totals } from "../../core/js/line_math.js";
+import { bestLine, equation, fitEquation, totals } from "../../core/js/line_math.js";
 import { formatNumber } from "../../core/js/numbers.js";
+
+const NO_LINE = "All the x values are equal, so no slope can be found. A line needs two different x values.";
 
 /** Only the plain straight line is previewed; any other picture waits for Python. */
 export const previewable = ({ now, options }) =>
@@ -10,20 +12,30 @@ export const previewable = ({ now, options }) =>
   !hasBar(now.points[0]) && now.family === "line" && !now.logX && !now.logY;
 
 /** A line's equation and totals, worded as Python words them. */
-function preview(line, { signed, absolute, squares, largest }, allTotals) {
+function preview(equation, { signed, absolute, squares, largest }, allTotals) {
   const named = allTotals
     ? { Σe: signed, "Σ|e|": absolute, "Σe²": squares, "max |e|": largest }
     : { S: squares };
   const figures = Object.entries(named).map(([name, value]) => `${name} = ${formatNumber(value)}`);
-  return { equation: equation(line), figures };
+  return { equation, figures };
+}
+
+function howClose(ownS, leastS) {
+  if (ownS <= leastS * 1.0005) return "Your line is as good as the least squares line. No line has a smaller S.";
+  if (!leastS) return "The least squares line passes through every point, and yours does not yet.";
+  const ratio = ownS / leastS;
+  if (ratio >= 2) return `Your S is ${formatNumber(ratio, 3)} times the smallest possible.`;
+  const praise = ratio < 1.05 ? "Very close!" : "Can you get closer?";
+  return `Your S is ${formatNumber(100 * (ratio - 1), 2)}% above the smallest possible. ${praise}`;
 }
 
 export function explorerScene(work, shown, xRange) {
   const { now, result, fresh } = work;
   function lineCurve(line, style, name) {
     const sums = totals(now.points, line);
+    const written = style === "fit" ? fitEquation(now.points, line) : equation(line);
     return {
-      ...((fresh && result[style]) || preview(line, sums, shown("totals"))),
+      ...((fresh && result[style]) || preview(written, sums, shown("totals"))),
       style,
       name,
       sse: sums.squares,
@@ -40,6 +52,11 @@ export function explorerScene(work, shown, xRange) {
   const held = new Set(result.heldBack?.indices);
   return {
     best,
+    spoken: [guess && fit && best && howClose(guess.sse, best.sse)],
+    // Beside a preview, Python's last word would be about another picture.
+    ...(previewable(work) && !fresh
+      ? { error: now.fitted && !best && NO_LINE }
+      : { error: result.error, verdict: result.verdict }),
     guess,
     fit,
     subject,

@@ -2,7 +2,7 @@
 import { editablePoints, gauge } from "../../core/js/coefficient_parts.js";
 import { button, figuresTable, html, row, scrollBox, setText, svg } from "../../core/js/dom.js";
 import { Plot } from "../../core/js/plot.js";
-import { labelsOf, NAMES, shownFigures, tableRows } from "./state.js";
+import { labelsOf, NAMES, shortcuts, shownFigures, tableRows } from "./state.js";
 
 const SLIDE = { duration: 1400, easing: "ease-in-out", fill: "backwards" };
 const STAGGER_MS = 700;
@@ -56,14 +56,14 @@ function ranksTable({ points, ranks }) {
 export default function build(work) {
   const shown = (name) => work.options.show.includes(name);
   const [values, grid] = [new Plot("data", "Values"), new Plot("ranks", "Ranks")];
-  const editor = editablePoints(work, values, shown("shortcuts"));
+  const editor = editablePoints(work, values);
   const [valueDots, rankDots] = [namedDots(values, "points"), namedDots(grid, "rho")];
   function toggle() {
     work.commit({ ranked: !work.now.ranked });
     rankDots.slideFrom(values, work.now.points);
   }
   const label = () => (work.now.ranked ? "Hide the ranks" : "Slide into ranks");
-  const shortcut = ({ name, text }) => html("p", {}, `${name}: `, html("b", {}, text));
+  const shortcut = ([name, text]) => html("p", {}, `${name}: `, html("b", {}, text));
   const element = [
     row(shown("slide") && button(label, toggle, "lsq-primary")),
     html(
@@ -74,7 +74,7 @@ export default function build(work) {
       gauge("rho", "of the ranks", ({ rho }) => rho),
       grid.element,
       shown("table") && scrollBox("Values and their ranks", ranksTable),
-      html("div", "lsq-shortcuts", () => work.now.ranked && work.result.shortcuts?.map(shortcut)),
+      html("div", "lsq-shortcuts", (scene) => scene.spoken.map(shortcut)),
     ),
     editor.below,
   ];
@@ -88,7 +88,8 @@ export default function build(work) {
     grid.frame(rankAxis("Rank of x"), rankAxis("Rank of y"));
     grid.draw(grid.describe(ranks));
     rankDots.draw(ranks);
-    return { r, rho, points, ranks };
+    const figures = shown("shortcuts") && rho.value !== null ? shortcuts(ranks) : [];
+    return { r, rho, points, ranks, spoken: figures };
   }
   return { element, draw, needsPython: false };
 }
