@@ -24,7 +24,7 @@ const CELLS = {
   ties: ["Practice('ties')", "widget.result['checks']['t']['text']", "2"],
   bench: ["ResistorBench()", "round(widget.resistances.std(ddof=1), 4)", 0.0679],
   intervals: ["IntervalBench()", "widget.hit_rate", 16 / 21],
-  clouds: ["CorrelationExplorer()", "widget.result['verdict'][-17:]", "2 clouds is 0.55."],
+  clouds: ["CorrelationExplorer()", "str(widget.work['guesses'])", "{'0': 0.5, '1': 0}"],
   ranks: [`RankExplorer(${FIT}, room=0.7)`, "repr(widget)[-21:]", "r = −0.38. ρ = −0.32."],
 };
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { verdict } from "../../lsq_widgets/widgets/correlation/js/state.js";
 import { newFolder, newStorage, newTab, run } from "./kernel.js";
 
 const TABLE = "DataTable([1, 3], [2, 4])";
@@ -165,7 +166,7 @@ test("a guess at r is judged on the points that it was made for", async () => {
   first.commit({ guesses: { 0: 1 } });
   await widget.deliver();
   const [work] = await show("CorrelationExplorer([1, 2, 3], [2, 4, 1])");
-  assert.deepEqual([work.startChanged, work.result.verdict], [true, "Your guess was spot on."]);
+  assert.deepEqual([work.startChanged, verdict(work.now)], [true, "Your guess was exactly right."]);
 });
 
 test("a practice problem stays with its entries when the cell asks for another subject", async () => {

@@ -66,7 +66,9 @@ def assert_same():
     def compare(page, python):
         outcomes.append(page == python)
         for ours, theirs in zip(numbers(page), numbers(python), strict=True):
-            last_figure = 10.0 ** min(Decimal(str(v)).as_tuple().exponent for v in (ours, theirs))
+            last_figure = 10.0 ** min(
+                Decimal(str(v)).normalize().as_tuple().exponent for v in (ours, theirs)
+            )
             allowed = min(1.001 * last_figure, 0.001 * abs(theirs))
             assert abs(ours - theirs) <= allowed or (ours == 0 and abs(theirs) < 1e-12), python
 

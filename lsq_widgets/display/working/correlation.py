@@ -16,15 +16,8 @@ _RANKS = Writer(5, 30)
 def pearson_steps(pairs: Pairs, found: Correlation) -> list[str]:
     sheet = Sheet(pairs, y_squared=True)
     formula = r"\frac{n\,\Sigma xy - \Sigma x\,\Sigma y}{\surd(D_x D_y)}"
-    lines, values = [], []
-    for name, u, v in [
-        (r"n\,\Sigma xy - \Sigma x\,\Sigma y", "x", "y"),
-        (r"D_x = n\,\Sigma x^2 - (\Sigma x)^2", "x", "x"),
-        (r"D_y = n\,\Sigma y^2 - (\Sigma y)^2", "y", "y"),
-    ]:
-        values.append(sheet.spread(u, v))
-        lines.append(f"{name} = {sheet.written_spread(u, v)} {sheet.sums.equals(values[-1])}")
-    opening = "The first two are the top and the bottom of the formula for the slope $b$:"
+    lines, values = _three_parts(sheet, "x", "y")
+    opening = "The first two are the numerator and the denominator of the slope $b$:"
     return [
         sheet.table(),
         step("Write the formula", "", displayed(f"r = {formula}")),
@@ -34,10 +27,23 @@ def pearson_steps(pairs: Pairs, found: Correlation) -> list[str]:
     ]
 
 
+def _three_parts(sheet: Sheet, x: str, y: str) -> tuple[list[str], list[Fraction]]:
+    """The numerator of r and the two numbers under its root, with the columns named `x` and `y`."""
+    lines, values = [], []
+    for name, u, v in [
+        (rf"n\,\Sigma {x}{y} - \Sigma {x}\,\Sigma {y}", "x", "y"),
+        (rf"D_x = n\,\Sigma {x}^2 - (\Sigma {x})^2", "x", "x"),
+        (rf"D_y = n\,\Sigma {y}^2 - (\Sigma {y})^2", "y", "y"),
+    ]:
+        values.append(sheet.spread(u, v))
+        lines.append(f"{name} = {sheet.written_spread(u, v)} {sheet.sums.equals(values[-1])}")
+    return lines, values
+
+
 def spearman_steps(pairs: Pairs, found: Correlation) -> list[str]:
     n, ranked = len(pairs), (ranks(pairs.x), ranks(pairs.y))
-    total = Sheet(Pairs(*ranked)).total
-    d_squares = total("xx") - 2 * total("xy") + total("yy")
+    sheet = Sheet(Pairs(*ranked), y_squared=True)
+    d_squares = sheet.total("xx") - 2 * sheet.total("xy") + sheet.total("yy")
 
     def row(index: int) -> list[str]:
         u, v = (each[index] for each in ranked)
@@ -65,22 +71,8 @@ def spearman_steps(pairs: Pairs, found: Correlation) -> list[str]:
         lines = displayed(rf"\rho = {general}", rf"\rho = {shortcut(d_squares)}")
         return [ranking, step("Use the shortcut", "With no ties, it is exact:", lines), meaning]
 
-    middle = Fraction(n * (n + 1) ** 2, 4)
-    sums = {
-        r"S_{xy} = \Sigma R_x R_y": total("xy"),
-        r"S_{xx} = \Sigma R_x^2": total("xx"),
-        r"S_{yy} = \Sigma R_y^2": total("yy"),
-    }
-    latex = _RANKS.latex
-    exact = displayed(
-        r"M = \frac{n(n + 1)^2}{4} = " + latex(middle),
-        *(
-            f"{name} - M = {latex(value)} - {latex(middle)} = {latex(value - middle)}"
-            for name, value in sums.items()
-        ),
-        r"\rho = \frac{S_{xy}}{\surd(S_{xx} S_{yy})} = "
-        + _ratio(_RANKS, [value - middle for value in sums.values()], found),
-    )
+    parts, values = _three_parts(sheet, "R_x", "R_y")
+    exact = displayed(*parts, rf"\rho = {_ratio(sheet.sums, values, found)}")
     correction = Fraction(sum(m**3 - m for m in ties), 12)
     added = " + ".join(over(f"{m}^3 - {m}", 12) for m in ties) + " = " if len(ties) <= 6 else ""
     corrected = displayed(
