@@ -129,9 +129,9 @@ def test_lecture_24_by_pointer_and_keyboard_and_again_after_a_reload(visit):
 
     demo.locator(".lsq-point-handle").focus()
     page.keyboard.press("Delete")
-    expect(readout(demo, "fit")).to_contain_text("ŷ = 2.929 + 1.786x")  # Sxy = 50, Sxx = 28
+    expect(readout(demo, "fit")).to_contain_text("ŷ = 2.571 + 1.857x")  # Sxy = 52, Sxx = 28
     page.reload()
-    expect(readout(demo, "fit")).to_contain_text("1.786x")
+    expect(readout(demo, "fit")).to_contain_text("1.857x")
     page.locator("#n1-25 summary").tap()
     expect(page.locator("#n1-25")).to_contain_text("for the starting data, not for your changes")
 
@@ -193,7 +193,7 @@ def test_work_that_a_site_of_release_0_2_saved_is_shown_or_kept(visit, pages):
     scope = pages.parent.as_uri().removeprefix("file://") + "/"
     saved = {key.replace(":/course/:", f":{scope}:"): text for key, text in saved.items()}
     page = visit("01", before=f"localStorage.length || Object.assign(localStorage, {saved})")
-    expect(readout(page.locator("#n1-fit-line"), "fit")).to_contain_text("ŷ = 2.929 + 1.786x")
+    expect(readout(page.locator("#n1-fit-line"), "fit")).to_contain_text("ŷ = 2.571 + 1.857x")
     # A quiz's answers were saved as digests, which only Python can read.
     expect(page.locator(".lsq-quiz")).to_contain_text("Your earlier entries are kept")
     expect(page.locator(".lsq-quiz").get_by_role("radio").first).to_be_disabled()

@@ -1,4 +1,4 @@
-"""CorrelationExplorer, RankExplorer and practice with ties. Expected values come from SciPy."""
+"""CorrelationExplorer and RankExplorer. Expected values come from SciPy."""
 
 
 import numpy as np
