@@ -19,6 +19,8 @@ from IPython.core.getipython import get_ipython
 from .uploads import take_up_upload
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# The key under which an output of the lesson page holds its widget's state.
+STATE = "lsq_state"
 KERNEL_PID = "lsq_kernel_pid"
 KERNEL_FILE = "lsq_kernel_file"
 

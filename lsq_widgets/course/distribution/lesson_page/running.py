@@ -2,27 +2,26 @@
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
+from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from platformdirs import user_cache_path
 
 from lsq_widgets.notebook.saving import write_atomically
 from lsq_widgets.widgets.core.assets import WIDGETS
-from lsq_widgets.widgets.reopening import WIDGET_VIEW
+from lsq_widgets.widgets.reopening import STATE, WIDGET_VIEW
 
 from ...content.edition import digest, write_missing
 from ...content.handout import Handout
 from ...content.notebooks import about_cell
 from ...content.refresh import CELL_SECONDS, notebook_client
 from ..site.builder.build import as_served as as_served
-
-# The key under which an output holds its widget's `setup`, `work` and `result`.
-STATE = "lsq_state"
 
 
 def cells_after_run(handout: Handout, lesson: str) -> list[NotebookNode]:
@@ -88,12 +87,7 @@ def _run(notebook: NotebookNode, handout: Handout, lesson: str) -> bool:
             problem = f"it fails for students, with {error.ename}: {error.evalue}"
         except (TimeoutError, RuntimeError):
             problem = f"it ends Python, or runs for over {CELL_SECONDS} s."
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            view = output.get("data", {}).get(WIDGET_VIEW, {})
-            state = client.widget_state.get(view.get("model_id"), {})
-            if "setup" in state:
-                output[STATE] = _portable(state)
+    store_states(client, _portable)
     if problem:
         print(
             about_cell(lesson, begun[-1], notebook.cells[begun[-1]].source, problem),
@@ -102,6 +96,16 @@ def _run(notebook: NotebookNode, handout: Handout, lesson: str) -> bool:
             sep="\n",
         )
     return not problem
+
+
+def store_states(client: NotebookClient, keep: Callable[[dict], dict]) -> None:
+    """Give each output that shows one of our widgets what `keep` makes of its state."""
+    for cell in client.nb.cells:
+        for output in cell.get("outputs", []):
+            view = output.get("data", {}).get(WIDGET_VIEW, {})
+            state = client.widget_state.get(view.get("model_id"), {})
+            if "setup" in state:
+                output[STATE] = keep(state)
 
 
 def _portable(state: dict[str, str]) -> dict[str, str]:
