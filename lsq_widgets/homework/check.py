@@ -9,10 +9,11 @@ hidden tests. Those can use `check.Mistake` and `check.mistakes` with no import.
 
 import sys
 from collections.abc import Callable, Mapping
+from inspect import signature
 from typing import Any
 
 from . import mistakes, standard
-from .answers import require_roll_number
+from .answers import listed, require_roll_number
 from .failure import QuestionError, short_lines
 from .findings import Marker, grading
 from .marking import HAND_ROUNDED, Column, Tolerance, expect
@@ -21,11 +22,8 @@ from .parts import Choice, Function, Number
 from .question import Question
 from .short_errors import running_shell
 from .stale_answers import refuse_stale_answers
-from .subjects.lab import p_value_through_origin as _right_p_value
-from .version import Outcome, Part, Version
+from .version import Part, Version
 
-Within = Tolerance | None
-_NOT_ASKED = object()
 _NOTEBOOK = Marker()
 
 
@@ -44,13 +42,6 @@ def _say(text: str) -> None:
         print(line)
 
 
-def _marked(version: Version, part: Part) -> Outcome:
-    outcome = version.mark(part)
-    if grading and part.right is not None:
-        grading[-1].marked.append((part, outcome))
-    return outcome
-
-
 # For the cells that are made from a Question
 
 
@@ -66,7 +57,11 @@ def part(question: Question, id: str, roll_number: object = None, /, **answers: 
 def marks(question: Question, id: str, roll_number: object = None, /, **answers: object) -> float:
     """The marks that one part earns. nbgrader takes them from the last line of a test."""
     version, found = _find(question, id, roll_number, answers)
-    return float(round(found.marks * _marked(version, found).share, 2))
+    outcome = version.mark(found)
+    if grading:
+        grading[-1].marked.append((found, outcome))
+    # Full marks are never rounded, as nbgrader refuses more than a test's points.
+    return float(found.marks if outcome.share == 1 else round(found.marks * outcome.share, 2))
 
 
 def _find(question: Question, id: str, roll_number: object, answers: Any) -> tuple[Version, Part]:
@@ -82,143 +77,99 @@ def _find(question: Question, id: str, roll_number: object, answers: Any) -> tup
 # For homework that is written by hand
 
 
-def _check(part: Part, *answers: object, **data: Any) -> None:
-    """Checks that are given the same data are parts of one problem, so marks follow through."""
+def _check(part: Part, answers: Mapping[str, object], **columns: Column) -> None:
+    """Checks that are given the same columns are parts of one problem, so marks follow through."""
     marker = _marker()
-    key = repr({name: [*map(float, column)] for name, column in data.items()})
-    parts, typed = marker.problems.setdefault(key, ({}, {}))
-    parts[part.id] = part
-    typed.update(zip(map(part.variables.get, part.labels), answers, strict=True))
-    _report(Version([*parts.values()], data, typed, marker.follow_through), part)
+    key = repr({name: [*map(float, column)] for name, column in columns.items()})
+    parts, typed = marker.problems.get(key, ({}, {}))
+    parts, typed = parts | {part.id: part}, {**typed, **answers}
+    # Only a part that later hints can speak of leads to others.
+    if getattr(part, "called", ""):
+        marker.problems[key] = parts, typed
+    _report(Version([*parts.values()], columns, typed, marker.follow_through), part)
 
 
 def _report(version: Version, part: Part) -> None:
-    outcome = _marked(version, part)
+    outcome = version.mark(part)
+    is_marked = part.right is not None
+    if grading and is_marked:
+        grading[-1].marked.append((part, outcome))
     if outcome.failure:
         raise outcome.failure
-    if not part.hidden or part.right is None:
+    if not (part.hidden and is_marked):
         _say(outcome.message)
 
 
-def _check_alone(part: Part, *answers: object) -> None:
-    _marker()  # In a notebook, this refuses an old value.
-    _report(Version([part], {}, dict(zip(part.labels, answers, strict=True))), part)
-
-
-def _check_function(
-    part: Function, function: object, unseen: bool, ready_made: bool, *columns: Column
-) -> None:
-    tries: Any = {"unseen" if unseen else "tries": [tuple(map(list, columns))]}
-    _check_alone(part(refused=() if ready_made else part.refused, **tries), function)
-
-
-# The straight line, as it is worked by hand
-
-
-def sums(
-    x: Column,
-    y: Column,
-    *,
-    sum_x: object,
-    sum_y: object,
-    sum_xy: object,
-    sum_x2: object,
-    sum_y2: object = _NOT_ASKED,
-    within: Within = None,
-) -> None:
-    four = sum_x, sum_y, sum_xy, sum_x2
-    if sum_y2 is _NOT_ASKED:
-        _check(standard.sums(within=within), *four, x=x, y=y)
-    else:
-        _check(standard.five_sums(within=within), *four, sum_y2, x=x, y=y)
-
-
-def line(x: Column, y: Column, *, a: object, b: object, within: Within = None) -> None:
-    _check(standard.line(within=within), a, b, x=x, y=y)
-
-
-def line_from_sums(*, a: object, b: object, within: Within = None, **totals: float) -> None:
-    """The totals are n, sum_x, sum_y, sum_xy and sum_x2."""
-    _check_alone(standard.line_from_sums(within=within, numbers=totals), a, b)
-
-
-def denominator(*, answer: object, **totals: float) -> None:
-    """nΣx² − (Σx)², from the totals n, sum_x and sum_x2."""
-    _check_alone(standard.denominator(numbers=totals), answer)
-
-
-def prediction(x: Column, y: Column, *, at: float, answer: object, within: Within = None) -> None:
-    _check(standard.prediction(within=within, numbers={"at": at}), answer, x=x, y=y)
-
-
-def residual(x: Column, y: Column, *, at: float, answer: object, within: Within = None) -> None:
-    """The residual of the first point whose x is `at`."""
-    _check(standard.residual(within=within, numbers={"point": at}), answer, x=x, y=y)
-
-
-def through_means(
-    x: Column, y: Column, *, a: object, b: object, x_mean: object, y_mean: object, height: object
-) -> None:
-    """The means, and the height at x̄ of the student's line. A slip in that costs nothing here."""
-    _check(standard.through_means, a, b, x_mean, y_mean, height, x=x, y=y)
-
-
-def line_function(
-    function: object, x: Column, y: Column, *, unseen: bool = False, ready_made: bool = False
-) -> None:
-    """function(x, y) returns a, b. With `unseen`, nothing about the data or result is shown.
-
-    With `ready_made`, it may call a library's fit.
+def _check_of(part: Number, **renamed: str) -> Callable[..., None]:
+    """The check of a ready-made part. It takes the data as the part's `right` does, and then each
+    answer by its name, or a lone one as `answer`. `renamed` has the check's own names for those.
     """
-    _check_function(standard.line_function, function, unseen, ready_made, x, y)
+    renamed["answer"] = part.id
 
+    def check(*data: Any, within: Tolerance | None = None, **keywords: Any) -> None:
+        given = {renamed.get(name, name): value for name, value in keywords.items()}
+        if missing := part.labels.keys() - given.keys():
+            raise TypeError(f"This check needs the answer {listed(sorted(missing))}.")
+        answers = {name: given.pop(name) for name in part.labels}
+        numbers = signature(part.right).bind(*data, **given).arguments
+        columns = {name: value for name, value in numbers.items() if hasattr(value, "__len__")}
+        _check(part(within=within, numbers=numbers), answers, **columns)
+
+    return check
+
+
+def _function_check_of(part: Function) -> Callable[..., None]:
+    """With `unseen`, nothing about the data or the result is shown. With `ready_made`, the
+    student's function may call a library's fit.
+    """
+
+    def check(
+        function: object,
+        *data: Column,
+        unseen: bool = False,
+        ready_made: bool = False,
+        **named: Any,
+    ) -> None:
+        columns = signature(part.right).bind(*data, **named).args
+        tries: Any = {"unseen" if unseen else "tries": [tuple(map(list, columns))]}
+        _check(part(refused=() if ready_made else part.refused, **tries), {"function": function})
+
+    return check
+
+
+# docs/questions.md lists each one's arguments. The straight line, as it is worked by hand:
+line = _check_of(standard.line)
+line_from_sums = _check_of(standard.line_from_sums)
+denominator = _check_of(standard.denominator)
+prediction = _check_of(standard.prediction)
+residual = _check_of(standard.residual, at="point")
+through_means = _check_of(standard.through_means, a="copied_a", b="copied_b")
+line_function = _function_check_of(standard.line_function)
 
 # Weighted fits, χ² and curves
+slope_through_origin = _check_of(standard.slope_through_origin)
+chi_squared_through_origin = _check_of(standard.chi_squared, chi_squared="chi2")
+p_value_through_origin = _check_of(standard.p_value)
+parabola = _check_of(standard.parabola)
+power_law_by_logs = _check_of(standard.power_law)
+chi_squared_function = _function_check_of(standard.chi_squared_function)
+
+# A line's standard error, its interval, and a calibration
+slope_and_error = _check_of(standard.slope_and_error)
+slope_interval = _check_of(standard.interval)
+calibration = _check_of(standard.calibration)
+calibration_error = _check_of(standard.calibration_error)
+
+# Pearson's r, ranks and Spearman's ρ
+pearson_r = _check_of(standard.pearson)
+ranks = _check_of(standard.ranks, of_x="x_ranks", of_y="y_ranks")
+spearman_rho = _check_of(standard.spearman)
+pearson_function = _function_check_of(standard.pearson_function)
 
 
-def slope_through_origin(
-    x: Column, y: Column, sigma: Column, *, slope: object, error: object, within: Within = None
-) -> None:
-    """The weighted slope of y = bx, and its standard error."""
-    _check(standard.slope_through_origin(within=within), slope, error, x=x, y=y, sigma=sigma)
-
-
-def chi_squared_through_origin(
-    x: Column, y: Column, sigma: Column, *, chi_squared: object, dof: object, within: Within = None
-) -> None:
-    _check(standard.chi_squared(within=within), chi_squared, dof, x=x, y=y, sigma=sigma)
-
-
-def p_value_through_origin(x: Column, y: Column, sigma: Column, *, answer: object) -> None:
-    _check(standard.p_value, answer, x=x, y=y, sigma=sigma)
-
-
-def parabola(
-    x: Column,
-    y: Column,
-    sigma: Column | None = None,
-    *,
-    a: object,
-    b: object,
-    c: object,
-    within: Within = None,
-) -> None:
-    """y = a + bx + cx²."""
-    _check_alone(
-        standard.parabola(within=within, numbers={"x": x, "y": y, "sigma": sigma}), a, b, c
-    )
-
-
-def power_law_by_logs(x: Column, y: Column, *, a: object, b: object, within: Within = None) -> None:
-    """y = axᵇ, from the unweighted line through (ln x, ln y)."""
-    _check_alone(standard.power_law(within=within, numbers={"x": x, "y": y}), a, b)
-
-
-def chi_squared_function(
-    function: object, y: Column, fitted: Column, sigma: Column, *, unseen: bool = False
-) -> None:
-    """function(y, fitted, sigma) returns χ²."""
-    _check_function(standard.chi_squared_function, function, unseen, True, y, fitted, sigma)
+def sums(*data: Column, **keywords: object) -> None:
+    """The four sums of a line, or five with `sum_y2`."""
+    _check_of(standard.five_sums if "sum_y2" in keywords else standard.sums)(*data, **keywords)
 
 
 def verdict_key(
@@ -226,70 +177,13 @@ def verdict_key(
 ) -> None:
     """Hidden: the letters for a p-value of y = bx below 0.05, in between, and above 0.95."""
 
-    def verdict(p_value: Any) -> str:
+    def verdict(p_value: float) -> str:
         return low if p_value < 0.05 else high if p_value > 0.95 else ordinary
 
-    right = verdict(*_right_p_value(x, y, sigma).right.values())
+    right = verdict(*standard.p_value.right(x, y, sigma).right.values())
     wrong = dict.fromkeys(sorted({low, ordinary, high}), mistakes.P_MISREAD)
-    choice = Choice("verdict", letters=[*wrong], right=right, follows=verdict, mistakes=wrong)
-    _check(choice, answer, x=x, y=y, sigma=sigma)
-
-
-# A line's standard error, its interval, and a calibration
-
-
-def slope_and_error(
-    x: Column, y: Column, *, slope: object, error: object, within: Within = None
-) -> None:
-    """The slope of a + bx, and its standard error from the scatter."""
-    _check(standard.slope_and_error(within=within), slope, error, x=x, y=y)
-
-
-def slope_interval(
-    x: Column, y: Column, *, low: object, high: object, level: float = 0.95, within: Within = None
-) -> None:
-    """By default each end may be out by a twentieth of its distance from the slope."""
-    _check(standard.interval(within=within, numbers={"level": level}), low, high, x=x, y=y)
-
-
-def calibration(
-    x: Column, y: Column, *, reading: float, answer: object, within: Within = None
-) -> None:
-    """The x at which the line gives `reading`."""
-    _check(standard.calibration(within=within, numbers={"reading": reading}), answer, x=x, y=y)
-
-
-def calibration_error(
-    x: Column, y: Column, *, reading: float, answer: object, within: Within = None
-) -> None:
-    """The standard error of that x, for one new reading."""
-    _check(
-        standard.calibration_error(within=within, numbers={"reading": reading}), answer, x=x, y=y
-    )
-
-
-# Pearson's r, ranks and Spearman's ρ
-
-
-def pearson_r(x: Column, y: Column, *, answer: object, within: Within = None) -> None:
-    _check(standard.pearson(within=within), answer, x=x, y=y)
-
-
-def pearson_function(
-    function: object, x: Column, y: Column, *, unseen: bool = False, ready_made: bool = False
-) -> None:
-    """function(x, y) returns r. `unseen` and `ready_made` are as for `line_function`."""
-    _check_function(standard.pearson_function, function, unseen, ready_made, x, y)
-
-
-def ranks(x: Column, y: Column, *, of_x: object, of_y: object) -> None:
-    """Two lists. They may count from the smallest or from the largest, if both do the same."""
-    _check(standard.ranks, of_x, of_y, x=x, y=y)
-
-
-def spearman_rho(x: Column, y: Column, *, answer: object, within: Within = None) -> None:
-    """With ties, the shortcut passes too, with or without the textbooks' correction."""
-    _check(standard.spearman(within=within), answer, x=x, y=y)
+    choice = Choice("choice", letters=[*wrong], right=right, follows=verdict, mistakes=wrong)
+    _check(choice, {"choice": answer}, x=x, y=y, sigma=sigma)
 
 
 # Checks that work nothing out: they only read an answer, or are told it
@@ -302,18 +196,18 @@ def roll_number(value: object) -> None:
 
 def choice(answer: object, options: str = "ABCD") -> None:
     """Say only that the answer is one of the options."""
-    _check_alone(Choice("choice", letters=options), answer)
+    _check(Choice("choice", letters=options), {"choice": answer})
 
 
 def entered(**answers: object) -> None:
     """Say only that each answer is a number."""
-    _check_alone(Number({name: name for name in answers}), *answers.values())
+    _check(Number({name: name for name in answers}), answers)
 
 
 def key(answer: object, right: str, **wrong: Mistake | None) -> None:
     """Hidden: the right letter, and each other letter with the mistake behind it."""
     letters = sorted([right, *wrong])
-    _check_alone(Choice("choice", letters=letters, right=right, mistakes=wrong), answer)
+    _check(Choice("choice", letters=letters, right=right, mistakes=wrong), {"choice": answer})
 
 
 def value(

@@ -53,7 +53,7 @@ class Marker:
         told = [failure for failure in failures if not failure.minor] or failures[:1]
         followed = [
             f"This is right given {outcome.followed}, so it earns its marks. "
-            "The earlier slip costs you nothing more here."
+            "The earlier mistake costs you nothing more here."
             for outcome in outcomes
             if outcome.followed
         ]

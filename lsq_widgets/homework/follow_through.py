@@ -4,6 +4,7 @@ It does not matter why an earlier answer was wrong. But nothing follows from a b
 value that leaves the later step with no work in it.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -47,7 +48,7 @@ def following_from(
             if answer.rounding and not answer.is_right:
                 nudged = work_out(theirs | {name: answer.value + answer.rounding})[0].right
                 for label in slack:
-                    slack[label] += abs(nudged[label] - ways[0].right[label])
+                    slack[label] += math.fabs(nudged[label] - ways[0].right[label])
 
     def allowing(way: Expected) -> Expected:
         # A small result may be rounded to as few decimals as the right one.

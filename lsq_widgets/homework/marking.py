@@ -17,6 +17,8 @@ Slip = tuple[Mistake, *tuple[Real, ...]]
 
 # How far rounding on the way may move the value that a mistake gives, as a share of that value.
 _DRIFT = 0.005
+# A value with no digits to spare, which gets the widest allowance for rounding.
+_ROUND = 1e99
 
 
 @dataclass(frozen=True)
@@ -85,13 +87,15 @@ class Expected:
         size, scale = math.fabs(self.right[label]), float(self.scale.get(label, 0))
         return size if size > 1e-12 * scale else scale or 1
 
-    def allowance(self, label: str, target: Real, value: Real = 1e99) -> float:
+    def allowance(self, label: str, target: Real, value: Real = _ROUND) -> float:
         """How far `value` may be from `target`. By default, how far any value may be."""
         if label in self.counts:
             return 0
         places = self.places.get(label)
         if self.within.figures:
             places = places_for(target, self.within.figures)
+            # A whole number, such as a sum, may be rounded but not be slightly out.
+            value = _ROUND if target % 1 else value
         return max(
             self.within.allowance(target, self.size(label)),
             0 if places is None else half_unit(value, places),
@@ -129,7 +133,8 @@ class Expected:
             for label in values.keys() & gives.keys()
             # The tolerance is there to forgive a little rounding.
             if mistake != ROUNDED_EARLY
-            and 2 * abs(values[label] - gives[label]) < abs(values[label] - self.right[label])
+            and 2 * math.fabs(values[label] - gives[label])
+            < math.fabs(values[label] - self.right[label])
             and not _is_rounding(values[label], self.right[label])
         }
 

@@ -73,7 +73,9 @@ INTERCEPT_SIGN = Mistake(
     "The intercept is ȳ minus b·x̄; mind b's own sign.",
 )
 SLOPE_SIGN = Mistake(
-    "gave the slope the wrong sign", "line formulas", "The top is nΣxy minus ΣxΣy, in that order."
+    "gave the slope the wrong sign",
+    "line formulas",
+    "Its numerator is nΣxy minus ΣxΣy, in that order.",
 )
 ROUNDED_EARLY = Mistake(
     "rounded too early",
@@ -217,7 +219,7 @@ SQUARE_OF_Y_SUM = Mistake(
 )
 DOUBLED_Y = Mistake("doubled y instead of squaring it", "pearson's r", "y² means y times y.")
 ROOT_LEFT_OUT = Mistake(
-    "left out the square root", "pearson's r", "The whole bottom of r's formula is under a root."
+    "left out the square root", "pearson's r", "The whole denominator of r is under a root."
 )
 ROOT_WITHOUT_BRACKETS = Mistake(
     "left out the brackets under the square root",
@@ -225,7 +227,9 @@ ROOT_WITHOUT_BRACKETS = Mistake(
     "In u * v**0.5, Python takes the root of v alone. Write (u * v)**0.5.",
 )
 SLOPE_FOR_R = Mistake(
-    "gave the slope for r", "pearson's r", "The two have the same top, but r's bottom has y too."
+    "gave the slope for r",
+    "pearson's r",
+    "They have the same numerator, but r's denominator has y too.",
 )
 SIGN_OF_R_LOST = Mistake(
     "gave r the wrong sign", "pearson's r", "r is negative when y falls as x rises."

@@ -32,7 +32,7 @@ def _written(part: Part, values: Mapping[str, Any]) -> str:
 def _method_is_right(slip: str, answer: str) -> str:
     return (
         f"Your method is right here: given {slip}, you should get {answer}.\n"
-        f"But there is a slip in {slip}. Mend that first, and then do this part again."
+        f"But there is a mistake in {slip}. Mend that first, and then do this part again."
     )
 
 

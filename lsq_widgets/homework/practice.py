@@ -47,7 +47,7 @@ def check_boxes(
 ) -> dict[str, Verdict]:
     """The verdict on each box that has something in it."""
     typed: dict[str, Any] = {}
-    version, verdicts = Version(question.all_parts, numbers, typed), {}
+    version, verdicts = Version(question.all_parts, numbers, typed), dict[str, Verdict]()
     for part in question.parts:
         boxes = fields_of(version, part)
         texts = {box: entries.get(box, "") for name in boxes for box in boxes[name]}
@@ -75,7 +75,7 @@ def _check_number(step: Expected, text: str, followed: str) -> Verdict:
     values = dict.fromkeys(step.right, number)
     if not step.not_right(values):
         if followed:
-            return Verdict(False, f"Your method is right, but there is a slip in {followed}.")
+            return Verdict(False, f"Your method is right, but there is a mistake in {followed}.")
         return Verdict(True, "Right.")
     # The comma of 1,296 may group thousands, or be a decimal point.
     if (as_decimal := _read(text.replace(",", "."))) not in (None, number):

@@ -10,7 +10,7 @@ from .answers import require_roll_number
 from .dice import Dice
 from .failure import QuestionError
 from .short_errors import running_shell
-from .text import markdown_table
+from .text import markdown_table, tidied
 from .version import Part, Version, arguments_of, call
 
 _MOST_DRAWS = 1000
@@ -39,6 +39,7 @@ class Question:
     name: str = ""
 
     def __post_init__(self) -> None:
+        self.text = tidied(self.text)
         earlier = self.continues.all_parts if self.continues else []
         self.all_parts: list[Part] = [*earlier, *self.parts]
         self.is_personal: bool = bool(self.draw or self.continues and self.continues.is_personal)
@@ -73,7 +74,7 @@ class Question:
         for name in self.table.keys() - numbers.keys():
             raise QuestionError(f"`table` asks for {name}, but there is no list of that name.")
         table = markdown_table({heading: numbers[name] for name, heading in self.table.items()})
-        text = self.text if "{table}" in self.text else self.text + "{table}"
+        text = self.text if "{table}" in self.text else self.text + " {table}"
         return Version(self.all_parts, numbers, text=text, table=table, **more)
 
     def show(self, roll_number: object = None, text: str | None = None) -> dict[str, Any]:
@@ -105,7 +106,10 @@ def _refuse_faults(parts: list[Part], place: int) -> None:
     for function in (part.right, *part.mistakes.values()):
         for name in arguments_of(function).keys() - part.numbers.keys():
             if name in later:
-                raise QuestionError(f"{part.id} uses {name}, but only earlier answers can be used.")
+                raise QuestionError(
+                    f"{part.id} uses {name}, but only earlier answers can be used. If {name} is "
+                    "one of the question's numbers, give the answer another name."
+                )
             if name in owners and owners[name].hidden and not part.hidden:
                 raise QuestionError(
                     f"{part.id} is self-checked, but uses {name}, whose key is hidden from "

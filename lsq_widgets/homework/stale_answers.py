@@ -1,5 +1,6 @@
 """When an answer cell fails, Python keeps its old values. A check must not judge those."""
 
+import os
 import re
 from functools import cache
 from typing import Any
@@ -39,7 +40,9 @@ watch_answer_cells = cache(_Watcher)
 
 def refuse_stale_answers(shell: Any) -> None:
     watcher = watch_answer_cells(shell)
-    if names := sorted(watcher.stale & watcher.read):
+    names = sorted(watcher.stale & watcher.read)
+    # nbgrader runs each cell once, so what it finds is not left over from an earlier try.
+    if names and "NBGRADER_EXECUTION" not in os.environ:
         raise CheckFailed(
             "Mend your answer first: its cell stopped with an error, so Python may still have an "
             f"old value for {listed(names)}. Run that cell until it works, and then check again."

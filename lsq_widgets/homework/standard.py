@@ -23,7 +23,7 @@ line = Numbers(
     together=True,
     called="your line",
 )
-line_from_sums = Numbers(_LINE, right=straight.line_of_totals, together=True, called="your line")
+line_from_sums = Numbers(_LINE, right=straight.line_of_totals, together=True)
 denominator = Numbers({"denominator": "the denominator"}, right=straight.denominator)
 prediction = Numbers(
     {"prediction": "the prediction"}, right=straight.prediction, follows=straight.their_prediction
@@ -59,7 +59,7 @@ power_law = Numbers(_LINE, right=lab.power_law_by_logs, together=True)
 chi_squared_function = Function("function", right=lab.chi_squared)
 
 # A line's standard error, its interval, and a calibration
-slope_and_error = Numbers(_SLOPE, right=result.slope_and_error)
+slope_and_error = Numbers(_SLOPE, right=result.slope_and_error, called="your slope or its error")
 interval = Numbers(
     {"low": "the low end", "high": "the high end"},
     right=result.interval,

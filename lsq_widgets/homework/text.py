@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from inspect import cleandoc
 from numbers import Real
 from typing import Any
 
@@ -13,9 +14,21 @@ from .failure import QuestionError
 _PLACEHOLDER = re.compile(
     r"(?:\\[A-Za-z]+(?:\[\w+\])?|[\\^_]|(?<=\}))\{|\{([^\W\d]\w*)(?::([^{}\s]+))?\}"
 )
+# What Python makes of \alpha, \bar, \frac, \vec, \rho and \theta in a string with no r before it.
+_ESCAPED = re.compile(r"[\a\b\f\v]|\r(?!\n)|[^\n\t]\t[a-z]")
 _MATHS = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`", re.DOTALL)
 # A table with more columns than this is too wide for a phone, so it is turned on its side.
 _WIDEST = 7
+
+
+def tidied(text: str) -> str:
+    """An author's text, without the indent that it has in their file."""
+    if _ESCAPED.search(text):
+        raise QuestionError(
+            f"Python has swallowed a backslash in {text[:60]!r}. Put r before the quotes of a "
+            'text that has LaTeX in it: r"$\\frac{1}{2}$".'
+        )
+    return cleandoc(text)
 
 
 def placeholders(text: str) -> set[str]:

@@ -1,5 +1,6 @@
 """Try a question on many draws, as `lsq check` does, and say what its author must mend."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -71,7 +72,7 @@ def doubts(version: Version, part: Part) -> Iterator[str]:
 
     def are_close(these: Values, those: Values) -> bool:
         # Twice the allowance, since a student rounds a wrong answer too.
-        return all(abs(these[k] - those[k]) <= 2 * way.allowance(k, those[k]) for k in these)
+        return all(math.fabs(these[k] - those[k]) <= 2 * way.allowance(k, those[k]) for k in these)
 
     for mistake in own - dict(wrong).keys():
         yield f'The mistake "{mistake.name}" raises an error, or gives no number. {_REMEDY}'

@@ -10,7 +10,7 @@ from .answers import listed
 from .failure import CheckFailed, QuestionError
 from .marking import Expected
 from .mistakes import Mistake
-from .text import fill
+from .text import fill, tidied
 
 
 class Box(NamedTuple):
@@ -81,9 +81,9 @@ class Part:
     variables: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.labels = (
-            {self.name: self.label or self.name} if isinstance(self.name, str) else dict(self.name)
-        )
+        self.prompt, self.working = tidied(self.prompt), tidied(self.working)
+        names = [self.name] if isinstance(self.name, str) else self.name
+        self.labels = names if isinstance(names, dict) else {n: self.label or n for n in names}
         unchanged = {name: name for name in self.labels if name not in self.variables}
         self.variables = {**self.variables, **unchanged}
         self.id = self.id or next(iter(self.variables.values()), "")

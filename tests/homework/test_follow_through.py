@@ -238,5 +238,5 @@ def test_an_instructors_own_value_can_follow_another(radius, is_followed):
 def test_the_self_check_sends_the_student_back_to_the_slip(capsys):
     carried_on("sum_xy = 232")
     said = " ".join(capsys.readouterr().out.split())
-    assert "given your sums, you should get a = 3.7, b = 0.55. But there is a slip" in said
+    assert "given your sums, you should get a = 3.7, b = 0.55. But there is a mistake" in said
     assert "Right: a = 3.7" not in said

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import mistakes
 from ..dice import Dice
-from ..marking import Column, Expected, Slip, Tolerance, expect
+from ..marking import Column, Expected, Tolerance, expect
 from ..parts import Number, Table
 from ..question import Question
 from ..version import Version
@@ -31,7 +31,7 @@ _TIES: list[tuple[list[int], list[int]]] = [([2], []), ([2], [2]), ([3], []), ([
 _NEED_SEVERAL_ROWS = {mistakes.PRODUCT_OF_SUMS, mistakes.SQUARE_OF_SUM, mistakes.SQUARE_OF_Y_SUM}
 
 
-def _cell(right: float, advice: str, *slips: Slip) -> Expected:
+def _cell(right: float, advice: str, *slips: tuple[mistakes.Mistake, float]) -> Expected:
     return expect({"it": right}, advice, *(slip for slip in slips if slip[1] != right))
 
 

@@ -117,7 +117,7 @@ def line_from_sums(s: Sums, *more: Slip) -> Expected:
     return expect(
         {"a": s.a, "b": s.b},
         "Find b = (nΣxy − ΣxΣy)/(nΣx² − (Σx)²) first, and then a = ȳ − b·x̄. "
-        "In Python, put brackets round the whole top and the whole bottom of a fraction.",
+        "In Python, put brackets round the whole numerator and the whole denominator.",
         *more,
         (mistakes.A_B_SWAPPED, s.b, s.a),
         (mistakes.INTERCEPT_SIGN, s.intercept_for(-s.b), s.b),
@@ -199,7 +199,7 @@ def through_means(x: Column, y: Column) -> Expected:
     """The line, the two means, and the line's height at x̄."""
     s = Sums.of(x, y)
     x_mean, y_mean = s.x / s.n, s.y / s.n
-    return Expected(
+    right = Expected(
         {"a": s.a, "b": s.b, "x̄": x_mean, "ȳ": y_mean, "ŷ": y_mean},
         [
             (mistakes.SUM_FOR_MEAN, {"x̄": s.x, "ȳ": s.y}),
@@ -209,6 +209,8 @@ def through_means(x: Column, y: Column) -> Expected:
         "height is a + b·x̄.",
         scale=dict.fromkeys("aȳŷ", spread(y)) | {"x̄": spread(x), "b": spread(y) / spread(x)},
     )
+    by_rounded_line = round(s.a, 2) + round(s.b, 2) * x_mean
+    return replace(right, also=[right.but(s.a, s.b, x_mean, y_mean, by_rounded_line)])
 
 
 def through_their_means(

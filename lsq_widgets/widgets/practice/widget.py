@@ -10,7 +10,7 @@ from ...display.working import show_working
 from ...homework import Choice, Question, Table
 from ...homework.dice import Dice
 from ...homework.practice import check_boxes, clear_seed, fields_of
-from ...homework.text import in_figures
+from ...homework.text import in_figures, tidied
 from ...homework.version import Version
 from ..core.widget import CourseWidget, Json
 
@@ -161,6 +161,6 @@ def _worked_solution(question: Question, version: Version) -> Iterator[str]:
     for part in question.parts:
         right = version.right(part)
         yield version.fill(part.prompt)
-        yield version.working(part) or (version.fill(part.solution) if part.by_hand else "")
+        yield version.working(part) or (version.fill(tidied(part.solution)) if part.by_hand else "")
         for name, label, unit in (box for box in part.boxes if box.variable in right):
             yield f"{label} = **{in_figures(right[name])}** {unit}"
