@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Typer, echo
+from typer import Argument, Option, Typer, echo
 
 from ..content.edition import course_here
 
@@ -17,3 +17,14 @@ def new_homework(
     from ..content.questions import start_homework
 
     echo(start_homework(course_here(), name))
+
+
+@app.command()
+def paper(
+    name: Annotated[str, Argument(metavar="NAME", help="The homework, such as hw4.")],
+    versions: Annotated[int, Option(min=1, max=500, help="How many different versions.")] = 4,
+) -> None:
+    """Write printable versions of a homework, each with its own numbers and its key."""
+    from ..distribution.paper import write_papers
+
+    echo(write_papers(course_here(), name, versions))

@@ -12,7 +12,7 @@ from inspect import cleandoc
 from pathlib import Path
 from textwrap import dedent
 
-from nbformat import NotebookNode, v4
+from nbformat import v4
 
 from lsq_widgets.homework import Question, QuestionError, load
 from lsq_widgets.notebook.names import names_in
@@ -47,7 +47,7 @@ def load_questions(course: Path, name: str) -> dict[str, Question]:
     """The homework's questions, with their keys, by their names in its file."""
     if name not in question_files(course):
         raise CourseError(f"There is no assignments/questions/{name}.py. See lsq new-homework.")
-    with _naming_the_line(name):
+    with naming_the_line(name):
         code = _code(course, name)
         # A function would see only the last value, and a hidden one could go out with the first.
         _refuse_repeats(
@@ -83,10 +83,9 @@ def write_notebook(course: Path, name: str) -> None:
     if name not in question_files(course):
         return
     path, due = course / SOURCES / name / f"{name}.ipynb", read_settings(course).homework(name).due
-    with _naming_the_line(name):
+    with naming_the_line(name):
         code = _code(course, name)
-    pictures = [file for file in visible_files(course / QUESTIONS) if f"]({file.name})" in code]
-    made_from = digest(f"{code} {due}".encode() + b"".join(map(Path.read_bytes, pictures)))
+    made_from = digest(f"{code} {due} {pictures_in(course, code)}".encode())
     if path.exists() and made_from.encode() in path.read_bytes():
         return
     if path.exists() and not is_generated(path):
@@ -94,14 +93,17 @@ def write_notebook(course: Path, name: str) -> None:
 
     questions = load_questions(course, name)
     deadline = f"**Due:** {due:%A} {due.day} {due:%B %Y, %H:%M (%Z)}" if due else ""
-    with _naming_the_line(name):
+    with naming_the_line(name):
         cut = QuestionCode(name, code, questions)
         cells = list(homework_cells(cut, opening_text(course, name), deadline))
         _refuse_repeats(cell.id for cell in cells)
         parts = (part for question in questions.values() for part in question.parts)
         _refuse_repeats(["check", *(box.variable for part in parts for box in part.boxes)])
     for cell in cells:
-        _attach(cell, pictures)
+        # A picture goes inside the notebook, so that it still shows in a downloaded copy.
+        for file, picture in pictures_in(course, cell.source).items():
+            cell.source = cell.source.replace(f"]({file})", f"](attachment:{file})")
+            cell.setdefault("attachments", {})[file] = picture
     notebook = v4.new_notebook(metadata={"kernelspec": KERNEL})
     notebook.cells = cells
     writing = Version.of(path.name, notebook_bytes(notebook)).writing
@@ -123,7 +125,7 @@ def _code(course: Path, name: str) -> str:
 
 
 @contextmanager
-def _naming_the_line(name: str) -> Iterator[None]:
+def naming_the_line(name: str) -> Iterator[None]:
     """Turns any error in the instructor's code into a message."""
     try:
         yield
@@ -143,10 +145,10 @@ def _refuse_repeats(names: Iterable[str]) -> None:
             raise QuestionError(f"The name {name} is used twice. Change one of them.")
 
 
-def _attach(cell: NotebookNode, pictures: list[Path]) -> None:
-    """A picture goes inside the notebook, so that it still shows in a downloaded copy."""
-    for path in pictures:
-        if f"]({path.name})" in cell.source:
-            cell.source = cell.source.replace(f"]({path.name})", f"](attachment:{path.name})")
-            picture = {mimetypes.guess_type(path)[0]: b64encode(path.read_bytes()).decode()}
-            cell.setdefault("attachments", {})[path.name] = picture
+def pictures_in(course: Path, text: str) -> dict[str, dict]:
+    """The pictures that the Markdown names, as nbformat keeps attachments."""
+    return {
+        path.name: {mimetypes.guess_type(path)[0]: b64encode(path.read_bytes()).decode()}
+        for path in sorted(visible_files(course / QUESTIONS))
+        if f"]({path.name})" in text
+    }

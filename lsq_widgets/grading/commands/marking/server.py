@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import mimetypes
 import socket
 import webbrowser
 from contextlib import suppress
@@ -23,6 +24,8 @@ _PORTS_TRIED = 20
 
 
 def application(marking: Marking, access: Access) -> Application:
+    # The registry of Windows can call scripts plain text, which a browser refuses to run.
+    mimetypes.add_type("text/javascript", ".js")
     return Application(
         ROUTES,
         marking=marking,
@@ -68,6 +71,7 @@ def listen(host: str, port: int) -> list[socket.socket]:
         try:
             return bind_sockets(candidate, host)
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            # Windows keeps some ports for itself, and refuses them with EACCES.
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise GradingError(f"Cannot listen on {host}, port {candidate}: {error}") from None
     raise GradingError(f"Ports {port} to {candidate} are all in use. Choose another with --port.")
