@@ -24,7 +24,7 @@ pendulum = Question(
                right=lambda length, squared: 4 * pi**2 * length / squared,
                mistakes={"used T for T²": lambda length, period: 4 * pi**2 * length / period}),
         Choice("bob", "And a heavier bob?", options=["Slower.", "The same."], right="B"),
-        Written("Why twenty swings?", marks=2, rubric="Credit reaction time.", solution="Hands lag."),
+        Written("Why twenty?", marks=2, rubric="Credit reaction time.", solution="Hands lag."),
     ],
 )
 '''

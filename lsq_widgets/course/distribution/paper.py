@@ -22,8 +22,10 @@ def write_papers(course: Path, name: str, count: int) -> str:
     if not (seed := folder / "seed.txt").exists():
         write_atomically(seed, secrets.token_hex(8))
     template = templates(Path(__file__).parent).get_template("paper.html.j2")
+    title, _, opening = opening_text(course, name).lstrip("# ").partition("\n")
     shared = {
-        "title": opening_text(course, name).partition("\n")[0].lstrip("# "),
+        "title": title,
+        "opening": opening,
         "marks": sum(p.marks for q in questions for p in q.parts if not (q.bonus or p.bonus)),
         "typeset": lambda text: prose(text, pictures_in(course, text)),
         "in_figures": in_figures,
