@@ -1,4 +1,4 @@
-"""A homework's answer boxes and buttons, worked by touch. The page may be Jupyter's or the site's."""
+"""A homework's answer boxes and buttons, worked by touch, in Jupyter or on the site."""
 
 import json
 import re

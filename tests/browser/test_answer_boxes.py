@@ -71,7 +71,7 @@ def write(server, notebook):
     return path
 
 
-# Chromium on Linux cannot share. This records what a phone would be given, or refuses as Chrome does.
+# Chromium on Linux cannot share. This records what a phone is given, or refuses as Chrome does.
 SHARING = """
 navigator.canShare = () => true;
 navigator.share = async ({files}) => {
@@ -228,3 +228,17 @@ def test_an_instructors_source_is_left_as_it_is(new_page, server):
     Notebook(page, server, write(server, source), "notebooks")
     expect(page.locator(".cm-content", has_text="speed = ...")).to_be_visible()
     expect(page.locator(".lsq-answer, .lsq-code-hidden")).to_have_count(0)
+
+
+def test_a_homework_that_declares_no_boxes_is_done_in_code(new_page, server):
+    """Such as one that a student downloaded from version 0.3."""
+    older = small_homework()
+    for each in older.cells:
+        del each.metadata["lsq"]
+    page = new_page(**PHONE)
+    Notebook(page, server, write(server, older), "notebooks")
+    answer_cell = page.locator(".jp-CodeCell", has_text="# answer: p1_answer")
+    type_in(answer_cell.locator(".cm-content"), "# answer: p1_answer\nspeed = 3")
+    tap(answer_cell, "Check")
+    expect(reply_to(answer_cell.locator("form"))).to_have_text("Got 3 m/s")
+    expect(hand_in(page)).to_contain_text("Not answered yet: Problem 2, Problem 3, Problem 4.")
