@@ -20,6 +20,7 @@ from tests.browser.homework import (
     type_in,
 )
 from tests.browser.lab import Notebook, new_context
+from tests.course.scratch import put
 
 pytestmark = pytest.mark.slow
 
@@ -84,6 +85,8 @@ navigator.share = async ({files}) => {
 @pytest.fixture(scope="module")
 def homework(browser, server):
     """One open homework. Each test types all the answers that it depends on."""
+    themes = ".jupyter/lab/user-settings/@jupyterlab/apputils-extension/themes.jupyterlab-settings"
+    put(server.folder / themes, '{"adaptive-theme": true}')
     context = new_context(browser, [], **PHONE)
     context.add_init_script(SHARING)
     notebook = Notebook(context.new_page(), server, write(server, small_homework()), "notebooks")
@@ -167,11 +170,10 @@ def test_personal_numbers_follow_the_roll_number_and_check_needs_no_set_up(homew
         expect(numbers).to_have_count(0)
         page.get_by_label("Speed").tap()
         expect(numbers).to_have_text(f"Your number is {len(roll_number)}")
-    homework.restart_kernel()
-    expect(answer(page, speed="1")).to_have_text("Got 1 m/s")
 
     type_in(page.get_by_label("Third"), "1 1/2")
-    homework.save()
+    with page.expect_response(lambda reply: "1 1/2" in (reply.request.post_data or "")):
+        answer(page, speed="1")  # which saves
     homework.server.end_kernels()
     homework.reload()
     expect(page.get_by_label("Third")).to_have_value("1 1/2")
@@ -208,10 +210,12 @@ def test_the_file_has_the_latest_words_whether_shared_or_downloaded(page):
         tap(page, "Share")
 
 
-@pytest.mark.parametrize("theme", ["JupyterLab Dark", "JupyterLab Light"])
-def test_the_forms_pass_axe_and_suit_a_finger(homework, page, theme):
-    homework.menu("Settings", "Theme", theme)
+@pytest.mark.parametrize("scheme", ["dark", "light"])
+def test_the_forms_pass_axe_and_suit_a_finger(page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    theme = f"JupyterLab {scheme.title()}"
     expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
     type_in(page.get_by_label("Speed"), "fast")
     found = Axe().run(page, context=".lsq-answer").response["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []

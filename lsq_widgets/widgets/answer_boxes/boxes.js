@@ -3,7 +3,7 @@ import { element, statusLine } from "./dom.js";
 import * as code from "./source.js";
 
 const NOT_A_NUMBER =
-  "⚠ Type one number, such as 0.8, 0,8, 4/5 or −3, with no unit. In place of 1,234, type 1234 or 1.234.";
+  "⚠ Type one number with no unit, such as 0.8 or 4/5. Write 1,234 as 1234 or as 1.234.";
 
 function follow(cell, show) {
   cell.changed.connect(show);
