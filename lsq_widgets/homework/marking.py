@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Self
 
 from .mistakes import POWER_OF_TEN, ROUNDED_EARLY, TOO_FEW_DIGITS, Mistake
@@ -48,19 +49,16 @@ def places_for(value: Real, figures: int = 2) -> int:
     return figures - 1 - Decimal(str(float(value) or 1e-99)).adjusted()
 
 
+@lru_cache(maxsize=256)
 def half_unit(value: Real, places: int = -99) -> float:
     """Half a unit in the last digit of `value`, if it is written to `places` or more."""
     written = Decimal(f"{float(value):.12g}").normalize()
     return 0.5 * 10.0 ** min(-places, int(written.as_tuple().exponent))
 
 
-def _is_within(value: Real, target: Real, allowance: float) -> bool:
+def _is_within(value: Real, target: Real, allowance: float, share: float = 1e-12) -> bool:
     # The extra keeps an answer at the very edge from being lost to binary rounding.
-    return math.isclose(value, target, rel_tol=1e-12, abs_tol=allowance * (1 + 1e-9))
-
-
-def _is_rounding(value: Real, target: Real) -> bool:
-    return _is_within(value, target, half_unit(value))
+    return math.isclose(value, target, rel_tol=share, abs_tol=allowance * (1 + 1e-9))
 
 
 @dataclass(frozen=True)
@@ -117,12 +115,11 @@ class Expected:
         return [
             (mistake, gives)
             for mistake, gives in self.wrong
-            if not self.off(values, gives)
-            and all(
-                _is_rounding(values[label], gives[label])
-                or math.isclose(values[label], gives[label], rel_tol=drift)
+            if all(
+                _is_within(values[label], gives[label], half_unit(values[label]), drift)
                 for label in values.keys() & gives.keys()
             )
+            and not self.off(values, gives)
         ]
 
     def not_right(self, values: Values) -> set[str]:
@@ -135,7 +132,7 @@ class Expected:
             if mistake != ROUNDED_EARLY
             and 2 * math.fabs(values[label] - gives[label])
             < math.fabs(values[label] - self.right[label])
-            and not _is_rounding(values[label], self.right[label])
+            and not _is_within(values[label], self.right[label], half_unit(values[label]))
         }
 
     def diagnose(self, values: Values) -> tuple[list[Mistake], set[str]]:

@@ -116,17 +116,16 @@ class Number(Part):
         unreadable = reading_failure(items, [*map(float, right.right.values())][:: count or 1])
         values = readable(dict(zip(right.right, sum(items.values(), []), strict=True)))
         theirs = self.by_name([values.get(label) for label in right.right])
-        due: list[Expected] = []
-        slip = ""
-        if all(way.not_right(values) for way in ways):
-            due, slip = self._due(version, right, values, theirs)
 
         def share_by(way: Expected) -> float:
             share = (len(values) - len(way.not_right(values))) / len(right.right)
             return math.floor(share) if self.together else share
 
-        # If no way earns more, take the one by which the student's slips can be explained.
-        best = min(ways + due, key=lambda way: (-share_by(way), len(way.diagnose(values)[1])))
+        best, slip = min(ways, key=lambda way: len(way.not_right(values))), ""
+        if best.not_right(values):
+            due, slip = self._due(version, right, values, theirs)
+            # Of the ways that earn most, take one by which the student's mistakes can be explained.
+            best = min(ways + due, key=lambda way: (-share_by(way), len(way.diagnose(values)[1])))
         outcome = Outcome(share_by(best), followed="" if best in ways else slip, judged_by=best)
         outcome.numbers = [
             (values.get(label), float(value), right.allowance(label, value))

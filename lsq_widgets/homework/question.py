@@ -93,10 +93,15 @@ def _refuse_faults(parts: list[Part], place: int) -> None:
     owners = {name: each for each in before for name in each.labels}
     taken = [variable for each in before for variable in each.variables.values()]
     for variable in part.variables.values():
-        if not variable.isidentifier() or iskeyword(variable) or variable in taken:
+        if (
+            not (variable.isascii() and variable.isidentifier())
+            or iskeyword(variable)
+            or variable in taken
+        ):
             raise QuestionError(
-                f"{variable!r} cannot be an answer's name. A part begins with a name that Python "
-                'allows and no other part has, and then its prompt: Number("mean", "Find x̄.", …).'
+                f"{variable!r} cannot be an answer's name. A part begins with a name that no other "
+                "part has, in English letters, digits and _. Its prompt comes next: "
+                'Number("rho", "Find ρ.", label="ρ", …).'
             )
     if not isinstance(part.marks, int | float) or part.marks < 0:
         raise QuestionError(f"`marks` must be a number from 0 up, not {part.marks!r}.")

@@ -21,6 +21,7 @@ from lsq_widgets.notebook.order import (
 from .answers import is_blank, listed
 
 _HEADING = re.compile(r"^#+[ \t]+(Problem \d+)", re.MULTILINE)
+_PARTLY_FILLED_LIST = re.compile(r"^\w+ *= *\[[^#\n]*\.\.\.", re.MULTILINE)
 _NOT_WRITING = re.compile(r"<!--.*?-->|YOUR ANSWER HERE|^# answer: [\w-]+$", re.DOTALL | re.M)
 
 
@@ -185,6 +186,8 @@ def _review_code(codes: list[Code], owners: list[_Answer | None]) -> Iterator[tu
             yield owner, "Python cannot read a cell. Run it to see why."
         elif (strangers := needs.unknown - tested) and not broken:
             yield owner, why_unknown(min(strangers))
+        elif _PARTLY_FILLED_LIST.search(code.text):
+            yield owner, ""
         elif code.is_untouched:
             # Its test may be wholly hidden, so go by the names in the cell itself.
             below = [c for c in codes[place + 1 : place + 2] if c.role == "own" and c.text.strip()]

@@ -64,11 +64,18 @@ def in_figures(value: Any, style: str | None = None) -> str:
     return format(float(value) + 0, style or (".6g" if math.fabs(value) < 1000 else ".10g"))
 
 
+def aligned(values: Any) -> list[str]:
+    """Readings with the same number of decimals, so that 63.0 is not shown as 63 beside 19.4."""
+    texts = [*map(in_figures, values)]
+    places = max((len(text.partition(".")[2]) for text in texts), default=0)
+    return texts if "e" in str(texts) else [in_figures(value, f".{places}f") for value in values]
+
+
 def markdown_table(lists: Mapping[str, Any]) -> str:
     """Each list after its heading."""
     if not lists:
         return ""
-    rows: Any = [[heading, *map(in_figures, values)] for heading, values in lists.items()]
+    rows: Any = [[heading, *aligned(values)] for heading, values in lists.items()]
     if len(rows[0]) > _WIDEST:
         rows = list(zip(*rows, strict=True))
     rows.insert(1, ["---"] * len(rows[0]))

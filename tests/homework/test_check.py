@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from lsq_widgets import fit_line, fit_polynomial, pearson
-from lsq_widgets.homework import CheckFailed, check, mistakes
+from lsq_widgets.homework import CheckFailed, check, mistakes, own_calibration
 from lsq_widgets.homework.subjects.lab import chance_of_more
 from lsq_widgets.homework.topics import TOPICS
 
@@ -291,6 +291,54 @@ def test_unseen_data_stay_unseen(capsys):
     error = failure(check.line_function, tell, [917, 2], [3, 4], unseen=True)
     assert "917" not in "".join(error._render_traceback_())
     assert capsys.readouterr() == ("", "")
+
+
+def test_a_value_that_two_mistakes_give_is_not_named_for_the_wrong_one():
+    # Here Σxy/Σx² is 1, and so is the slope with its sign lost.
+    assert failure(check.line_from_sums, **SUMS, a=3.33, b=1).mistakes == ()
+    assert failure(check.line, X, Y, a=5.8, b=-0.6).mistakes == (mistakes.SLOPE_SIGN,)
+
+
+@pytest.mark.parametrize(
+    ("bottom", "mistake"),
+    [
+        (lambda of_x, of_y: of_x * of_y**0.5, mistakes.ROOT_WITHOUT_BRACKETS),
+        (lambda of_x, of_y: of_x**0.5 * of_y, mistakes.ROOT_WITHOUT_BRACKETS),
+        (lambda of_x, of_y: (of_x * 4 * 20**2) ** 0.5, mistakes.SQUARE_OF_Y_SUM),
+        (lambda of_x, of_y: of_x * of_y / 5.4, None),
+    ],
+)
+def test_slips_in_r_that_lie_close_together_are_told_apart(bottom, mistake):
+    error = failure(check.pearson_function, lambda x, y: 30 / bottom(50, 30), X, Y)
+    assert error.mistakes == ((mistake,) if mistake else ())
+
+
+def test_a_number_with_its_error_is_told_which_half_is_wanted():
+    x, y, reading = own_calibration("A1", "hw3")
+    both = fit_line(x, y).solve_for_x(reading)
+    for function, half in [
+        (check.calibration_error, "std_dev"),
+        (check.calibration, "nominal_value"),
+    ]:
+        assert f"Add .{half} to it" in failure(function, x, y, reading=reading, answer=both).hint
+
+
+def test_a_result_may_be_rounded_to_its_error_but_no_further():
+    # SciPy gives 0.6 ± 0.2828, and 6.857 ± 2.762.
+    check.slope_and_error(X, Y, slope=0.6, error=0.28)
+    check.slope_and_error(
+        X, [10 * v + u**2 / 7 for u, v in zip(X, Y, strict=True)], slope=6.9, error=2.8
+    )
+    for error in (0.3, 0.29, 0.2785):
+        failure(check.slope_and_error, X, Y, slope=0.6, error=error)
+    failure(check.slope_and_error, X, Y, slope=0.6, error=0.28, within=check.Tolerance(1e-6))
+
+
+def test_a_misspelt_or_missing_argument_is_refused():
+    with pytest.raises(TypeError, match="levl"):
+        check.slope_interval(X, Y, low=0, high=1, levl=0.9)
+    with pytest.raises(TypeError, match="needs the answer b"):
+        check.line(X, Y, a=2.2, slope=0.6)
 
 
 def test_set_up_and_checks_load_no_heavy_library():

@@ -21,18 +21,16 @@ NEEDS_THE_NOTEBOOK = re.compile(r"(?i)\brun\b|above|again|\byet\b|read the probl
 
 def test_every_wrong_value_is_given_with_its_reason():
     found = marked("hw1", {"p3_costs_answer": "cost_per_stool, fixed_cost = 250, 1000"})["p3_costs"]
-    first, second, reason = found.feedback.splitlines()
-    assert "250 for the cost per stool" in first and "1000 for the fixed cost" in second
+    values, reason = found.feedback.splitlines()
+    assert re.search("(?i)250 for .*cost per stool and 1000 for .*fixed cost", values)
     assert "hundreds of rupees" in reason
     assert [mistake.name for mistake in found.mistakes] == [
         "gave rupees instead of hundreds of rupees"
     ]
     found = marked("hw1", {"p3_costs_answer": "cost_per_stool, fixed_cost = 12.5, ..."})["p3_costs"]
-    assert found.feedback.splitlines() == [
-        "You gave 12.5 for the cost per stool, which is not right.",
-        "What one more unit of x adds to ŷ is the slope.",
-        "Left blank: the fixed cost.",
-    ]
+    value, why, blank = found.feedback.splitlines()
+    assert re.fullmatch("(?i)You gave 12.5 for .*cost per stool, which is not right.", value)
+    assert "is the slope" in why and re.fullmatch("(?i)Left blank: .*fixed cost.", blank)
     assert not found.unanswered
 
 
@@ -122,16 +120,18 @@ from lsq_widgets.homework.graded import stand_in
 def draw(kind, roll, homework): return [[1, 2], [3, 4], f"{kind} {roll} {homework}"]
 stand_in(draw, lambda *a, **k: None)
 from lsq_widgets.homework import *
-from lsq_widgets.homework import practice, ready_made
+from lsq_widgets.homework import practice, ready_made, trial
 assert own_points(" a1", "hw1") == ((1, 2), (3, 4), "points A1 hw1")
 assert check.line([1, 2], [1, 2], a=5, b=5) is None
-assert not [name for name in sys.modules if "expected" in name]
+assert not [name for name in sys.modules if "subjects" in name]
+question = Question("{n}", numbers={"n": 3}, parts=[standard.line("Fit it.", b="b1")])
+assert question.show() == {"n": 3}
 """
 
 
 def test_the_package_works_without_what_knows_the_answers(tmp_path):
     package = Path(mistakes.__file__).parents[1]
-    without = shutil.ignore_patterns("expected", "check.py", "course", "grading", "widgets")
+    without = shutil.ignore_patterns("subjects", "check.py", "course", "grading", "widgets")
     shutil.copytree(package, tmp_path / package.name, ignore=without)
     result = subprocess.run([sys.executable, "-c", GRADED], cwd=tmp_path, capture_output=True)
     assert result.returncode == 0, result.stderr

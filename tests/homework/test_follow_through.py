@@ -6,7 +6,7 @@ from scipy import stats
 
 from lsq_widgets.homework import CheckFailed, check, mistakes, own_measurements
 from lsq_widgets.homework.findings import Marker
-from tests.homework.notebooks import lost, marked
+from tests.homework.notebooks import append, lost, marked, self_checks, source
 
 X, Y = [2, 4, 6, 8, 10], [3, 7, 5, 11, 9]
 LINE = "b1 = (5*sum_xy - sum_x*sum_y) / (5*sum_x2 - sum_x**2); a1 = sum_y/5 - b1*sum_x/5"
@@ -235,8 +235,8 @@ def test_an_instructors_own_value_can_follow_another(radius, is_followed):
         assert marker.findings().followed_through == is_followed
 
 
-def test_the_self_check_sends_the_student_back_to_the_slip(capsys):
-    carried_on("sum_xy = 232")
-    said = " ".join(capsys.readouterr().out.split())
-    assert "given your sums, you should get a = 3.7, b = 0.55. But there is a mistake" in said
-    assert "Right: a = 3.7" not in said
+def test_the_self_check_sends_the_student_back_to_the_slip():
+    edits = {"p1_sums_answer": "sum_xy = 232", "p1_line_answer": LINE}
+    said = self_checks(append(source("hw1"), edits))["p1_line"]
+    assert "given your sums, you should get" in said and "= 3.7" in said and "= 0.55" in said
+    assert "But there is a mistake in your sums" in said and "✓" not in said

@@ -259,6 +259,8 @@ def test_a_table_goes_where_it_is_put_and_a_long_one_stands_on_its_side():
         return Question("A{table}B", numbers=lists, table={"x": "$x$", "y": "V"}).version().text
 
     assert text(2) == "A\n\n| $x$ | 0 | 1 |\n| --- | --- | --- |\n| V | 0.5 | 0.5 |\n\nB"
+    row = Question(numbers={"y": [19.4, 63.0]}, table={"y": "mV"}).version().text
+    assert row.startswith("| mV | 19.4 | 63.0 |")
     assert "| $x$ | V |\n| --- | --- |\n| 0 | 0.5 |" in text(8)
 
 

@@ -33,6 +33,7 @@ def test_blank_and_solved_homework(name, count, metadata):
     ("grade_id", "text", "unanswered"),
     [
         ("p1_line_answer", "b1 = 0.8\na1 = ...", ["Problem 1"]),
+        ("p1_line_answer", "b1 = 0.8\na1 = [2, ..., 1]", ["Problem 1"]),
         ("p1_line_answer", "# nothing", ["Problem 1"]),
         ("p1_line_answer", "a1 = b1 = ...\na1, b1 = 0, 0.8", []),
         ("p1_line_answer", "  %time b1 = 0.8\n  a1 = 2.2", []),

@@ -38,11 +38,20 @@ ADVICE = {
     "fit.stderr[2]": "counts from 0",
     "fit.rsquared": "Did you mean r_squared?",
 }
+# Each check follows its answer cell. The comments make the cells differ.
+CHECK = "check.line([1, 2], [2, 4], a=a, b=b)  # after "
+STALE = [
+    *("a = 0\nb = 2", CHECK + "a good cell"),
+    *("a = 0\nb = 3 / 0", CHECK + "an error", CHECK + "another try"),
+    *("a = 0\nb = 2 + 0", CHECK + "mending it"),
+    *("a = 0\nb = 3 cm", CHECK + "a cell that Python cannot read"),
+    "check.choice('A')  # of another answer",
+]
 
 
 @pytest.fixture(scope="module")
 def outputs():
-    sources = [SET_UP, *ADVICE, "total = 30**2  # not 30^2"]
+    sources = [SET_UP, *ADVICE, "total = 30**2  # not 30^2", *STALE]
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
     NotebookClient(notebook, kernel_name="python3", allow_errors=True).execute()
     return {cell.source: cell.outputs for cell in notebook.cells}
@@ -58,3 +67,11 @@ def test_a_slip_gets_one_short_message_that_says_what_to_do(outputs, source, adv
 
 def test_sound_code_gets_no_remark(outputs):
     assert outputs[SET_UP] == outputs["total = 30**2  # not 30^2"] == []
+
+
+@pytest.mark.parametrize("source", [source for source in STALE if source.startswith("check")])
+def test_a_check_does_not_judge_the_old_value_of_a_cell_that_failed(outputs, source):
+    (output,) = outputs[source]
+    has_failed = not source.endswith(("a good cell", "mending it", "another answer"))
+    assert output.get("evalue", "").startswith("Mend your answer first") == has_failed
+    assert (output.output_type == "error") == has_failed

@@ -7,6 +7,8 @@ move with a library's version, and grading must not wait for SciPy to load.
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
+from typing import Any
 
 from .. import mistakes
 from ..marking import ONE_PERCENT, Column, Expected, Real, Tolerance, Values, expect, places_for
@@ -46,8 +48,16 @@ class _WeightedFit:
         )
 
 
+def _fit(x: Column, y: Column, sigma: Column, *more: Any, **named: int) -> _WeightedFit:
+    """Several parts, and the draw before them, need the same fits."""
+    return _remembered_fit(tuple(x), tuple(y), tuple(sigma), *more, **named)
+
+
+_remembered_fit = lru_cache(maxsize=64)(_WeightedFit)
+
+
 def slope_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
-    fit = _WeightedFit(x, y, sigma)
+    fit = _fit(x, y, sigma)
 
     def report(fit: _WeightedFit, rescale: bool = False) -> Values:
         scale = fit.chi_squared / fit.dof if rescale else 1
@@ -58,11 +68,11 @@ def slope_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
         [
             (
                 mistakes.ERROR_BARS_IGNORED,
-                report(_WeightedFit(x, y, sigma, exponent=0), rescale=True),
+                report(_fit(x, y, sigma, exponent=0), rescale=True),
             ),
-            (mistakes.INTERCEPT_FITTED, report(_WeightedFit(x, y, sigma, (0, 1)))),
-            (mistakes.SIGMA_NOT_SQUARED, report(_WeightedFit(x, y, sigma, exponent=1))),
-            (mistakes.X_Y_SWAPPED, report(_WeightedFit(y, x, sigma))),
+            (mistakes.INTERCEPT_FITTED, report(_fit(x, y, sigma, (0, 1)))),
+            (mistakes.SIGMA_NOT_SQUARED, report(_fit(x, y, sigma, exponent=1))),
+            (mistakes.X_Y_SWAPPED, report(_fit(y, x, sigma))),
             (mistakes.ERROR_RESCALED, report(fit, rescale=True)),
             (mistakes.VARIANCE_FOR_ERROR, {SLOPE: fit.slope, ERROR: fit.variance}),
         ],
@@ -89,7 +99,7 @@ def chi_squared(y: Column, fitted: Column, sigma: Column) -> Expected:
 
 
 def chi_squared_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
-    fit, free = _WeightedFit(x, y, sigma), _WeightedFit(x, y, sigma, (0, 1))
+    fit, free = _fit(x, y, sigma), _fit(x, y, sigma, (0, 1))
     total = chi_squared(y, fit.fitted, sigma)
     return Expected(
         {**total.right, DOF: fit.dof},
@@ -108,7 +118,7 @@ def chi_squared_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
 
 def chi_squared_of_their_slope(x: Column, y: Column, sigma: Column, slope: Real) -> Expected:
     """If their slope is that of a line with an intercept, they may have kept to that line."""
-    right, free = chi_squared_through_origin(x, y, sigma), _WeightedFit(x, y, sigma, (0, 1))
+    right, free = chi_squared_through_origin(x, y, sigma), _fit(x, y, sigma, (0, 1))
     if not slope:
         raise ValueError("A slope of zero is no fit.")
     (total,) = chi_squared(y, [slope * u for u in exact(x)], sigma).right.values()
@@ -117,7 +127,7 @@ def chi_squared_of_their_slope(x: Column, y: Column, sigma: Column, slope: Real)
 
 
 def p_value_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
-    fit = _WeightedFit(x, y, sigma)
+    fit = _fit(x, y, sigma)
     return p_value(float(fit.chi_squared), fit.dof)
 
 
@@ -146,7 +156,7 @@ def chance_of_more(chi_squared: float, dof: int) -> float:
 
 def parabola(x: Column, y: Column, sigma: Column) -> Expected:
     unweighted, by_sigma, (a, b, c) = (
-        _WeightedFit(x, y, sigma, (0, 1, 2), exponent).params for exponent in (0, 1, 2)
+        _fit(x, y, sigma, (0, 1, 2), exponent).params for exponent in (0, 1, 2)
     )
     return expect(
         {"a": a, "b": b, "c": c},
@@ -163,7 +173,7 @@ def parabola_as_reported(x: Column, y: Column, sigma: Column | None = None) -> E
     bars = [1] * len(x) if sigma is None else sigma
     places = {}
     for label, powers in {"a": (1, 2, 0), "b": (0, 2, 1), "c": (0, 1, 2)}.items():
-        fit = _WeightedFit(x, y, bars, powers)
+        fit = _fit(x, y, bars, powers)
         scatter = fit.chi_squared / (fit.dof or 1) if sigma is None else 1
         places[label] = places_for(math.sqrt(fit.variance * scatter))
     return replace(parabola(x, y, bars), places=places)

@@ -10,7 +10,7 @@ from ...display.working import show_working
 from ...homework import Choice, Question, Table
 from ...homework.dice import Dice
 from ...homework.practice import check_boxes, clear_seed, fields_of
-from ...homework.text import in_figures, tidied
+from ...homework.text import aligned, in_figures, tidied
 from ...homework.version import Version
 from ..core.widget import CourseWidget, Json
 
@@ -129,7 +129,7 @@ def _lay_out(question: Question, version: Version) -> Json:
     """
     task, steps = [question.text.replace("{table}", "")], []
     columns: Json = {
-        name: {"heading": typeset(heading), "cells": [*map(in_figures, version.numbers[name])]}
+        name: {"heading": typeset(heading), "cells": aligned(version.numbers[name])}
         for name, heading in question.table.items()
     }
     for part in question.parts:
