@@ -1,0 +1,104 @@
+"""Finds and runs the lesson for `lsq teach`, and hands its page to the classroom."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+import psutil
+from nbclient.exceptions import DeadKernelError
+from tornado.netutil import bind_sockets
+
+from lsq_widgets.classroom.finding import activities_of
+from lsq_widgets.classroom.lecture import Lecture, answers_folder
+from lsq_widgets.classroom.teach import teach
+from lsq_widgets.data import DataError
+
+from ..content.edition import SOURCES, write_missing
+from ..content.handout import Handout, hand_out
+from ..content.notebooks import about_cell, notebook_bytes, read_notebook
+from ..content.refresh import notebook_client
+from ..errors import CourseError
+from .lesson_page.page import code_html, lesson_page
+from .lesson_page.running import as_served, store_states
+
+
+def find_lesson(course: Path, wanted: str) -> tuple[Handout, str]:
+    """The lesson's name is a full path if it is no part of what students get."""
+    # A fault in another of the course's files must not stop a lecture.
+    handout, path = hand_out(course, [], checking=True), Path(wanted).resolve()
+    if path.is_file() and path not in handout.sources.values():
+        name, content = str(path), notebook_bytes(read_notebook(path))
+        return replace(handout, files={name: content}, lessons={name: path.stem}), name
+    lines = {name: f"\n  {name}: {title}" for name, title in handout.lessons.items()}
+    found = [name for name in lines if path.name.lower() in lines[name].lower()]
+    if len(found) != 1:
+        choices = "".join(lines[name] for name in found or lines)
+        raise CourseError(f"{wanted} does not name one lesson. Choose from:{choices}")
+    return handout, found[0]
+
+
+def own_address() -> str:
+    addresses = [each.address for each in chain(*psutil.net_if_addrs().values())]
+    # IPv4, but not the computer's name for itself, nor what it makes up when it has no network.
+    found = list(filter(re.compile(r"(?!127\.|169\.254\.)[\d.]+").fullmatch, addresses))
+    if len(found) != 1:
+        raise CourseError(
+            "Say which address of this computer is on the class's network, with --host ADDRESS. "
+            f"It has: {', '.join(found) or 'none, so connect to the Wi-Fi first'}."
+        )
+    return found[0]
+
+
+def present(wanted: str, host: str, port: int, url: str, new: bool, browser: bool) -> None:
+    here = Path.cwd()
+    course = next((each for each in [here, *here.parents] if (each / SOURCES).is_dir()), here)
+    handout, lesson = find_lesson(course, wanted)
+    listening = host or "127.0.0.1"
+    address = url or f"http://{own_address() if host == '0.0.0.0' else listening}:{port}"
+    try:
+        sockets = bind_sockets(port, listening, backlog=1024)
+    except OSError as error:
+        raise CourseError(f"Cannot listen there: {error}. Try another --port or --host.") from None
+    print(
+        f"Phones join at {address}"
+        if host or url
+        else f"Only this computer can join, at {address} . For phones, add --host 0.0.0.0."
+    )
+    notebook = nbformat.reads(as_served(handout.files[lesson]), 4)
+
+    async def run(copy: Path) -> None:
+        # In a copy, so that a file which the lesson writes never lands among the course's own.
+        # A lesson with a full path stays where it is.
+        write_missing(copy, handout.files)
+        client = notebook_client(notebook, (copy / lesson).parent, allow_errors=True)
+        activities = {}
+        try:
+            await client.async_execute(cleanup_kc=False)
+            store_states(client, dict)
+            for index, cell in enumerate(notebook.cells):  # noqa: B007
+                for number, activity in enumerate(activities_of(cell), 1):
+                    activities[f"{cell.id}.{number}"] = activity
+            await teach(
+                Lecture(activities, answers_folder(course, Path(lesson).stem, new)),
+                client,
+                lambda head: lesson_page(handout, lesson, head, notebook.cells),
+                code_html,
+                sockets,
+                (host or url) and address,
+                browser,
+            )
+        except DataError as error:
+            raise CourseError(about_cell(lesson, index, cell.source, str(error))) from None
+        except DeadKernelError:
+            raise CourseError(f"Python stopped while it was running {lesson}.") from None
+        finally:
+            if client.km:
+                await client.km.shutdown_kernel(now=True)  # type: ignore[misc]
+
+    with TemporaryDirectory() as copy, suppress(KeyboardInterrupt):
+        asyncio.run(run(Path(copy)))
