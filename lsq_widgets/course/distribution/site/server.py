@@ -68,16 +68,20 @@ class SiteServer(ThreadingHTTPServer):
             super().handle_error(*request)
 
 
+def allow_many_connections() -> None:
+    """A Mac allows a program 256 open files, and each browser opens six connections."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(most, 10_000)), most))
+
+
 def open_server(folder: Path, host: str, port: int) -> SiteServer:
     # Any other folder, such as the course itself, could hold solutions.
     if not (folder / "course.json").is_file():
         raise CourseError(f"{folder} does not hold a site. Write one with `lsq site DIR`.")
-    if sys.platform != "win32":
-        import resource
-
-        # A Mac allows 256 open files, and each browser opens six connections.
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(most, 10_000)), most))
+    allow_many_connections()
     try:
         return SiteServer((host, port), partial(SiteHandler, directory=str(folder.resolve())))
     except OSError as error:

@@ -14,7 +14,7 @@ function dueCells(cells, { course, path, published }, afterStop) {
   return code.filter((cell, index) => {
     const { executionCount, metadata } = cell.model;
     if (executionCount !== null || isAnswered(cell)) return true;
-    return index <= last && isAsGiven(cell) && !isAnswer(metadata) && !metadata.nbgrader?.grade;
+    return index <= last && isAsGiven(cell) && !metadata.nbgrader?.grade;
   });
 }
 
@@ -34,10 +34,10 @@ export function runAsItOpens({ sessionContext, content }, page) {
   const { python, bar } = page;
   let latestRun = 0;
 
-  async function run(afterStop) {
+  async function run(afterStop, restarted) {
     const thisRun = ++latestRun;
     python.openingCell = true;
-    await Promise.all([sessionContext.ready, python.started]);
+    await Promise.all([sessionContext.ready, python.started, restarted]);
     const cells = dueCells(content.widgets, page, afterStop);
     for (const [index, cell] of cells.entries()) {
       if (thisRun !== latestRun) return;
@@ -62,10 +62,10 @@ export function runAsItOpens({ sessionContext, content }, page) {
   // A notebook that is not the course's may be anyone's.
   if (page.published) run();
   return async (afterStop) => {
-    latestRun++;
-    python.openingCell = true;
+    bar.show("opening");
     python.expectStart();
-    await sessionContext.restartKernel();
-    await run(afterStop);
+    // The run waits for the new Python, and ends any run that is under way.
+    const restarted = sessionContext.restartKernel();
+    await run(afterStop, restarted);
   };
 }

@@ -32,7 +32,8 @@ function watchDownloads({ indexURL, packages }) {
       const counted = response.body.pipeThrough(new TransformStream({ transform }));
       const copy = await new Response(counted, response).blob();
       const checked = await plainFetch(URL.createObjectURL(copy), options);
-      if (--unfinished === 0) tell("fetched");
+      // Wheels come last. After them, a long silence is a slow phone and not a stalled download.
+      if (--unfinished === 0 && `${url}`.endsWith(".whl")) tell("fetched");
       return checked;
     } catch {
       fail(`${url}`.split("/").at(-1));
@@ -84,7 +85,6 @@ export async function loadPyodide({ site, ...options }) {
     watchDownloads(site);
     const loader = await import(`${site.indexURL}pyodide.mjs`);
     const pyodide = await loader.loadPyodide({ ...options, ...site });
-    tell("show", "starting", 1);
     pyodide.pyimport("lsq_site.start").start(hostFor(pyodide, site));
     tell("started");
     return pyodide;

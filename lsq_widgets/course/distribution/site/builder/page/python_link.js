@@ -85,7 +85,8 @@ export function linkToPython({ drive, bar, published }) {
     worker.postMessage({ cell: { files, opening: id === python.openingCell, pictures } });
   }
 
-  const showIdle = () => hasStarted && bar.show(python.openingCell ? "running" : "ready");
+  const showIdle = () =>
+    hasStarted ? bar.show(python.openingCell ? "running" : "ready") : bar.show("starting", 1);
   const listeners = {
     written: (files) => inTurn(() => store(files)),
     cell: (id) => inTurn(() => beforeCell(id)),
