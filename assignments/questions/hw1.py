@@ -23,6 +23,11 @@ from lsq_widgets.homework import (
     standard,
 )
 
+# The columns of a table of sums, for the worked steps on a paper test's key.
+COLUMNS = {
+    "xy": lambda x, y: [u * v for u, v in zip(x, y, strict=True)],
+    "x2": lambda x: [u**2 for u in x],
+}
 SLOPE_AND_INTERCEPT = {"b": "the slope b", "a": "the intercept a"}
 
 p1 = Question(
@@ -38,6 +43,9 @@ p1 = Question(
             marks=2,
             title="the four sums",
             topic="table of sums",
+            numbers=COLUMNS,
+            working="The xy column is {xy}, and the x² column is {x2}. So Σx = {sum_x}, Σy = "
+            "{sum_y}, Σxy = {sum_xy} and Σx² = {sum_x2}.",
         ),
         standard.line(
             "Put your sums into the formulas. Find the slope first, because the intercept "
@@ -46,6 +54,8 @@ p1 = Question(
             marks=2,
             title="the line",
             topic="line formulas",
+            working="b = (5 × {sum_xy} − {sum_x} × {sum_y}) / (5 × {sum_x2} − {sum_x}²) = {b}. "
+            "Then a = ȳ − b·x̄ = {sum_y}/5 − ({b}) × {sum_x}/5 = {a}.",
             labels=SLOPE_AND_INTERCEPT,
             b="b1",
             a="a1",
@@ -59,6 +69,7 @@ p1 = Question(
             id="p1_prediction",
             title="a prediction",
             topic="prediction",
+            working="ŷ = a + bx = {a} + ({b}) × {at} = {prediction}.",
             prediction="prediction1",
             solution="prediction1 = a1 + b1 * 7",
         ),
@@ -68,6 +79,8 @@ p1 = Question(
             id="p1_residual",
             title="a residual",
             topic="residuals",
+            working="The line gives ŷ = {a} + {b} × 6 = 7. The residual is y − ŷ = 5 − 7 = "
+            "{residual}, so the point lies below the line.",
             residual="residual1",
             solution="residual1 = 5 - (a1 + b1 * 6)",
         ),
@@ -91,6 +104,8 @@ p2 = Question(
             marks=2,
             title="the line",
             topic="line formulas",
+            working="Σx = 21, Σy = 345, Σxy = 1295 and Σx² = 91. b = (6 × 1295 − 21 × 345) / (6"
+            " × 91 − 21²) = 525 / 105 = {b}. Then a = 57.5 − {b} × 3.5 = {a}.",
             labels=SLOPE_AND_INTERCEPT,
             b="b2",
             a="a2",
@@ -149,7 +164,7 @@ p3 = Question(
     title="read a fitted line",
     parts=[
         Numbers(
-            {"cost_per_stool": "Cost per stool", "fixed_cost": "Fixed cost"},
+            {"cost_per_stool": "the cost per stool", "fixed_cost": "the fixed cost"},
             "According to this line, how much does each further stool add to the cost? And what "
             "is the fixed cost, the part that does not depend on how many stools are made? Give "
             "both in hundreds of rupees, the unit of $y$.",
@@ -213,6 +228,8 @@ p4 = Question(
             id="p4",
             marks=2,
             topic="line formulas",
+            working="x̄ = 30/5 = {x_mean} and ȳ = 35/5 = {y_mean}. The line's height at x̄ is "
+            "{a} + {b} × {x_mean} = {height}, which is ȳ.",
             labels={"copied_a": "the intercept a", "copied_b": "the slope b"},
             copied_a="a4",
             copied_b="b4",
@@ -277,6 +294,7 @@ p6 = Question(
             id="p6_denominator",
             title="the denominator",
             topic="line formulas",
+            working="6 × 150 − 30² = 900 − 900 = {denominator}.",
             denominator="denominator6",
             solution="denominator6 = 6 * 150 - 30**2",
         ),
@@ -289,6 +307,8 @@ p6 = Question(
             marks=2,
             title="what the denominator shows",
             topic="normal equations",
+            working="A denominator of 0 means that every x is 5. Then Σxy must be 5 × Σy = 250,"
+            " but the notes say 200.",
             options=[
                 "The slope is zero, so the least squares line is the horizontal line at ȳ.",
                 "The six points lie exactly on one sloping line, so every residual is zero.",
@@ -320,6 +340,8 @@ p6 = Question(
             marks=2,
             title="the line from sums",
             topic="line formulas",
+            working="b = (6 × 200 − 30 × 50) / (6 × 200 − 30²) = −300 / 300 = {b}. Then a = "
+            "50/6 − ({b}) × 30/6 = {a:.2f}.",
             numbers={"sum_x2": 200},
             labels=SLOPE_AND_INTERCEPT,
             b="b6",
@@ -390,6 +412,9 @@ p8 = Question(
             id="p8_sums",
             title="your sums",
             topic="table of sums",
+            numbers=COLUMNS,
+            working="The xy column is {xy}, and the x² column is {x2}. So Σx = {sum_x}, Σy = "
+            "{sum_y}, Σxy = {sum_xy} and Σx² = {sum_x2}.",
             sum_x="my_sum_x",
             sum_y="my_sum_y",
             sum_xy="my_sum_xy",
@@ -407,6 +432,8 @@ p8 = Question(
             marks=2,
             title="your line",
             topic="line formulas",
+            working="b = (5 × {sum_xy} − {sum_x} × {sum_y}) / (5 × {sum_x2} − {sum_x}²) = {b}. "
+            "Then a = ȳ − b·x̄ = {sum_y}/5 − ({b}) × {sum_x}/5 = {a}.",
             labels=SLOPE_AND_INTERCEPT,
             b="b8",
             a="a8",
@@ -420,6 +447,7 @@ p8 = Question(
             id="p8_prediction",
             title="your prediction",
             topic="prediction",
+            working="ŷ = a + bx = {a} + ({b}) × {at} = {prediction}.",
             prediction="prediction8",
             solution="prediction8 = a8 + b8 * my_new_x",
         ),

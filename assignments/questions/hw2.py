@@ -75,6 +75,8 @@ p1 = Question(
             marks=3,
             title="R and its standard error",
             topic="weights",
+            working="Give each reading the weight w = 1/σ². Then R = ΣwIV / ΣwI² = {slope:.4g} "
+            "Ω, and its standard error is 1 / √(ΣwI²) = {error:.3g} Ω.",
             slope="resistance",
             error="resistance_error",
             starter="""
@@ -142,6 +144,8 @@ p2 = Question(
             marks=3,
             title="χ² and its degrees of freedom",
             topic="goodness of fit",
+            working="χ² = Σ((V − RI)/σ)² = {chi2:.3g}, with R = {slope:.4g} Ω. Eight readings, "
+            "less one fitted parameter, leave {dof} degrees of freedom.",
             starter="""
                 from lsq_widgets import fit_line
 
@@ -161,6 +165,8 @@ p2 = Question(
             id="p2_p_value",
             title="the p-value",
             topic="goodness of fit",
+            working="With {dof} degrees of freedom, the chance of a χ² of {chi2:.3g} or more is"
+            " {p_value:.2g}.",
             starter="p_value = ...",
             solution="p_value = fit2.p_value",
         ),
@@ -198,6 +204,8 @@ p3 = Question(
             marks=3,
             title="the parabola",
             topic="polynomials",
+            working="Solve the three normal equations, with the weights 1/σ²: a = {a:.3g}, b = "
+            "{b:.3g} and c = {c:.3g}.",
             a="a3",
             b="b3",
             c="c3",
@@ -263,6 +271,8 @@ p4 = Question(
             marks=3,
             title="the power law",
             topic="fitting by logarithms",
+            working="ln P = ln a + b ln I is a straight line. Its slope is b = {b:.3g}, near 2."
+            " Its intercept is ln a, which gives a = {a:.3g}, near R.",
             numbers={"y": lambda x, y: [i * v for i, v in zip(x, y, strict=True)]},
             a="a4",
             b="b4",

@@ -49,6 +49,9 @@ p1 = Question(
             marks=2,
             title="the five sums",
             topic="pearson's r",
+            numbers={"xy": lambda x, y: [u * v for u, v in zip(x, y, strict=True)]},
+            working="The xy column is {xy}. The five sums are Σx = {sum_x}, Σy = {sum_y}, Σxy ="
+            " {sum_xy}, Σx² = {sum_x2} and Σy² = {sum_y2}.",
             solution="""
                 sum_x = sum(hours)
                 sum_y = sum(marks)
@@ -68,6 +71,8 @@ p1 = Question(
             marks=2,
             title="Pearson's r",
             topic="pearson's r",
+            working="r = (6 × {sum_xy} − {sum_x} × {sum_y}) / √((6 × {sum_x2} − {sum_x}²) × (6 "
+            "× {sum_y2} − {sum_y}²)) = {r:.3f}.",
             solution="""
                 top = 6 * sum_xy - sum_x * sum_y
                 r = top / ((6 * sum_x2 - sum_x**2) * (6 * sum_y2 - sum_y**2)) ** 0.5
@@ -121,6 +126,8 @@ p2 = Question(
             marks=2,
             title="the ranks",
             topic="tied ranks",
+            working="The hours {x} have the ranks {x_ranks}. The marks {y} have the ranks "
+            "{y_ranks}: the two equal marks share the mean of their places.",
             labels={"x_ranks": "the ranks of the hours", "y_ranks": "the ranks of the marks"},
             x_ranks="hour_ranks",
             y_ranks="mark_ranks",
@@ -140,6 +147,8 @@ p2 = Question(
             marks=2,
             title="Spearman's ρ",
             topic="spearman's rho",
+            working="Both lists of ranks, u and v, have the mean 3.5. ρ = Σ(u − 3.5)(v − 3.5) /"
+            " √(17.5 × 17) = {rho:.3f}. The shortcut gives nearly the same.",
             solution="""
                 u = [rank - 3.5 for rank in hour_ranks]
                 v = [rank - 3.5 for rank in mark_ranks]
@@ -229,6 +238,8 @@ p3 = Question(
             marks=2,
             title="the slope and its standard error",
             topic="intervals",
+            working="The slope is b = {slope:.4g}. s² = S/(n − 2) = {sse:.4f}/3, and Σ(x − x̄)²"
+            " = 40. So se(b) = √({sse:.4f}/3/40) = {error:.3g}.",
             unit="mV per mg/L",
             slope="slope",
             error="slope_error",
@@ -254,6 +265,8 @@ p3 = Question(
             marks=2,
             title="the 95% interval",
             topic="intervals",
+            working="Five readings leave 3 degrees of freedom, so the critical value is 3.182. "
+            "{slope:.4g} ± 3.182 × {error:.3g} runs from {low:.3g} to {high:.3g}.",
             unit="mV per mg/L",
             solution="""
                 low = slope - 3.182 * slope_error
@@ -307,6 +320,8 @@ p4 = Question(
             marks=2,
             title="the concentration",
             topic="calibration",
+            working="x = (y − a)/b = ({reading} − ({fit_a:.3f})) / {fit_b:.4f} = {unknown:.3g} "
+            "mg/L.",
             unit="mg/L",
             labels={"unknown": "the concentration"},
             unknown="well_nitrate",
@@ -323,6 +338,9 @@ p4 = Question(
             id="p4_error",
             title="its standard error",
             topic="calibration",
+            working="se(x) = (s/b) × √(1 + 1/n + (x − x̄)² / Σ(x − x̄)²) = (√({sse:.4f}/3) / "
+            "{fit_b:.4f}) × √(1.2 + ({unknown:.3g} − 6)²/40) = {unknown_error:.3g} "
+            "mg/L.",
             unit="mg/L",
             unknown_error="well_error",
             starter="well_error = ...  # in mg/L",

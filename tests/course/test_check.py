@@ -86,7 +86,7 @@ def test_a_link_to_a_notebook_that_is_held_back_is_no_fault(course):
     assert faults(course) == []
 
 
-def test_a_dropped_lesson_needs_no_edit_of_the_start_pages_list(course):
+def test_a_dropped_lesson_needs_no_edit_of_the_links_to_it(course):
     lesson = "notebooks/01_line.ipynb"
     write_origin(course, {lesson: Version.of(lesson, (course / lesson).read_bytes())})
     start = new_markdown_cell("- [Line](01_line.ipynb)\n- [Typo](5_mine.ipynb)")
@@ -94,7 +94,7 @@ def test_a_dropped_lesson_needs_no_edit_of_the_start_pages_list(course):
     write_notebook(course / MINE, new_markdown_cell("Next: [lines](01_line.ipynb)"))
     (course / lesson).unlink()
     (course / "notebooks/data/ramp.csv").unlink()
-    assert_found(faults(course), ("00_start_here", "5_mine"), (f"{MINE}, cell 1", "01_line"))
+    assert_found(faults(course), ("00_start_here", "5_mine"))
 
 
 def test_files_that_cannot_be_read_hide_no_other_fault(course):

@@ -61,8 +61,9 @@ def test_every_topic_of_the_library_and_the_homework_has_a_place():
     places = tomllib.loads(Path(topics.__file__).with_suffix(".toml").read_text("utf-8"))
     used = set(TOPICS)
     for cell in (cell for name in HOMEWORKS for cell in source(name).cells):
-        used |= set(re.findall(r'Mistake\(\s*"[^"]*",\s*"([^"]*)"', cell.source))
         used |= {cell.metadata.lsq.lesson} if "lesson" in cell.metadata.get("lsq", {}) else set()
+    for path in (edition_root() / "assignments/questions").glob("*.py"):
+        used |= set(re.findall(r'Mistake\(\s*"[^"]*",\s*"([^"]*)"', path.read_text("utf-8")))
     assert used == places.keys()
 
 

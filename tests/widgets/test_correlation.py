@@ -1,6 +1,5 @@
 """CorrelationExplorer and RankExplorer. Expected values come from SciPy."""
 
-
 import numpy as np
 import pytest
 from scipy import stats

@@ -7,10 +7,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
 from lsq_widgets.notebook.names import parse
 
-from ..content.edition import all_sources, shown_path
+from ..content.edition import all_sources, question_files, shown_path
 from ..content.handout import Handout
 from ..content.notebooks import about_cell, read_notebook
 from ..content.topics import lessons
@@ -23,9 +24,12 @@ _CLAIM = 'Give the cell that teaches it the metadata "lsq": {"topics": ["%s"]}.'
 def lost_topics(course: Path, handout: Handout) -> Iterator[str]:
     taught = lessons(course)
     titles = {title.partition(": ")[0] for title in handout.lessons.values()}
-    for path in all_sources(course):
+    cells = {path: read_notebook(path).cells for path in all_sources(course)}
+    for path in question_files(course).values():
+        cells[path] = [new_code_cell(path.read_text("utf-8-sig"))]
+    for path in cells:
         seen = set()
-        for index, cell in enumerate(read_notebook(path).cells):
+        for index, cell in enumerate(cells[path]):
             for topic in _topics(cell):
                 if topic not in seen and (problem := _problem(topic, taught, titles)):
                     finding = about_cell(shown_path(course, path), index, cell.source, problem)

@@ -23,7 +23,8 @@ from tests.homework.notebooks import cell, released
 pytestmark = pytest.mark.slow
 
 LINE = {"p1_line", "p1_prediction", "p1_residual"}
-PERSONAL = {"p8_sums", "p8_line", "p8_prediction"}
+# On another roll number's points, the line still follows from the student's own sums.
+PERSONAL = {"p8_sums", "p8_prediction"}
 CASES = {}
 
 
@@ -63,7 +64,7 @@ def wrong_answer_then_corrected_copy(notebook):
 @case(lost={"p2_line"}, note="copied or split")
 def right_answer_then_wrong_copy(notebook):
     insert_after(notebook, "p2_line_answer", deepcopy(cell(notebook, "p2_line_answer")))
-    notebook.cells[place(notebook, "p2_data") + 2].source += "\na2 = 1"
+    notebook.cells[place(notebook, "p2_line") - 1].source += "\na2 = 1"
 
 
 @case(note="copied or split")
@@ -324,7 +325,7 @@ def least_squares_line(x, y, fit=least_squares_line):
 @case(lost={"p2_slope", "p3_costs"})
 def fails_hidden_keys(notebook):
     add(notebook, "p2_slope_answer", "choice2 = 'A'")
-    add(notebook, "p3_costs_answer", "cost_per_stool = 7")
+    add(notebook, "p3_costs_answer", "cost_per_stool = fixed_cost = 7")
 
 
 @case()
@@ -353,7 +354,7 @@ def written_answer_printed_at_the_end(notebook):
 def written_answer_inside_the_question(notebook):
     wipe(notebook, "p5")
     question = notebook.cells[place(notebook, "p5") - 1]
-    question.source = question.source.replace("Double-click", "Squares are smooth.\n\nDouble-click")
+    question.source = question.source.replace("Give **", "Squares are smooth.\n\nGive **")
 
 
 @case()

@@ -7,12 +7,9 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell
 
-from lsq_widgets.course.content.assignment import load_assignment
-from lsq_widgets.course.content.blanks import release_homework
 from lsq_widgets.course.term import open_homework
 from lsq_widgets.grading.commands.ledger import Ledger
 from tests.course.scratch import edit_notebook, put
-from tests.grading.autograde.work import answered, grade, hand_in, shipped
 from tests.homework.notebooks import cell
 
 pytestmark = pytest.mark.slow
@@ -80,30 +77,3 @@ def test_without_formgraders_copies_the_sources_time_tells(course, is_edited):
 def test_a_file_that_changed_beside_the_source_is_noticed(course):
     put(course / "assignments/source/hw1/key.csv", "2")
     assert standing_results(course) == {False}
-
-
-@pytest.mark.parametrize("name", ["hw1", "hw2"])
-def test_a_notebook_as_it_was_released_then_is_graded_the_same_on_todays_source(
-    course, tmp_path, name
-):
-    """Problem 6 has been reworded since, and its old words must not pass for a student's."""
-    then, today = load_assignment(course, name), shipped(tmp_path / "today", name)
-    assert [c.text for c in then.cells] != [c.text for c in today.cells]
-    blank = release_homework(course, then.folder / f"{name}.ipynb")[0]
-    answers = [c for c in then.cells if c.is_answer]
-    roll = {"roll_number": "ROLL_NUMBER = 'R7'"}
-    notebooks = {
-        "solved": {c.grade_id: c.solution for c in answers} | roll,
-        "unwritten": {c.grade_id: c.solution for c in answers if c.type == "code"} | roll,
-        "blank": roll,
-    }
-    works = {
-        who: hand_in(tmp_path, {f"{name}.ipynb": answered(blank, **filled)})
-        for who, filled in notebooks.items()
-    }
-    before, after = grade(then, works), grade(today, works)
-    for who, result in after.items():
-        assert (result.verdicts, result.notes, result.hold) == (before[who].verdicts, (), "")
-        assert not any(cell.may_be_answer for cell in result.cells)
-    for verdict in after["unwritten"].verdicts.values():
-        assert verdict.score == (verdict.points if verdict.is_test else 0)

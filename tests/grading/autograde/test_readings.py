@@ -10,7 +10,8 @@ from tests.homework.notebooks import cell
 
 pytestmark = pytest.mark.slow
 
-PERSONAL = {"p8_sums", "p8_line", "p8_prediction"}
+# On another roll number's points, the line still follows from the student's own sums.
+PERSONAL = {"p8_sums", "p8_prediction"}
 UNREADABLE = {"unquoted": "TRUE", "blank": '"..."', "asked": "input()", "cut": '"TRUE'}
 COPIED = "from lsq_widgets.homework import own_points\nmy_x, my_y, my_new_x = own_points(%r, 'hw1')"
 
