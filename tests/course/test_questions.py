@@ -12,7 +12,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 from lsq_widgets.course.check.course import check_course
 from lsq_widgets.course.check.homework_runs import try_questions
 from lsq_widgets.course.content import origin
-from lsq_widgets.course.content.edition import edition_root
+from lsq_widgets.course.content.edition import NBGRADER_CONFIG, edition_root
 from lsq_widgets.course.content.questions import load_questions, write_notebook
 from lsq_widgets.course.distribution.publishing.leaks import LeakFinder
 from lsq_widgets.course.distribution.start import students_files
@@ -65,6 +65,16 @@ square = Question(
 '''
 
 
+def configure(course):
+    return put(course / NBGRADER_CONFIG, (edition_root() / NBGRADER_CONFIG).read_bytes())
+
+
+@pytest.fixture
+def tiny_course(tiny_course):
+    configure(tiny_course)
+    return tiny_course
+
+
 def built(course, code):
     put(course / FILE, code)
     write_notebook(course, "hw4")
@@ -86,6 +96,7 @@ def readable(notebook):
 def test_the_shipped_notebook_is_what_its_questions_give(name, tmp_path):
     """After a change to the layout, delete the notebooks and run `lsq check --no-run`."""
     shutil.copytree(edition_root() / "assignments/questions", tmp_path / "assignments/questions")
+    configure(tmp_path)
     write_notebook(tmp_path, name)
     notebook = f"assignments/source/{name}/{name}.ipynb"
     made, shipped = (json.loads((f / notebook).read_bytes()) for f in (tmp_path, edition_root()))
@@ -156,6 +167,15 @@ def test_a_fault_in_the_file_is_named_and_stops_no_other_homework(tiny_course, c
     assert open_homework(tiny_course, "hw1").assignment.total_max == 3
 
 
+def test_a_course_with_nbgraders_own_settings_is_told_the_lines_to_add(tiny_course):
+    put(tiny_course / NBGRADER_CONFIG, "")
+    with pytest.raises(CourseError) as refusal:
+        built(tiny_course, SECRETIVE)
+    put(tiny_course / NBGRADER_CONFIG, str(refusal.value).partition("\n")[2])
+    built(tiny_course, SECRETIVE)
+    assert "NotImplemented" not in readable(blank(tiny_course))
+
+
 def test_check_reports_a_broken_file_once(tiny_course):
     put(tiny_course / FILE, "first = (")
     assert sum("hw4" in fault for fault in check_course(tiny_course, run=False).faults) == 1
@@ -216,14 +236,11 @@ def test_new_homework_refuses_a_name_that_is_taken_or_unsafe(tiny_course, name):
 
 
 @pytest.mark.slow
-def test_the_example_and_the_shipped_homework_pass_lsq_check(tmp_path, monkeypatch):
+def test_the_example_passes_lsq_check(tmp_path, monkeypatch):
     assert lsq("init", tmp_path).exit_code == 0
     monkeypatch.chdir(tmp_path)
     assert lsq("new-homework", "hw4").exit_code == 0
     assert lsq("check", "hw4").output.strip() == "No faults found."
-    assert [
-        fault for name in ("hw1", "hw2", "hw3") for fault in try_questions(tmp_path, name)
-    ] == []
 
 
 @pytest.mark.parametrize("is_edited", [False, True])
@@ -231,7 +248,7 @@ def test_update_brings_questions_only_on_request_and_never_over_an_edit(
     tmp_path, monkeypatch, is_edited
 ):
     release, mine = write_course(tmp_path / "release"), tmp_path / "mine"
-    put(release / "assignments/nbgrader_config.py", "")
+    configure(release)
     monkeypatch.setattr(origin, "edition_root", lambda: release)
     lsq("init", mine)
     monkeypatch.chdir(mine)

@@ -1,14 +1,18 @@
-"""The example in docs/writing-tests.md, added to a course with nothing but its notebook."""
+"""The manual's two examples: a file of questions, and a notebook that is written by hand."""
 
 import csv
 import re
+from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from lsq_widgets.course.content.questions import load_questions
+from lsq_widgets.course.distribution.start import students_files
 from lsq_widgets.homework import review_notebook
 from tests.course.scratch import lsq, put, write_notebook
+from tests.grading.classes import read_table
 from tests.homework.notebooks import ASSIGNMENTS, cell
 
 EXAMPLE_CELL = re.compile(
@@ -48,9 +52,8 @@ def course(tmp_path, monkeypatch):
     return tmp_path / "course"
 
 
-def test_it_is_published_blank_and_graded(course, tmp_path):
-    succeed("publish", tmp_path / "public", "--homework", "hw4")
-    blank = (tmp_path / "public/homework/hw4.ipynb").read_text(encoding="utf-8")
+def test_it_is_given_out_blank_and_graded(course, tmp_path):
+    blank = students_files(course)["homework/hw4.ipynb"].decode()
     assert not re.search("SAMPLE|params|counted each|nothing shows|extrapolation", blank)
     assert review_notebook(nbformat.reads(blank, 4)).unanswered == ["Problem 1", "Problem 2"]
 
@@ -72,3 +75,33 @@ def test_it_is_published_blank_and_graded(course, tmp_path):
     for student, mistake in (("swapped", "swapped a and b"), ("miscounted", "counted each x")):
         page = course / "assignments/feedback" / student / "hw4/hw4.html"
         assert mistake in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_the_steps_in_the_manual_give_the_marks_worked_out_by_hand(tmp_path, monkeypatch):
+    page = (ASSIGNMENTS.parent / "docs/homework.md").read_text(encoding="utf-8")
+    code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    assert len(code.splitlines()) <= 20
+    succeed("init", tmp_path / "course")
+    monkeypatch.chdir(tmp_path / "course")
+    succeed("new-homework", "hw4")
+    put(Path("assignments/questions/hw4.py"), code)
+    put(Path("course.toml"), re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
+    succeed("check", "hw4")
+
+    blank = students_files(Path.cwd())["homework/hw4.ipynb"].decode()
+    cube = load_questions(Path.cwd(), "hw4")["cube"]
+    for student, power, slip in (("RIGHT", 3, 1), ("SQUARED", 2, 1), ("DOUBLED", 3, 2)):
+        numbers, work = cube.numbers_for(student), nbformat.reads(blank, 4)
+        volume = float(f"{numbers['side'] ** power:.3g}")
+        cell(work, "roll_number").source = f"ROLL_NUMBER = {student!r}"
+        cell(work, "volume_answer").source = f"volume = {volume}"
+        cell(work, "density_answer").source = f"density = {slip * numbers['mass'] / volume:.3g}"
+        put(Path("trial", f"{student}.ipynb"), nbformat.writes(work))
+    succeed("grade", "hw4", "trial")
+    scores = {r["student"]: r["total"] for r in read_table(Path("assignments/grades/hw4.csv"))}
+    assert scores == {"RIGHT": "3", "SQUARED": "2", "DOUBLED": "1"}
+    assert "squared the side" in Path("assignments/feedback/SQUARED/hw4/hw4.html").read_text(
+        "utf-8"
+    )
+    succeed("settle", "hw4", "RIGHT", "--ignore")

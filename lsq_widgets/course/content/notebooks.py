@@ -8,8 +8,6 @@ from nbformat import NotebookNode
 
 from ..errors import CourseError
 
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-
 
 def read_notebook(path: Path) -> NotebookNode:
     try:

@@ -8,6 +8,7 @@ from typing import Any
 from nbformat import NotebookNode, v4
 
 from lsq_widgets.homework import Choice, Plot, Question, QuestionError, Table
+from lsq_widgets.homework.text import placeholders
 from lsq_widgets.homework.version import Part
 from lsq_widgets.notebook.names import names_in
 
@@ -149,7 +150,7 @@ class _Problem:
     def _prose(self, cell_id: str, text: str, code: str = "") -> Cells:
         """A cell of code shows the paragraphs that differ from student to student."""
         fill, paragraphs, after = self.sample.fill, text.split("\n\n"), ""
-        own = [n for n, each in enumerate(paragraphs) if fill(each) != each.strip()]
+        own = [n for n, each in enumerate(paragraphs) if self._has_numbers(each)]
         if own and self.question.is_personal:
             cuts = paragraphs[: own[0]], paragraphs[own[0] : own[-1] + 1], paragraphs[own[-1] + 1 :]
             text, shown, after = map("\n\n".join, cuts)
@@ -160,6 +161,9 @@ class _Problem:
             yield _code(f"{cell_id}_data", code, hidden=bool(own or self.question.parts))
         if after:
             yield _text(f"{cell_id}_more", after)
+
+    def _has_numbers(self, text: str) -> bool:
+        return not placeholders(text).isdisjoint({"table", *self.sample.numbers})
 
     def _boxes(self, part: Part) -> Cells:
         """The answer's cell, with what our JupyterLab extension needs to show it as boxes."""
@@ -173,7 +177,7 @@ class _Problem:
                 options = dict(zip(part.letters, part.options, strict=True))
                 listed = [f"{letter}. {' '.join(text.split())}" for letter, text in options.items()]
                 # Radio buttons cannot hold a student's own numbers, so such options stand above.
-                if self.sample.fill(text := "\n\n".join(listed)) != text:
+                if self._has_numbers(text := "\n\n".join(listed)):
                     yield from self._prose(f"{part.id}_options", text)
                     options, listed = dict.fromkeys(options, ""), []
                 box.update(options=options, label=part.label or "Choose one")

@@ -17,7 +17,7 @@ from lsq_widgets.notebook.names import names_in
 # No check reads these. Without them, a change of wording makes the grader run nobody again.
 _FOR_READERS = {"title", "starter", "solution", "rubric", "working", "given", "cell_ids"}
 # Only a call that is reached through these has all of its values in plain sight.
-_PLAIN = (ast.Module, ast.Assign, ast.Call, ast.keyword, ast.List, ast.Tuple, ast.BinOp)
+_PLAIN = (ast.Module, ast.Assign, ast.Expr, ast.Call, ast.keyword, ast.List, ast.Tuple, ast.BinOp)
 
 
 class QuestionCode:

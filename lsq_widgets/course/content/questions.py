@@ -8,7 +8,6 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from inspect import cleandoc
 from pathlib import Path
 from textwrap import dedent
 
@@ -20,11 +19,11 @@ from lsq_widgets.notebook.saving import write_atomically
 
 from ..errors import CourseError
 from .edition import QUESTIONS, SOURCES, digest, homework_sources, question_files, visible_files
-from .notebooks import KERNEL, notebook_bytes
+from .notebooks import notebook_bytes
 from .origin import Version, is_generated
 from .question_cells import homework_cells
 from .question_code import QuestionCode
-from .settings import read_settings
+from .settings import nbgrader_settings, read_settings
 
 
 def start_homework(course: Path, name: str) -> str:
@@ -58,14 +57,12 @@ def load_questions(course: Path, name: str) -> dict[str, Question]:
         )
         if not (questions := load(name, code)):
             raise QuestionError("It has no question. Write each as: first = Question(…)")
+    # In the file, a long text is indented with the code around it.
     for question in questions.values():
-        question.text, question.given = cleandoc(question.text), dedent(question.given).strip()
+        question.given = dedent(question.given).strip()
         for part in question.parts:
-            part.prompt, part.rubric = cleandoc(part.prompt), cleandoc(part.rubric)
-            part.starter, part.solution = (
-                dedent(part.starter).strip(),
-                dedent(part.solution).strip(),
-            )
+            for field in ("starter", "solution", "rubric"):
+                setattr(part, field, dedent(getattr(part, field)).strip())
     return questions
 
 
@@ -85,11 +82,18 @@ def write_notebook(course: Path, name: str) -> None:
     path, due = course / SOURCES / name / f"{name}.ipynb", read_settings(course).homework(name).due
     with naming_the_line(name):
         code = _code(course, name)
-    made_from = digest(f"{code} {due} {pictures_in(course, code)}".encode())
+    made_from = digest(f"{name} {code} {due} {pictures_in(course, code)}".encode())
     if path.exists() and made_from.encode() in path.read_bytes():
         return
     if path.exists() and not is_generated(path):
         raise CourseError(f"Nothing was overwritten. {about_hand_edits(name)}")
+    config = nbgrader_settings(course)
+    if "code_stub" not in config.ClearSolutions or "enforce_metadata" not in config.ClearMarkScheme:
+        raise CourseError(
+            "A file of questions needs these two lines in assignments/nbgrader_config.py:\n"
+            'c.ClearSolutions.code_stub = {"python": "# Replace each ... above."}\n'
+            "c.ClearMarkScheme.enforce_metadata = False"
+        )
 
     questions = load_questions(course, name)
     deadline = f"**Due:** {due:%A} {due.day} {due:%B %Y, %H:%M (%Z)}" if due else ""
@@ -104,8 +108,8 @@ def write_notebook(course: Path, name: str) -> None:
         for file, picture in pictures_in(course, cell.source).items():
             cell.source = cell.source.replace(f"]({file})", f"](attachment:{file})")
             cell.setdefault("attachments", {})[file] = picture
-    notebook = v4.new_notebook(metadata={"kernelspec": KERNEL})
-    notebook.cells = cells
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
     writing = Version.of(path.name, notebook_bytes(notebook)).writing
     notebook.metadata.lsq_questions = {"made_from": made_from, "writing": writing}
     write_atomically(path, notebook_bytes(notebook))
@@ -132,7 +136,7 @@ def naming_the_line(name: str) -> Iterator[None]:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == f"<{name}>"]
-        reason = str(error) if isinstance(error, QuestionError) else repr(error)
+        reason = error if isinstance(error, QuestionError) else f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError):
             lines, reason = [error.lineno], f"Python cannot read this: {error.msg}"
         place = f", line {lines[-1]}" if lines else ""
