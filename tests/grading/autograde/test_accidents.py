@@ -18,6 +18,7 @@ from tests.grading.autograde.work import (
     wipe,
 )
 from tests.grading.classes import POINTS, as_bytes, blank, insert_after, place, work
+from tests.grading.sandbox.portable import pyodide_for_tests
 from tests.homework.notebooks import cell, released
 
 pytestmark = pytest.mark.slow
@@ -640,13 +641,18 @@ def function_finished_after_their_check_last_failed(notebook):
     as_run(cell(notebook, "p9_answer"), 2)
 
 
+@pytest.fixture(scope="module", params=["native", "portable"])
+def pyodide(request, tmp_path_factory):
+    return pyodide_for_tests(tmp_path_factory) if request.param == "portable" else None
+
+
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def results(tmp_path_factory, pyodide):
     folder, works = tmp_path_factory.mktemp("accidents"), {}
     for name, (spoil, *_) in CASES.items():
         notebook = work(name)
         works[name] = hand_in(folder, {"hw1.ipynb": spoil(notebook) or notebook})
-    return grade(shipped(folder), works, jobs=3, cell_timeout=5)
+    return grade(shipped(folder), works, jobs=3, pyodide=pyodide, cell_timeout=5)
 
 
 @pytest.mark.parametrize("student", CASES)

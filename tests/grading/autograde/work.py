@@ -35,7 +35,7 @@ def hand_in(folder, files, true_roll_number="", listed=""):
     return Work(notebooks, kept, true_roll_number, listed)
 
 
-def grade(assignment, works, jobs=2, sandboxed=None, **limits):
+def grade(assignment, works, jobs=2, sandboxed=None, pyodide=None, **limits):
     """Each student's result. The notebooks are harmless, so this also runs with no sandbox."""
     names = {id(work): name for name, work in works.items()}
     with Autograder(
@@ -44,6 +44,7 @@ def grade(assignment, works, jobs=2, sandboxed=None, **limits):
         sandboxed=can_sandbox() if sandboxed is None else sandboxed,
         private=[assignment.folder.parents[2]],
         jobs=jobs,
+        pyodide=pyodide,
     ) as grader:
         return {names[id(work)]: result for work, result in grader.grade_all(works.values())}
 
