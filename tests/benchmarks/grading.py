@@ -1,7 +1,8 @@
 """`lsq grade` against stock nbgrader on one made-up class: python -m tests.benchmarks.grading
 
 Every command is a new process on two cores, in a new course, with the sandbox on. Two numbers after
-the command replace the sizes of the classes.
+the command replace the sizes of the classes. --portable measures that sandbox, with the Pyodide
+that LSQ_PYODIDE names.
 """
 
 import json
@@ -21,32 +22,38 @@ from lsq_widgets.course.demo_class import lms_id, made_up_work, write_download
 from tests.course.scratch import put
 from tests.grading.classes import LSQ, POINTS, Classroom
 
-SMALL, LARGE = map(int, sys.argv[1:] or (40, 400))
+OPTIONS = [word for word in sys.argv[1:] if word.startswith("--")]
+SMALL, LARGE = [int(word) for word in sys.argv[1:] if word.isdigit()] or (40, 400)
+# How many times as fast as stock nbgrader it must be.
+LEAST_SPEED = 2 if OPTIONS else 15
 
 
 class Run(NamedTuple):
     seconds: float
+    processor_seconds: float
     peak_mb: float
     output: str
 
 
 def measure(folder, *command):
-    """The wall time, and the peak of the resident memory of all its processes together."""
+    """The wall time, and the processor time and peak resident memory of all its processes."""
     environment = {**os.environ, "PATH": f"{LSQ.parent}{os.pathsep}{os.environ['PATH']}"}
     with tempfile.TemporaryFile("w+") as log:
-        start, peak = time.perf_counter(), 0
+        start, peak, used = time.perf_counter(), 0, {}
         process = psutil.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
+                # A worker is killed with its children, so only the samples show all of the time.
+                used |= {member: sum(member.cpu_times()[:2]) for member in family}
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.1)
         seconds = time.perf_counter() - start
         log.seek(0)
         if process.wait():
             raise subprocess.CalledProcessError(process.wait(), command, log.read())
-        return Run(seconds, peak / 2**20, log.read())
+        return Run(seconds, sum(used.values()), peak / 2**20, log.read())
 
 
 def stock(room):
@@ -57,13 +64,15 @@ def stock(room):
         path = room.root / f"submitted/{lms_id(student)}/hw1/hw1.ipynb"
         put(path, json.dumps(made_up_work(assignment, student)))
     steps = [measure(room.root, *nbgrader, s, "hw1") for s in ("autograde", "generate_feedback")]
-    return Run(sum(s.seconds for s in steps), max(s.peak_mb for s in steps), "")
+    print(f"nbgrader autograde alone: {steps[0].seconds:.1f} s")
+    seconds, processor_seconds, peaks, _ = zip(*steps, strict=True)
+    return Run(sum(seconds), sum(processor_seconds), max(peaks), "")
 
 
 def ours(room, students):
     download = room.folder / "class.zip"
     write_download(download, load_assignment(room.folder, "hw1"), students, accidents=False)
-    run = measure(room.folder, LSQ, "grade", "hw1", download)
+    run = measure(room.folder, LSQ, "grade", "hw1", download, *OPTIONS)
     assert len(list(room.root.glob("feedback/*/hw1/hw1.html"))) == students
     return run
 
@@ -77,8 +86,12 @@ def main():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     with tempfile.TemporaryDirectory() as scratch:
         plain, small, large = (Classroom(Path(scratch, name)) for name in "abc")
+        if OPTIONS:
+            os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
+            cold = ours(Classroom(Path(scratch, "first-use")), 1)
+            print(f"The first use, with one student and no download: {cold.seconds:.1f} s")
         base, first = stock(plain), ours(small, SMALL)
-        again = measure(small.folder, LSQ, "grade", "hw1", "class.zip")
+        again = measure(small.folder, LSQ, "grade", "hw1", "class.zip", *OPTIONS)
         agree = sum(by_test(plain, student) == by_test(small, student) for student in small.rows())
         many = ours(large, LARGE)
 
@@ -89,12 +102,14 @@ def main():
         ("lsq grade again, nothing changed", again),
         (f"lsq grade, {LARGE}", many),
     ):
-        print(f"{label:44} {run.seconds:7.1f} s {run.peak_mb:6.0f} MB")
+        times = f"{run.seconds:7.1f} s {run.processor_seconds:7.1f} s of processor"
+        print(f"{label:44} {times} {run.peak_mb:6.0f} MB")
     faster, rerun = base.seconds / first.seconds, again.seconds / base.seconds
     growth, memory = many.seconds / first.seconds, many.peak_mb / first.peak_mb
     targets = {
         f"{agree} of {SMALL} students have the same score in every test (all)": agree == SMALL,
-        f"{faster:.1f} times as fast as stock nbgrader (at least 15)": faster >= 15,
+        f"{faster:.1f} times as fast as stock nbgrader (at least {LEAST_SPEED})": faster
+        >= LEAST_SPEED,
         "the rerun executes no notebook": "Running 0 notebooks" in again.output,
         f"the rerun takes {rerun:.3f} of stock nbgrader's time (under 0.1)": rerun < 0.1,
         f"{LARGE} take {growth:.1f} times as long as {SMALL} (at most 11)": growth <= 11,

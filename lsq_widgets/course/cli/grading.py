@@ -240,8 +240,10 @@ def new_term(
 def demo(
     folder: Path = Argument(Path("lsq-demo"), help="Where to put the made-up course."),
     students: int = Option(16, min=1, max=999, help="The size of the class."),
+    portable: bool = _PORTABLE,
+    pyodide: Path | None = _PYODIDE,
 ) -> None:
     """Make up a small class and grade it, in a folder of its own."""
     from ..demo import run_demo
 
-    run_demo(folder, students)
+    run_demo(folder, students, portable=portable, pyodide=pyodide)

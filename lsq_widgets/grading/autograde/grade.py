@@ -8,8 +8,8 @@ from contextlib import chdir, closing
 from dataclasses import dataclass, replace
 
 from lsq_widgets.homework import normalise_roll_number
-from lsq_widgets.homework.subjects.draws import draw
 from lsq_widgets.homework.findings import Marker
+from lsq_widgets.homework.subjects.draws import draw
 
 from ..model import Assignment, Result, Work, some
 from ..sandbox.launcher import Launcher

@@ -2,7 +2,8 @@
 // right. Then it makes the image, tests the guards, or runs one student's notebook.
 //
 // The image is what every student starts from: Python's memory once IPython has started, and then
-// the content of each package's files. Its index is JSON, and says where each of them lies.
+// the content of each package's files. An index in JSON follows, which says where each lies.
+// The last few bytes say where the index lies.
 // biome-ignore-all lint/correctness: Deno is a global, and the grader lays out these two modules.
 import createModule from "./pyodide.asm.mjs";
 import { loadPyodide } from "./pyodide.mjs";
@@ -10,9 +11,11 @@ import { loadPyodide } from "./pyodide.mjs";
 const SIGALRM = 14;
 const EFBIG = 22; // As Emscripten numbers it.
 Deno.chdir(import.meta.dirname);
+const TAIL = 40;
 const settings = JSON.parse(Deno.args[0]);
 const image = !settings.archives && Deno.openSync("image");
-const index = image && JSON.parse(Deno.readTextFileSync("index.json"));
+const readJson = (place) => JSON.parse(new TextDecoder().decode(readImage(place)));
+const index = image && readJson(readJson([image.seekSync(-TAIL, Deno.SeekMode.End), TAIL]));
 
 function readImage([start, size]) {
   const bytes = new Uint8Array(size);
@@ -22,6 +25,7 @@ function readImage([start, size]) {
 }
 
 const pyodide = await loadPyodide({
+  indexURL: ".",
   env: settings.environment,
   _makeSnapshot: !image,
   _loadSnapshot: image && readImage(index.memory),
@@ -38,7 +42,7 @@ const library = FS.lookupPath("/lib").node;
 // The image stays open, but nothing else can be opened from here on.
 if (image) Deno.permissions.revokeSync({ name: "read" });
 
-/** Writes the image to standard output, and then a new line and the index. */
+/** Writes the image to standard output. */
 function makeImage() {
   let end = 0;
   function write(bytes) {
@@ -69,7 +73,8 @@ function makeImage() {
   // Saved memory cannot hold a package's own WebAssembly, so those packages come only now.
   unpack(/wasm32\.whl|^lib.*\.zip/);
   pyodide.runPython("webassembly.compile_common_modules()");
-  console.log(`\n${JSON.stringify({ memory, files: save(library) })}`);
+  const writeJson = (value) => write(new TextEncoder().encode(JSON.stringify(value).padEnd(TAIL)));
+  writeJson(writeJson({ memory, files: save(library) }));
 }
 
 /** Prints what was not stopped. Each try aims only at what the grader has made for it. */
@@ -102,18 +107,23 @@ function restore(folder, files) {
   }
 }
 
-/** A notebook's files are in memory. This counts all that it writes, even if it deletes them. */
+/** A notebook's files are in memory. One that it deletes still counts. */
 function limitFiles() {
   let room = settings.disk_mb * 2 ** 20;
-  for (const method of ["expandFileStorage", "resizeFileStorage"]) {
-    const resize = MEMFS[method];
-    MEMFS[method] = (file, size) => {
-      const growth = Math.max(0, size - file.usedBytes);
-      if (growth > room) throw new FS.ErrnoError(EFBIG);
-      room -= growth;
-      resize(file, size);
-    };
+  function spend(bytes) {
+    if (bytes > room) throw new FS.ErrnoError(EFBIG);
+    room -= bytes;
   }
+  const [write, resize] = [FS.write, MEMFS.resizeFileStorage];
+  FS.write = (stream, buffer, offset, length, ...more) => {
+    const growth = stream.position + length - stream.node.usedBytes;
+    if (growth > 0) spend(growth);
+    return write(stream, buffer, offset, length, ...more);
+  };
+  MEMFS.resizeFileStorage = (file, size) => {
+    spend(size - file.usedBytes);
+    resize(file, size);
+  };
 }
 
 async function runNotebook() {

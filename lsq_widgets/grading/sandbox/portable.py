@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 from base64 import b64encode
@@ -51,19 +52,16 @@ class PortableSandbox:
         self._folder.mkdir()
         for name, content in files.items():
             (self._folder / name).write_bytes(content)
-        kept = CACHE / f"{digest(*files.values())}.image"
+        image, kept = self._folder / "image", CACHE / f"{digest(*files.values())}.image"
         try:
-            image = kept.read_bytes()
+            shutil.copyfile(kept, image)
         except OSError:
             print("Preparing the sandbox. This can take a minute, and is kept for next time.")
-            image = self._run(archives=list(files))
+            image.write_bytes(self._run(archives=list(files)))
             with suppress(OSError):  # Grading can do without the cache.
                 for older in CACHE.glob("*.image"):
                     older.unlink()
-                write_atomically(kept, image)
-        content, index = image.rstrip().rsplit(b"\n", 1)
-        (self._folder / "image").write_bytes(content)
-        (self._folder / "index.json").write_bytes(index)
+                write_atomically(kept, image.read_bytes())
         self._test_guards()
 
     def command(self, home: Path, settings: dict[str, Any]) -> list[str | Path]:
@@ -115,7 +113,8 @@ class PortableSandbox:
         )
         if done.returncode:
             raise GradingError(
-                "The sandbox did not start, so nothing was graded. Deno said:\n"
+                "The sandbox did not start, so nothing was graded. If this happens again, delete "
+                "the cache that docs/sandbox.md names. Deno said:\n"
                 + done.stderr.decode(errors="replace").strip()[-900:]
             )
         return done.stdout

@@ -47,7 +47,7 @@ def pyodide_files(folder: Path | None) -> dict[str, bytes]:
             package = packages[name.lower().replace("_", "-")]
             hashes[package["file_name"]] = package["sha256"]
             names += [need for need in package["depends"] if need not in names]
-    except (ValueError, KeyError):
+    except (ValueError, KeyError, TypeError):
         raise _not_pyodide(folder, LOCK) from None
     return _checked(folder, hashes) | {LOCK: lock}
 

@@ -18,7 +18,7 @@ from tests.grading.autograde.work import (
     wipe,
 )
 from tests.grading.classes import POINTS, as_bytes, blank, insert_after, place, work
-from tests.grading.sandbox.portable import pyodide_for_tests
+from tests.grading.sandbox.portable import pyodide_for_tests, pyodide_has
 from tests.homework.notebooks import cell, released
 
 pytestmark = pytest.mark.slow
@@ -600,7 +600,7 @@ def function_swallows_a_newer_import(notebook):
 
 @case(note="--memory-mb")
 def function_recovers_from_the_memory_limit(notebook):
-    body = "    try: bytes(3 * 2**30)\n    except MemoryError: return fit(x, y)"
+    body = "    try: bytes(2**31 - 99)\n    except MemoryError: return fit(x, y)"
     add(notebook, "p9_answer", f"def least_squares_line(x, y, fit=least_squares_line):\n{body}")
 
 
@@ -652,12 +652,18 @@ def results(tmp_path_factory, pyodide):
     for name, (spoil, *_) in CASES.items():
         notebook = work(name)
         works[name] = hand_in(folder, {"hw1.ipynb": spoil(notebook) or notebook})
-    return grade(shipped(folder), works, jobs=3, pyodide=pyodide, cell_timeout=5)
+    # Only the endless cells get a short limit, so that a busy machine cannot fail the others.
+    endless = {name: works.pop(name) for name in CASES if CASES[name][2] == "--cell-timeout"}
+    homework = shipped(folder)
+    stopped = grade(homework, endless, jobs=2, pyodide=pyodide, cell_timeout=4)
+    return stopped | grade(homework, works, jobs=2, pyodide=pyodide)
 
 
 @pytest.mark.parametrize("student", CASES)
-def test_only_the_marks_that_were_not_earned_are_lost(results, student):
+def test_only_the_marks_that_were_not_earned_are_lost(results, pyodide, student):
     _, unearned, note, hold = CASES[student]
+    if student == "interactive_plots" and pyodide and not pyodide_has("matplotlib"):
+        unearned, hold = {"p2_line"}, "matplotlib"
     result = results[student]
     assert scores(result) == {name: 0 if name in unearned else n for name, n in POINTS.items()}
     assert note in "; ".join(result.notes)

@@ -14,9 +14,11 @@ import pytest
 import lsq_widgets
 from lsq_widgets.grading.model import Limits
 from lsq_widgets.grading.sandbox.launcher import Launcher
+from lsq_widgets.grading.sandbox.portable import PortableSandbox
 from lsq_widgets.grading.sandbox.protection import Sandbox, available_protections
 from lsq_widgets.grading.sandbox.session import Session
 from tests.course.scratch import put
+from tests.grading.sandbox.portable import pyodide_for_tests
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")]
 
@@ -27,7 +29,7 @@ for name, code in %r.items():
     try:
         exec(code)
         found[name] = "allowed"
-    except (OSError, ImportError, KeyError, subprocess.CalledProcessError):
+    except (OSError, ImportError, KeyError, AttributeError, subprocess.CalledProcessError):
         found[name] = "denied"
 print(json.dumps(found))
 """
@@ -37,21 +39,33 @@ PACKAGE = Path(lsq_widgets.__file__).parent
 
 
 @contextmanager
-def launcher_for(protection, folder):
-    if protection not in (*available_protections(), "none"):
+def launcher_for(protection, folder, pyodide=None):
+    if protection not in (*available_protections(), "portable", "none"):
         pytest.skip(f"{protection} does not work on this machine")
     (folder / "scratch").mkdir()
-    sandbox = Sandbox(protection, folder / "scratch", [folder / "course"])
+    if protection == "portable":
+        sandbox = PortableSandbox(folder / "scratch", pyodide)
+    else:
+        sandbox = Sandbox(protection, folder / "scratch", [folder / "course"])
     with closing(Launcher(sandbox, Limits(disk_mb=4))) as launcher:
         yield launcher
 
 
-@pytest.fixture(scope="module", params=["bubblewrap", "landlock", "none"])
+@pytest.fixture(scope="module", params=["bubblewrap", "landlock", "portable", "none"])
 def box(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("box")
-    with pytest.MonkeyPatch.context() as patch, launcher_for(request.param, folder) as launcher:
+    pyodide = pyodide_for_tests(tmp_path_factory) if request.param == "portable" else None
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        launcher_for(request.param, folder, pyodide) as launcher,
+    ):
         patch.setenv("MADE_UP_TOKEN", "made up")
         yield request.param, folder, launcher
+
+
+def skip_if_portable(box):
+    if box[0] == "portable":
+        pytest.skip("it starts no program: test_portable.py holds what happens instead")
 
 
 def run(launcher, *cells, files=None):
@@ -116,11 +130,14 @@ def test_everything_private_is_denied(box):
 
 def test_ordinary_work_is_allowed(box):
     code = """
-import shutil, threading, numpy, scipy.stats
-threading.Thread(target=int).start()
+import shutil, numpy
 open('notes.txt', 'w').write('mine')
 shutil.copy('data/given.csv', 'copy.csv')
-!cat copy.csv"""
+"""
+    if box[0] == "portable":
+        code += "print(open('copy.csv').read())"
+    else:
+        code += "import threading, scipy.stats\nthreading.Thread(target=int).start()\n!cat copy.csv"
     assert printed(*run(box[2], code, files={"data/given.csv": b"1,2"})) == "1,2"
 
 
@@ -135,11 +152,13 @@ def test_nothing_passes_from_one_student_to_the_next(box):
     ("code", "limit"),
     [
         (SLEEPERS % (40, LINGER), "processes"),
-        ("for n in range(9): open(str(n), 'w').write('x' * 2**20)", "disk_mb"),
+        ("for k in range(9): open(str(k), 'w').write('x' * 2**20)", "disk_mb"),
     ],
     ids=["processes", "disk"],
 )
 def test_a_limit_is_named_and_costs_only_its_cell(box, code, limit):
+    if limit == "processes":
+        skip_if_portable(box)
     _, stopped, after = run(box[2], "n = 7", f"{code}\nimport time; time.sleep(20)", "print(n)")
     assert (stopped.limit, printed(after)) == (limit, "7")
 
@@ -150,6 +169,7 @@ def test_files_that_were_given_do_not_count_against_the_disk(box):
 
 
 def test_no_process_outlives_its_notebook(box):
+    skip_if_portable(box)
     assert printed(*run(box[2], SLEEPERS % (1, LINGER))) == ""
     running = [process.info["cmdline"] for process in psutil.process_iter(["cmdline"])]
     assert ["sleep", LINGER] not in running
@@ -195,6 +215,7 @@ def fail(): raise KeyError('mine')"""
 
 
 def test_a_shell_command_gives_its_output_and_its_exit_code(box):
+    skip_if_portable(box)
     cells = run(box[2], "!echo out; echo err >&2; exit 3", "!true", "!exit 3\nprint(_exit_code)")
     assert [cell.outputs for cell in cells] == [[("text", "out\nerr\n")], [], [("text", "3\n")]]
 

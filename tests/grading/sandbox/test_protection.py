@@ -1,17 +1,20 @@
 """Choosing a sandbox, doing without one, and tidying up after it."""
 
+import os
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
-from lsq_widgets.grading.model import GradingError
-from lsq_widgets.grading.sandbox import protection
+from lsq_widgets.grading.model import GradingError, settle_command
+from lsq_widgets.grading.sandbox import protection, pyodide
 from lsq_widgets.grading.sandbox.protection import choose_protection
 from lsq_widgets.grading.sandbox.scratch import remove_leftovers, scratch_folder
 from tests.course.scratch import put
 from tests.grading.classes import insert_after, work, write_folder
+from tests.grading.sandbox.portable import pyodide_for_tests
 
 
 def test_the_portable_sandbox_is_the_default_only_where_there_is_no_native_one(monkeypatch):
@@ -56,6 +59,19 @@ with scratch_folder() as folder:
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("system", "printed"),
+    [
+        ("linux", "1004 'A B' 'x&$(y)'"),
+        ("win32", '1004 "A B" "x&?(y)"'),
+    ],
+)
+def test_a_printed_command_is_quoted_for_the_systems_own_shell(monkeypatch, system, printed):
+    monkeypatch.setattr(sys, "platform", system)
+    command = settle_command("hw1", "--accept", "1004", "A B", "x&$(y)")
+    assert command == f"lsq settle hw1 {printed} --accept"
+
+
 PRETEND = """
 import builtins, os, signal, socket, sys, types
 real_import = builtins.__import__
@@ -98,16 +114,24 @@ exec(target) if flag == "-c" else runpy.run_module(target, run_name="__main__")
 
 
 @pytest.mark.slow
-def test_no_sandbox_needs_nothing_that_only_unix_has(room, tmp_path):
+@pytest.mark.parametrize("sandbox", ["portable", "NONE"])
+def test_nothing_is_needed_that_only_unix_has(room, tmp_path, tmp_path_factory, sandbox):
     """Every process of the grader's is told, and only it, that this is Windows."""
+    environment = {"TMPDIR": str(tmp_path / "Zoë (work), 100% #1"), "PYTHONIOENCODING": "cp1252"}
+    Path(environment["TMPDIR"]).mkdir()
+    if sandbox == "portable":
+        pyodide_for_tests(tmp_path_factory)
+        environment["XDG_CACHE_HOME"] = str(pyodide.CACHE.parents[1])
     stuck = insert_after(work("A2"), "p1_line", "while True: pass")
     write_folder(room.inbox, {"a.ipynb": work("A1"), "b.ipynb": stuck})
     lsq = [sys.executable, put(tmp_path / "pretend.py", PRETEND), "-c"]
     lsq += ["from lsq_widgets.course.cli import app; app()"]
-    command = [*lsq, "grade", "hw1", room.inbox, "--cell-timeout", "3"]
+    command = [*lsq, "grade", "hw1", room.inbox, "--cell-timeout", "4"]
+    if sandbox == "NONE":
+        command.append("--no-sandbox")
     done = subprocess.run(
-        [*command, "--no-sandbox"], cwd=room.folder, capture_output=True, text=True
+        command, cwd=room.folder, env=os.environ | environment, capture_output=True, text=True
     )
-    assert done.returncode == 0 and "Sandbox: NONE" in done.stdout, done.stderr
+    assert done.returncode == 0 and f"Sandbox: {sandbox}" in done.stdout, done.stderr
     assert [row["auto_score"] for row in room.rows().values()] == ["26", "26"]
     assert "--cell-timeout" in room.rows()["A2"]["note"]
