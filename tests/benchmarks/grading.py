@@ -25,7 +25,7 @@ from tests.grading.classes import LSQ, POINTS, Classroom
 OPTIONS = [word for word in sys.argv[1:] if word.startswith("--")]
 SMALL, LARGE = [int(word) for word in sys.argv[1:] if word.isdigit()] or (40, 400)
 # How many times as fast as stock nbgrader it must be.
-LEAST_SPEED = 2 if OPTIONS else 15
+SPEED = 2 if OPTIONS else 15
 
 
 class Run(NamedTuple):
