@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import nbformat
 import numpy as np
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
@@ -35,21 +36,23 @@ FAULTS = """async () => {
     }
     const edge = slide.getBoundingClientRect();
     const faults = [];
-    if (edge.left < -1 || edge.top < -1 || edge.right > 1281 || edge.bottom > 720) faults.push("slide");
+    const isOff = edge.left < -1 || edge.top < -1 || edge.right > 1281 || edge.bottom > 720;
+    if (isOff) faults.push("the slide is off the screen");
     const { scrollWidth, scrollHeight } = document.documentElement;
     if (scrollWidth > 1280 || scrollHeight > 720) faults.push("the page scrolls");
     for (const element of slide.querySelectorAll("p, li, td, pre, img, math, svg[role], button")) {
         for (const part of element.getClientRects()) {
             if (part.right <= edge.left || part.left >= edge.right || !part.width) continue;
             const isCut = part.bottom > edge.bottom + 1 || part.right > edge.right + 1;
-            const scrolls = element.matches("math[display=block]") && element.scrollWidth > element.clientWidth + 1;
+            const isFormula = element.matches("math[display=block]");
+            const scrolls = isFormula && element.scrollWidth > element.clientWidth + 1;
             if (isCut || scrolls) faults.push(`cut off: ${element.textContent}`);
         }
     }
     const content = slide.firstChild;
     const size = parseFloat(getComputedStyle(content.querySelector(".lsq") ?? content).fontSize);
     const pixels = size * 1.5 * (content.style.scale || 1);
-    if (pixels < (slide.matches(".widget") ? 15 : 24)) faults.push(`${pixels} px: ${slide.innerText}`);
+    if (pixels < (slide.matches(".widget") ? 15 : 24)) faults.push(pixels + slide.innerText);
     return faults;
 }"""
 # Presses the clicker until a widget or an activity is on show. Gives null at the lesson's end.
@@ -84,7 +87,8 @@ DRAWN = """(area, selector) => {
         return (pixel) => v0 + ((pixel - p0) * (v1 - v0)) / (p1 - p0);
     });
     return [...area.querySelectorAll(selector)].map((path) =>
-        [...path.getAttribute("d").matchAll(/[ML](\\S+) ([-\\d.]+)/g)].map(([, px, py]) => [x(px), y(py)]),
+        [...path.getAttribute("d").matchAll(/[ML](\\S+) ([-\\d.]+)/g)]
+            .map(([, px, py]) => [x(px), y(py)]),
     );
 }"""
 
@@ -244,7 +248,7 @@ def test_three_phones_go_through_lecture_24(teach, new_page, tmp_path):  # noqa:
     assert len(rows) == 4
 
 
-@pytest.mark.parametrize("lesson", ["00_start", *LESSONS])
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_every_step_fits_the_screen(teach, new_page, lesson):  # noqa: F811
     teaching = teach(lesson, "--host", "127.0.0.1")
     projector = open_projector(new_page(), teaching)
@@ -270,7 +274,8 @@ def test_an_own_lesson_with_slide_metadata_and_no_phones(teach, new_page, tmp_pa
         slide(new_markdown_cell("My own notes"), "notes"),
         new_code_cell(
             "from lsq_widgets import FitExplorer\n"
-            "demo = FitExplorer([1, 2, 3, 4], [1, 4, 9, 16], show=['degree', 'edit'], degree=1)\ndemo"
+            "demo = FitExplorer([1, 2, 3, 4], [1, 4, 9, 16], show=['degree', 'edit'], degree=1)\n"
+            "demo"
         ),
         slide(new_code_cell("print('Points:', len(demo.x))"), "slide"),
         new_code_cell("FitExplorer([1, 2], [3, 5], show=['guess', 'fit'])"),
@@ -279,6 +284,9 @@ def test_an_own_lesson_with_slide_metadata_and_no_phones(teach, new_page, tmp_pa
     nbformat.write(new_notebook(cells=cells), tmp_path / "mine.ipynb")
     teaching = teach("mine.ipynb")
     projector = open_projector(new_page(), teaching)
+
+    connections = psutil.Process(teaching.process.pid).net_connections()
+    assert {each.laddr.ip for each in connections if each.status == "LISTEN"} == {"127.0.0.1"}
 
     def shown():
         return projector.inner_text("section").split()
