@@ -53,7 +53,7 @@ function addCheck(cell, panel) {
   }
   const form = addForm(cell, check, element("button", {}, "Check"), status);
   const { boxes } = settings(cell);
-  if (boxes) {
+  if (boxes?.length) {
     form.prepend(...boxes.map((box) => answerBox(sharedModel, box)));
     status.before(toggle(cell, "code"));
     content.rendermime.latexTypesetter?.typeset(form);
