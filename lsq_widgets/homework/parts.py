@@ -92,10 +92,10 @@ class Number(Part):
         ]
 
     def key(self, version: Version) -> dict[str, Any]:
-        return self.by_name([*map(float, self.ways(version)[0].right.values())])
+        return self.by_name([*map(float, version.ways(self)[0].right.values())])
 
     def slips(self, version: Version) -> list[tuple[Mistake, dict[str, Any]]]:
-        way = self.ways(version)[0]
+        way = version.ways(self)[0]
         return [
             (mistake, self.by_name([*map(float, {**way.right, **gives}.values())]))
             for mistake, gives in way.wrong
@@ -103,7 +103,7 @@ class Number(Part):
         ]
 
     def judge(self, version: Version, given: Mapping[str, Any]) -> Outcome:
-        ways = [] if self.right is None else self.ways(version)
+        ways = [] if self.right is None else version.ways(self)
         count = len(ways[0].right) // len(self.labels) if ways else 0
         items = {label: self.items(name, given[name], count) for name, label in self.labels.items()}
         if not ways:

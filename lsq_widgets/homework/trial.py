@@ -67,7 +67,7 @@ def doubts(version: Version, part: Part) -> Iterator[str]:
     """The author's own mistakes that would not show on these numbers."""
     if not isinstance(part, Number) or not part.mistakes:
         return
-    way, own = part.ways(version)[0], {as_mistake(each, part) for each in part.mistakes}
+    way, own = version.ways(part)[0], {as_mistake(each, part) for each in part.mistakes}
     wrong = [(mistake, gives) for mistake, gives in way.wrong if mistake in own]
 
     def are_close(these: Values, those: Values) -> bool:

@@ -165,6 +165,7 @@ class Version:
         self.parts, self.numbers, self._table = list(parts), numbers, table
         self.text = self.fill(text)
         self.typed, self.follow_through = {} if typed is None else typed, follow_through
+        self.ways: Any = cache(lambda part: part.ways(self))
         self.key = cache(lambda part: part.key(self))
         self.mark = cache(self._mark)
 

@@ -151,8 +151,8 @@ def _lay_out(question: Question, version: Version) -> Json:
             task.append(part.prompt)
         elif boxes or part.prompt:
             options = zip(letters or (), getattr(part, "options", ()), strict=True)
-            lines = [part.prompt, *(f"**{letter}.** {text}" for letter, text in options)]
-            steps.append({"prompt": typeset(version.fill("\n\n".join(lines))), "boxes": boxes})
+            lines = [part.prompt, *(f"- **{letter}.** {text}" for letter, text in options)]
+            steps.append({"prompt": typeset(version.fill("\n".join(lines))), "boxes": boxes})
     text = typeset(version.fill("\n\n".join(task)))
     return {"task": text, "columns": list(columns.values()), "steps": steps}
 
