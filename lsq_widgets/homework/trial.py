@@ -58,6 +58,13 @@ def _faults(version: Version, part: Part) -> Iterator[str]:
         else:
             version.key(part)
             yield from doubts(version, part)
+        if isinstance(part, Number) and part.right is not None and not part.within:
+            rights = version.ways(part)[0].right.values()
+            if any(0 < math.fabs(right) < 1e-12 for right in rights):
+                yield (
+                    "Its answer is below 1e-12. If that stands for 0, end `right` with "
+                    "round(…, 10). If it is meant, add within=Tolerance(relative=0.01)."
+                )
         version.working(part)
     except Exception as error:
         yield f"Its solution cannot be worked out. {_in_words(error)}"

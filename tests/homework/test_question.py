@@ -313,6 +313,7 @@ SQUARE = {"right": lambda side: side**2}
         (drawn(Number("a", right=lambda side: 1 / side)), r"ZeroDiv.* of 40 draws, .* side = 0"),
         (drawn(Number("a", right=lambda side: (side - 1) ** 0.5)), "where numbers are needed"),
         (drawn(Number("a", right="5")), "where numbers are needed"),
+        (drawn(Number("a", right=lambda side: side * 0.1 - side / 10)), "stands for 0.* side = 3"),
         (drawn(Number("a")), "no right answer"),
         (drawn(Number("side", right=1)), "both a number and an answer"),
         (drawn(Numbers(["a", "b"], **SQUARE)), "2 values are needed"),
