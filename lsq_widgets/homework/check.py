@@ -14,7 +14,7 @@ from typing import Any
 
 from . import mistakes, standard
 from .answers import listed, require_roll_number
-from .failure import QuestionError, short_lines
+from .failure import QuestionError
 from .findings import Marker, grading
 from .marking import HAND_ROUNDED, Column, Tolerance, expect
 from .mistakes import Mistake
@@ -37,11 +37,6 @@ def _marker() -> Marker:
     return Marker()
 
 
-def _say(text: str) -> None:
-    for line in short_lines(text):
-        print(line)
-
-
 # For the cells that are made from a Question
 
 
@@ -51,7 +46,7 @@ def part(question: Question, id: str, roll_number: object = None, /, **answers: 
         version, found = _find(question, id, roll_number, answers)
         outcome = version.mark(found.as_self_check())
         failure = outcome.failure
-        _say(f"✗ {failure.hint}\n{failure.detail}" if failure else outcome.message)
+        print(f"✗ {failure.hint}\n{failure.detail}".strip() if failure else outcome.message)
 
 
 def marks(question: Question, id: str, roll_number: object = None, /, **answers: object) -> float:
@@ -96,8 +91,8 @@ def _report(version: Version, part: Part) -> None:
         grading[-1].marked.append((part, outcome))
     if outcome.failure:
         raise outcome.failure
-    if not (part.hidden and is_marked):
-        _say(outcome.message)
+    if outcome.message and not (part.hidden and is_marked):
+        print(outcome.message)
 
 
 def _check_of(part: Number, **renamed: str) -> Callable[..., None]:

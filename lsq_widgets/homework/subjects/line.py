@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .. import mistakes
@@ -113,20 +114,21 @@ def line_from_sums(s: Sums, *more: Slip) -> Expected:
         (mistakes.N_LEFT_OUT, s.xy - s.x * s.y, s.xx - s.x**2),
     ]
     slopes = [(mistake, top / bottom) for mistake, top, bottom in fractions if bottom]
-    rounded = _roundings(s.b)
+    intercept, slope = s.a, s.b
+    rounded = _roundings(slope)
     return expect(
-        {"a": s.a, "b": s.b},
+        {"a": intercept, "b": slope},
         "Find b = (nΣxy − ΣxΣy)/(nΣx² − (Σx)²) first, and then a = ȳ − b·x̄. "
         "In Python, put brackets round the whole numerator and the whole denominator.",
         *more,
-        (mistakes.A_B_SWAPPED, s.b, s.a),
-        (mistakes.INTERCEPT_SIGN, s.intercept_for(-s.b), s.b),
-        (mistakes.SUM_FOR_MEAN, s.y - s.b * s.x, s.b),
+        (mistakes.A_B_SWAPPED, slope, intercept),
+        (mistakes.INTERCEPT_SIGN, s.intercept_for(-slope), slope),
+        (mistakes.SUM_FOR_MEAN, s.y - slope * s.x, slope),
         (mistakes.THROUGH_ORIGIN, 0, s.xy / s.xx),
         *((mistake, s.intercept_for(b), b) for mistake, b in slopes),
-        (mistakes.SLOPE_SIGN, s.intercept_for(-s.b), -s.b),
+        (mistakes.SLOPE_SIGN, s.intercept_for(-slope), -slope),
         *((mistakes.ROUNDED_EARLY, s.intercept_for(b), b) for b in rounded),
-        *((mistakes.ROUNDED_EARLY, s.intercept_for(b), s.b) for b in rounded),
+        *((mistakes.ROUNDED_EARLY, s.intercept_for(b), slope) for b in rounded),
     )
 
 
@@ -146,6 +148,12 @@ def _refuse_a_level_line(slope: Real) -> None:
 
 
 def line(x: Column, y: Column) -> Expected:
+    """A whole class is marked on the same points, so the result is kept. Do not change it."""
+    return _line(tuple(x), tuple(y))
+
+
+@lru_cache(maxsize=64)
+def _line(x: Column, y: Column) -> Expected:
     x, y, s = exact(x), exact(y), Sums.of(x, y)
     slips: list[Slip] = []
     if s.swapped.denominator:
