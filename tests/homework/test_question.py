@@ -105,7 +105,7 @@ def test_a_mistake_is_charged_once_however_it_was_rounded(roll):
     for nothing in (..., "1", 0, 1):
         assert marks(PENDULUM, roll=roll, squared=nothing, g=g(1)) == [0, 0]
     _, findings = grade(PENDULUM, roll, squared=period**2, g=g(period))["g"]
-    assert [mistake.name for mistake in findings.mistakes] == ["did not square the period"]
+    assert [mistake.name for mistake in findings.mistakes] == ["did not square T"]
 
 
 @pytest.mark.parametrize(
