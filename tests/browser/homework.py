@@ -31,15 +31,20 @@ def type_in(box, text):
     box.page.keyboard.insert_text(text)
 
 
-def answer(page, **typed):
-    """Fill in one cell's boxes, or choose a letter, and press Check. Returns the reply."""
+def fill_in(page, **typed):
+    """Fill in one cell's boxes, or choose a letter. Returns their form."""
     for variable, text in typed.items():
         boxes = page.locator(f"[name={variable}]")
         if boxes.first.get_attribute("type") == "radio":
             page.locator(f"[name={variable}][value={text}]").tap()
         else:
             type_in(boxes, text)
-    form = form_with(page, variable)
+    return form_with(page, variable)
+
+
+def answer(page, **typed):
+    """Fill in one cell's boxes and press Check. Returns the reply."""
+    form = fill_in(page, **typed)
     tap(form, "Check")
     return reply_to(form)
 

@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import box, drag, press, readout, settled
 from tests.browser.lab import ROOT, Notebook, Server
-from tests.homework import notebooks
 
 pytestmark = pytest.mark.slow
 
@@ -147,18 +146,15 @@ def launch(tmp_path):
         server.stop()
 
 
-def type_answers(notebook, grade_ids):
-    for grade_id in grade_ids:
-        editor = notebook.cell(f"# answer: {grade_id}").first.locator(".cm-content")
-        answer = notebooks.cell(notebooks.source("hw1"), grade_id).source
+def type_answers(page, **typed):
+    for variable, text in typed.items():
         # With the server gone, a dialog can take the focus at any moment.
         for _ in range(8):
-            editor.click()
-            notebook.page.keyboard.press("Control+a")
-            notebook.page.keyboard.insert_text(answer)
-            if "BEGIN SOLUTION" in editor.text_content():
+            answer_box = page.locator(f"[name={variable}]")
+            answer_box.fill(text)
+            if answer_box.input_value() == text:
                 break
-        expect(editor).to_contain_text("BEGIN SOLUTION")
+        expect(answer_box).to_have_value(text)
 
 
 def download(page, button):
@@ -187,24 +183,20 @@ def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_
     lecture = Notebook(page, first, path)
     fit = do_some_work(lecture)
     homework = Notebook(page.context.new_page(), first, "homework/hw1.ipynb")
-    answers = [
-        notebooks.role(cell)["grade_id"]
-        for cell in notebooks.source("hw1").cells
-        if cell.cell_type == "code" and notebooks.role(cell).get("solution")
-    ]
-    report = homework.run("HandIn()")
+    homework.page.get_by_role("button", name="Hand in").click()
+    report = homework.page.locator(".lsq-hand-in")
     expect(report).to_contain_text("Your roll number is missing")
     expect(report).to_contain_text("Not answered yet")
-    type_answers(homework, answers[:3])
+    type_answers(homework.page, b1="0,8", a1="2.2")
 
     first.stop()
     homework.dismiss_dialogs()
-    type_answers(homework, answers[3:5])
+    type_answers(homework.page, ROLL_NUMBER="AB12", prediction1="7.8")
     expect(page.locator(".lsq-notice").first).to_contain_text("Download")
     toolbar = homework.page.locator(".jp-NotebookPanel-toolbar")
     name, recovered = download(homework.page, toolbar.get_by_role("button", name="Download"))
-    _, from_the_widget = download(homework.page, report.get_by_role("button", name="Download"))
-    sources = [[c["source"] for c in json.loads(f)["cells"]] for f in (recovered, from_the_widget)]
+    _, from_hand_in = download(homework.page, report.get_by_role("button", name="Download"))
+    sources = [[c["source"] for c in json.loads(f)["cells"]] for f in (recovered, from_hand_in)]
     assert sources[0] == sources[1]
     homework.page.close()
 
@@ -219,9 +211,11 @@ def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_
     lecture.upload(upload)
     # The upload is in notebooks/, but this is where the start page's link leads.
     homework = Notebook(lecture.page.context.new_page(), second, "homework/hw1.ipynb")
-    expect(homework.page.locator(".jp-Notebook")).not_to_contain_text("model not found")
-    type_answers(homework, answers[5:])
-    (report,) = homework.run_all(1)
+    expect(homework.page.locator("[name=b1]")).to_have_value("0.8")
+    type_answers(homework.page, residual1="-2")
+    homework.page.get_by_role("button", name="Hand in").click()
+    report = homework.page.locator(".lsq-hand-in")
+    expect(report).to_contain_text("Not answered yet")
     expect(report).not_to_contain_text("roll number is missing")
     name, finished = download(homework.page, report.get_by_role("button", name="Download"))
 
@@ -234,8 +228,7 @@ def test_the_server_dies_and_the_work_carries_on_in_a_new_one(page, launch, tmp_
     subprocess.run([lsq, "grade", "hw1", "inbox"], cwd=course, check=True)
     with (course / "assignments/grades/hw1.csv").open(encoding="utf-8-sig") as grades:
         (row,) = csv.DictReader(grades)
-    points = sum(notebooks.automatic_points(notebooks.source("hw1")).values())
-    assert float(row["auto_score"]) == float(row["auto_max"]) == points
+    assert float(row["auto_score"]) == 4  # Problem 1(b), (c) and (d)
 
 
 # A page so busy that a tenth of a second takes three, and so two seconds are soon over.
