@@ -259,7 +259,12 @@ def test_a_browser_that_keeps_nothing_and_a_python_that_never_comes(
     with browsing(playwright, tmp_path / "profile", outside=[f"{CDN}pyodide.mjs"] * 2) as page:
         page.goto(f"{host}/online/")
         expect(page.get_by_role("alert")).to_contain_text("will not keep your work")
-        open_notebook(page, f"{host}/online/", LESSON)
+        page.route("**/course.json", lambda route: route.abort())
+        with page.expect_event("requestfailed"):
+            open_notebook(page, f"{host}/online/", LESSON)
+        page.unroute("**/course.json")
+        screenshot(page, "splash")
+        page.get_by_role("link", name="try again").click()
         wait_until(page, "failed")
         screenshot(page, "failed")
         expect(bar(page)).to_contain_text("will not keep your work")

@@ -18,13 +18,11 @@ from .runtime import AT_START, CDN, carried_runtime
 _HERE = Path(__file__).parent
 # A first visit to a notebook, with Python and NumPy, from a host that compresses what it sends.
 NOTEBOOK_MEGABYTES = 18
-# A cell with this tag has advice for another way to run the course, such as Binder.
-_NOT_ON_SITE = "not-on-site"
-# Until our own scripts have come, only the page itself can say what is happening.
-_OPENING = f"""<p id="lsq-site-opening" style="position: fixed; z-index: 999; inset: 40% 1em auto;
-padding: 1em; background: white; font: 18px/1.5 system-ui; text-align: center">
-<progress></progress><br>Downloading the notebook. The first time, it is {NOTEBOOK_MEGABYTES} MB.
-If nothing happens for a minute, <a href=""><u>try again</u></a>. Your work is kept.</p></body>"""
+# Until our own scripts have come, only JupyterLite's splash screen can say what is happening.
+_OPENING = (
+    f"Downloading the notebook. The first time, it is {NOTEBOOK_MEGABYTES} MB. "
+    'If nothing happens for a minute, <a href=""><u>try again</u></a>. Your work is kept.'
+)
 _BOXES = "lsq_widgets/widgets/answer_boxes/"
 _NOTEBOOK_PAGE = "notebooks/index.html"
 _KERNEL_WHEELS = ("ipykernel-", "piplite-", "pyodide_kernel-")
@@ -41,7 +39,6 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     if pyodide:
         print(f"Copying Python from {pyodide}...")
         runtime = carried_runtime(pyodide, material)
-    print("Packing the widgets...")
     wheels = _wheels(edition)
     assets = files_in(_HERE / "page") | wheels
     # Homework has no widget until its end, and a widget is what brings these rules elsewhere.
@@ -49,19 +46,20 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     print("Building JupyterLite...")
     boxes = {n.replace(_BOXES, "boxes/"): edition[n] for n in edition if n.startswith(_BOXES)}
     app = build_app(outline["title"], boxes | {"site/entry.js": assets.pop("entry.js")})
-    app[_NOTEBOOK_PAGE] = app[_NOTEBOOK_PAGE].replace(b"</body>", _OPENING.encode())
+    app[_NOTEBOOK_PAGE] = app[_NOTEBOOK_PAGE].replace(b"Loading JupyterLite...", _OPENING.encode())
     # A lesson page that is told this size knows that it is on a site, and links to its notebook.
     size = f'data-megabytes="{NOTEBOOK_MEGABYTES}"'.encode()
     pages = {
-        name: content.replace(b'data-megabytes=""', size, 1)
-        for name, content in edition.items()
-        if name.startswith("offline/")
+        name: f"offline/{name.removeprefix('notebooks/').removesuffix('.ipynb')}.html"
+        for name in outline["lessons"]
     }
+    html = {page: edition[page].replace(b'data-megabytes=""', size, 1) for page in pages.values()}
 
     # A folder is named after what it holds, so that no browser mixes an old file with new ones.
     assets_at, runtime_at = f"assets-{_version(assets)}", f"pyodide-{_version(runtime)}"
     course = outline | {
         "assets": assets_at,
+        "pages": pages,
         "files": {name: _version({name: content}) for name, content in material.items()},
         "pyodide": f"{runtime_at}/" if runtime else CDN,
         "carriesPython": bool(runtime),
@@ -73,12 +71,12 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     }
     course["version"] = _version({"course": json.dumps(course).encode()})
     front = jinja2.Template((_HERE / "front.html.j2").read_text("utf-8"), autoescape=True)
-    sizes = {name: len(gzip.compress(page)) / 1e6 for name, page in pages.items()}
+    sizes = {name: len(gzip.compress(page)) / 1e6 for name, page in html.items()}
     folders = {"app": app, "app/files": material, assets_at: assets, runtime_at: runtime}
     return {
         ".nojekyll": b"",
         **{f"{at}/{name}": data for at, files in folders.items() for name, data in files.items()},
-        **pages,
+        **html,
         "course.json": json.dumps(course).encode(),
         "index.html": front.render(course, sizes=sizes, notebook_size=NOTEBOOK_MEGABYTES).encode(),
     }
@@ -105,7 +103,8 @@ def as_served(content: bytes) -> bytes:
     """
     notebook = nbformat.reads(content.decode(), as_version=4)
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
-    notebook.cells = [c for c in notebook.cells if _NOT_ON_SITE not in c.metadata.get("tags", [])]
+    # A cell with this tag has advice for another way to run the course, such as Binder.
+    notebook.cells = [c for c in notebook.cells if "not-on-site" not in c.metadata.get("tags", [])]
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
         name = _version({"": cell.source.encode()})

@@ -73,7 +73,12 @@ def build_app(title: str, extensions: Files) -> Files:
             "no_sourcemaps": True,
             "output_dir": "app",
         }
-        page = {"appName": title, "appUrl": "./tree", "disabledExtensions": _DISABLED}
+        page = {
+            "appName": title,
+            "appUrl": "./tree",
+            "disabledExtensions": _DISABLED,
+            "showLoadingIndicator": True,
+        }
         for name, settings in {
             "site/package.json": _OURS,
             "jupyter_lite_config.json": {"LiteBuildConfig": build},

@@ -18,10 +18,7 @@ def start(host: Any) -> None:
         """Sends what a server would. The kernel's own way loses None, and cannot send NumPy's."""
 
         def publish_msg(self, msg_type: str, data: Any = None, *args: Any, **more: Any) -> None:
-            try:
-                text = json.dumps(data or {}, default=json_clean, allow_nan=False)
-            except ValueError:  # Cleaning every number is too slow for each step of a drag.
-                text = json.dumps(json_clean(data))
+            text = json.dumps(json_clean(data or {}))
             super().publish_msg(msg_type, host.parseJson(text), *args, **more)
 
     comm.create_comm = JsonComm

@@ -3,9 +3,6 @@ import { folderOf, publishedUrl } from "./drive.js";
 
 export const pageOf = (path) => `?${new URLSearchParams({ path })}`;
 
-const lessonPageOf = ({ root }, path) =>
-  new URL(encodeURI(path.replace(/^notebooks(.*)ipynb$/, "offline$1html")), root);
-
 /** Makes `link` save the notebook, then open `href` in this tab: a new tab starts a new Python. */
 export function saveThenFollow(link, href, saving) {
   link.href = href;
@@ -20,7 +17,8 @@ export function followLinksAndPictures(rendermime, { course, path: notebook }, s
   const { linkHandler, resolver } = rendermime;
   function handleLink(link, path, ...rest) {
     if (!(path in course.files)) linkHandler.handleLink(link, path, ...rest);
-    else if (path in course.lessons) saveThenFollow(link, lessonPageOf(course, path), saving);
+    else if (path in course.pages)
+      saveThenFollow(link, course.root + encodeURI(course.pages[path]), saving);
     else if (path.endsWith(".ipynb")) saveThenFollow(link, pageOf(path), saving);
     else link.href = publishedUrl(course, path);
   }

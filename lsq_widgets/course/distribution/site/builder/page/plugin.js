@@ -111,7 +111,6 @@ async function join(commands, panel, page) {
   const saving = keepSaved(context, bar);
   followLinksAndPictures(content.rendermime, page, saving);
   await context.ready;
-  document.getElementById("lsq-site-opening").remove();
 
   // Asks the browser not to clear the site when its disk runs low. Firefox puts the question.
   if (page.path in course.homework) navigator.storage?.persist?.();
