@@ -108,8 +108,7 @@ def main():
     growth, memory = many.seconds / first.seconds, many.peak_mb / first.peak_mb
     targets = {
         f"{agree} of {SMALL} students have the same score in every test (all)": agree == SMALL,
-        f"{faster:.1f} times as fast as stock nbgrader (at least {LEAST_SPEED})": faster
-        >= LEAST_SPEED,
+        f"{faster:.1f} times as fast as stock nbgrader (at least {SPEED})": faster >= SPEED,
         "the rerun executes no notebook": "Running 0 notebooks" in again.output,
         f"the rerun takes {rerun:.3f} of stock nbgrader's time (under 0.1)": rerun < 0.1,
         f"{LARGE} take {growth:.1f} times as long as {SMALL} (at most 11)": growth <= 11,
