@@ -4,14 +4,16 @@
 // The image is what every student starts from: Python's memory once IPython has started, and then
 // the content of each package's files. An index in JSON follows, which says where each lies.
 // The last few bytes say where the index lies.
+
 // biome-ignore-all lint/correctness: Deno is a global, and the grader lays out these two modules.
 import createModule from "./pyodide.asm.mjs";
 import { loadPyodide } from "./pyodide.mjs";
 
 const SIGALRM = 14;
 const EFBIG = 22; // As Emscripten numbers it.
-Deno.chdir(import.meta.dirname);
 const TAIL = 40;
+
+Deno.chdir(import.meta.dirname);
 const settings = JSON.parse(Deno.args[0]);
 const image = !settings.archives && Deno.openSync("image");
 const readJson = (place) => JSON.parse(new TextDecoder().decode(readImage(place)));
@@ -46,9 +48,9 @@ if (image) Deno.permissions.revokeSync({ name: "read" });
 function makeImage() {
   let end = 0;
   function write(bytes) {
-    for (let done = 0; done < bytes.length; ) done += Deno.stdout.writeSync(bytes.subarray(done));
-    end += bytes.length;
-    return [end - bytes.length, bytes.length];
+    const start = end;
+    while (end - start < bytes.length) end += Deno.stdout.writeSync(bytes.subarray(end - start));
+    return [start, bytes.length];
   }
   const save = (folder) =>
     Object.values(folder.contents).map((node) => [
@@ -63,7 +65,7 @@ function makeImage() {
       pyodide.unpackArchive(Deno.readFileSync(name), "zip", { extractDir });
     }
   }
-  pyodide.setStdout({ batched: console.error });
+  pyodide.setStdout({ batched: console.error }); // A library's print must not spoil the image.
   // Python keeps no compiled modules for a zip, so its own library is unpacked too.
   unpack(/stdlib|-any\.whl/);
   pyodide.runPython(
@@ -107,27 +109,20 @@ function restore(folder, files) {
   }
 }
 
-/** A notebook's files are in memory. One that it deletes still counts. */
+/** Stops a file from growing too large. Files are in memory, so that limit covers their total. */
 function limitFiles() {
-  let room = settings.disk_mb * 2 ** 20;
-  function spend(bytes) {
-    if (bytes > room) throw new FS.ErrnoError(EFBIG);
-    room -= bytes;
+  for (const method of ["expandFileStorage", "resizeFileStorage"]) {
+    const grow = MEMFS[method];
+    MEMFS[method] = (file, size) => {
+      if (size > settings.disk_mb * 2 ** 20) throw new FS.ErrnoError(EFBIG);
+      grow(file, size);
+    };
   }
-  const [write, resize] = [FS.write, MEMFS.resizeFileStorage];
-  FS.write = (stream, buffer, offset, length, ...more) => {
-    const growth = stream.position + length - stream.node.usedBytes;
-    if (growth > 0) spend(growth);
-    return write(stream, buffer, offset, length, ...more);
-  };
-  MEMFS.resizeFileStorage = (file, size) => {
-    spend(size - file.usedBytes);
-    resize(file, size);
-  };
 }
 
 async function runNotebook() {
   restore(library, index.files);
+  limitFiles();
   pyodide.setStdin({ read: (buffer) => Deno.stdin.readSync(buffer) ?? 0 });
   pyodide.setStdout({ write: (buffer) => Deno.stdout.writeSync(buffer) });
   // Python looks here for a signal as it runs, so the time limit needs no second thread.
@@ -142,8 +137,7 @@ async function runNotebook() {
     set 0(_) {},
   });
   // callPromising lets a cell use `await`.
-  const { serve } = pyodide.pyimport("lsq_inside.webassembly");
-  await serve.callPromising(Deno.args[0], setAlarm, limitFiles);
+  await pyodide.pyimport("lsq_inside.webassembly.serve").callPromising(Deno.args[0], setAlarm);
 }
 
 if (!image) makeImage();

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import requests
 from platformdirs import user_cache_path
-from rich.progress import BarColumn, DownloadColumn, Progress
+from rich.progress import Progress
 
 from lsq_widgets.notebook.saving import write_atomically
 
@@ -55,37 +55,31 @@ def pyodide_files(folder: Path | None) -> dict[str, bytes]:
 def _checked(folder: Path | None, hashes: dict[str, str]) -> dict[str, bytes]:
     files = {name: _read((folder or CACHE) / name) for name in hashes}
     lacking = [name for name in hashes if sha256(files[name]).hexdigest() != hashes[name]]
-    for place, name in enumerate(lacking, 1):
-        if folder:
-            raise _not_pyodide(folder, name)
-        try:
-            files[name] = _download(name, f"Fetching Pyodide, {place} of {len(lacking)}")
-            if sha256(files[name]).hexdigest() != hashes[name]:
-                raise OSError("what came is not the right file, and was thrown away")
-        except OSError as error:
-            raise GradingError(
-                f"The sandbox needs Pyodide, which is fetched only once, but {ADDRESS}/{name} did "
-                "not come. Nothing was graded.\n"
-                "Check your connection and run the command again. The files that came are kept.\n"
-                f"Or, to do without a network, {_GET_A_FOLDER}.\n"
-                f"The cause: {error}"
-            ) from None
-        write_atomically(CACHE / name, files[name])
+    if folder and lacking:
+        raise _not_pyodide(folder, lacking[0])
+    with Progress(disable=not lacking) as bar:
+        for name in bar.track(lacking, description="Fetching Pyodide"):
+            files[name] = _download(name, hashes[name])
+            write_atomically(CACHE / name, files[name])
     return files
 
 
-def _download(name: str, label: str) -> bytes:
-    # Not urllib: the Python from python.org has no certificates on a Mac, and requests has its own.
-    with (
-        requests.get(f"{ADDRESS}/{name}", stream=True, timeout=30) as response,
-        Progress(label, BarColumn(), DownloadColumn()) as bar,
-    ):
+def _download(name: str, right_hash: str) -> bytes:
+    try:
+        # Not urllib: on a Mac, python.org's Python has no certificates. requests has its own.
+        response = requests.get(f"{ADDRESS}/{name}", timeout=30)
         response.raise_for_status()
-        content, task = bytearray(), bar.add_task(name, total=response.raw.length_remaining)
-        for chunk in response.iter_content(2**16):
-            content += chunk
-            bar.update(task, completed=response.raw.tell())
-    return bytes(content)
+        if sha256(response.content).hexdigest() != right_hash:
+            raise OSError("what came is not the right file, and was thrown away")
+    except OSError as error:
+        raise GradingError(
+            f"The sandbox needs Pyodide, which is fetched only once, but {ADDRESS}/{name} did not "
+            "come. Nothing was graded.\n"
+            "Check your connection and run the command again. The files that came are kept.\n"
+            f"Or, to do without a network, {_GET_A_FOLDER}.\n"
+            f"The cause: {error}"
+        ) from None
+    return response.content
 
 
 def _read(path: Path) -> bytes:

@@ -34,7 +34,7 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
     files = {_attempt(file, stored["roster"]).id: file for file in stored["files"]}
     attempts = {id_: _attempt(file, stored["roster"]) for id_, file in files.items()}
     for path in folder.glob("files/*.ipynb"):
-        path.rename(path.with_suffix(""))
+        path.replace(path.with_suffix(""))
     decisions = {id_: _decision(file) for id_, file in files.items() if file["settled_as"]}
 
     copies, marks = {}, read_record(old / "marks.json", Json)

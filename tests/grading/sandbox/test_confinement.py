@@ -65,7 +65,7 @@ def box(request, tmp_path_factory):
 
 def skip_if_portable(box):
     if box[0] == "portable":
-        pytest.skip("it starts no program: test_portable.py holds what happens instead")
+        pytest.skip("it has no programs, and its files are in memory: see test_portable.py")
 
 
 def run(launcher, *cells, files=None):
@@ -153,11 +153,12 @@ def test_nothing_passes_from_one_student_to_the_next(box):
     [
         (SLEEPERS % (40, LINGER), "processes"),
         ("for k in range(9): open(str(k), 'w').write('x' * 2**20)", "disk_mb"),
+        ("for k in range(9): open('one', 'a').write('x' * 2**20)", "disk_mb"),
     ],
-    ids=["processes", "disk"],
+    ids=["processes", "many-files", "one-file"],
 )
 def test_a_limit_is_named_and_costs_only_its_cell(box, code, limit):
-    if limit == "processes":
+    if "'one'" not in code:
         skip_if_portable(box)
     _, stopped, after = run(box[2], "n = 7", f"{code}\nimport time; time.sleep(20)", "print(n)")
     assert (stopped.limit, printed(after)) == (limit, "7")

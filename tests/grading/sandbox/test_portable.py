@@ -140,7 +140,8 @@ def test_what_webassembly_cannot_do_would_hold_the_work(launcher):
             assert session.run(code).is_external, code
         for code in ("!pip install numpy\n7", "import os; os.system('cls')\n7"):
             assert session.run(code).value == 7 and session.failures.pop().is_external
-        hog = "import js, time\nkept = js.Uint8Array.new(700 * 2**20).fill(1)\ntime.sleep(20)"
+        # Files are JavaScript's buffers, which WebAssembly's own limit does not cover.
+        hog = "for k in range(700): open(str(k), 'w').write('x' * 2**20)\nwhile True: pass"
         assert session.run(hog).limit == "memory_mb"
 
 

@@ -61,8 +61,9 @@ def server(tmp_path, monkeypatch):
 def test_the_first_use_fetches_what_is_installed_here_and_the_second_nothing(server, capsys):
     assert pyodide_files(None) == WANTED and sorted(server.asked) == sorted(WANTED)
     shown = capsys.readouterr().out
-    assert "Fetching Pyodide, 2 of 3" in shown and "200.0/200.0 kB" in shown
+    assert "Fetching Pyodide" in shown and "100%" in shown
     assert pyodide_files(None) == WANTED and len(server.asked) == len(WANTED)
+    assert not capsys.readouterr().out.strip()
 
 
 @pytest.mark.parametrize("name", [LOCK, "core.wasm", "made-up.whl"])

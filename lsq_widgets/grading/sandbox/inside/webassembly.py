@@ -35,7 +35,7 @@ def compile_common_modules() -> None:
             exec(statement, {})
 
 
-def serve(settings: str, set_alarm: Callable, limit_files: Callable) -> None:
+def serve(settings: str, set_alarm: Callable) -> None:
     random.seed()  # Otherwise every student would get the saved memory's random numbers.
     signal.setitimer = set_alarm
     Path("homework").mkdir()
@@ -43,5 +43,4 @@ def serve(settings: str, set_alarm: Callable, limit_files: Callable) -> None:
         with suppress(OSError):  # A student's file may have a name that cannot be used.
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(b64decode(content))
-    limit_files()
     runner.serve(json.loads(settings))
