@@ -89,7 +89,7 @@ def homework_cells(code: QuestionCode, opening: str, due: str) -> Cells:
             yield cell
     yield _text("hand_in_text", _HAND_IN.format(due))
     hand_in = _code("hand_in", "from lsq_widgets import HandIn\n\nHandIn()")
-    hand_in.metadata.tags = ["skip-execution"]
+    hand_in.metadata.tags = ["skip-execution", "nbval-skip"]
     yield hand_in
 
 
