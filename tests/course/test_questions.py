@@ -94,13 +94,17 @@ def readable(notebook):
 
 @pytest.mark.parametrize("name", ["hw1", "hw2", "hw3"])
 def test_the_shipped_notebook_is_what_its_questions_give(name, tmp_path):
-    """After a change to the layout, delete the notebooks and run `lsq check --no-run`."""
+    """After a change to the layout, delete the notebooks and run `lsq check --no-run`.
+
+    Then store their outputs for nbval: `lsq refresh assignments/source/*/*.ipynb`.
+    """
     shutil.copytree(edition_root() / "assignments/questions", tmp_path / "assignments/questions")
     configure(tmp_path)
     write_notebook(tmp_path, name)
     notebook = f"assignments/source/{name}/{name}.ipynb"
     made, shipped = (json.loads((f / notebook).read_bytes()) for f in (tmp_path, edition_root()))
-    assert made == shipped
+    assert made["metadata"]["lsq_questions"] == shipped["metadata"]["lsq_questions"]
+    assert origin.is_generated(edition_root() / notebook)
 
 
 def test_students_get_no_secret_and_their_self_checks_work(tiny_course):

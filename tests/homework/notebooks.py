@@ -58,6 +58,14 @@ def append(notebook, lines_by_grade_id):
     return notebook
 
 
+def set_points(notebook, grade_id, points):
+    """As an edit by hand must: the test's last line gives its marks, so that is scaled too."""
+    test = cell(notebook, grade_id)
+    scale = f"{points} / {role(test)['points']}"
+    test.source = test.source.replace("check.marks(", f"{scale} * check.marks(")
+    role(test)["points"] = points
+
+
 def automatic_points(notebook):
     roles = map(role, notebook.cells)
     return {r["grade_id"]: r["points"] for r in roles if r.get("grade") and not r["solution"]}

@@ -24,7 +24,7 @@ from tests.grading.classes import (
     write_folder,
     write_zip,
 )
-from tests.homework.notebooks import cell
+from tests.homework.notebooks import cell, set_points
 
 pytestmark = pytest.mark.slow
 
@@ -118,7 +118,7 @@ def test_marks_survive_a_corrected_source_and_a_lost_gradebook(room, runs):
 
     def correct(notebook):
         cell(notebook, "p2_slope").source = "assert choice2 in 'AC'"
-        cell(notebook, "p9").metadata.nbgrader.points = 5
+        set_points(notebook, "p9", 5)
         notebook.cells.remove(cell(notebook, "p4"))
 
     edit_notebook(room.root / "source/hw1/hw1.ipynb", correct)
@@ -136,7 +136,7 @@ def test_changing_only_the_points_regrades(room):
     room.grade({"one/hw1.ipynb": unwritten("R1")})
     edit_notebook(
         room.root / "source/hw1/hw1.ipynb",
-        lambda notebook: cell(notebook, "p9").metadata.nbgrader.update(points=10),
+        lambda notebook: set_points(notebook, "p9", 10),
     )
     room.lsq("grade", "hw1")
     assert state(room) == {"one": ("graded", "33")}
@@ -206,7 +206,7 @@ def test_scores_that_cannot_be_trusted_are_shown_and_held_until_they_are_accepte
     # The same fault now costs more, which nobody has accepted.
     edit_notebook(
         room.root / "source/hw1/hw1.ipynb",
-        lambda notebook: cell(notebook, "p2_line").metadata.nbgrader.update(points=10),
+        lambda notebook: set_points(notebook, "p2_line", 10),
     )
     assert "provisional score: 24 of 34" in room.lsq("grade", "hw1")
     assert set(state(room).values()) == {("held", "")}

@@ -15,7 +15,7 @@ from tests.course.scratch import edit_notebook, put, run, snapshot
 from tests.grading.classes import Classroom, read_table, work, write_zip
 from tests.grading.marking_server import MarkingServer
 from tests.grading.store.copies import copy_of, give, put_records, totals
-from tests.homework.notebooks import cell
+from tests.homework.notebooks import set_points
 
 pytestmark = pytest.mark.slow
 UPLOAD = "hw1_{}_attempt_2027-01-16-09-00-00_hw1.ipynb".format
@@ -152,9 +152,7 @@ def test_lsq_mark_follows_the_settings_and_the_homework_while_it_runs(room):
         assert "course.toml" in marker.get(server.origin).text
         put(room.folder / "course.toml", LATE_RULE)
         assert "24.3" in marker.get(server.origin).text
-        edit_notebook(
-            source, lambda notebook: cell(notebook, "p9").metadata.nbgrader.update(points=5)
-        )
+        edit_notebook(source, lambda notebook: set_points(notebook, "p9", 5))
         refused = post_mark(server, marker, page, "two", "4")
         assert not refused.ok and "lsq grade hw1" in refused.text
         room.lsq("grade", "hw1")
@@ -172,7 +170,7 @@ def test_lsq_mark_writes_nothing_at_the_end_if_the_homework_waits_for_a_regrade(
     before = snapshot(room.root / "feedback"), room.rows()
     edit_notebook(
         room.root / "source/hw1/hw1.ipynb",
-        lambda notebook: cell(notebook, "p9").metadata.nbgrader.update(points=5),
+        lambda notebook: set_points(notebook, "p9", 5),
     )
     assert "Your marks are kept. First run: lsq grade hw1" in server.stop(fails=True)
     assert (snapshot(room.root / "feedback"), room.rows()) == before
