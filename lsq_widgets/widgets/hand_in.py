@@ -13,16 +13,16 @@ def HandIn(notebook: str | bytes = "", marked_boxes: Sequence[str] = ()) -> None
     The button passes the open notebook as JSON, and a sentence about each box that does not hold a
     number. Without the button, as in VS Code, the saved file is read.
     """
-    path = notebook_path()
-    if not notebook and path and path.is_file():
+    if not notebook:
+        path = notebook_path()
+        if not path or not path.is_file():
+            print(
+                "Python cannot find this notebook's file, so it was not checked. See that every "
+                "problem has an answer, save the notebook, and hand in the saved .ipynb file."
+            )
+            return
         print(f"This is about {path.name} as you last saved it. Hand in that file.")
         notebook = path.read_bytes()
-    if not notebook:
-        print(
-            "Python cannot find this notebook's file, so it was not checked. See that every "
-            "problem has an answer, save the notebook, and hand in the saved .ipynb file."
-        )
-        return
     review = review_notebook(json.loads(notebook))
     gaps = [*review.problems, *marked_boxes]
     if review.roll_number is None:

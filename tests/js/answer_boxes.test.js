@@ -50,6 +50,7 @@ test("a box has to do with its own line only", () => {
   const cell = '# answer: x\n# x = 1 is an example\nx2 = 5\nx=3 # x = ?\nsum_x = x + 1\nc = "..."';
   assert.equal(source.readValue(cell, "x"), "3");
   assert.equal(source.readValue(cell, "c"), "...");
+  assert.equal(source.readValue("σ = 2", "σ"), "2");
   assert.equal(source.writeValue(cell, "x", "4"), cell.replace("x=3", "x = 4"));
 });
 

@@ -63,12 +63,12 @@ export function answerBox(cell, { name, label, unit = "", text, items, options }
   return box;
 }
 
-export function writtenBox(cell, label = "Your answer") {
+export function writtenBox(cell) {
   const area = element("textarea", { rows: 7 });
   const typed = () => code.writeWritten(cell.source, area.value);
   area.oninput = () => cell.setSource(typed());
   follow(cell, () => {
     if (cell.source !== typed()) area.value = code.readWritten(cell.source);
   });
-  return element("label", {}, label, area);
+  return element("label", {}, "Your answer", area);
 }

@@ -2,27 +2,29 @@
 import { button, element, statusLine } from "./dom.js";
 import { run } from "./running.js";
 
-/** Taken from the page and not from the server, so it is current even if the server has died. */
-function notebookFile({ model, path }) {
-  return new File([model.toString()], path.split("/").at(-1), { type: "application/x-ipynb+json" });
-}
-
 /** Returns what the form's main button does, and then the form's contents. */
 export function handIn(panel) {
   const { content, context, sessionContext } = panel;
-  const report = statusLine();
-  const outcome = statusLine();
-  function download() {
-    const file = notebookFile(context);
-    element("a", { href: URL.createObjectURL(file), download: file.name }).click();
-    outcome.textContent = `Downloaded ${file.name}. It is not handed in until you upload that file where your instructor asks.`;
-  }
-  const shared = () => ({ files: [notebookFile(context)] });
+  const name = () => context.path.split("/").at(-1);
+  // Taken from the page and not from the server, so it is current even if the server has died.
+  const file = () =>
+    new File([context.model.toString()], name(), { type: "application/x-ipynb+json" });
+  const download = () =>
+    element("a", { href: URL.createObjectURL(file()), download: name() }).click();
   // Chrome offers to share any file, and then refuses a notebook. AbortError is the student's Cancel.
   const share = () =>
-    navigator.share(shared()).catch((error) => error.name === "AbortError" || download());
-  const offers = element("div", { hidden: true }, button("Download my homework", download));
-  if (navigator.canShare?.(shared())) offers.append(button("Share", share));
+    navigator
+      .share({ files: [file()] })
+      .catch((error) => error.name === "AbortError" || download());
+
+  const report = statusLine();
+  const offers = element(
+    "p",
+    { hidden: true },
+    "Your homework is not handed in until you upload its file where your instructor asks.\n",
+    button("Download my homework", download),
+  );
+  if (navigator.canShare?.({ files: [file()] })) offers.append(button("Share", share));
 
   async function review() {
     offers.hidden = false; // at once, as Python may never answer
@@ -42,5 +44,5 @@ export function handIn(panel) {
     await request.done;
     report.scrollIntoView({ block: "center" }); // the replies above have pushed it down
   }
-  return [review, element("button", {}, "Hand in"), report, offers, outcome];
+  return [review, element("button", {}, "Hand in"), report, offers];
 }

@@ -86,8 +86,7 @@ async function decorateNotebook(panel) {
       cell.outputArea.node.ariaLive = "polite";
     } else if (isHomework && role(cell).solution) {
       if (isCode(cell)) return addCheck(cell, panel);
-      const area = writtenBox(cell.model.sharedModel, settings(cell).label);
-      addForm(cell, null, area, toggle(cell, "preview"));
+      addForm(cell, null, writtenBox(cell.model.sharedModel), toggle(cell, "preview"));
     } else if (isCode(cell) && document.getElementById("lsq-site")) {
       // On a phone the web site has no toolbar, and there is no Shift+Enter.
       const onclick = () => cell.constructor.execute(cell, sessionContext);

@@ -43,7 +43,9 @@ const assignment = (name) =>
 
 /** The code that gives `name` its value. If several lines have a part in that, all of them. */
 export function readValue(source, name) {
-  const lines = source.match(new RegExp(String.raw`^[^#=\n]*\b${name}\b[^#=\n]*=.*`, "gm"));
+  const lines = source.match(
+    new RegExp(String.raw`^([^#=\n]*[^#=\n\w])?${name}(?!\w)[^#=\n]*=.*`, "gm"),
+  );
   const own = lines?.length === 1 && source.match(assignment(name));
   const value = own ? own[1] : lines?.join("; ");
   return !value || value === '"..."' ? BLANK : value;
