@@ -85,7 +85,7 @@ def test_no_answer_shows_unasked_and_nothing_is_cut_off_on_a_phone(visit, name):
     for cell in filter(is_folded, cells):
         assert page.locator(f"#{cell.id} .output").count()
         assert not page.locator(f"#{cell.id} .output:visible").count()
-    assert not page.locator("details[open], .printed-quiz:visible").count()
+    assert not page.locator("details[open]:not(.lsq *), .printed-quiz:visible").count()
     # The next result after a Predict waits for a tap, or is a widget to try the prediction on.
     for index, cell in enumerate(cells):
         if "**Predict" in cell.source and "<details>" not in cell.source:
@@ -138,7 +138,9 @@ def test_lecture_24_by_pointer_and_keyboard_and_again_after_a_reload(visit):
     surface = page.locator("#n1-surface .lsq")
     page.touchscreen.tap(*centre(surface.locator("[data-plot=surface] .lsq-area")))
     expect(readout(surface, "guess")).to_contain_text("x")
-    assert numbers(readout(surface, "guess"))[-1] < 132
+    a, b, own_s = numbers(readout(surface, "guess"))
+    misses = [mark - a - b * hours for hours, mark in enumerate(marks, 1)]
+    assert own_s == pytest.approx(sum(miss**2 for miss in misses), rel=1e-2)
 
     quiz = page.locator(".lsq-quiz")
     quiz.get_by_role("radio").first.check()
@@ -195,7 +197,7 @@ def test_work_that_a_site_of_release_0_2_saved_is_shown_or_kept(visit, pages):
     page = visit("01", before=f"localStorage.length || Object.assign(localStorage, {saved})")
     expect(readout(page.locator("#n1-fit-line"), "fit")).to_contain_text("ŷ = 2.571 + 1.857x")
     # A quiz's answers were saved as digests, which only Python can read.
-    expect(page.locator(".lsq-quiz")).to_contain_text("Your earlier entries are kept")
+    expect(page.locator(".lsq-quiz")).to_contain_text("Your entries are kept, but")
     expect(page.locator(".lsq-quiz").get_by_role("radio").first).to_be_disabled()
     kept = page.evaluate("Object.values(localStorage)")
     assert len(kept) == len(saved) and next(t for t in saved.values() if "tries" in t) in kept

@@ -31,7 +31,7 @@ def body(page):
 
 
 def states(page):
-    found = re.findall(r"<lsq-widget><script[^>]*>(.*?)</script>", page)
+    found = re.findall(r"<lsq-widget[^>]*><script[^>]*>(.*?)</script>", page)
     return [{key: json.loads(text) for key, text in json.loads(each).items()} for each in found]
 
 
@@ -109,8 +109,8 @@ def test_links_lead_from_a_page_in_a_folder(tmp_path):
 @pytest.mark.slow
 def test_an_own_lesson_is_run_once_and_again_when_its_data_change(tmp_path, monkeypatch):
     monkeypatch.setattr(running, "user_cache_path", lambda _: tmp_path / "cache")
-    runs, run = [], running._run
-    monkeypatch.setattr(running, "_run", lambda *given: runs.append(1) or run(*given))
+    runs, run = [], running.run_as_student
+    monkeypatch.setattr(running, "run_as_student", lambda *a, **k: runs.append(1) or run(*a, **k))
     data = put(tmp_path / "notebooks/own.csv", "</script>,y\n1,2\n2,4\n3,7")
     make = "from lsq_widgets import *\nmine = FitExplorer(read_pairs('own.csv'))\nmine"
     cells = [

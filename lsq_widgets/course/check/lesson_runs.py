@@ -4,16 +4,12 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 from os.path import commonprefix
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from ..content.edition import write_missing
 from ..content.handout import Handout
 from ..content.notebooks import about_cell, read_notebook
-from ..content.refresh import CELL_SECONDS, run_notebook
+from ..distribution.lesson_page.running import run_as_student
 from .findings import Note
 
 _TEXTS = ("text/plain", "text/markdown", "text/latex")
@@ -24,20 +20,9 @@ def run_lesson(handout: Handout, name: str) -> list[str]:
     stored = read_notebook(handout.sources[name])
     if not any(cell.cell_type == "code" and cell.source.strip() for cell in stored.cells):
         return []
-    fresh, begun = deepcopy(stored), [0]
-    with TemporaryDirectory(prefix="lsq-check-") as folder:
-        write_missing(Path(folder), handout.files)
-        try:
-            run_notebook(
-                fresh,
-                Path(folder, name).parent,
-                allow_errors=True,
-                timeout=CELL_SECONDS,
-                on_cell_execute=lambda cell, cell_index: begun.append(cell_index),
-            )
-        except (CellTimeoutError, DeadKernelError):
-            problem = f"it ends Python, or runs for over {CELL_SECONDS} s."
-            return [about_cell(name, begun[-1], stored.cells[begun[-1]].source, problem)]
+    fresh = deepcopy(stored)
+    if problem := run_as_student(fresh, handout, name, allow_errors=True):
+        return [problem]
     return list(_compare(name, stored, fresh))
 
 

@@ -13,8 +13,6 @@ from lsq_widgets.widgets.reopening import drop_dead_views
 from ..errors import CourseError
 from .notebooks import notebook_bytes, read_notebook
 
-CELL_SECONDS = 120
-
 
 def notebook_client(notebook: NotebookNode, folder: Path, **options: Any) -> NotebookClient:
     """What runs the notebook in `folder`, on the students' kernel."""
@@ -29,21 +27,16 @@ def notebook_client(notebook: NotebookNode, folder: Path, **options: Any) -> Not
     )
 
 
-def run_notebook(notebook: NotebookNode, folder: Path, **options: Any) -> None:
-    """Replace the notebook's outputs by those of a run, with each widget as its picture."""
-    notebook_client(notebook, folder, **options).execute()
-    drop_dead_views(notebook)
-    notebook.metadata.pop("widgets", None)
-
-
 def refresh_notebooks(paths: list[Path]) -> None:
     for path in paths:
         notebook = read_notebook(path)
         try:
-            run_notebook(notebook, path.parent)
+            notebook_client(notebook, path.parent).execute()
         except CellExecutionError as error:
             raise CourseError(
                 f"{path} was left as it was, because a cell failed. {error.ename}: {error.evalue}"
             ) from error
+        drop_dead_views(notebook)
+        notebook.metadata.pop("widgets", None)
         write_atomically(path, notebook_bytes(notebook))
         print(f"Stored {path}")

@@ -88,9 +88,7 @@ def test_a_secret_in_a_quiz(tiny_course):
 def test_a_secret_highlighted_in_an_offline_page(tiny_course, monkeypatch):
     words = HIDDEN_TEST.replace('"', "&quot;").split()
     page = " ".join(f'<span class="n">{word}</span>' for word in words)
-    monkeypatch.setattr(
-        contents, "offline_pages", lambda _: {"offline/01_line.html": page.encode()}
-    )
+    monkeypatch.setattr(contents, "lesson_pages", lambda _: {"offline/01_line.html": page.encode()})
     assert_refused(tiny_course, "offline/01_line.html repeats")
 
 

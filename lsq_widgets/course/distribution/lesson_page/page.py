@@ -110,10 +110,11 @@ def _stored(output: Json) -> str:
 def _output(output: Json) -> str:
     if STATE in output:
         setup = json.loads(output[STATE]["setup"])
-        state = f'<script type="application/json">{script_data(output[STATE])}</script>'
-        if setup["folder"] == "quiz":
-            return f"<lsq-widget>{state}</lsq-widget>{_printed_quiz(setup['options'])}"
-        return f"<lsq-widget>{state}<noscript>{_stored(output)}</noscript></lsq-widget>"
+        kind, state = setup["folder"], script_data(output[STATE])
+        widget = f'<lsq-widget data-kind="{kind}"><script type="application/json">{state}</script>'
+        if kind == "quiz":
+            return f"{widget}</lsq-widget>{_printed_quiz(setup['options'])}"
+        return f"{widget}<noscript>{_stored(output)}</noscript></lsq-widget>"
     if WIDGET_VIEW in output.get("data", {}):
         return _stored(output) + _needs_python("This widget needs Python.")
     return _stored(output)
@@ -164,12 +165,7 @@ def lesson_page(
             f'data-tags="{escape(tags)}" data-slide="{escape(slide)}">'
             f"{_prose(cell, lesson, handout) if is_text else code_html(cell, widget_names)}</div>\n"
         )
-    kinds = {
-        json.loads(output[STATE]["setup"])["folder"]
-        for cell in cells
-        for output in cell.get("outputs", [])
-        if STATE in output
-    }
+    kinds = re.findall(r'<lsq-widget data-kind="(\w+)"', body)
     course = f"{escape(handout.title)} · " if handout.title else ""
     return (
         f'<!doctype html>\n<html lang="en" data-root="{address(".", page_name(lesson))}/" '

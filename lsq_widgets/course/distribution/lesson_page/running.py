@@ -6,10 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from platformdirs import user_cache_path
 
@@ -20,8 +21,10 @@ from lsq_widgets.widgets.reopening import STATE, WIDGET_VIEW
 from ...content.edition import digest, write_missing
 from ...content.handout import Handout
 from ...content.notebooks import about_cell
-from ...content.refresh import CELL_SECONDS, notebook_client
+from ...content.refresh import notebook_client
 from ..site.builder.build import as_served as as_served
+
+CELL_SECONDS = 120
 
 
 def cells_after_run(handout: Handout, lesson: str) -> list[NotebookNode]:
@@ -39,7 +42,14 @@ def cells_after_run(handout: Handout, lesson: str) -> list[NotebookNode]:
         for cell, outputs in zip(code_cells, json.loads(cache.read_bytes()), strict=True):
             cell.outputs = outputs
     except (OSError, ValueError):
-        if _run(notebook, handout, lesson):
+        # A cell that asks for typed input cannot run here, but does for a student.
+        allowed = ["StdinNotImplementedError"]
+        if problem := run_as_student(notebook, handout, lesson, allow_error_names=allowed):
+            print(
+                f"{problem}\n  From that cell on, the lesson's page has only stored outputs, and "
+                "no live widgets. Mend the cell, or tag it raises-exception if it is meant to fail."
+            )
+        else:
             with suppress(OSError):
                 write_atomically(cache, json.dumps([cell.outputs for cell in code_cells]))
     return notebook.cells
@@ -60,42 +70,33 @@ def _cache_file(handout: Handout, lesson: str, code: str) -> Path:
     return user_cache_path("lsq") / digest(str([lesson, code, files, package]).encode())
 
 
-def _run(notebook: NotebookNode, handout: Handout, lesson: str) -> bool:
-    """Run it among the files that students get. If a cell fails, say so and return False."""
+def run_as_student(
+    notebook: NotebookNode, handout: Handout, lesson: str, **options: Any
+) -> str | None:
+    """Run it among the files that students get. If a cell stops the run, say which and why."""
     begun = [0]
 
     def send_cell_id(cell: NotebookNode, cell_index: int) -> None:
         # As Jupyter does. A widget's work is saved under its cell's id.
-        client.kc.session.metadata = {"cellId": cell.id}  # type: ignore[union-attr]
+        client.kc.session.metadata = {"cellId": cell.get("id", "")}  # type: ignore[union-attr]
         begun.append(cell_index)
 
-    problem = ""
-    with TemporaryDirectory(prefix="lsq-page-") as folder:
+    problem = None
+    with TemporaryDirectory(prefix="lsq-lesson-") as folder:
         write_missing(Path(folder), handout.files)
         path = Path(folder, lesson)
         client = notebook_client(
-            notebook,
-            path.parent,
-            timeout=CELL_SECONDS,
-            allow_error_names=["StdinNotImplementedError"],
-            on_cell_execute=send_cell_id,
+            notebook, path.parent, timeout=CELL_SECONDS, on_cell_execute=send_cell_id, **options
         )
         try:
             # Inside Jupyter, this name would otherwise lead to the instructor's own saved work.
             client.execute(env=os.environ | {"JPY_SESSION_NAME": str(path)})
         except CellExecutionError as error:
             problem = f"it fails for students, with {error.ename}: {error.evalue}"
-        except (TimeoutError, RuntimeError):
+        except (CellTimeoutError, DeadKernelError):
             problem = f"it ends Python, or runs for over {CELL_SECONDS} s."
     store_states(client, _portable)
-    if problem:
-        print(
-            about_cell(lesson, begun[-1], notebook.cells[begun[-1]].source, problem),
-            "  From that cell on, the lesson's page has only stored outputs, and no live widgets. "
-            "Mend the cell, or tag it raises-exception if it is meant to fail.",
-            sep="\n",
-        )
-    return not problem
+    return problem and about_cell(lesson, begun[-1], notebook.cells[begun[-1]].source, problem)
 
 
 def store_states(client: NotebookClient, keep: Callable[[dict], dict]) -> None:

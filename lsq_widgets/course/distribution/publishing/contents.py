@@ -10,7 +10,7 @@ import jinja2
 
 from ...content.edition import STUDENT_VIEW, Files, course_path, edition_root, read_files
 from ...content.handout import Handout
-from ..offline import offline_pages
+from ..lesson_page.page import lesson_pages
 from ..site import builder
 
 INSTRUCTORS_WINGS = ("course", "classroom", "grading", "lms")
@@ -49,7 +49,7 @@ def site_link(repo: str) -> str:
 
 
 def student_edition(course: Path, handout: Handout, repo: str | None) -> Files:
-    files = handout.files | offline_pages(handout) | _package_files() | _hosting_files(course)
+    files = handout.files | lesson_pages(handout) | _package_files() | _hosting_files(course)
     title = handout.title or "Least squares"
     outline = {"title": title, "lessons": handout.lessons, "homework": handout.homework}
     links = {"site_link": site_link(repo), "launch_link": launch_link(repo)} if repo else {}

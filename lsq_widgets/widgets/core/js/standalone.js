@@ -39,8 +39,8 @@ function withoutPython(work, built, wayOn) {
     return { ...built, element: [needsPython && note(`${needsPython} needs Python.`), element] };
   }
   const whole =
-    needsPython === true && !work.browser?.readFormat1()
+    work.fresh && !work.browser?.readFormat1()
       ? "This widget needs Python, so you cannot change it here."
-      : "Your earlier entries are kept. Python is needed to bring them back.";
+      : "Your entries are kept, but this widget needs Python to show them in full.";
   return { ...built, element: [note(whole), html("fieldset", { class: "lsq-still", disabled: "" }, element)] };
 }
