@@ -58,7 +58,7 @@ def tab(request):
 
 def test_work_goes_to_the_notebook_at_the_same_place_and_comes_back(site, tab):
     tab.goto(site)
-    tab.click("nav a", "Own")
+    tab.click("main a", "Own")
     tab.click("#quiz label", "The squares")
     tab.click("#quiz button", "Check")
     tab.click("#line button", "Fit Line")
