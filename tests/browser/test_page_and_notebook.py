@@ -56,9 +56,14 @@ def tab(request):
     return FirefoxTab(request.getfixturevalue("firefox"))
 
 
+def follow(tab, css, text):
+    """Unlike a click, this waits until the next page has loaded."""
+    tab.goto(tab.wait("find(...args)[0]?.href", css, text))
+
+
 def test_work_goes_to_the_notebook_at_the_same_place_and_comes_back(site, tab):
     tab.goto(site)
-    tab.click("main a", "Own")
+    follow(tab, "main a", "Own")
     tab.click("#quiz label", "The squares")
     tab.click("#quiz button", "Check")
     tab.click("#line button", "Fit Line")
@@ -70,7 +75,7 @@ def test_work_goes_to_the_notebook_at_the_same_place_and_comes_back(site, tab):
 
     tab.js("find('#line')[0].scrollIntoView()")
     tab.wait("find('nav a')[1].search.endsWith('&cell=line')")
-    tab.click("nav a", "Open as a notebook")
+    follow(tab, "nav a", "Open as a notebook")
     tab.expect("#lsq-site[data-state=ready]")
     tab.wait(IN_VIEW, ".lsq[data-fresh=true] [data-curve=fit]", "ŷ = 3.8 + 0.2x")
     assert not tab.js(IN_VIEW, "h1", "Own")
@@ -80,7 +85,7 @@ def test_work_goes_to_the_notebook_at_the_same_place_and_comes_back(site, tab):
 
     tab.click(".lsq-explorer button", "Remove point")
     tab.expect(".lsq[data-fresh=true] [data-curve=fit]", "ŷ = 4.667")
-    tab.click_until(".lsq-bench[data-fresh=true] :focus", ".lsq-bench button", "A friend repeats")
+    tab.click(".lsq-bench button", "A friend repeats")
     tab.expect(".lsq-bench", "Friend 1")
     tab.goto(f"{site}offline/own.html")
     tab.expect("#line [data-curve=fit]", "ŷ = 4.667")
@@ -88,9 +93,9 @@ def test_work_goes_to_the_notebook_at_the_same_place_and_comes_back(site, tab):
     tab.expect("#bench .lsq", "Your entries are kept, but")
     assert not tab.js("find('#bench .lsq', '2.082').length")
 
-    tab.click("nav a", "All lessons")
+    follow(tab, "nav a", "All lessons")
     tab.wait("find('#erase')[0]?.onclick && (window.confirm = () => true) && true")
     tab.click("#erase")
     tab.expect("#erased", "is erased")
-    tab.js("setTimeout(() => history.back())")
+    tab.goto(f"{site}offline/own.html")
     tab.expect("#line button", "Fit Line")
