@@ -69,7 +69,7 @@ class Vote(Activity):
 
     def controls(self) -> str:
         return "".join(
-            f'<label><input name="n" type="radio" value="{n}"><span>{typeset(text)}</span></label>'
+            f'<label><input name="n" type="radio" value="{n}"><span>{n + 1}. {typeset(text)}</span></label>'
             for n, text in enumerate(self.headings)
         )
 
@@ -85,9 +85,9 @@ class Vote(Activity):
 
     def table(self, votes: list[list[Answer]]) -> str:
         """Each option, with a bar for each vote."""
-        rows = "<tr><th><th>Before<th>Now" if votes[1:] else ""
+        rows = "<tr><th><th><th>Before<th>Now" if votes[1:] else ""
         for n, text in enumerate(self.headings):
-            rows += f'<tr class="right-{n == self.truth}"><td>{typeset(text)}'
+            rows += f'<tr class="right-{n == self.truth}"><td>{n + 1}.<td>{typeset(text)}'
             for answers in votes:
                 count = answers.count([n])
                 share = f"{count / len(answers):.0%}"
@@ -148,7 +148,7 @@ class Line(Activity):
 
     def picture(self, answers: Floats) -> Picture:
         x, y, fit = self.truth.x, self.truth.y, fit_line(self.truth)
-        sse = np.square(y - answers @ np.vander(x, 2, increasing=True).T).sum(axis=1)
+        sse = np.square(y - answers @ [x**0, x]).sum(axis=1)
         axes = self.exhibit["axes"]
         ends = axes[0]["range"]
         lines = [mark("curve", "class", ends, each) for each in answers @ [[1, 1], ends]]
@@ -157,12 +157,9 @@ class Line(Activity):
         angles = np.linspace(0, 2 * np.pi)
         tilt = np.sin(angles) / x.std()
         lift = np.cos(angles) - tilt * x.mean()
-        radii = np.linspace(0.1, 1.3, 7) * np.sqrt(sse.max() / len(x))
-        spots = [
-            *(mark("patch", "contour", fit.a + r * lift, fit.b + r * tilt) for r in radii),
-            *_dots(answers),
-            mark("crosses", "fit", fit.a, fit.b),
-        ]
+        radii = np.linspace(0.1, 1.2, 5) * np.sqrt(sse.max() / len(x))
+        spots = [mark("patch", "contour", fit.a + r * lift, fit.b + r * tilt) for r in radii]
+        spots += [*_dots(answers), mark("crosses", "fit", fit.a, fit.b)]
         around = list(map(axis_around, self.headings, np.vstack([answers, [fit.a, fit.b]]).T))
         return f"The smallest S in the class is {format_number(sse.min())}.", [
             plot(axes, lines, f"All {len(sse)} lines on the data"),

@@ -6,7 +6,6 @@ from collections import defaultdict
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -72,7 +71,7 @@ class Lecture:
                 table, key, value = json.loads(line)
                 self.tables[table][key] = value
 
-    def record(self, table: str, key: str, value: Any) -> None:
+    def record(self, table: str, key: str, value: object) -> None:
         with self.journal.open("a") as journal:
             journal.write("\n" + json.dumps([table, key, value]))
         self.tables[table][key] = value

@@ -1,5 +1,4 @@
 // A student's phone. It follows the teacher, and sends the latest answer until the server has it.
-const { lsqImport } = globalThis;
 const { drawAll, setText } = await lsqImport("core/js/dom.js");
 const { pythonPlot } = await lsqImport("core/js/side_plots.js");
 const { mountWidget } = await lsqImport("core/js/standalone.js");

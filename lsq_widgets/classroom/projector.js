@@ -2,7 +2,6 @@
 //
 // A slide's text flows into columns as wide as the screen, so the browser splits whatever is long.
 // A step shows one column, as far as one group of blocks. A widget or an activity has its own slide.
-const { lsqImport, lsqActivities, lsqCanJoin } = globalThis;
 const { button, drawAll, html, show, typeset } = await lsqImport("core/js/dom.js");
 const { pythonPlot } = await lsqImport("core/js/side_plots.js");
 const { mountWidget } = await lsqImport("core/js/standalone.js");
@@ -20,7 +19,8 @@ const LEFT_OUT = `[data-tags~=further-reading], [data-slide=skip], [data-slide=n
 const main = document.querySelector("main");
 const all = (selector, within = main) => [...within.querySelectorAll(selector)];
 const slides = [];
-const widgets = {};
+/** The function that gives Python's messages to each widget, by the widget's id. */
+const listeners = {};
 /** The teacher's table, and what the server last said of the slide on show. See lecture.py. */
 let teacher, view;
 let changesSent = 0;
@@ -61,8 +61,8 @@ for (const cell of all(".cell")) {
     const state = JSON.parse(holder.firstChild.textContent);
     const id = JSON.parse(state.setup).ownId;
     const send = (content) => tell("widget", { comm_id: id, data: { method: "custom", content } });
-    widgets[id] = await mountWidget(holder, state, send);
-    const { work } = widgets[id];
+    const { work, hear } = await mountWidget(holder, state, send);
+    listeners[id] = hear;
     // A data table goes on with the activity that fills it.
     addSlide("widget", holder, { work, key: work.folder === "table" ? keys[0] : "" });
   }
@@ -115,8 +115,9 @@ function go(number, step) {
 function next() {
   const { slide, step, key } = teacher.place;
   if (key && main.ariaBusy === "true") return;
-  if (key && view.voters.length && activity().stage < REVEALED) change({ stage: REVEALED });
-  else if (key && all(".solution:not(:empty)").length && activity().stage < SOLVED) change({ stage: SOLVED });
+  const stage = activity()?.stage;
+  if (stage < REVEALED && view.voters.length) change({ stage: REVEALED });
+  else if (stage < SOLVED && all(".solution:not(:empty)").length) change({ stage: SOLVED });
   else if (steps()[step + 1]) go(slide, step + 1);
   else go(slide + 1, 0);
 }
@@ -147,7 +148,7 @@ const bar = html(
 /** A clicker sends Page Down and Page Up, which must work wherever the focus is. */
 function onkeydown(event) {
   const inControl = event.target.matches("input, select, textarea, [role=slider]");
-  const arrows = inControl ? {} : { ArrowRight: next, ArrowLeft: back, " ": next };
+  const arrows = !inControl && { ArrowRight: next, ArrowLeft: back, " ": next };
   const action = { PageDown: next, PageUp: back, ...arrows }[event.key];
   if (!action) return;
   event.preventDefault();
@@ -161,7 +162,9 @@ function scaleTo(width, height, element) {
 /** The screen is laid out at one size, and then scaled to the window. So is each widget to it. */
 function fit() {
   scaleTo(innerWidth, innerHeight, main);
-  for (const each of all("section:not(.text) > *")) scaleTo(main.offsetWidth, each.parentNode.offsetHeight, each);
+  for (const content of all("section:not(.text) > *")) {
+    scaleTo(main.offsetWidth, content.parentNode.offsetHeight, content);
+  }
   requestAnimationFrame(fit);
 }
 
@@ -177,7 +180,7 @@ function fillTable(slide) {
 const link = new WebSocket(`ws://${location.host}/link`);
 link.onmessage = ({ data }) => {
   const message = JSON.parse(data);
-  widgets[message.comm_id]?.hear(message.data);
+  listeners[message.comm_id]?.(message.data);
   if (message.notice) show(notice, message.notice);
   // The first of the cell's outputs takes all of the new ones, and leaves the others empty.
   const fresh = typeset("div", message.html);

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -46,12 +45,6 @@ async def teach(
     """
     # Otherwise every refused request would be a line in the terminal.
     logging.getLogger("tornado").setLevel(logging.ERROR)
-    with suppress(ImportError, ValueError):
-        import resource
-
-        # A Mac allows a program only 256 connections unless it asks for more.
-        resource.setrlimit(resource.RLIMIT_NOFILE, (4096, 4096))
-
     phones = ClassServer(lecture, PHONE_PAGE)
     phones.add_sockets(sockets)
     invitation = address and (

@@ -96,7 +96,7 @@ def test_every_line_is_on_the_data_and_on_the_map():
     assert [y0, y1, y2, y3] == pytest.approx([1 + x0, 1 + x1, 4, 4])
     assert points(surface, "dots", "class").tolist() == [[1, 1], [4, 0]]
     assert points(surface, "crosses", "fit") == pytest.approx(np.array([[2.2, 0.6]]))
-    for ring in points(surface, "patch", "contour").reshape(7, -1, 2):
+    for ring in points(surface, "patch", "contour").reshape(5, -1, 2):
         levels = [sum((y - a - b * x) ** 2 for x, y in zip(X, Y, strict=True)) for a, b in ring]
         assert levels == pytest.approx([levels[0]] * len(levels))
 

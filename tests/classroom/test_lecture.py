@@ -8,9 +8,11 @@ import re
 
 import pytest
 
+from lsq_widgets import FitExplorer
 from lsq_widgets.classroom import lecture as module
 from lsq_widgets.classroom.activities import Activity, Vote
 from lsq_widgets.classroom.lecture import Lecture, Message, answers_folder
+from tests.classroom.test_activities import from_text, from_widget
 
 ACTIVITIES = {
     "which": Vote("Which?", ["=1+1", "Down"], "Because.", 1),
@@ -137,3 +139,22 @@ def test_only_a_recent_lecture_carries_on(tmp_path):
     assert answers_folder(tmp_path, "lesson", new=True) != earlier.parent
     os.utime(earlier, (0, earlier.stat().st_mtime - 4 * 3600))
     assert answers_folder(tmp_path, "lesson", new=False) != earlier.parent
+
+
+@pytest.mark.parametrize("key", ["line", "guess", "pair"])
+def test_no_number_from_a_phone_can_break_the_picture(tmp_path, key):
+    activities = {
+        "line": from_widget(FitExplorer([1, 2, 1e9], [2, 4, 5], show=["guess", "fit"]))[0],
+        "guess": from_text("How many?", "guess=0")[0],
+        **ACTIVITIES,
+    }
+    extremes, chance = [0, 5e-324, 1e-300, 1, -1e100, 1e100, 1e300], random.Random(2)
+    lecture = Lecture(activities, tmp_path)
+    for round in range(1, 30):
+        show(lecture, key, round=round)
+        for phone in range(chance.randint(1, 3)):
+            numbers = chance.choices(extremes, k=len(activities[key].headings))
+            answer(lecture, str(phone), numbers, f"{key}-vote{round}")
+        show(lecture, key, stage=2, round=round)
+        # A browser cannot read NaN or Infinity in JSON.
+        assert json.dumps(lecture.for_projector(""), allow_nan=False)

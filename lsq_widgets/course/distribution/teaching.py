@@ -25,6 +25,7 @@ from ..content.refresh import notebook_client
 from ..errors import CourseError
 from .lesson_page.page import code_html, lesson_page
 from .lesson_page.running import as_served, store_states
+from .site.server import allow_many_connections
 
 
 def find_lesson(course: Path, wanted: str) -> tuple[Handout, str]:
@@ -43,9 +44,12 @@ def find_lesson(course: Path, wanted: str) -> tuple[Handout, str]:
 
 
 def own_address() -> str:
-    addresses = [each.address for each in chain(*psutil.net_if_addrs().values())]
-    # IPv4, but not the computer's name for itself, nor what it makes up when it has no network.
-    found = list(filter(re.compile(r"(?!127\.|169\.254\.)[\d.]+").fullmatch, addresses))
+    found = [
+        each.address
+        for each in chain(*psutil.net_if_addrs().values())
+        # IPv4, but not the loopback address, nor one that a computer with no network makes up.
+        if re.fullmatch(r"(?!127\.|169\.254\.)[\d.]+", each.address)
+    ]
     if len(found) != 1:
         raise CourseError(
             "Say which address of this computer is on the class's network, with --host ADDRESS. "
@@ -60,15 +64,14 @@ def present(wanted: str, host: str, port: int, url: str, new: bool, browser: boo
     handout, lesson = find_lesson(course, wanted)
     listening = host or "127.0.0.1"
     address = url or f"http://{own_address() if host == '0.0.0.0' else listening}:{port}"
+    allow_many_connections()
     try:
         sockets = bind_sockets(port, listening, backlog=1024)
     except OSError as error:
         raise CourseError(f"Cannot listen there: {error}. Try another --port or --host.") from None
-    print(
-        f"Phones join at {address}"
-        if host or url
-        else f"Only this computer can join, at {address} . For phones, add --host 0.0.0.0."
-    )
+    if not host:
+        print("Only this computer can connect. To let phones connect directly, add --host 0.0.0.0.")
+    print(f"Join at {address}\nRunning {lesson} …")
     notebook = nbformat.reads(as_served(handout.files[lesson]), 4)
 
     async def run(copy: Path) -> None:
@@ -100,5 +103,6 @@ def present(wanted: str, host: str, port: int, url: str, new: bool, browser: boo
             if client.km:
                 await client.km.shutdown_kernel(now=True)  # type: ignore[misc]
 
-    with TemporaryDirectory() as copy, suppress(KeyboardInterrupt):
+    # While the lesson starts, nbclient turns Ctrl+C into a cancellation.
+    with TemporaryDirectory() as copy, suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(run(Path(copy)))
