@@ -69,7 +69,8 @@ class Vote(Activity):
 
     def controls(self) -> str:
         return "".join(
-            f'<label><input name="n" type="radio" value="{n}"><span>{n + 1}. {typeset(text)}</span></label>'
+            f'<label><input name="n" type="radio" value="{n}">'
+            f"<span>{n + 1}. {typeset(text)}</span></label>"
             for n, text in enumerate(self.headings)
         )
 

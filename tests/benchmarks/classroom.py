@@ -26,7 +26,7 @@ LESSON = """from lsq_widgets import FitExplorer
 FitExplorer(range(1, 9), [7, 6, 8, 9, 15, 13, 14, 18], show=["guess", "fit"])"""
 REVEAL = """async (size) => {
     const frame = () => new Promise(requestAnimationFrame);
-    while (!document.querySelector("aside").textContent.endsWith(`${size} answered`)) await frame();
+    while (document.querySelector("aside").lastChild.data !== `${size} answered`) await frame();
     const pressed = Date.now();
     document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "PageDown"}));
     while (document.querySelectorAll(".lsq-class").length < 2 * size) await frame();

@@ -163,7 +163,8 @@ def draw_lines(projector, phones):
         assert "Fit Line" not in widget.inner_text()
         for x, y in [(0.3, left), (8.7, right)]:
             drag(widget, (x, 11), (x, y), release=False)
-            phone.mouse.up()
+            with phone.expect_response(lambda reply: "answer" in (reply.request.post_data or "")):
+                phone.mouse.up()
         is_counted(phone)
     says(projector, "3 answered")
     expect(projector.locator(".lsq-class")).to_have_count(0)
