@@ -15,7 +15,7 @@ function fail(reason) {
 /** Pyodide reports no progress, and carries on without a package that fails to come. */
 function watchDownloads({ indexURL, packages }) {
   const plainFetch = self.fetch;
-  let [bytes, unfinished] = [0, 0];
+  let [bytes, unfinished, hasScripts] = [0, 0, false];
   function transform(chunk, output) {
     bytes += chunk.length;
     if (!hasFailed) tell("show", "fetching", bytes / PYTHON_BYTES);
@@ -32,8 +32,10 @@ function watchDownloads({ indexURL, packages }) {
       const counted = response.body.pipeThrough(new TransformStream({ transform }));
       const copy = await new Response(counted, response).blob();
       const checked = await plainFetch(URL.createObjectURL(copy), options);
-      // Wheels come last. After them, a long silence is a slow phone and not a stalled download.
-      if (--unfinished === 0 && `${url}`.endsWith(".whl")) tell("fetched");
+      // Pyodide asks for wheels only once its scripts, which cannot be watched, have come. After
+      // that, a long silence is a slow phone and not a stalled download.
+      hasScripts ||= `${url}`.endsWith(".whl");
+      if (--unfinished === 0 && hasScripts) tell("fetched");
       return checked;
     } catch {
       fail(`${url}`.split("/").at(-1));
