@@ -121,7 +121,8 @@ p2 = Question(
     parts=[
         standard.ranks(
             "Rank the hours, and then the marks, with 1 for the smallest. Leave the students in "
-            "their order: the values 30, 10, 20 have the ranks 3, 1, 2.",
+            "their order: the values 30, 10, 20 have the ranks 3, 1, 2. Entry 1 is for the "
+            "first student in your table.",
             id="p2_ranks",
             marks=2,
             title="the ranks",

@@ -48,6 +48,7 @@ def test_the_wheel_holds_the_package_and_the_instructors_edition(source, wheel):
     assert {f"lsq_widgets/{name}" for name in snapshot(source / "lsq_widgets")} <= names
     assert {
         f"{SHIPPED}assignments/nbgrader_config.py",
+        f"{SHIPPED}assignments/questions/hw1.py",
         f"{SHIPPED}assignments/source/hw1/hw1.ipynb",
         f"{SHIPPED}binder/jupyter/jupyter_server_config.json",
         f"{SHIPPED}constraints.txt",

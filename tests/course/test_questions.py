@@ -142,7 +142,9 @@ def test_a_key_that_cannot_be_cut_out_is_refused(tiny_course, parts):
     assert not (tiny_course / NOTEBOOK).exists()
 
 
-@pytest.mark.parametrize("name", ["notes.txt", "old/assignments/questions/hw9.py"])
+@pytest.mark.parametrize(
+    "name", ["notes.txt", "old/assignments/questions/hw9.py", "assignments/paper/hw9/key-1.html"]
+)
 def test_the_file_itself_is_known_as_a_leak(tiny_course, name):
     built(tiny_course, ONE)
     content = ONE.replace("\n", "\r\n") if name == "notes.txt" else "an earlier version"

@@ -183,7 +183,7 @@ class _Problem:
                 box.update(options=options, label=part.label or "Choose one")
                 blank = "\n# ".join(['"..."  # one letter, inside the quotes', *listed])
             elif isinstance(part, Table):
-                box["items"] = [str(n + 1) for n in range(len(right[variable]))]
+                box["items"] = [f"Entry {n + 1}" for n in range(len(right[variable]))]
                 blank += ": numbers in square brackets, with commas between"
             blanks.append(f"{variable} = {blank}")
             boxes.append(box)

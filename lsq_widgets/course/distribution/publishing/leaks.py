@@ -90,7 +90,7 @@ class LeakFinder:
         """Why the file must not be public, if it must not. `old` is for past versions."""
         if _RECORD_PATH.search(name) or content.startswith(b"SQLite format 3"):
             return "is a student's record"
-        if "assignments/questions/" in name:
+        if re.search("assignments/(questions|paper)/", name):
             return "holds a homework's questions, with their answers"
         text = content.decode(errors="replace").replace("\0", "").lstrip("\ufeff\ufffd")
         cells = _cells(text)
