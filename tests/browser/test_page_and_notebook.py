@@ -14,7 +14,7 @@ QUIZ = """title = "Own quiz"
 [[question]]
 id = "squares"
 text = "What do we make small?"
-options = [
+option = [
   { text = "The squares", right = true, reason = "That is the name." },
   { text = "The slope", reason = "It can be any size." },
 ]
@@ -44,7 +44,8 @@ def site(tmp_path_factory):
     write_notebook(folder / "course/notebooks/own.ipynb", words, *cells)
     put(folder / "course/notebooks/quizzes/own.toml", QUIZ)
     (folder / "course/assignments/source").mkdir(parents=True)
-    build(folder / "course", folder / "www/maths", "--pyodide", os.environ["LSQ_PYODIDE"])
+    said = build(folder / "course", folder / "www/maths", "--pyodide", os.environ["LSQ_PYODIDE"])
+    assert "it fails" not in said, said
     with serving(folder / "www") as host:
         yield f"{host.replace(HOST, '127.0.0.1')}/maths/"
 
