@@ -128,6 +128,12 @@ def test_students_get_no_secret_and_their_self_checks_work(tiny_course):
     assert "marked after you hand in" in said["cost"]
 
 
+def test_working_that_repeats_the_right_option_does_not_single_it_out(tiny_course):
+    choice = "Choice('pick', options=['It grows.', 'It stays.'], right='B', working='It stays.')"
+    built(tiny_course, f"{IMPORTS}first = Question(parts=[{choice}])")
+    assert "options=['It grows.', 'It stays.'])" in readable(blank(tiny_course))
+
+
 @pytest.mark.parametrize(
     "parts",
     [
@@ -160,6 +166,7 @@ def test_the_file_itself_is_known_as_a_leak(tiny_course, name):
         (ONE.replace("right=4", "right=lambda: 1 / 0"), "line 2: ZeroDivisionError"),
         (ONE.replace("Two and", "{one} and"), "no number called one"),
         (IMPORTS, "no question"),
+        (ONE + "long = Question(parts=[Written('Why?')] * 27)", "more than 26 parts"),
         (ONE + "Question('Lost.')", "a name of its own"),
         (ONE + "first = Question()", "first is used twice"),
         (ONE + "second = Question(parts=[Number('total', right=5)])", "total.* is used twice"),

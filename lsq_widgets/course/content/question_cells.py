@@ -114,7 +114,11 @@ class _Problem:
             text += "\n\n{table}"
         if len(parts) == 1:
             text += f"\n\n{parts[0].prompt}"
-        yield from self._prose(self.name, f"## {heading}\n\n{text}", self._variables(given))
+        if heading:
+            text = f"## {heading}\n\n{text}"
+        if len(parts) > len(ascii_lowercase):
+            raise QuestionError(f"{self.name} has more than 26 parts. Divide it in two.")
+        yield from self._prose(self.name, text, self._variables(given))
         for letter, part in zip(ascii_lowercase, parts, strict=False):
             part_id, title = part.id or f"{self.name}_{letter}", label
             if len(parts) > 1:

@@ -31,7 +31,9 @@ class QuestionCode:
         parts = [part for question in questions.values() for part in question.parts]
         texts = [question.text for question in questions.values()]
         texts += [text for p in parts for text in (p.prompt, p.working, p.solution, p.rubric)]
-        prose = set(map(squeezed, texts))
+        # An option that went missing because the working repeats it would give the key away.
+        options = (option for part in parts for option in getattr(part, "options", ()))
+        prose = set(map(squeezed, texts)).difference(map(squeezed, options))
         made = {call: eval(ast.unparse(call), self._names) for call in self._library_calls(tree)}
         if sum(isinstance(each, Question) for each in made.values()) > len(questions):
             raise QuestionError("Give each Question a name of its own, as in: first = Question(…)")
