@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from lsq_widgets.notebook.saving import write_atomically
-from lsq_widgets.notebook.wheels import wheels_with
 
 from ..model import GradingError, digest
 from .channel import Message
@@ -40,6 +39,8 @@ class PortableSandbox:
     def __init__(self, scratch: Path, pyodide: Path | None) -> None:
         # These imports take time, and the workers never need them.
         from deno import find_deno_bin
+
+        from lsq_widgets.notebook.wheels import wheels_with
 
         from .pyodide import CACHE, pyodide_files
 

@@ -10,13 +10,22 @@ import pytest
 
 from lsq_widgets.course.content.assignment import load_assignment
 from lsq_widgets.course.demo_class import write_download
+from lsq_widgets.grading.autograde import worker
 from lsq_widgets.grading.model import GradingError, Limits
 from lsq_widgets.grading.sandbox import portable
 from lsq_widgets.grading.sandbox.launcher import Launcher
 from lsq_widgets.grading.sandbox.portable import PortableSandbox
 from lsq_widgets.grading.sandbox.session import Session
 from tests.course.scratch import put
-from tests.grading.autograde.work import answer, graded, own_homework
+from tests.grading.autograde.work import (
+    answer,
+    answered,
+    grade,
+    graded,
+    hand_in,
+    outside,
+    own_homework,
+)
 from tests.grading.classes import Classroom, insert_after, work
 from tests.grading.sandbox.portable import pyodide_for_tests
 
@@ -183,3 +192,14 @@ def test_nothing_is_graded_unless_the_solution_earns_full_marks_there(pyodide, r
     said = room.lsq("grade", "own", room.inbox, "--portable", fails=True)
     assert "fails its own tests" in said and "psutil" in said and "docs/sandbox.md" in said
     assert not list(room.root.glob("records/own/results/*"))
+
+
+def test_an_answer_cannot_fill_the_memory_of_the_test_that_reads_it(pyodide, room, monkeypatch):
+    """The worker has no limit from the system here, as on macOS and Windows."""
+    monkeypatch.setattr(worker, "_TESTS_MB", 0)
+    test = "import time\nkept = b'x' * n\nif n > 1: time.sleep(60)"
+    cells = [answer("a", "n = 1"), outside(graded("test", 1, test))]
+    homework, blanks = own_homework(room.folder, {"own.ipynb": cells})
+    huge = hand_in(room.folder, {"own.ipynb": answered(blanks["own.ipynb"], a="n = 900 * 2**20")})
+    results = grade(homework, {"huge": huge}, pyodide=pyodide, memory_mb=450)
+    assert "the process that tested it was ended" in results["huge"].hold
