@@ -36,7 +36,7 @@ def words(path):
 
 
 def number_after(start, text):
-    return float(re.search(rf"{start} (-?[\d.]+\d)", text)[1])
+    return float(re.search(rf"{start} (-?[\d.]*\d)", text)[1])
 
 
 def papers(course, count, text=QUIZ):

@@ -21,10 +21,11 @@ def new_homework(
 
 @app.command()
 def paper(
-    name: Annotated[str, Argument(metavar="NAME", help="The homework, such as hw4.")],
+    name: Annotated[str, Argument(metavar="NAME", help="A homework such as hw4, or revision.")],
+    only: Annotated[list[str] | None, Argument(help="Print only these questions.")] = None,
     versions: Annotated[int, Option(min=1, max=500, help="How many different versions.")] = 4,
 ) -> None:
     """Write printable versions of a homework, each with its own numbers and its key."""
     from ..distribution.paper import write_papers
 
-    echo(write_papers(course_here(), name, versions))
+    echo(write_papers(course_here(), name, versions, *only or ()))

@@ -44,8 +44,6 @@ def start_homework(course: Path, name: str) -> str:
 
 def load_questions(course: Path, name: str) -> dict[str, Question]:
     """The homework's questions, with their keys, by their names in its file."""
-    if name not in question_files(course):
-        raise CourseError(f"There is no assignments/questions/{name}.py. See lsq new-homework.")
     with naming_the_line(name):
         code = _code(course, name)
         # A function would see only the last value, and a hidden one could go out with the first.
@@ -125,7 +123,13 @@ def about_hand_edits(name: str) -> str:
 
 
 def _code(course: Path, name: str) -> str:
-    return question_files(course)[name].read_text(encoding="utf-8-sig")
+    # A lesson's practice questions are beside the lesson, and can go on paper too.
+    path = question_files(course).get(name, course / f"notebooks/{name}.py")
+    if not path.is_file():
+        raise QuestionError(
+            "There is no such file in assignments/questions/ or notebooks/. See lsq new-homework."
+        )
+    return path.read_text(encoding="utf-8-sig")
 
 
 @contextmanager
@@ -140,7 +144,7 @@ def naming_the_line(name: str) -> Iterator[None]:
         if isinstance(error, SyntaxError):
             lines, reason = [error.lineno], f"Python cannot read this: {error.msg}"
         place = f", line {lines[-1]}" if lines else ""
-        raise CourseError(f"assignments/questions/{name}.py{place}: {reason}") from error
+        raise CourseError(f"{name}.py{place}: {reason}") from error
 
 
 def _refuse_repeats(names: Iterable[str]) -> None:

@@ -10,14 +10,18 @@ from lsq_widgets.notebook.saving import write_atomically
 
 from ..content.edition import digest
 from ..content.questions import load_questions, naming_the_line, opening_text, pictures_in
+from ..errors import CourseError
 
 # A question with few possible numbers repeats itself, so each version gets this many tries.
 _TRIES = 20
 
 
-def write_papers(course: Path, name: str, count: int) -> str:
-    """Returns what to tell the instructor."""
-    questions, folder = load_questions(course, name).values(), course / "assignments/paper" / name
+def write_papers(course: Path, name: str, count: int, *only: str) -> str:
+    """`only` names the questions to print, if not all. Returns what to tell the instructor."""
+    found, folder = load_questions(course, name), course / f"assignments/paper/{name}"
+    if only - found.keys():
+        raise CourseError(f"Choose from the questions in {name}.py: {', '.join(found)}.")
+    questions = [found[each] for each in only or found]
     # Without a secret, a student could type a version's name as a roll number and see its numbers.
     if not (seed := folder / "seed.txt").exists():
         write_atomically(seed, secrets.token_hex(8))
@@ -39,10 +43,10 @@ def write_papers(course: Path, name: str, count: int) -> str:
             papers.setdefault(printed, (f"{len(papers) + 1}-{printed[:4].upper()}", drawn))
             if len(papers) == count:
                 break
-        for kind, is_key in (("version", False), ("key", True)):
+        for kind in ("version", "key"):
             files = {f"{kind}-{paper[0]}": [paper] for paper in papers.values()}
             for file, chosen in (files | {f"all-{kind}s": list(papers.values())}).items():
-                page = template.render(shared, papers=chosen, is_key=is_key)
+                page = template.render(shared, papers=chosen, is_key=kind == "key")
                 write_atomically(folder / f"{file}.html", page)
     said = (
         f"Wrote versions {', '.join(code for code, _ in papers.values())} in "
