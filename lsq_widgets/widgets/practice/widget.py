@@ -115,8 +115,10 @@ class Practice(CourseWidget):
         return [f"{axis} = {in_figures(problem[axis])}" for axis in "xy"]
 
     def still(self) -> list[str]:
-        task = [self._question.text] if isinstance(self._subject, str) else []
-        return [self.title, *self._lines(), *task]
+        if isinstance(self._subject, str):
+            return [self.title, *self._lines(), self._question.text]
+        # A picture cannot typeset the formulas and tables of a Question's text.
+        return [self.title, "A problem with fresh numbers, a check and a worked solution."]
 
     def __repr__(self) -> str:
         return f"Practice problem: {'; '.join(self._lines()).rstrip('.')}."
