@@ -1,10 +1,9 @@
 """Read what a student put in a variable, or say kindly why it cannot be marked."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from itertools import zip_longest
 from numbers import Real
 from typing import Any
 
@@ -27,9 +26,7 @@ def is_several(value: object) -> bool:
     return isinstance(value, tuple | list) or getattr(value, "ndim", 0) in (1, 2)
 
 
-def reading_failure(
-    given: Mapping[str, list[Any]], right: Sequence[Any] = ()
-) -> CheckFailed | None:
+def reading_failure(given: Mapping[str, list], right: Mapping[str, Any]) -> CheckFailed | None:
     """Why the answers are not all numbers, if that is so. Each label has one item, or a list's.
 
     `right` has the right value of each label, if that is known.
@@ -44,10 +41,10 @@ def reading_failure(
         )
     faults = [
         f"Your value for {f'place {place} in ' if len(items) > 1 else ''}{label} {why}"
-        for (label, items), target in zip_longest(given.items(), right)
+        for label, items in given.items()
         for place, item in enumerate(items, 1)
         if (item is None or not is_blank(item))
-        and isinstance(why := _read_number(item, target), str)
+        and isinstance(why := read_number(item, right.get(label)), str)
     ]
     if not (blanks or faults):
         return None
@@ -57,17 +54,11 @@ def reading_failure(
     )
 
 
-def readable(given: Mapping[str, object]) -> dict[str, float]:
-    """Those that are numbers, as plain floats, so that no student's method is used to compare."""
-    return {
-        label: number
-        for label, value in given.items()
-        if isinstance(number := _read_number(value), float)
-    }
+def read_number(value: Any, right: Any = None) -> float | str:
+    """The number, or else the end of a sentence that says why it is none.
 
-
-def _read_number(value: Any, right: Any = None) -> float | str:
-    """The number, or else the end of a sentence that says why it is none."""
+    It is a plain float, so that no method of a student's own class is used to compare it.
+    """
     if getattr(value, "shape", None) == ():
         value = value.item()
     if value is None:
@@ -99,8 +90,7 @@ def _read_number(value: Any, right: Any = None) -> float | str:
     return "is infinite or undefined (inf or nan). Look for a division by zero."
 
 
-def read_letter(value: object, options: Iterable[str]) -> str:
-    letters = list(options)
+def read_letter(value: object, letters: Iterable[str]) -> str:
     offer = listed((f'"{letter}"' for letter in letters), "or")
     if is_blank(value):
         raise CheckFailed(
@@ -109,7 +99,7 @@ def read_letter(value: object, options: Iterable[str]) -> str:
             unanswered=True,
         )
     letter = str.strip(value, " \t\n().").upper() if isinstance(value, str) else ""
-    if letter not in letters:
+    if letter not in list(letters):
         raise CheckFailed(
             f"Give just one letter, inside quotes: {offer}.",
             feedback=f"Your answer is not one of the letters {offer}, inside quotes.",

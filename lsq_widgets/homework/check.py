@@ -72,27 +72,27 @@ def _find(question: Question, id: str, roll_number: object, answers: Any) -> tup
 # For homework that is written by hand
 
 
-def _check(part: Part, answers: Mapping[str, object], **columns: Column) -> None:
-    """Checks that are given the same columns are parts of one problem, so marks follow through."""
+def _check(part: Part, answers: dict, problem: str = "", follows: str | None = None) -> None:
+    """The checks of one `problem` follow through, unless this one `follows` another problem."""
     marker = _marker()
-    key = repr({name: [*map(float, column)] for name, column in columns.items()})
-    parts, typed = marker.problems.get(key, ({}, {}))
-    parts, typed = parts | {part.id: part}, {**typed, **answers}
+    parts, typed = marker.problems.get(follows or problem, ([], {}))
+    version = Version([*parts, part], {}, typed | answers, marker.follow_through)
     # Only a part that later hints can speak of leads to others.
     if getattr(part, "called", ""):
-        marker.problems[key] = parts, typed
-    _report(Version([*parts.values()], columns, typed, marker.follow_through), part)
-
-
-def _report(version: Version, part: Part) -> None:
+        marker.problems[problem] = version.parts, version.typed
     outcome = version.mark(part)
     is_marked = part.right is not None
     if grading and is_marked:
-        grading[-1].marked.append((part, outcome))
+        marker.marked.append((part, outcome))
     if outcome.failure:
         raise outcome.failure
     if outcome.message and not (part.hidden and is_marked):
         print(outcome.message)
+
+
+def _problem(*data: Any) -> str:
+    """Checks that are given the same columns are parts of one problem."""
+    return repr([[*map(float, each)] for each in data if hasattr(each, "__len__")])
 
 
 def _check_of(part: Number, **renamed: str) -> Callable[..., None]:
@@ -107,8 +107,7 @@ def _check_of(part: Number, **renamed: str) -> Callable[..., None]:
             raise TypeError(f"This check needs the answer {listed(sorted(missing))}.")
         answers = {name: given.pop(name) for name in part.labels}
         numbers = signature(part.right).bind(*data, **given).arguments
-        columns = {name: value for name, value in numbers.items() if hasattr(value, "__len__")}
-        _check(part(within=within, numbers=numbers), answers, **columns)
+        _check(part(within=within, numbers=numbers), answers, _problem(*numbers.values()))
 
     return check
 
@@ -178,7 +177,7 @@ def verdict_key(
     right = verdict(*standard.p_value.right(x, y, sigma).right.values())
     wrong = dict.fromkeys(sorted({low, ordinary, high}), mistakes.P_MISREAD)
     choice = Choice("choice", letters=[*wrong], right=right, follows=verdict, mistakes=wrong)
-    _check(choice, {"choice": answer}, x=x, y=y, sigma=sigma)
+    _check(choice, {"choice": answer}, _problem(x, y, sigma))
 
 
 # Checks that work nothing out: they only read an answer, or are told it
@@ -196,7 +195,7 @@ def choice(answer: object, options: str = "ABCD") -> None:
 
 def entered(**answers: object) -> None:
     """Say only that each answer is a number."""
-    _check(Number({name: name for name in answers}), answers)
+    _check(Number(list(answers)), answers)
 
 
 def key(answer: object, right: str, **wrong: Mistake | None) -> None:
@@ -222,12 +221,13 @@ def value(
     """
     slips = [(mistake, number) for number, mistake in (wrong or {}).items()]
     expected = expect({label: right}, why, *slips)
-    part = Number({"value": label}, right=expected, within=within, hidden=True)
-    part.variables = {"value": label}
-    marker = _marker()
-    # Each value keeps the chain of those that lead to it.
-    parts, typed = marker.problems.get(follows and follows[0], ({}, {}))
-    if follows and parts and label not in parts:
-        part.follows = lambda value: expected.but(follows[1](value))
-    parts, typed = marker.problems[label] = parts | {label: part}, typed | {label: answer}
-    _report(Version([*parts.values()], {}, typed, marker.follow_through), part)
+    part = Number(
+        {"value": label},
+        variables={"value": label},
+        right=expected,
+        follows=follows and (lambda value: expected.but(follows[1](value))),
+        within=within,
+        hidden=True,
+        called=f"your value for {label}",
+    )
+    _check(part, {label: answer}, label, follows and follows[0])

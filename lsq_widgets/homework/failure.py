@@ -1,6 +1,8 @@
 """What a check raises, and what a fault in a question raises."""
 
 import textwrap
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 
 from .mistakes import Mistake
 
@@ -14,6 +16,7 @@ class QuestionError(Exception):
     """The author of a question must mend it. No student is to blame."""
 
 
+@dataclass(eq=False)
 class CheckFailed(AssertionError):
     """An answer earns no marks. Neither `hint` nor `feedback` holds the answer or unseen data.
 
@@ -21,22 +24,19 @@ class CheckFailed(AssertionError):
     read after the deadline, which leaves out a `minor` failure if the part has another.
     """
 
-    def __init__(
-        self,
-        hint: str,
-        *mistakes: Mistake,
-        feedback: str = "",
-        unanswered: bool = False,
-        detail: str = "",
-        minor: bool = False,
-    ) -> None:
-        super().__init__(hint)
-        self.hint = hint
-        self.mistakes = mistakes
-        self.feedback = feedback or hint
-        self.unanswered = unanswered
-        self.detail = detail
-        self.minor = minor
+    hint: str
+    _: KW_ONLY
+    feedback: str = ""
+    mistakes: Sequence[Mistake] = ()
+    unanswered: bool = False
+    detail: str = ""
+    minor: bool = False
+
+    def __post_init__(self) -> None:
+        self.feedback = self.feedback or self.hint
+
+    def __str__(self) -> str:
+        return self.hint
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of a traceback."""

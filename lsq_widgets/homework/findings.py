@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 from .failure import CheckFailed
 from .mistakes import Mistake
@@ -30,12 +30,12 @@ class Findings:
 class Marker:
     """Run one student's tests, in order, inside `with Marker(follow_through)`.
 
-    `problems` has the parts that hand-written checks have marked on each set of data, with the
-    answers to them. `marked` has what the present test has marked.
+    `problems` has the parts that hand-written checks have marked on each set of data, and the
+    answers to them by variable. `marked` has what the present test has marked.
     """
 
     follow_through: bool = True
-    problems: dict[Hashable, tuple[dict[str, Part], dict[str, Any]]] = field(default_factory=dict)
+    problems: dict[Hashable, tuple] = field(default_factory=dict)
     marked: list[tuple[Part, Outcome]] = field(default_factory=list)
 
     def __enter__(self) -> Self:

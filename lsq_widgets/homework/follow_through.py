@@ -4,8 +4,7 @@ It does not matter why an earlier answer was wrong. But nothing follows from a b
 value that leaves the later step with no work in it.
 """
 
-import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from numbers import Real
@@ -16,49 +15,52 @@ from .marking import Expected
 from .version import Answer, Part, Version, arguments_of
 
 
-def earlier_answers(version: Version, part: Part) -> dict[str, Answer]:
-    """The student's answers that a part builds on. There are none if one of them is blank."""
+def earlier_answers(version: Version, part: Part) -> tuple[dict[str, Answer], str]:
+    """The student's answers that a part builds on, and what to call the wrong ones among them.
+
+    There are none if one of them is blank.
+    """
     found, others = {}, version.others(part)
     known = version.data_for(part) | part.labels
     for name, is_needed in arguments_of(part.follows or part.right).items():
         if name in others and (answer := version.mark(others[name]).answers.get(name)):
             found[name] = answer
         elif is_needed and (name in others or name not in known):
-            return {}
-    return found
-
-
-def slip_in(earlier: Mapping[str, Answer]) -> str:
-    """What to call those of the answers that are wrong, or "" if none is."""
-    called = {answer.called: None for answer in earlier.values() if not answer.is_right}
-    return listed(called) if called else ""
+            return {}, ""
+    slips = {answer.slip: None for answer in found.values() if answer.slip}
+    return found, listed(slips) if slips else ""
 
 
 def following_from(
-    earlier: Mapping[str, Answer], work_out: Callable[..., list[Expected]], right: Expected
+    version: Version, part: Any, earlier: Mapping[str, Answer], own: dict[str, Any]
 ) -> list[Expected]:
-    """What `work_out` gives for the student's answers, allowing for how they rounded those."""
+    """The ways to be right given the `earlier` answers, and the part's `own`."""
+    step, right = part.follows or part.right, version.ways(part)[0]
     theirs = {name: answer.value for name, answer in earlier.items()}
-    ways: list[Expected] = []
-    slack = dict.fromkeys(right.right, 0.0)
+    ways, nudged = [], []
     # Their values may make the step impossible, as by a division by zero. Then nothing follows.
     with suppress(Exception):
-        ways = work_out(theirs)
+        ways = part.ways(version, step, own | theirs)
         for name, answer in earlier.items():
-            if answer.rounding and not answer.is_right:
-                nudged = work_out(theirs | {name: answer.value + answer.rounding})[0].right
-                for label in slack:
-                    slack[label] += math.fabs(nudged[label] - ways[0].right[label])
+            if answer.rounding:
+                unrounded = {name: answer.value + answer.rounding}
+                nudged.append(part.ways(version, step, own | theirs | unrounded)[0].right)
 
-    def allowing(way: Expected) -> Expected:
-        # A small result may be rounded to as few decimals as the right one.
-        usual = {label: right.allowance(label, value) for label, value in way.right.items()}
-        return replace(way, slack={label: slack[label] + usual[label] for label in slack})
+    def slack(label: str, value: float) -> float:
+        """As for the right value, and as much again as their rounding may have moved this one."""
+        moved = sum(abs(each[label] - ways[0].right[label]) for each in nudged)
+        return right.allowance(label, value) + moved
 
-    return list(map(allowing, ways))
+    data = [value for name, value in version.data_for(part).items() if name in arguments_of(step)]
+    fair = _shortcuts((answer.right for answer in earlier.values()), data, right)
+    return [
+        replace(way, slack={label: slack(label, value) for label, value in way.right.items()})
+        for way in ways
+        if _shortcuts(theirs.values(), data, way) <= fair
+    ]
 
 
-def shortcuts(earlier: Iterable[Any], data: Iterable[Any], results: Iterable[Any]) -> set[str]:
+def _shortcuts(earlier: Iterable[Any], data: Iterable[Any], result: Expected) -> set[str]:
     """The ways in which these earlier answers would spare a student the next step.
 
     A step is trivial if the student's answers open a shortcut that the right answers do not.
@@ -66,10 +68,10 @@ def shortcuts(earlier: Iterable[Any], data: Iterable[Any], results: Iterable[Any
     sizes = [abs(item) for each in earlier for item in (each if is_several(each) else [each])]
     at_hand = {0, *sizes, *(abs(each) for each in data if isinstance(each, Real))}
     # An honest slip may also lead to a number that is at hand, but seldom from such values.
-    is_contrived = len(set(sizes)) < len(sizes) or not {0, 1}.isdisjoint(sizes)
+    is_contrived = len(set(sizes)) < len(sizes) or 0 in sizes or 1 in sizes
     found = set()
     if set(sizes) <= {0, 1}:
         found.add("only zeros and ones")
-    if is_contrived and at_hand.issuperset(map(abs, results)):
+    if is_contrived and at_hand.issuperset(map(abs, result.right.values())):
         found.add("the result is zero, or can be copied")
     return found

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from . import mistakes, own_numbers
+from . import mistakes, own_numbers, short_errors
 from .marking import Tolerance
 from .parts import Written
 
@@ -18,6 +18,8 @@ def stand_in(ask: Callable[..., Any], on_check: Callable[..., None]) -> None:
     _replace("check", on_check, Mistake=mistakes.Mistake, Tolerance=Tolerance, mistakes=mistakes)
     _replace("standard", lambda *_, **__: Written())
     own_numbers.draw = ask
+    # No check runs here, and reading every cell to watch for old values slows grading down.
+    short_errors.watch_answer_cells = lambda shell: None  # type: ignore[assignment]
 
 
 def _replace(module_name: str, function: Callable[..., Any], **kept: object) -> None:

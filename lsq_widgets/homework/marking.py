@@ -12,7 +12,8 @@ from .mistakes import POWER_OF_TEN, ROUNDED_EARLY, TOO_FEW_DIGITS, Mistake
 
 Real = Fraction | float
 Column = Sequence[Real]
-Values = Mapping[str, Real]
+# By label. A ready-made part has words for labels, and any other has the places 0, 1, 2…
+Values = dict[Any, Real]
 # A mistake, and what it gives in place of each right value.
 Slip = tuple[Mistake, *tuple[Real, ...]]
 
@@ -34,9 +35,6 @@ class Tolerance:
     relative: float = 0.0
     cap: float = math.inf
     figures: int = 0
-
-    def allowance(self, target: Real, size: float) -> float:
-        return max(min(self.absolute, self.cap * size), self.relative * math.fabs(target))
 
 
 # Two decimals, or for an answer below 0.2, two significant figures.
@@ -78,12 +76,7 @@ class Expected:
     scale: Values = field(default_factory=dict)
     counts: Container[str] = ()
     places: Mapping[str, int] = field(default_factory=dict)
-    slack: Values = field(default_factory=dict)
-
-    def size(self, label: str) -> float:
-        """An answer of zero has no size of its own, so it takes the data's."""
-        size, scale = math.fabs(self.right[label]), float(self.scale.get(label, 0))
-        return size if size > 1e-12 * scale else scale or 1
+    slack: Mapping[str, float] = field(default_factory=dict)
 
     def allowance(self, label: str, target: Real, value: Real = _ROUND) -> float:
         """How far `value` may be from `target`. By default, how far any value may be."""
@@ -94,10 +87,14 @@ class Expected:
             places = places_for(target, self.within.figures)
             # A whole number, such as a sum, may be rounded but not be slightly out.
             value = _ROUND if target % 1 else value
+        # An answer of zero has no size of its own, so it takes the data's.
+        size, scale = math.fabs(self.right[label]), float(self.scale.get(label, 0))
+        size = size if size > 1e-12 * scale else scale or 1
         return max(
-            self.within.allowance(target, self.size(label)),
+            min(self.within.absolute, self.within.cap * size),
+            self.within.relative * math.fabs(target),
             0 if places is None else half_unit(value, places),
-            float(self.slack.get(label, 0)),
+            self.slack.get(label, 0),
         )
 
     def off(self, values: Values, target: Values) -> set[str]:
@@ -165,16 +162,16 @@ class Expected:
     def but(self, *right: Real, **changes: Any) -> Self:
         """The same question with its first right values replaced. No mistakes are known for it."""
         changed = dict(zip(self.right, right, strict=False))
-        return replace(self, **{"right": {**self.right, **changed}, "wrong": (), **changes})
+        return replace(self, **{"right": self.right | changed, "wrong": (), **changes})
 
-    def only(self, *labels: str, advice: str = "", but: Container[Mistake] = ()) -> Self:
+    def only(self, *labels: str, but: Container[Mistake] = ()) -> Self:
         """Some of the values as a step of their own, without the mistakes that cannot touch it."""
 
         def kept(values: Values) -> Values:
             return {label: values[label] for label in labels if label in values}
 
         wrong = [(m, kept(gives)) for m, gives in self.wrong if kept(gives) and m not in but]
-        return replace(self, right=kept(self.right), wrong=wrong, advice=advice or self.advice)
+        return replace(self, right=kept(self.right), wrong=wrong)
 
 
 def expect(right: Values, advice: str, *slips: Slip, **more: Any) -> Expected:

@@ -1,20 +1,22 @@
 """The kinds of part that a question can have. docs/questions.md describes their fields."""
 
 import math
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 from string import ascii_uppercase
 from typing import Any, Self
 
-from .answers import is_blank, is_several, listed, read_letter, readable, reading_failure
+from .answers import is_blank, is_several, listed, read_letter, read_number, reading_failure
 from .failure import CheckFailed, QuestionError
-from .follow_through import earlier_answers, following_from, shortcuts, slip_in
+from .follow_through import earlier_answers, following_from
 from .functions import returned_values
 from .marking import Expected, Tolerance, Values, half_unit, places_for
 from .mistakes import Mistake
 from .text import in_figures
-from .version import Answer, Outcome, Part, Version, arguments_of
+from .version import Answer, Outcome, Part, Version
 
 _LATER = "It is marked after you hand in."
 # Two decimals or three significant figures, whichever the student chose.
@@ -25,14 +27,21 @@ def as_mistake(mistake: Mistake | str, part: Part) -> Mistake:
     return Mistake(mistake, part.topic) if isinstance(mistake, str) else mistake
 
 
-def _written(part: Part, values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{part.labels[name]} = {in_figures(values[name])}" for name in part.labels)
-
-
-def _method_is_right(slip: str, answer: str) -> str:
+def _passed(answer: str, slip: str = "") -> str:
+    if not slip:
+        return f"✓ Right: {answer}."
     return (
         f"Your method is right here: given {slip}, you should get {answer}.\n"
         f"But there is a mistake in {slip}. Mend that first, and then do this part again."
+    )
+
+
+def _not_right(hint: str, feedback: str, named: Sequence[Mistake], advice: str = "") -> CheckFailed:
+    """`hint` and `feedback` are the first line of each."""
+    return CheckFailed(
+        "\n".join([hint, *map(Mistake.explain, named), advice]).strip(),
+        feedback="\n".join([feedback, *map(Mistake.describe, named), advice]).strip(),
+        mistakes=tuple(named),
     )
 
 
@@ -49,40 +58,39 @@ class Number(Part):
     called: str = ""
     always_follows: bool = False
 
-    def by_label(self, result: Any) -> Values:
-        """What one of the author's functions gave."""
-        return dict(zip(self.labels.values(), self._one_for_each_name(result), strict=True))
+    def cells(self, answers: Sequence[Any]) -> Sequence[Any]:
+        """From one answer for each name, a flat list with an item for each label of `Expected`."""
+        return answers
 
-    def _one_for_each_name(self, result: Any) -> Sequence[Any]:
-        count = len(self.labels)
-        if count > 1 and not (is_several(result) and len(result) == count):
-            raise QuestionError(f"A function gave {result!r}, but {count} values are needed.")
-        return result if count > 1 else [result]
+    def by_name(self, cells: Sequence[Any]) -> dict[str, Any]:
+        """The other way round."""
+        return dict(zip(self.labels, cells, strict=True))
 
-    def _finite(self, result: Any) -> Values:
-        values = self.by_label(result)
-        if readable(values).keys() != values.keys():
-            raise ArithmeticError(f"a function gave {result!r} where numbers are needed")
-        return readable(values)
-
-    def by_name(self, items: Sequence[Any]) -> dict[str, Any]:
-        """Share out a flat list that has an item for each of an `Expected`'s labels."""
-        return dict(zip(self.labels, items, strict=True))
-
-    def items(self, name: str, answer: Any, count: int) -> list[Any]:
-        """The `count` things in one answer that should be numbers."""
+    def items(self, label: str, answer: Any, right: Any) -> list[Any]:
+        """The things in a student's answer that should be numbers."""
         return [answer]
+
+    def _numbers(self, result: Any) -> list[Any]:
+        """What one of the author's functions gave."""
+        count = len(self.labels)
+        answers = result if count > 1 else [result]
+        if not is_several(answers) or len(answers) != count:
+            raise QuestionError(f"A function gave {result!r}, but {count} values are needed.")
+        numbers = list(map(read_number, self.cells(answers)))
+        if str in map(type, numbers):
+            raise ArithmeticError(f"a function gave {result!r} where numbers are needed")
+        return numbers
 
     def ways(self, version: Version, function: Any = None, theirs: Any = ()) -> list[Expected]:
         """Each way to be right, by `function` or else by `right`. The first is the usual one."""
         result = version.call(function or self.right, self, theirs)
         if not isinstance(result, Expected):
-            result = Expected(self._finite(result), within=_USUAL)
+            result = Expected(dict(enumerate(self._numbers(result))), within=_USUAL)
         wrong = []
         for mistake, gives in self.mistakes.items():
             # A mistake that cannot be worked out on these numbers must not stop the marking.
             with suppress(ArithmeticError, ValueError):
-                values = self._finite(version.call(gives, self, theirs)).values()
+                values = self._numbers(version.call(gives, self, theirs))
                 by_label = dict(zip(result.right, values, strict=True))
                 wrong.append((as_mistake(mistake, self), by_label))
         stated: Any = {"within": self.within, "places": {}} if self.within else {}
@@ -97,25 +105,34 @@ class Number(Part):
     def slips(self, version: Version) -> list[tuple[Mistake, dict[str, Any]]]:
         way = version.ways(self)[0]
         return [
-            (mistake, self.by_name([*map(float, {**way.right, **gives}.values())]))
+            (mistake, self.by_name([*map(float, (way.right | gives).values())]))
             for mistake, gives in way.wrong
             if way.off(gives, way.right)
         ]
 
-    def judge(self, version: Version, given: Mapping[str, Any]) -> Outcome:
-        ways = [] if self.right is None else version.ways(self)
-        count = len(ways[0].right) // len(self.labels) if ways else 0
-        items = {label: self.items(name, given[name], count) for name, label in self.labels.items()}
-        if not ways:
-            if failure := reading_failure(items):
-                failure.minor = True
-                raise failure
-            return Outcome(message=f"You entered {_written(self, given)}. {_LATER}")
+    def _written(self, answers: Mapping[str, Any]) -> str:
+        return ", ".join(
+            f"{self.labels[name]} = {in_figures(answers[name])}" for name in self.labels
+        )
 
+    def judge(self, version: Version, given: Mapping[str, Any]) -> Outcome:
+        key = {} if self.right is None else version.key(self)
+        rights = {label: key.get(name) for name, label in self.labels.items()}
+        items = {
+            label: self.items(label, given[name], key.get(name))
+            for name, label in self.labels.items()
+        }
+        unreadable = reading_failure(items, rights)
+        if not key:
+            if unreadable:
+                raise replace(unreadable, minor=True)
+            return Outcome(message=f"You entered {self._written(given)}. {_LATER}")
+
+        ways = version.ways(self)
         right = ways[0]
-        unreadable = reading_failure(items, [*map(float, right.right.values())][:: count or 1])
-        values = readable(dict(zip(right.right, sum(items.values(), []), strict=True)))
-        theirs = self.by_name([values.get(label) for label in right.right])
+        read = zip(right.right, map(read_number, chain(*items.values())), strict=True)
+        values = {label: number for label, number in read if isinstance(number, float)}
+        theirs = self.by_name([*map(values.get, right.right)])
 
         def share_by(way: Expected) -> float:
             share = (len(values) - len(way.not_right(values))) / len(right.right)
@@ -123,82 +140,60 @@ class Number(Part):
 
         best, slip = min(ways, key=lambda way: len(way.not_right(values))), ""
         if best.not_right(values):
-            due, slip = self._due(version, right, values, theirs)
+            earlier, slip = earlier_answers(version, self)
+            may_follow = version.follow_through or self.always_follows
+            due = []
+            # Right answers that were rounded may be used too, but they excuse no named mistake.
+            if earlier and (may_follow if slip else not right.fitting(values)):
+                due = following_from(version, self, earlier, theirs)
             # Of the ways that earn most, take one by which the student's mistakes can be explained.
             best = min(ways + due, key=lambda way: (-share_by(way), len(way.diagnose(values)[1])))
-        outcome = Outcome(share_by(best), followed="" if best in ways else slip, judged_by=best)
+        share, followed = share_by(best), "" if best in ways else slip
+        message = _passed(self._written(theirs), followed)
+        outcome = Outcome(share, unreadable, message, followed, judged_by=best)
         outcome.numbers = [
             (values.get(label), float(value), right.allowance(label, value))
             for label, value in right.right.items()
         ]
-        wrong, off = best.not_right(values), []
+
+        wrong, off = best.not_right(values), {}
         for name, label_or_list in self.by_name(list(right.right)).items():
-            labels = label_or_list if is_several(label_or_list) else [label_or_list]
-            passed = wrong.isdisjoint(labels)
-            if not passed:
-                off.append(name)
-            if values.keys() >= set(labels):
-                outcome.answers[name] = Answer(
-                    theirs[name],
-                    passed and not outcome.followed,
-                    passed and outcome.share > 0,
-                    _rounding(theirs[name], best, labels[0]),
-                    self.called or f"your value for {self.labels[name]}",
+            labels = set(label_or_list if is_several(label_or_list) else [label_or_list])
+            value, is_wrong = theirs[name], bool(wrong & labels)
+            if is_wrong:
+                off[self.labels[name]] = value
+            if labels <= values.keys():
+                answer = outcome.answers[name] = Answer(
+                    value, key[name], share > 0 and not is_wrong
                 )
-        outcome.failure = self._failure(best, values, off, theirs, unreadable)
-        outcome.message = f"✓ Right: {_written(self, theirs)}."
-        if outcome.followed:
-            outcome.message = _method_is_right(slip, _written(self, theirs))
+                if is_wrong or followed:
+                    answer.slip = self.called or f"your value for {self.labels[name]}"
+                    answer.rounding = _rounding(value, best, label_or_list)
+        if off:
+            outcome.failure = _wrong_numbers(off, best, values, unreadable)
         return outcome
-
-    def _due(
-        self, version: Version, right: Expected, values: Values, own: dict[str, Any]
-    ) -> tuple[list[Expected], str]:
-        """What follows from the student's earlier answers, and the slip in those, if any."""
-        earlier, function = earlier_answers(version, self), self.follows or self.right
-        slip = slip_in(earlier)
-        may_follow = version.follow_through or self.always_follows
-        # Right answers that were rounded may be used too, but they excuse no named mistake.
-        if not earlier or (not may_follow if slip else right.fitting(values)):
-            return [], ""
-        due = following_from(
-            earlier, lambda given: self.ways(version, function, own | given), right
-        )
-        data = [v for name, v in version.data_for(self).items() if name in arguments_of(function)]
-        theirs = [answer.value for answer in earlier.values()]
-        others = version.others(self)
-        fair = shortcuts((version.key(others[n])[n] for n in earlier), data, right.right.values())
-        return [way for way in due if shortcuts(theirs, data, way.right.values()) <= fair], slip
-
-    def _failure(
-        self,
-        way: Expected,
-        values: Values,
-        off: list[str],
-        theirs: dict[str, Any],
-        unreadable: CheckFailed | None,
-    ) -> CheckFailed | None:
-        if not off:
-            return unreadable
-        named, unexplained = way.diagnose(values)
-        advice = [way.advice] if unexplained else []
-        gave = listed(f"{in_figures(theirs[name])} for {self.labels[name]}" for name in off)
-        hint = [f"Not right yet: look again at {listed(self.labels[name] for name in off)}."]
-        hint += [mistake.explain() for mistake in named] or advice
-        feedback = [f"You gave {gave}, which {'is' if len(off) == 1 else 'are'} not right."]
-        feedback += [mistake.describe() for mistake in named] + advice
-        if unreadable:
-            hint.append(unreadable.hint)
-            feedback.append(unreadable.feedback)
-        return CheckFailed(_lines(hint), *named, feedback=_lines(feedback))
 
 
 # The plural reads better where a part has several numbers.
 Numbers = Number
 
 
-def _lines(lines: list[str]) -> str:
-    return "\n".join(filter(None, lines))
+def _wrong_numbers(
+    off: dict[str, Any], way: Expected, values: Values, unreadable: CheckFailed | None
+) -> CheckFailed:
+    """`off` has the wrong answers by the label that the student sees."""
+    named, unexplained = way.diagnose(values)
+    gave = listed(f"{in_figures(value)} for {label}" for label, value in off.items())
+    failure = _not_right(
+        f"Not right yet: look again at {listed(off)}.",
+        f"You gave {gave}, which {'is' if len(off) == 1 else 'are'} not right.",
+        named,
+        way.advice if unexplained else "",
+    )
+    if unreadable:
+        failure.hint += f"\n{unreadable.hint}"
+        failure.feedback += f"\n{unreadable.feedback}"
+    return failure
 
 
 def _rounding(value: Any, way: Expected, label: str) -> float:
@@ -216,30 +211,24 @@ class Table(Number):
 
     rows: int = 0
 
-    def by_label(self, result: Any) -> Values:
-        lists = self._one_for_each_name(result)
-        if not all(
-            is_several(each) and len(each) == (self.rows or len(lists[0])) for each in lists
-        ):
-            raise QuestionError(f"A table needs lists of one length, but a function gave {result}.")
-        return {
-            f"{label} in row {row}": value
-            for label, values in zip(self.labels.values(), lists, strict=True)
-            for row, value in enumerate(values, 1)
-        }
+    def cells(self, answers: Sequence[Any]) -> Sequence[Any]:
+        if not all(map(is_several, answers)) or len(set(map(len, answers))) > 1:
+            raise QuestionError(
+                f"A table needs lists of one length, but a function gave {answers}."
+            )
+        return list(chain(*answers))
 
-    def by_name(self, items: Sequence[Any]) -> dict[str, Any]:
-        rows = len(items) // len(self.labels)
-        return {name: items[n * rows : (n + 1) * rows] for n, name in enumerate(self.labels)}
+    def by_name(self, cells: Sequence[Any]) -> dict[str, Any]:
+        rows = len(cells) // len(self.labels)
+        return {name: cells[n * rows : (n + 1) * rows] for n, name in enumerate(self.labels)}
 
-    def items(self, name: str, answer: Any, count: int) -> list[Any]:
-        count = count or self.rows
+    def items(self, label: str, answer: Any, right: Any) -> list[Any]:
+        count = len(right) if right else self.rows
         if is_blank(answer):
             return [...] * (count or 1)
         if not is_several(answer) or (count and len(answer) != count):
             raise CheckFailed(
-                f"For {self.labels[name]}, {count or 'several'} numbers are needed, "
-                "in square brackets."
+                f"For {label}, {count or 'several'} numbers are needed, in square brackets."
             )
         return list(answer)
 
@@ -278,21 +267,16 @@ class Choice(Part):
         if self.right is None:
             return Outcome(message=f"You chose {letter}. {_LATER}")
         if letter == version.key(self)[name]:
-            return Outcome(1, message=f"✓ Right: {letter}.")
+            return Outcome(1, message=_passed(letter))
         # With so few options, any wrong number would lead to one of them.
-        earlier = earlier_answers(version, self)
+        earlier, slip = earlier_answers(version, self)
         if version.follow_through and earlier and all(a.earned_marks for a in earlier.values()):
-            theirs, slip = {name: a.value for name, a in earlier.items()}, slip_in(earlier)
+            theirs = {name: answer.value for name, answer in earlier.items()}
             if letter == version.call(self.follows or self.right, self, theirs):
-                message = _method_is_right(slip, letter) if slip else f"✓ Right: {letter}."
-                return Outcome(1, message=message, followed=slip)
+                return Outcome(1, message=_passed(letter, slip), followed=slip)
         named = [mistake for mistake, gives in self.slips(version) if gives[name] == letter]
         opening = f"You chose {letter}, which is not the right choice."
-        raise CheckFailed(
-            _lines([opening, *([mistake.explain() for mistake in named] or [self.why])]),
-            *named,
-            feedback=_lines([opening, *([mistake.describe() for mistake in named] or [self.why])]),
-        )
+        raise _not_right(opening, opening, named, "" if named else self.why)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -316,9 +300,8 @@ class Function(Part):
     def as_self_check(self) -> Self:
         return replace(self, unseen=(), tries=() if self.hidden else self.tries)
 
-    def results(self, version: Version) -> list[tuple[Any, Number, bool]]:
+    def results(self) -> Iterator[tuple[Any, Number, bool]]:
         """For each try: its arguments, what it should return, and whether it is unseen."""
-        found = []
         for place, each in enumerate([*self.tries, *self.unseen]):
             arguments = each if isinstance(each, tuple) else (each,)
             if place < len(self.gives):
@@ -333,23 +316,22 @@ class Function(Part):
                 labels = [f"result {n + 1}" for n in range(len(right))]
             else:
                 labels = ["the result"]
-            mistakes = {m: lambda f=f, a=arguments: f(*a) for m, f in self.mistakes.items()}
+            mistakes = {name: partial(gives, *arguments) for name, gives in self.mistakes.items()}
             part = Number(
-                {label: label for label in labels},
+                labels,
                 right=right,
                 mistakes=mistakes,
                 within=self.within,
                 topic=self.topic,
                 why=self.why,
             )
-            found.append((arguments, part, place >= len(self.tries)))
-        return found
+            yield arguments, part, place >= len(self.tries)
 
     def judge(self, version: Version, given: Mapping[str, Any]) -> Outcome:
         (function,) = given.values()
         passed = Outcome(message=f"Your function is noted. {_LATER}")
-        for arguments, part, unseen in self.results(version):
-            values = returned_values(function, arguments, list(part.labels), unseen, self.refused)
+        for arguments, part, unseen in self.results():
+            values = returned_values(function, arguments, part.name, unseen, self.refused)
             outcome = Version([part], {}, values).mark(part)
             if (failure := outcome.failure) and unseen:
                 # The values that it returned could spell out the data.
@@ -357,13 +339,10 @@ class Function(Part):
                     "Your function goes wrong on other data. It must use only its arguments, "
                     "and work for any number of points."
                 )
-                feedback = _lines([opening, *(mistake.describe() for mistake in failure.mistakes)])
-                raise CheckFailed(feedback, *failure.mistakes, minor=True)
+                raise replace(_not_right(opening, opening, failure.mistakes), minor=True)
             if failure:
-                failure.feedback = (
-                    f"Your function was tried on the check's data. {failure.feedback}"
-                )
-                raise failure
+                feedback = f"Your function was tried on the check's data. {failure.feedback}"
+                raise replace(failure, feedback=feedback)
             passed = Outcome(1, message="" if unseen else outcome.message)
         return passed
 

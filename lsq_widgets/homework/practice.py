@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .marking import Expected
-from .parts import Choice, Number, Table
+from .parts import Choice, Table
 from .question import Question
 from .trial import doubts
 from .version import Part, Version
@@ -29,13 +29,13 @@ def clear_seed(question: Question, seed: int) -> int:
     """The first seed from here on whose numbers show the author's mistakes, if one soon does."""
     for each in range(seed, seed + 30):
         version = question.version(each)
-        if not any(doubt for part in question.parts for doubt in doubts(version, part)):
+        if not any(any(doubts(version, part)) for part in question.parts):
             return each
     return seed
 
 
 def fields_of(version: Version, part: Part) -> dict[str, list[str]]:
-    """The boxes of each answer. A table's are numbered by row: xy0, xy1…"""
+    """The boxes of each answer, by its variable. A table's are numbered by row: xy0, xy1…"""
     return {
         name: [f"{name}{row}" for row in range(len(right))] if isinstance(part, Table) else [name]
         for name, right in version.right(part).items()
@@ -45,28 +45,25 @@ def fields_of(version: Version, part: Part) -> dict[str, list[str]]:
 def check_boxes(
     question: Question, numbers: Mapping[str, Any], entries: Mapping[str, str]
 ) -> dict[str, Verdict]:
-    """The verdict on each box that has something in it."""
+    """The verdict on every box, blank or not."""
     typed: dict[str, Any] = {}
-    version, verdicts = Version(question.all_parts, numbers, typed), dict[str, Verdict]()
+    version, verdicts = Version(question.all_parts, numbers, typed), {}
     for part in question.parts:
-        boxes = fields_of(version, part)
-        texts = {box: entries.get(box, "") for name in boxes for box in boxes[name]}
-        if isinstance(part, Choice):
-            typed |= texts
-            outcome = version.mark(part)
-            hint = outcome.failure.hint if outcome.failure else outcome.message
-            verdicts |= dict.fromkeys(
-                texts, Verdict(outcome.share > 0 and not outcome.followed, hint)
-            )
-        elif isinstance(part, Number):
-            in_order = [box for name in part.labels for box in boxes[part.variables[name]]]
-            answers = part.by_name([_read(texts[box]) for box in in_order])
-            typed |= {part.variables[name]: answer for name, answer in answers.items()}
-            outcome = version.mark(part)
-            way: Any = outcome.judged_by
-            for box, label in zip(in_order, way.right, strict=True):
+        texts = {}
+        for variable, boxes in fields_of(version, part).items():
+            texts |= {box: entries.get(box, "") for box in boxes}
+            cells = [texts[box] if isinstance(part, Choice) else _read(texts[box]) for box in boxes]
+            typed[variable] = cells if isinstance(part, Table) else cells[0]
+        outcome = version.mark(part)
+        if way := outcome.judged_by:
+            for box, label in zip(texts, way.right, strict=True):
                 verdicts[box] = _check_number(way.only(label), texts[box], outcome.followed)
-    return {box: verdict for box, verdict in verdicts.items() if entries.get(box, "").strip()}
+        else:
+            is_right = outcome.share > 0 and not outcome.followed
+            verdicts |= dict.fromkeys(
+                texts, Verdict(is_right, str(outcome.failure or outcome.message))
+            )
+    return verdicts
 
 
 def _check_number(step: Expected, text: str, followed: str) -> Verdict:

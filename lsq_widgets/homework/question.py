@@ -9,8 +9,9 @@ from typing import Any
 from .answers import require_roll_number
 from .dice import Dice
 from .failure import QuestionError
+from .parts import Choice, Number
 from .short_errors import running_shell
-from .text import markdown_table, tidied
+from .text import tidied
 from .version import Part, Version, arguments_of, call
 
 _MOST_DRAWS = 1000
@@ -40,13 +41,14 @@ class Question:
 
     def __post_init__(self) -> None:
         self.text = tidied(self.text)
-        earlier = self.continues.all_parts if self.continues else []
-        self.all_parts: list[Part] = [*earlier, *self.parts]
+        self.all_parts: list[Part] = [*self.continues.all_parts] if self.continues else []
         self.is_personal: bool = bool(self.draw or self.continues and self.continues.is_personal)
         if not all(isinstance(part, Part) for part in self.parts):
             raise QuestionError("`parts` must be a list of parts, such as Number(…) or Written(…).")
-        for place in range(len(earlier), len(self.all_parts)):
-            _refuse_faults(self.all_parts, place)
+        names = {name for part in self.parts for name in part.labels}
+        for part in self.parts:
+            _refuse_faults(part, self.all_parts, names)
+            self.all_parts.append(part)
 
     def numbers_for(self, roll_number: object = None) -> dict[str, Any]:
         numbers = self.continues.numbers_for(roll_number) if self.continues else {}
@@ -57,12 +59,12 @@ class Question:
         known = {"dice": Dice(self.name, roll_number), "roll_number": roll_number, **numbers}
         for _ in range(_MOST_DRAWS):
             drawn = call(self.draw, known)
-            if not isinstance(drawn, Mapping):
+            if not isinstance(drawn, dict):
                 raise QuestionError(
                     '`draw` must give a dict, such as {"mass": dice.between(2, 9)}.'
                 )
-            if call(self.keep, {**numbers, **drawn}):
-                return {**numbers, **drawn}
+            if call(self.keep, numbers | drawn):
+                return numbers | drawn
         raise QuestionError(f"`keep` refused {_MOST_DRAWS} draws in a row. Ask for less.")
 
     def version(self, roll_number: object = None, **more: Any) -> Version:
@@ -73,23 +75,21 @@ class Question:
                 raise QuestionError(f"{name} is both a number and an answer. Rename one of them.")
         for name in self.table.keys() - numbers.keys():
             raise QuestionError(f"`table` asks for {name}, but there is no list of that name.")
-        table = markdown_table({heading: numbers[name] for name, heading in self.table.items()})
-        text = self.text if "{table}" in self.text else self.text + " {table}"
-        return Version(self.all_parts, numbers, text=text, table=table, **more)
+        return Version(self.all_parts, numbers, wording=self.text, table=self.table, **more)
 
-    def show(self, roll_number: object = None, text: str | None = None) -> dict[str, Any]:
+    def show(self, roll_number: object = None, text: str | None = None) -> Mapping[str, Any]:
         """Display the question's text, or another, with a student's numbers. Gives the numbers."""
         version = self.version(roll_number)
         text = version.text if text is None else version.fill(text)
-        if text and (shell := running_shell()):
+        if shell := running_shell():
             shell.display_pub.publish({"text/markdown": text, "text/plain": text})
-        elif text:
+        else:
             print(text)
-        return dict(version.numbers)
+        return version.numbers
 
 
-def _refuse_faults(parts: list[Part], place: int) -> None:
-    part, before = parts[place], parts[:place]
+def _refuse_faults(part: Part, before: list[Part], answers: set[str]) -> None:
+    """`answers` are the names of all the question's answers."""
     owners = {name: each for each in before for name in each.labels}
     taken = [variable for each in before for variable in each.variables.values()]
     for variable in part.variables.values():
@@ -105,12 +105,11 @@ def _refuse_faults(parts: list[Part], place: int) -> None:
             )
     if not isinstance(part.marks, int | float) or part.marks < 0:
         raise QuestionError(f"`marks` must be a number from 0 up, not {part.marks!r}.")
-    if part.by_hand or hasattr(part, "tries"):
+    if not isinstance(part, Number | Choice):
         return
-    later = {name for each in parts[place:] for name in each.labels} - owners.keys()
     for function in (part.right, *part.mistakes.values()):
         for name in arguments_of(function).keys() - part.numbers.keys():
-            if name in later:
+            if name in answers - owners.keys():
                 raise QuestionError(
                     f"{part.id} uses {name}, but only earlier answers can be used. If {name} is "
                     "one of the question's numbers, give the answer another name."

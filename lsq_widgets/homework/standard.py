@@ -54,7 +54,7 @@ p_value = Numbers(
     follows=lab.p_value,
     called="your p-value",
 )
-parabola = Numbers(_LINE | {"c": "c"}, right=lab.parabola_as_reported, together=True)
+parabola = Numbers(_LINE | {"c": "c"}, right=lab.parabola, together=True)
 power_law = Numbers(_LINE, right=lab.power_law_by_logs, together=True)
 chi_squared_function = Function("function", right=lab.chi_squared)
 

@@ -26,6 +26,7 @@ def try_question(question: Question, draws: int = 200) -> list[str]:
             example = "; ".join(f"{k} = {in_figures(v)}" for k, v in version.numbers.items())
             for part in question.parts:
                 faults += [f"{part.id or part.prompt}: {fault}" for fault in _faults(version, part)]
+            version.fill(question.text)
             faults += _never_shown(question, version)
         except Exception as error:
             faults.append(f"The numbers or the text cannot be made. {_in_words(error)}")
@@ -48,11 +49,11 @@ def _faults(version: Version, part: Part) -> Iterator[str]:
         for text in (part.prompt, *getattr(part, "options", ())):
             version.fill(text)
         if isinstance(part, Function):
-            model = dict.fromkeys(part.labels, part.right)
-            if not part.results(version):
+            if not any(part.results()):
                 yield "It needs `right`, and arguments to try it on in `tries` or `unseen`."
             elif part.right and part.gives:
-                part.judge(version, model)  # This raises if `gives` disagrees with `right`.
+                # This raises if `gives` disagrees with `right`.
+                part.judge(version, {part.id: part.right})
         elif part.right is None and not part.by_hand:
             yield "It has no right answer. Give it one with right=."
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from inspect import signature
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -10,7 +10,7 @@ from .answers import listed
 from .failure import CheckFailed, QuestionError
 from .marking import Expected
 from .mistakes import Mistake
-from .text import fill, tidied
+from .text import fill, markdown_table, tidied
 
 
 class Box(NamedTuple):
@@ -21,14 +21,18 @@ class Box(NamedTuple):
     unit: str
 
 
-class Answer(NamedTuple):
-    """What a student gave for one name. `rounding` is how far their unrounded value may be."""
+@dataclass
+class Answer:
+    """What a student gave for one name, as later parts need to know it.
+
+    If it is wrong, hints call it `slip`, and its unrounded value may be as far off as `rounding`.
+    """
 
     value: Any
-    is_right: bool
+    right: Any
     earned_marks: bool
-    rounding: float
-    called: str
+    slip: str = ""
+    rounding: float = 0
 
 
 @dataclass
@@ -78,14 +82,13 @@ class Part:
     topic: str = ""
     bonus: bool = False
     numbers: Mapping[str, Any] = field(default_factory=dict)
-    variables: Mapping[str, str] = field(default_factory=dict)
+    variables: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.prompt, self.working = tidied(self.prompt), tidied(self.working)
         names = [self.name] if isinstance(self.name, str) else self.name
         self.labels = names if isinstance(names, dict) else {n: self.label or n for n in names}
-        unchanged = {name: name for name in self.labels if name not in self.variables}
-        self.variables = {**self.variables, **unchanged}
+        self.variables = self.variables | {n: self.variables.get(n, n) for n in self.labels}
         self.id = self.id or next(iter(self.variables.values()), "")
 
     def __call__(self, prompt: str = "", labels: Any = (), **changes: Any) -> Self:
@@ -109,10 +112,6 @@ class Part:
         key = {"right", "mistakes", "follows", "why"} if self.hidden else set()
         return key | {"working", "solution", "rubric", "unseen"}
 
-    def as_self_check(self) -> Self:
-        """The part as students have it."""
-        return replace(self, right=None) if self.hidden else self
-
     def key(self, version: "Version") -> dict[str, Any]:
         """The right answers by name."""
         return {}
@@ -121,14 +120,22 @@ class Part:
         """Each named mistake, with the answers that it gives by name."""
         return []
 
+    def as_self_check(self) -> Self:
+        """The part as students have it."""
+        return replace(self, right=None) if self.hidden else self
+
     def judge(self, version: "Version", given: Mapping[str, Any]) -> Outcome:
         """`given` has each answer by name. One that earns nothing may raise CheckFailed."""
         return Outcome()
 
 
+# Reading a signature takes longer than most steps take to work out.
+_signature = lru_cache(maxsize=256)(signature)
+
+
 def arguments_of(function: Any) -> dict[str, bool]:
     """Each name that a function takes, and whether it must be given. A plain value takes none."""
-    found = signature(function).parameters if callable(function) else {}
+    found = _signature(function).parameters if callable(function) else {}
     return {name: each.default is each.empty for name, each in found.items()}
 
 
@@ -146,25 +153,22 @@ def call(function: Any, known: Mapping[str, Any]) -> Any:
     return function
 
 
+@dataclass(eq=False)
 class Version:
     """`parts` includes those of the questions that this one continues.
 
     `typed` holds the student's answers by variable. An earlier part is worked out, or marked,
-    only when a later one needs it.
+    only when a later one needs it. `wording` and `table` are the question's, not yet filled in.
     """
 
-    def __init__(
-        self,
-        parts: Sequence[Part],
-        numbers: Mapping[str, Any],
-        typed: Mapping[str, Any] | None = None,
-        follow_through: bool = True,
-        text: str = "",
-        table: str = "",
-    ) -> None:
-        self.parts, self.numbers, self._table = list(parts), numbers, table
-        self.text = self.fill(text)
-        self.typed, self.follow_through = {} if typed is None else typed, follow_through
+    parts: list[Part]
+    numbers: Mapping[str, Any]
+    typed: Mapping[str, Any] = field(default_factory=dict)
+    follow_through: bool = True
+    wording: str = ""
+    table: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
         self.ways: Any = cache(lambda part: part.ways(self))
         self.key = cache(lambda part: part.key(self))
         self.mark = cache(self._mark)
@@ -197,8 +201,13 @@ class Version:
 
     # What a page of paper, or a worked solution, needs
 
+    @property
+    def text(self) -> str:
+        return self.fill(self.wording if "{table}" in self.wording else self.wording + " {table}")
+
     def fill(self, text: str) -> str:
-        return fill(text, {"table": f"\n\n{self._table}\n\n", **self.numbers}).strip()
+        table = markdown_table({head: self.numbers[name] for name, head in self.table.items()})
+        return fill(text, {"table": f"\n\n{table}\n\n", **self.numbers}).strip()
 
     def right(self, part: Part) -> dict[str, Any]:
         """The right answers by variable."""
@@ -214,4 +223,4 @@ class Version:
 
 
 def _by_variable(part: Part, values: Mapping[str, Any]) -> dict[str, Any]:
-    return {variable: values[name] for name, variable in part.variables.items() if name in values}
+    return {part.variables[name]: value for name, value in values.items()}

@@ -119,14 +119,14 @@ def test_an_answer_counts_wherever_the_grader_would_find_it(beside):
     assert review(notebook) == Review("SAMPLE-001", [], [])
 
 
-@pytest.mark.parametrize(("under", "warnings"), [("p5", 0), ("p5_rubric", 1)])
-def test_a_written_answer_in_a_new_cell_under_its_box_counts(under, warnings):
+@pytest.mark.parametrize("under", ["p5", "p5_rubric"])
+def test_a_written_answer_in_a_new_cell_under_its_box_counts(under):
     notebook = solved()
     cell(notebook, "p5").source = cell(released("hw1"), "p5").source
     place = notebook.cells.index(cell(notebook, under)) + 1
     notebook.cells.insert(place, new_markdown_cell("Squares are smooth."))
     result = review(notebook)
-    assert (result.unanswered, len(result.problems)) == ([], warnings)
+    assert (result.unanswered, len(result.problems)) == ([], 1)
 
 
 def test_a_blank_copy_of_an_answer_does_no_harm():

@@ -53,7 +53,10 @@ STALE = [
 def outputs():
     sources = [SET_UP, *ADVICE, "total = 30**2  # not 30^2", *STALE]
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
-    NotebookClient(notebook, kernel_name="python3", allow_errors=True).execute()
+    # On a busy machine one printed line can arrive in two pieces.
+    NotebookClient(
+        notebook, kernel_name="python3", allow_errors=True, coalesce_streams=True
+    ).execute()
     return {cell.source: cell.outputs for cell in notebook.cells}
 
 

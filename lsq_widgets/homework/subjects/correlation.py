@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from .. import mistakes
-from ..marking import Column, Expected, Real, Slip, Values, expect
+from ..marking import Column, Expected, Real, Slip, expect
 from ..mistakes import Mistake
 from .line import Sums
 
@@ -48,9 +48,9 @@ def _pearson(s: Sums) -> Expected:
     )
 
 
-def mean_ranks(column: Column) -> list[float]:
-    values = list(column)
-    return [sum(v < value for v in values) + (values.count(value) + 1) / 2 for value in values]
+def mean_ranks(column: Column, direction: int = 1) -> list[float]:
+    """With a `direction` of -1, they count from the largest value."""
+    return [(low + high) / 2 for _, _, low, high, _ in _places(column, direction)]
 
 
 def tied_groups(column: Column) -> list[int]:
@@ -63,24 +63,18 @@ def tie_terms(x: Column, y: Column) -> list[float]:
     return [(m**3 - m) / 12 for m in tied_groups(x) + tied_groups(y)]
 
 
-def by_place(of_x: Column, of_y: Column) -> Values:
-    """Two lists of ranks as one set of values, each labelled with its axis and its row."""
-    lists = {"x": of_x, "y": of_y}
-    return {f"{axis}{row}": rank for axis in lists for row, rank in enumerate(lists[axis])}
-
-
 def ranks(x: Column, y: Column) -> Expected:
     """They may count from the smallest value or from the largest, if both lists do the same."""
     return replace(_ranks(x, y, 1), also=[_ranks(x, y, -1)])
 
 
 def _ranks(x: Column, y: Column, direction: int) -> Expected:
-    of_x, of_y = mean_ranks(_times(direction, x)), mean_ranks(_times(direction, y))
-    wrong = [(mistake, by_place(u, v)) for mistake, u, v in _misranked(x, y, direction)]
-    return Expected(
-        by_place(of_x, of_y),
-        [*wrong, (mistakes.ORDER_FOR_RANKS, by_place(sorted(of_x), sorted(of_y)))],
+    of_x, of_y = mean_ranks(x, direction), mean_ranks(y, direction)
+    return expect(
+        dict(enumerate(of_x + of_y)),
         "Number each list by itself from its smallest value up, leaving the values where they are.",
+        *((mistake, *u, *v) for mistake, u, v in _misranked(x, y, direction)),
+        (mistakes.ORDER_FOR_RANKS, *sorted(of_x), *sorted(of_y)),
     )
 
 
@@ -113,30 +107,23 @@ def ways_to_rho(of_x: Column, of_y: Column) -> list[float]:
 
 
 def _misranked(x: Column, y: Column, direction: int) -> Iterator[tuple[Mistake, Column, Column]]:
-    u, v = _times(direction, x), _times(direction, y)
     yield mistakes.VALUES_FOR_RANKS, x, y
-    yield mistakes.RANKED_OPPOSITE_WAYS, mean_ranks(u), mean_ranks(_times(-1, v))
-    if tie_terms(u, v):
-        for of_x, of_y in zip(_unaveraged(u), _unaveraged(v), strict=True):
+    yield mistakes.RANKED_OPPOSITE_WAYS, mean_ranks(x, direction), mean_ranks(y, -direction)
+    if tie_terms(x, y):
+        by_rule = (zip(*_places(column, direction), strict=True) for column in (x, y))
+        for of_x, of_y in zip(*by_rule, strict=True):
             yield mistakes.TIES_NOT_AVERAGED, of_x, of_y
 
 
-def _times(factor: int, column: Column) -> list[float]:
-    return [factor * float(value) for value in column]
-
-
-def _unaveraged(column: list[float]) -> Iterator[Column]:
-    """The ranks by each of five rules that do not average ties."""
-    places = []
-    for row, value in enumerate(column):
-        below = sum(v < value for v in column)
-        places.append(
-            (
-                below + column[: row + 1].count(value),  # numbered from the left
-                below + column[row:].count(value),  # numbered from the right
-                below + 1,  # all given the lowest place
-                below + column.count(value),  # all given the highest place
-                sum(v <= value for v in set(column)),  # one place, with no gap after it
-            )
+def _places(column: Column, direction: int) -> Iterator[tuple[int, ...]]:
+    """Each value's rank by five rules that do not average ties."""
+    values = [direction * float(value) for value in column]
+    for row, value in enumerate(values):
+        below = sum(v < value for v in values)
+        yield (
+            below + values[: row + 1].count(value),  # numbered from the left
+            below + values[row:].count(value),  # numbered from the right
+            below + 1,  # all given the lowest place
+            below + values.count(value),  # all given the highest place
+            sum(v <= value for v in set(values)),  # one place, with no gap after it
         )
-    return zip(*places, strict=True)

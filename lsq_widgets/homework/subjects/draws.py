@@ -8,15 +8,13 @@ some students' numbers, so add it to `NOT_SCREENED`. A test counts the mistakes 
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import permutations
 
 from .. import mistakes
 from ..dice import Dice
 from ..marking import Expected, Tolerance
 from . import correlation, lab, line, result
 
-# The fields of one of the records in `own_numbers`.
-Fields = tuple[Any, ...]
 NOT_SCREENED = {mistakes.SLOPE_SIGN, mistakes.ROOT_WITHOUT_BRACKETS, mistakes.EXACT_RHO}
 
 
@@ -24,31 +22,31 @@ def screened(part: Expected, apart: Tolerance) -> Expected:
     return replace(part.only(*part.right, but=NOT_SCREENED), within=apart, places={})
 
 
-def passes_a_mistake(part: Expected, apart: Tolerance) -> bool:
-    part = screened(part, apart)
-    return any(not part.off(values, part.right) for _, values in part.wrong)
+def mistakes_show(apart: Tolerance, *parts: Expected) -> bool:
+    """Whether every mistake lies so far from the right answer."""
+    ways = (screened(part, apart) for part in parts)
+    return all(way.off(gives, way.right) for way in ways for _, gives in way.wrong)
 
 
-def confuses_mistakes(part: Expected, apart: Tolerance) -> bool:
-    part = screened(part, apart)
-    return any(
-        other != mistake
-        and values.keys() == gives.keys()
-        and any(values.values())
-        and not part.off(values, gives)
-        for mistake, values in part.wrong
-        for other, gives in part.wrong
+def mistakes_differ(apart: Tolerance, *parts: Expected) -> bool:
+    """Whether every mistake lies so far from the others."""
+    return all(
+        way.off(these, those)
+        for way in (screened(part, apart) for part in parts)
+        for (one, these), (other, those) in permutations(way.wrong, 2)
+        if one != other and these.keys() == those.keys() and any(these.values())
     )
 
 
 @lru_cache(maxsize=1024)
-def draw(kind: str, roll_number: str, homework: str) -> Fields:
+def draw(kind: str, roll_number: str, homework: str) -> tuple:
+    """The fields of one of the records in `own_numbers`."""
     if kind not in _KINDS:
         raise ValueError(f"There are no personal numbers of the kind {kind!r}.")
     return _KINDS[kind](Dice(kind, homework, roll_number))
 
 
-def _draw_points(dice: Dice) -> Fields:
+def _draw_points(dice: Dice) -> tuple:
     while True:
         x = sorted(dice.sample(range(1, 13), 5))
         if sum(x) % 5 or 5 * sum(u * u for u in x) - sum(x) ** 2 not in (100, 200, 250):
@@ -61,26 +59,21 @@ def _draw_points(dice: Dice) -> Fields:
             continue
         at = dice.choice(*(u for u in range(x[0], x[-1]) if u not in x))
         parts = line.line_sums(x, y), line.line(x, y), line.prediction(x, y, at)
-        if not any(passes_a_mistake(part, Tolerance(absolute=0.025)) for part in parts):
+        if mistakes_show(Tolerance(absolute=0.025), *parts):
             return tuple(x), tuple(y), at
 
 
-class _Bench(NamedTuple):
-    """How a student's readings are made, and the p-values that count as a plain case of it."""
-
-    warming: Fraction
-    scatter: Fraction
-    lowest_p: float
-    highest_p: float
+# How a student's readings are made: the resistor's warming, and the scatter in error bars. Then
+# the lowest and the highest p-value that count as a plain case of that.
+_SOUND = 0, 1, 0.15, 0.8
+_WARMING = Fraction(1, 6), 1, 1e-6, 0.005
+_BARS_TOO_WIDE = 0, Fraction(2, 5), 0.985, 0.9999
 
 
-_SOUND = _Bench(Fraction(0), Fraction(1), 0.15, 0.8)
-_WARMING = _Bench(Fraction(1, 6), Fraction(1), 1e-6, 0.005)
-_BARS_TOO_WIDE = _Bench(Fraction(0), Fraction(2, 5), 0.985, 0.9999)
-
-
-def _draw_measurements(dice: Dice) -> Fields:
-    bench = (_SOUND, _SOUND, _WARMING, _WARMING, _BARS_TOO_WIDE)[dice.between(0, 4)]
+def _draw_measurements(dice: Dice) -> tuple:
+    warming, scatter, lowest_p, highest_p = dice.choice(
+        _SOUND, _SOUND, _WARMING, _WARMING, _BARS_TOO_WIDE
+    )
     amperes = [Fraction(step, 2) for step in range(1, 9)]
     while True:
         ohms = Fraction(dice.between(30, 90), 10)
@@ -88,12 +81,12 @@ def _draw_measurements(dice: Dice) -> Fields:
         fine, coarse = ohms * dice.between(6, 10) / 100, ohms * dice.between(35, 50) / 100
         bars = [round(bar, 1) for bar in [fine] * 5 + [coarse] * 3]
         volts = [
-            round(ohms * i * (1 + bench.warming * i) + bench.scatter * bar * dice.bell(), 2)
+            round(ohms * i * (1 + warming * i) + scatter * bar * dice.bell(), 2)
             for i, bar in zip(amperes, bars, strict=True)
         ]
         watts = [i * v for i, v in zip(amperes, volts, strict=True)]
         (p,) = lab.p_value_through_origin(amperes, volts, bars).right.values()
-        if not bench.lowest_p < p < bench.highest_p or 0.45 < p < 0.55:
+        if not lowest_p < p < highest_p or 0.45 < p < 0.55:
             continue
         parts = (
             lab.slope_through_origin(amperes, volts, bars),
@@ -101,7 +94,7 @@ def _draw_measurements(dice: Dice) -> Fields:
             lab.power_law_by_logs(amperes, watts),
             lab.parabola(amperes, volts, bars),
         )
-        if not any(passes_a_mistake(part, Tolerance(relative=0.025)) for part in parts):
+        if mistakes_show(Tolerance(relative=0.025), *parts):
             return tuple(tuple(map(float, row)) for row in (amperes, volts, bars, watts))
 
 
@@ -109,11 +102,11 @@ def _draw_measurements(dice: Dice) -> Fields:
 _GAP = 0.016
 
 
-def _tells_mistakes_apart(part: Expected, apart: Tolerance) -> bool:
-    return not passes_a_mistake(part, apart) and not confuses_mistakes(part, apart)
+def _tell_mistakes_apart(apart: Tolerance, *parts: Expected) -> bool:
+    return mistakes_show(apart, *parts) and mistakes_differ(apart, *parts)
 
 
-def _draw_scores(dice: Dice) -> Fields:
+def _draw_scores(dice: Dice) -> tuple:
     """The order of the points settles ρ, so it is found before the values."""
     apart = Tolerance(absolute=_GAP)
     while True:
@@ -135,13 +128,12 @@ def _draw_scores(dice: Dice) -> Fields:
             if (
                 r < -0.4
                 and all(abs(r - rho) > _GAP for rho in (*rhos, *of_ties))
-                and _tells_mistakes_apart(correlation.pearson(x, y), apart)
-                and _tells_mistakes_apart(line.sums(x, y), apart)
+                and _tell_mistakes_apart(apart, correlation.pearson(x, y), line.sums(x, y))
             ):
                 return tuple(x), tuple(y)
 
 
-def _draw_calibration(dice: Dice) -> Fields:
+def _draw_calibration(dice: Dice) -> tuple:
     x = 2, 4, 6, 8, 10
     while True:
         a, b = Fraction(dice.between(40, 120), 10), Fraction(dice.between(250, 800), 100)
@@ -150,9 +142,7 @@ def _draw_calibration(dice: Dice) -> Fields:
         estimate = result.slope_and_error(x, y)
         slope, error = estimate.right.values()
         parts = estimate, result.calibration(x, y, reading), result.calibration_error(x, y, reading)
-        if 0.05 < error / slope < 0.07 and all(
-            _tells_mistakes_apart(part, Tolerance(relative=0.04)) for part in parts
-        ):
+        if 0.05 < error / slope < 0.07 and _tell_mistakes_apart(Tolerance(relative=0.04), *parts):
             return x, y, reading
 
 

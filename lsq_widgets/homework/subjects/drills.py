@@ -15,7 +15,7 @@ from ..question import Question
 from ..version import Version
 from . import correlation, line
 from .correlation import mean_ranks, tie_terms, tied_groups
-from .draws import confuses_mistakes, passes_a_mistake
+from .draws import mistakes_differ, mistakes_show
 
 Candidates = Iterator[tuple[list[int], list[int]]]
 
@@ -26,7 +26,7 @@ _TOLD_APART = Tolerance(absolute=2 * _WITHIN.absolute)
 # Never x = 2, where doubling and squaring agree.
 _EASY_X = 1, *range(3, 10)
 # The sizes of the groups of tied values, in one list and in the other.
-_TIES: list[tuple[list[int], list[int]]] = [([2], []), ([2], [2]), ([3], []), ([2], [3])]
+_TIES = ([2], []), ([2], [2]), ([3], []), ([2], [3])
 # In a single row, these mistakes give the right value.
 _NEED_SEVERAL_ROWS = {mistakes.PRODUCT_OF_SUMS, mistakes.SQUARE_OF_SUM, mistakes.SQUARE_OF_Y_SUM}
 
@@ -37,16 +37,13 @@ def _cell(right: float, advice: str, *slips: tuple[mistakes.Mistake, float]) -> 
 
 def _joined(cells: list[Expected]) -> Expected:
     """The cells of a table as one part, in which each mistake is about one cell."""
-    return Expected(
-        {str(n): value for n, cell in enumerate(cells) for value in cell.right.values()},
-        [
-            (mistake, {str(n): value})
-            for n, cell in enumerate(cells)
-            for mistake, gives in cell.wrong
-            for value in gives.values()
-        ],
-        cells[0].advice,
-    )
+    right, wrong = {}, []
+    for place, cell in enumerate(cells):
+        (right[place],) = cell.right.values()
+        wrong += [
+            (mistake, {place: value}) for mistake, gives in cell.wrong for value in gives.values()
+        ]
+    return Expected(right, wrong, cell.advice)
 
 
 def _products(name: str, heading: str, factors: str) -> Table:
@@ -181,9 +178,9 @@ def _marks_without_ties(dice: Dice) -> Candidates:
 
 
 def _marks_with_ties(dice: Dice) -> Candidates:
-    groups = _TIES[dice.between(0, len(_TIES) - 1)][:: dice.choice(1, -1)]
+    groups = dice.choice(*_TIES)[:: dice.choice(1, -1)]
     # Among six pairs, a lone tie of two changes ρ too little to show whether T was used.
-    n = 5 if [*groups[0], *groups[1]] == [2] else 6
+    n = 5 if groups[0] + groups[1] == [2] else 6
     direction = dice.choice(1, 1, -1)
     while True:
         x = [dice.between(11, 19) for _ in range(n)]
@@ -200,9 +197,9 @@ def _drill(
         points = candidates(dice)
         while True:
             numbers = dict(zip("xy", next(points), strict=True))
-            steps = [part.ways(Version(parts, numbers))[0] for part in parts]
-            if not any(passes_a_mistake(step, _APART) for step in steps) and (
-                as_first_release or not any(confuses_mistakes(step, _TOLD_APART) for step in steps)
+            steps = [part.ways(Version([part], numbers))[0] for part in parts]
+            if mistakes_show(_APART, *steps) and (
+                as_first_release or mistakes_differ(_TOLD_APART, *steps)
             ):
                 return numbers
 

@@ -5,13 +5,11 @@ move with a library's version, and grading must not wait for SciPy to load.
 """
 
 import math
-from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from .. import mistakes
-from ..marking import ONE_PERCENT, Column, Expected, Real, Tolerance, Values, expect, places_for
+from ..marking import ONE_PERCENT, Column, Expected, Real, Tolerance, expect, places_for
 from .line import Sums, exact
 from .result import ERROR, SLOPE, as_reported
 
@@ -26,20 +24,21 @@ class _WeightedFit:
     ) -> None:
         weights = [s**-exponent for s in exact(sigma)]
         points = list(zip(exact(x), exact(y), weights, strict=True))
-        # Each row is one normal equation, with its right side at the end.
+        # Each row is one normal equation, then a row of the unit matrix, then the right side.
+        # Elimination turns the unit matrix into the covariances.
         rows = [
-            [Fraction(sum(w * u ** (p + q) for u, _, w in points)) for q in powers]
-            + [Fraction(sum(w * u**p * v for u, v, w in points))]
+            [sum(w * u ** (p + q) for u, _, w in points) for q in powers]
+            + [p == q for q in powers]
+            + [sum(w * u**p * v for u, v, w in points)]
             for p in powers
         ]
         for i in range(len(powers)):
-            pivot = rows[i][i]
-            scaled = [entry / pivot for entry in rows[i]]
+            scaled = [entry / rows[i][i] for entry in rows[i]]
             rows = [[e - row[i] * s for e, s in zip(row, scaled, strict=True)] for row in rows]
             rows[i] = scaled
         self.params = [row[-1] for row in rows]
-        # In a line, the slope is the last parameter. Its variance is 1 over the last pivot.
-        self.slope, self.variance = self.params[-1], 1 / pivot
+        self.variances = [row[i] for i, row in enumerate(rows, len(powers))]
+        self.slope = self.params[-1]  # if it is a line
         self.dof = len(points) - len(powers)
         terms = list(zip(self.params, powers, strict=True))
         self.fitted = [sum(c * u**p for c, p in terms) for u, _, _ in points]
@@ -59,25 +58,21 @@ _remembered_fit = lru_cache(maxsize=64)(_WeightedFit)
 def slope_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
     fit = _fit(x, y, sigma)
 
-    def report(fit: _WeightedFit, rescale: bool = False) -> Values:
+    def report(fit: _WeightedFit, rescale: bool = False) -> tuple[Real, float]:
         scale = fit.chi_squared / fit.dof if rescale else 1
-        return {SLOPE: fit.slope, ERROR: math.sqrt(fit.variance * scale)}
+        return fit.slope, math.sqrt(fit.variances[-1] * scale)
 
-    return Expected(
-        report(fit),
-        [
-            (
-                mistakes.ERROR_BARS_IGNORED,
-                report(_fit(x, y, sigma, exponent=0), rescale=True),
-            ),
-            (mistakes.INTERCEPT_FITTED, report(_fit(x, y, sigma, (0, 1)))),
-            (mistakes.SIGMA_NOT_SQUARED, report(_fit(x, y, sigma, exponent=1))),
-            (mistakes.X_Y_SWAPPED, report(_fit(y, x, sigma))),
-            (mistakes.ERROR_RESCALED, report(fit, rescale=True)),
-            (mistakes.VARIANCE_FOR_ERROR, {SLOPE: fit.slope, ERROR: fit.variance}),
-        ],
+    slope, error = report(fit)
+    return expect(
+        {SLOPE: slope, ERROR: error},
         "With weights w = 1/σ², the slope is Σwxy/Σwx² and its standard error is 1/√(Σwx²).",
-        **as_reported(math.sqrt(fit.variance), SLOPE, ERROR),
+        (mistakes.ERROR_BARS_IGNORED, *report(_fit(x, y, sigma, exponent=0), rescale=True)),
+        (mistakes.INTERCEPT_FITTED, *report(_fit(x, y, sigma, (0, 1)))),
+        (mistakes.SIGMA_NOT_SQUARED, *report(_fit(x, y, sigma, exponent=1))),
+        (mistakes.X_Y_SWAPPED, *report(_fit(y, x, sigma))),
+        (mistakes.ERROR_RESCALED, *report(fit, rescale=True)),
+        (mistakes.VARIANCE_FOR_ERROR, slope, error**2),
+        **as_reported(error, SLOPE, ERROR),
     )
 
 
@@ -154,29 +149,22 @@ def chance_of_more(chi_squared: float, dof: int) -> float:
     return tail + (math.erfc(math.sqrt(half)) if dof % 2 else 0)
 
 
-def parabola(x: Column, y: Column, sigma: Column) -> Expected:
-    unweighted, by_sigma, (a, b, c) = (
-        _fit(x, y, sigma, (0, 1, 2), exponent).params for exponent in (0, 1, 2)
-    )
+def parabola(x: Column, y: Column, sigma: Column | None = None) -> Expected:
+    """Each coefficient may be rounded to the second figure of its standard error."""
+    bars = [1] * len(x) if sigma is None else sigma
+    unweighted, by_sigma, fit = (_fit(x, y, bars, (0, 1, 2), exponent) for exponent in (0, 1, 2))
+    scatter = fit.chi_squared / (fit.dof or 1) if sigma is None else 1
+    places = [places_for(math.sqrt(variance * scatter)) for variance in fit.variances]
+    a, b, c = fit.params
     return expect(
         {"a": a, "b": b, "c": c},
         "Fit a polynomial of degree two, with x first, y second and any error bars as sigma.",
         (mistakes.ORDER_REVERSED, c, b, a),
-        (mistakes.ERROR_BARS_IGNORED, *unweighted),
-        (mistakes.SIGMA_NOT_SQUARED, *by_sigma),
+        (mistakes.ERROR_BARS_IGNORED, *unweighted.params),
+        (mistakes.SIGMA_NOT_SQUARED, *by_sigma.params),
         within=ONE_PERCENT,
+        places=dict(zip("abc", places, strict=True)),
     )
-
-
-def parabola_as_reported(x: Column, y: Column, sigma: Column | None = None) -> Expected:
-    """Each coefficient may be rounded to the second figure of its standard error."""
-    bars = [1] * len(x) if sigma is None else sigma
-    places = {}
-    for label, powers in {"a": (1, 2, 0), "b": (0, 2, 1), "c": (0, 1, 2)}.items():
-        fit = _fit(x, y, bars, powers)
-        scatter = fit.chi_squared / (fit.dof or 1) if sigma is None else 1
-        places[label] = places_for(math.sqrt(fit.variance * scatter))
-    return replace(parabola(x, y, bars), places=places)
 
 
 def power_law_by_logs(x: Column, y: Column) -> Expected:

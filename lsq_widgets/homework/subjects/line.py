@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .. import mistakes
-from ..marking import Column, Expected, Real, Slip, Values, expect
+from ..marking import Column, Expected, Real, Slip, expect
 
 _PREDICT = "A prediction is ŷ = a + bx at the given x, so it needs the right a and b."
 
@@ -31,19 +31,16 @@ class Sums(NamedTuple):
     xx: Fraction
     yy: Fraction = Fraction()
 
-    @classmethod
-    def of(cls, x: Column, y: Column) -> "Sums":
-        points = zip(exact(x), exact(y), strict=True)
-        rows = [(Fraction(1), u, v, u * v, u * u, v * v) for u, v in points]
-        return cls(*map(sum, zip(*rows, strict=True)))  # type: ignore[arg-type]
+    @staticmethod
+    def of(x: Column, y: Column) -> "Sums":
+        # Whole numbers are left as they are, since fractions take twenty times as long to add.
+        x, y = (each if {*map(type, each)} == {int} else exact(each) for each in (x, y))
+        rows = [(1, u, v, u * v, u * u, v * v) for u, v in zip(x, y, strict=True)]
+        return Sums.given(*map(sum, zip(*rows, strict=True)))
 
-    @classmethod
-    def given(cls, *totals: Real) -> "Sums":
-        return cls(*exact(totals))
-
-    @property
-    def by_label(self) -> Values:
-        return {"Σx": self.x, "Σy": self.y, "Σxy": self.xy, "Σx²": self.xx, "Σy²": self.yy}
+    @staticmethod
+    def given(*totals: Real) -> "Sums":
+        return Sums(*exact(totals))
 
     @property
     def swapped(self) -> "Sums":
@@ -73,7 +70,7 @@ class Sums(NamedTuple):
 def sums(x: Column, y: Column) -> Expected:
     s = Sums.of(x, y)
     return Expected(
-        s.by_label,
+        {"Σx": s.x, "Σy": s.y, "Σxy": s.xy, "Σx²": s.xx, "Σy²": s.yy},
         [
             (mistakes.SQUARE_OF_SUM, {"Σx²": s.x**2}),
             (mistakes.PRODUCT_OF_SUMS, {"Σxy": s.x * s.y}),
@@ -115,7 +112,11 @@ def line_from_sums(s: Sums, *more: Slip) -> Expected:
     ]
     slopes = [(mistake, top / bottom) for mistake, top, bottom in fractions if bottom]
     intercept, slope = s.a, s.b
-    rounded = _roundings(slope)
+    # The slope, cut down or up to one or two decimals.
+    cuts = [
+        Fraction(to(slope * unit), unit) for unit in (10, 100) for to in (math.floor, math.ceil)
+    ]
+    rounded = [cut for cut in cuts if cut not in (slope, 0)]
     return expect(
         {"a": intercept, "b": slope},
         "Find b = (nΣxy − ΣxΣy)/(nΣx² − (Σx)²) first, and then a = ȳ − b·x̄. "
@@ -182,8 +183,7 @@ def their_prediction(at: Real, a: Real, b: Real) -> Expected:
 
 def residual(x: Column, y: Column, point: Real) -> Expected:
     """Of the first point whose x is `point`."""
-    s = Sums.of(x, y)
-    return _residual(x, y, point, s.a, s.b)
+    return _residual(x, y, point, **line(x, y).right)
 
 
 def residual_from(x: Column, y: Column, point: Real, a: Real, b: Real) -> Expected:
@@ -229,9 +229,3 @@ def through_their_means(
     right = through_means(x, y)
     means = right.right["x̄"], right.right["ȳ"]
     return right.but(a, b, *means, copied_a + copied_b * x_mean, also=[right.but(a, b)])
-
-
-def _roundings(value: Fraction) -> list[Fraction]:
-    """The value cut down or up to one or two decimals, where that changes it."""
-    cut = [Fraction(to(value * unit), unit) for unit in (10, 100) for to in (math.floor, math.ceil)]
-    return [rounded for rounded in cut if rounded not in (value, 0)]

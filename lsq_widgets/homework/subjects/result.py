@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from .. import mistakes
-from ..marking import ONE_PERCENT, Column, Expected, Real, Tolerance, Values, expect, places_for
+from ..marking import ONE_PERCENT, Column, Expected, Real, Tolerance, expect, places_for
 from .line import Sums, spread
 
 SLOPE, ERROR = "the slope", "the standard error"
@@ -45,25 +45,22 @@ def interval_about(x: Column, slope: float, error: float, level: float = 0.95) -
     """Each end may be out by a twentieth of its distance from the slope."""
     from scipy.special import ndtri, stdtrit
 
-    def ends(factor: float) -> Values:
-        half = float(factor) * error
-        return {"the low end": slope - half, "the high end": slope + half}
-
-    n = len(x)
-    upper = (1 + level) / 2
-    return Expected(
-        ends(stdtrit(n - 2, upper)),
-        [
-            (mistakes.TWO_FOR_T, ends(2)),
-            (mistakes.TWO_FOR_T, ends(ndtri(upper))),
-            (mistakes.N_FOR_DEGREES, ends(stdtrit(n, upper))),
-            (mistakes.ONE_DEGREE_TOO_MANY, ends(stdtrit(n - 1, upper))),
-            (mistakes.ONE_TAILED_T, ends(stdtrit(n - 2, level))),
-            (mistakes.T_LEFT_OUT, ends(1)),
-            (mistakes.ENDS_SWAPPED, ends(-stdtrit(n - 2, upper))),
-        ],
+    n, upper = len(x), (1 + level) / 2
+    t = float(stdtrit(n - 2, upper))
+    factors = [
+        (mistakes.TWO_FOR_T, 2),
+        (mistakes.TWO_FOR_T, ndtri(upper)),
+        (mistakes.N_FOR_DEGREES, stdtrit(n, upper)),
+        (mistakes.ONE_DEGREE_TOO_MANY, stdtrit(n - 1, upper)),
+        (mistakes.ONE_TAILED_T, stdtrit(n - 2, level)),
+        (mistakes.T_LEFT_OUT, 1),
+        (mistakes.ENDS_SWAPPED, -t),
+    ]
+    return expect(
+        {"the low end": slope - t * error, "the high end": slope + t * error},
         "Go t standard errors each way from the slope, with t for n − 2 degrees of freedom.",
-        Tolerance(absolute=float(stdtrit(n - 2, upper)) * abs(error) / 20),
+        *((mistake, slope - factor * error, slope + factor * error) for mistake, factor in factors),
+        within=Tolerance(absolute=t * abs(error) / 20),
     )
 
 
@@ -100,12 +97,13 @@ def calibration_error(x: Column, y: Column, reading: float) -> Expected:
     from_middle = (reading - s.a) / s.b - s.x / s.n
     of_line = 1 / s.n + from_middle**2 * s.n / s.denominator
     in_x = _variance(s) / s.b**2
+    error = math.sqrt(in_x * (1 + of_line))
     return expect(
-        {ERROR: math.sqrt(in_x * (1 + of_line))},
+        {ERROR: error},
         "It is the ± part of what the fit's solve_for_x gives for the reading.",
         (mistakes.READING_TAKEN_AS_EXACT, math.sqrt(in_x * of_line)),
-        (mistakes.VARIANCE_FOR_ERROR, in_x * (1 + of_line)),
-        **as_reported(math.sqrt(in_x * (1 + of_line)), ERROR),
+        (mistakes.VARIANCE_FOR_ERROR, error**2),
+        **as_reported(error, ERROR),
     )
 
 

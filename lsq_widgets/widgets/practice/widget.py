@@ -82,15 +82,14 @@ class Practice(CourseWidget):
         question = _drill(subject) if subject else self._question
         numbers = problem if subject else question.numbers_for(problem["seed"])
         version = Version(question.all_parts, numbers)
+        verdicts = check_boxes(question, numbers, entries)
         checks = {
             field: {"text": entries[field], **verdict._asdict()}
-            for field, verdict in check_boxes(question, numbers, entries).items()
+            for field, verdict in verdicts.items()
+            if entries.get(field, "").strip()
         }
-        boxes = sum(
-            len(each) for part in question.parts for each in fields_of(version, part).values()
-        )
-        right = sum(check["right"] for check in checks.values())
-        done = 0 < right == boxes
+        right = sum(verdict.right for verdict in verdicts.values())
+        done = 0 < right == len(verdicts)
         working = ""
         if subject and (done or work["revealed"]):
             model = "spearman" if subject == "ties" else subject
@@ -104,7 +103,7 @@ class Practice(CourseWidget):
             "problem": problem,
             "checks": checks,
             "done": done,
-            "verdict": finished if done else f"{right} of {boxes} boxes are right.",
+            "verdict": finished if done else f"{right} of {len(verdicts)} boxes are right.",
             "working": working,
         }
 
@@ -136,9 +135,11 @@ def _lay_out(question: Question, version: Version) -> Json:
     }
     for part in question.parts:
         fields, boxes = fields_of(version, part), []
-        letters = list(part.letters) if isinstance(part, Choice) else None
+        options = (
+            dict(zip(part.letters, part.options, strict=True)) if isinstance(part, Choice) else {}
+        )
         for name, label, unit in (box for box in part.boxes if box.variable in fields):
-            box = {"field": name, "label": label, "unit": unit, "letters": letters}
+            box = {"field": name, "label": label, "unit": unit, "letters": list(options) or None}
             if isinstance(part, Table):
                 cells = [
                     {"field": field, "label": f"{label} in row {row}"}
@@ -152,8 +153,7 @@ def _lay_out(question: Question, version: Version) -> Json:
         if isinstance(part, Table):
             task.append(part.prompt)
         elif boxes or part.prompt:
-            options = zip(letters or (), getattr(part, "options", ()), strict=True)
-            lines = [part.prompt, *(f"- **{letter}.** {text}" for letter, text in options)]
+            lines = [part.prompt, *(f"- **{letter}.** {text}" for letter, text in options.items())]
             steps.append({"prompt": typeset(version.fill("\n".join(lines))), "boxes": boxes})
     text = typeset(version.fill("\n\n".join(task)))
     return {"task": text, "columns": list(columns.values()), "steps": steps}
