@@ -40,9 +40,9 @@ def find_borrowed(numbers: Mapping[Student, Mapping[str, Numbers]]) -> list[Borr
     found = []
     for student, owners in suits.items():
         misses = wrong[student]
-        best = max(owners.values(), key=lambda parts: sum(map(misses.get, parts)))
+        best = max(owners.values(), key=lambda parts: sum(misses[part] for part in parts))
         doubts = (1 if count else 2 for part, count in misses.items() if part not in best)
-        if sum(map(misses.get, best)) >= _ENOUGH + max(doubts, default=0):
+        if sum(misses[part] for part in best) >= _ENOUGH + max(doubts, default=0):
             equals = tuple(owner for owner in owners if owners[owner] == best)
             found.append(Borrowed(student, equals, tuple(best)))
     return found

@@ -13,9 +13,9 @@ from .mistakes import POWER_OF_TEN, ROUNDED_EARLY, TOO_FEW_DIGITS, Mistake
 Real = Fraction | float
 Column = Sequence[Real]
 # By label. A ready-made part has words for labels, and any other has the places 0, 1, 2…
-Values = dict[Any, Real]
+Values = Mapping[Any, Real]
 # A mistake, and what it gives in place of each right value.
-Slip = tuple[Mistake, *tuple[Real, ...]]
+Slip = tuple[Any, ...]
 
 # How far rounding on the way may move the value that a mistake gives, as a share of that value.
 _DRIFT = 0.005
@@ -59,7 +59,7 @@ def _is_within(value: Real, target: Real, allowance: float, share: float = 1e-12
     return math.isclose(value, target, rel_tol=share, abs_tol=allowance * (1 + 1e-9))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Expected:
     """The right values by label, and the values that each mistake gives.
 
@@ -76,7 +76,7 @@ class Expected:
     scale: Values = field(default_factory=dict)
     counts: Container[str] = ()
     places: Mapping[str, int] = field(default_factory=dict)
-    slack: Mapping[str, float] = field(default_factory=dict)
+    slack: Values = field(default_factory=dict)
 
     def allowance(self, label: str, target: Real, value: Real = _ROUND) -> float:
         """How far `value` may be from `target`. By default, how far any value may be."""
@@ -94,7 +94,7 @@ class Expected:
             min(self.within.absolute, self.within.cap * size),
             self.within.relative * math.fabs(target),
             0 if places is None else half_unit(value, places),
-            self.slack.get(label, 0),
+            float(self.slack.get(label, 0)),
         )
 
     def off(self, values: Values, target: Values) -> set[str]:
@@ -123,13 +123,13 @@ class Expected:
         """The labels that earn nothing. A named mistake never passes, however close it comes."""
         return self.off(values, self.right) | {
             label
+            for label, value in values.items()
+            if not _is_within(value, self.right[label], half_unit(value))
             for mistake, gives in self.fitting(values)
-            for label in values.keys() & gives.keys()
             # The tolerance is there to forgive a little rounding.
             if mistake != ROUNDED_EARLY
-            and 2 * math.fabs(values[label] - gives[label])
-            < math.fabs(values[label] - self.right[label])
-            and not _is_within(values[label], self.right[label], half_unit(values[label]))
+            and label in gives
+            and 2 * math.fabs(value - gives[label]) < math.fabs(value - self.right[label])
         }
 
     def diagnose(self, values: Values) -> tuple[list[Mistake], set[str]]:
@@ -162,7 +162,7 @@ class Expected:
     def but(self, *right: Real, **changes: Any) -> Self:
         """The same question with its first right values replaced. No mistakes are known for it."""
         changed = dict(zip(self.right, right, strict=False))
-        return replace(self, **{"right": self.right | changed, "wrong": (), **changes})
+        return replace(self, **{"right": {**self.right, **changed}, "wrong": (), **changes})
 
     def only(self, *labels: str, but: Container[Mistake] = ()) -> Self:
         """Some of the values as a step of their own, without the mistakes that cannot touch it."""

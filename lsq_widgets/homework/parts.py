@@ -105,7 +105,7 @@ class Number(Part):
     def slips(self, version: Version) -> list[tuple[Mistake, dict[str, Any]]]:
         way = version.ways(self)[0]
         return [
-            (mistake, self.by_name([*map(float, (way.right | gives).values())]))
+            (mistake, self.by_name([*map(float, {**way.right, **gives}.values())]))
             for mistake, gives in way.wrong
             if way.off(gives, way.right)
         ]

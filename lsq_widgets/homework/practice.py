@@ -49,7 +49,7 @@ def check_boxes(
     typed: dict[str, Any] = {}
     version, verdicts = Version(question.all_parts, numbers, typed), {}
     for part in question.parts:
-        texts = {}
+        texts: dict[str, str] = {}
         for variable, boxes in fields_of(version, part).items():
             texts |= {box: entries.get(box, "") for box in boxes}
             cells = [texts[box] if isinstance(part, Choice) else _read(texts[box]) for box in boxes]

@@ -7,7 +7,6 @@ import sys
 import traceback
 import warnings
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import Any
 
 from .failure import CheckFailed, short_lines
@@ -30,6 +29,7 @@ _ADVICE = {
         "Python does not know that name yet. Check its spelling, and that the line that sets it "
         "comes earlier and has been run. After a break, run all the cells again."
     ),
+    r"AttributeError": "Check the spelling of the name after the dot.",
     r"ZeroDivisionError": "Something on this line is divided by zero.",
     r"IndexError": "That is past the end of the list. Python counts from 0: the first is [0].",
     r"for \^|invalid character '[²³]'": _TWO_STARS,
@@ -85,15 +85,7 @@ def describe_error(error: BaseException) -> str:
     advice = [text for pattern, text in _ADVICE.items() if re.search(pattern, f"{line}\n{message}")]
     lines = [opening, f"    {line}"] if line else []
     lines += [] if met_a_blank(error) else [message]
-    return "\n".join([*lines, *(_right_spelling(error) or advice[:1])])
-
-
-def _right_spelling(error: BaseException) -> list[str]:
-    if not isinstance(error, AttributeError) or not error.name:
-        return []
-    return [
-        f"Did you mean {name}?" for name in get_close_matches(error.name, dir(error.obj), 1, 0.8)
-    ]
+    return "\n".join([*lines, *advice[:1]])
 
 
 def running_shell() -> Any:

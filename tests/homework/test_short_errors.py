@@ -36,7 +36,7 @@ ADVICE = {
     "total = totl + 1": "Check its spelling",
     "fit_line([1], [2], through_origin=true)": "capital letter",
     "fit.stderr[2]": "counts from 0",
-    "fit.rsquared": "Did you mean r_squared?",
+    "fit.rsquared": "the name after the dot",
 }
 # Each check follows its answer cell. The comments make the cells differ.
 CHECK = "check.line([1, 2], [2, 4], a=a, b=b)  # after "

@@ -26,7 +26,7 @@ _TOLD_APART = Tolerance(absolute=2 * _WITHIN.absolute)
 # Never x = 2, where doubling and squaring agree.
 _EASY_X = 1, *range(3, 10)
 # The sizes of the groups of tied values, in one list and in the other.
-_TIES = ([2], []), ([2], [2]), ([3], []), ([2], [3])
+_TIES: Any = ([2], []), ([2], [2]), ([3], []), ([2], [3])
 # In a single row, these mistakes give the right value.
 _NEED_SEVERAL_ROWS = {mistakes.PRODUCT_OF_SUMS, mistakes.SQUARE_OF_SUM, mistakes.SQUARE_OF_Y_SUM}
 

@@ -26,7 +26,7 @@ class _WeightedFit:
         points = list(zip(exact(x), exact(y), weights, strict=True))
         # Each row is one normal equation, then a row of the unit matrix, then the right side.
         # Elimination turns the unit matrix into the covariances.
-        rows = [
+        rows: Any = [
             [sum(w * u ** (p + q) for u, _, w in points) for q in powers]
             + [p == q for q in powers]
             + [sum(w * u**p * v for u, v, w in points)]
