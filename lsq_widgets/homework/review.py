@@ -46,17 +46,17 @@ def review_notebook(notebook: dict[str, Any]) -> Review:
     unknown = [needs.unknown for needs in follow_names([Code("own", text) for text in code])]
     typed = (normalise_roll_number(names_in(text).constants.get(ROLL_NUMBER)) for text in code)
     roll_numbers = list(filter(None, dict.fromkeys(typed)))
-    problems, unanswered, headings, names = [], [], [], set()
+    problems, unanswered, headings, names, found = [], [], [], set(), None
     for place, (cell, grade_id) in enumerate(zip(cells, ids, strict=True)):
-        if not grade_id:
-            headings += _HEADING.findall(cell.text) if cell.type == "markdown" else []
-        elif grade_id == ROLL_NUMBER_CELL:
+        if cell.type == "markdown" and not grade_id:
+            headings += _HEADING.findall(cell.text)
+        name = headings[-1] if headings else (grade_id or cell.grade_id).replace("_", " ")
+        if numbered := re.match(r"p(\d+)", grade_id):
+            name = f"Problem {numbered[1]}"
+        if grade_id == ROLL_NUMBER_CELL:
             if not roll_numbers and (_filled(cell) or not names_in(cell.text).is_readable):
                 problems.append('Put your roll number between quotes: ROLL_NUMBER = "...".')
-        else:
-            name = headings[-1] if headings else grade_id.replace("_", " ")
-            if numbered := re.match(r"p(\d+)", grade_id):
-                name = f"Problem {numbered[1]}"
+        elif grade_id:
             names.add(name)
             copies = [each for each in cells if _answer_id(each) == grade_id]
             # The marker still tells the kind of answer after the cell's type has been changed.
@@ -64,11 +64,14 @@ def review_notebook(notebook: dict[str, Any]) -> Review:
             if "<!--" in marker[0] if marker else cell.type != "code":
                 found = _review_written(copies, cells[place + 1 :])
             else:
-                found = _review_code(cells, place, copies, unknown)
+                # A cell that cannot be read may be the one that sets a name.
+                found = _review_code(cells, place, copies, set() if problems else unknown[place])
             if found == _UNANSWERED:
                 unanswered.append(name)
             elif found:
                 problems.append(f"{name}: {found}")
+        elif _is_test(cell) and unknown[place] - {ROLL_NUMBER} and not found:
+            unanswered.append(name)  # The answer's line, or its whole cell, was deleted.
 
     if len(roll_numbers) > 1:
         problems.append(
@@ -112,15 +115,15 @@ def _filled(*cells: SavedCell) -> set[str]:
 
 
 def _review_code(
-    cells: list[SavedCell], place: int, copies: list[SavedCell], unknown: list[set[str]]
+    cells: list[SavedCell], place: int, copies: list[SavedCell], unknown: set[str]
 ) -> str | None:
-    """`unknown` has the names that each cell reads, and that no cell sets."""
+    """`unknown` has the names that the answer reads, and that no cell sets."""
     names = names_in(text := cells[place].text)
     if not names.is_readable:
         return "Python cannot read a cell. Run it to see why."
     tests = {n: names_in(cell.text).needed for n, cell in enumerate(cells) if _is_test(cell)}
     # A name that a test asks for is another answer, which is reported in its own place.
-    if strangers := unknown[place].difference(*tests.values()):
+    if strangers := unknown.difference(*tests.values()):
         return why_unknown(min(strangers))
     blank = names.assigned - _filled(*copies, *filter(_is_added_code, cells))
     if names.assigned:
@@ -130,7 +133,7 @@ def _review_code(
         is_missing = names.read <= {"NotImplementedError"} and not any(
             _is_added_code(cell) and cell.text.strip() for cell in cells[place + 1 : place + 2]
         )
-    lacks = next((blank & tests[n] or unknown[n] - {ROLL_NUMBER} for n in tests if n > place), None)
+    lacks = next((blank & tests[n] for n in tests if n > place), None)
     return _UNANSWERED if is_missing or lacks or _PARTLY_FILLED_LIST.search(text) else None
 
 

@@ -81,6 +81,14 @@ def test_an_unreadable_cell_and_a_missing_one_are_reported():
     assert missing.startswith("Problem 4: the answer cell is missing")
 
 
+@pytest.mark.parametrize("metadata", [True, False])
+@pytest.mark.parametrize(("part", "number"), [("p1_sums", 1), ("p1_line", 1), ("p2_line", 2)])
+def test_a_deleted_answer_cell_leaves_its_own_problem_unanswered(part, number, metadata):
+    notebook = solved()
+    notebook.cells.remove(cell(notebook, f"{part}_answer"))
+    assert review(notebook, metadata) == Review("SAMPLE-001", [f"Problem {number}"], [])
+
+
 def test_another_homeworks_names_come_from_its_headings_or_grade_ids():
     cells = [
         new_code_cell("# answer: warm_up\nn = ..."),
