@@ -88,7 +88,7 @@ class Vote(Activity):
         """Each option, with a bar for each vote."""
         rows = "<tr><th><th><th>Before<th>Now" if votes[1:] else ""
         for n, text in enumerate(self.headings):
-            rows += f'<tr class="right-{n == self.truth}"><td>{n + 1}.<td>{typeset(text)}'
+            rows += f'<tr class="right-{n == self.truth}"><td width=30>{n + 1}.<td>{typeset(text)}'
             for answers in votes:
                 count = answers.count([n])
                 share = f"{count / len(answers):.0%}"

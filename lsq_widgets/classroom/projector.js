@@ -87,7 +87,8 @@ function steps() {
     for (const part of block.getClientRects()) {
       const middle = (part.left + part.width / 2 - left) / width;
       const step = [Math.floor(middle + slide.scrollLeft / slide.offsetWidth), block.group];
-      found[step] = step;
+      // A block's padding alone may spill into another column.
+      if (part.height > 12) found[step] = step;
     }
   }
   return Object.values(found);
