@@ -77,6 +77,9 @@ def test_work_goes_to_the_notebook_at_the_same_place_and_comes_back(site, tab):
     tab.js("find('#line')[0].scrollIntoView()")
     tab.wait("find('nav a')[1].search.endsWith('&cell=line')")
     follow(tab, "nav a", "Open as a notebook")
+    # In steps, since Python is slow to start on a busy computer.
+    tab.expect(".jp-Cell")
+    tab.expect(".lsq")
     tab.expect("#lsq-site[data-state=ready]")
     tab.wait(IN_VIEW, ".lsq[data-fresh=true] [data-curve=fit]", "ŷ = 3.8 + 0.2x")
     assert not tab.js(IN_VIEW, "h1", "Own")
