@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache, lru_cache
 from inspect import signature
+from itertools import takewhile
 from typing import Any, ClassVar, NamedTuple, Self
 
 from .answers import listed
@@ -141,16 +142,16 @@ def arguments_of(function: Any) -> dict[str, bool]:
 
 def call(function: Any, known: Mapping[str, Any]) -> Any:
     """Give a function what its arguments' names ask for. A plain value stands for itself."""
-    arguments = arguments_of(function)
-    for name, is_needed in arguments.items():
-        if is_needed and name not in known:
+    given = {}
+    for name, is_needed in arguments_of(function).items():
+        if name in known:
+            given[name] = known[name]
+        elif is_needed:
             raise QuestionError(
                 f"A function takes {name}, but nothing has that name. "
                 f"It may take {listed(known or ['no arguments'], 'or')}."
             )
-    if callable(function):
-        return function(**{name: known[name] for name in arguments if name in known})
-    return function
+    return function(**given) if callable(function) else function
 
 
 @dataclass(eq=False)
@@ -185,9 +186,8 @@ class Version:
         return {**self.numbers, **own}
 
     def others(self, part: Part) -> dict[str, Part]:
-        """The part that answers each name. Of two, it is the last before this one."""
-        place = self.parts.index(part) if part in self.parts else len(self.parts)
-        parts, data = self.parts[place + 1 :] + self.parts[:place], self.data_for(part)
+        """The earlier part that answers each name. Of two, it is the later one."""
+        parts, data = takewhile(lambda each: each is not part, self.parts), self.data_for(part)
         return {name: each for each in parts for name in each.labels if name not in data}
 
     def call(self, function: Any, part: Part, theirs: Any = ()) -> Any:

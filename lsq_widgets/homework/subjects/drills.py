@@ -5,14 +5,15 @@ Saved work of format 1 has only a seed, so a seed must always give the same poin
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from math import sqrt
+from operator import sub
 from typing import Any
 
 from .. import mistakes
 from ..dice import Dice
-from ..marking import Column, Expected, Tolerance, expect
+from ..marking import Column, Expected, Real, Slip, Tolerance, expect
 from ..parts import Number, Table
 from ..question import Question
-from ..version import Version
 from . import correlation, line
 from .correlation import mean_ranks, tie_terms, tied_groups
 from .draws import mistakes_differ, mistakes_show
@@ -31,7 +32,7 @@ _TIES: Any = ([2], []), ([2], [2]), ([3], []), ([2], [3])
 _NEED_SEVERAL_ROWS = {mistakes.PRODUCT_OF_SUMS, mistakes.SQUARE_OF_SUM, mistakes.SQUARE_OF_Y_SUM}
 
 
-def _cell(right: float, advice: str, *slips: tuple[mistakes.Mistake, float]) -> Expected:
+def _cell(right: Real, advice: str, *slips: Slip) -> Expected:
     return expect({"it": right}, advice, *(slip for slip in slips if slip[1] != right))
 
 
@@ -112,23 +113,16 @@ def _ranks(x: Column, y: Column) -> Expected:
     return replace(upwards, also=[downwards])
 
 
-def _differences(x: Column, y: Column) -> list[float]:
-    return [abs(u - v) for u, v in zip(mean_ranks(x), mean_ranks(y), strict=True)]
-
-
 def _squared_differences(x: Column, y: Column) -> Expected:
     advice = "Subtract one of this row's ranks from the other, and square the result."
-    unsquared = mistakes.D_NOT_SQUARED
-    return _joined(
-        [_cell(d * d, advice, (unsquared, d), (unsquared, -d)) for d in _differences(x, y)]
-    )
+    unsquared, differences = mistakes.D_NOT_SQUARED, map(sub, mean_ranks(x), mean_ranks(y))
+    return _joined([_cell(d * d, advice, (unsquared, d), (unsquared, -d)) for d in differences])
 
 
 def _sum_of_squares(x: Column, y: Column) -> Expected:
-    sizes = _differences(x, y)
-    return _cell(
-        sum(d * d for d in sizes), "Add up the d² column.", (mistakes.D_NOT_SQUARED, sum(sizes))
-    )
+    squares = _squared_differences(x, y).right.values()
+    unsquared = mistakes.D_NOT_SQUARED, sum(map(sqrt, squares))
+    return _cell(sum(squares), "Add up the d² column.", unsquared)
 
 
 def _correction(x: Column, y: Column) -> Expected:
@@ -194,14 +188,13 @@ def _drill(
 ) -> Question:
     def draw(dice: Dice, as_first_release: bool = False) -> dict[str, list[int]]:
         """Easy points on which every mistake shows. Since 0.2.0, none looks like another."""
-        points = candidates(dice)
-        while True:
-            numbers = dict(zip("xy", next(points), strict=True))
-            steps = [part.ways(Version([part], numbers))[0] for part in parts]
+        for x, y in candidates(dice):
+            steps = [part.right(x, y) for part in parts]
             if mistakes_show(_APART, *steps) and (
                 as_first_release or mistakes_differ(_TOLD_APART, *steps)
             ):
-                return numbers
+                break
+        return {"x": x, "y": y}
 
     strict = [replace(part, within=_WITHIN) for part in parts]
     return Question(task, title=title, draw=draw, table={"x": "x", "y": "y"}, parts=strict, **more)

@@ -41,10 +41,7 @@ class _WeightedFit:
         self.slope = self.params[-1]  # if it is a line
         self.dof = len(points) - len(powers)
         terms = list(zip(self.params, powers, strict=True))
-        self.fitted = [sum(c * u**p for c, p in terms) for u, _, _ in points]
-        self.chi_squared = sum(
-            w * (v - fitted) ** 2 for (_, v, w), fitted in zip(points, self.fitted, strict=True)
-        )
+        self.chi_squared = sum(w * (v - sum(c * u**p for c, p in terms)) ** 2 for u, v, w in points)
 
 
 def _fit(x: Column, y: Column, sigma: Column, *more: Any, **named: int) -> _WeightedFit:
@@ -95,7 +92,7 @@ def chi_squared(y: Column, fitted: Column, sigma: Column) -> Expected:
 
 def chi_squared_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
     fit, free = _fit(x, y, sigma), _fit(x, y, sigma, (0, 1))
-    total = chi_squared(y, fit.fitted, sigma)
+    total = chi_squared(y, [fit.slope * u for u in exact(x)], sigma)
     return Expected(
         {**total.right, DOF: fit.dof},
         [
