@@ -108,7 +108,7 @@ def test_no_code_is_on_show_and_hand_in_lists_every_gap(page):
     for gap in (
         "roll number is missing",
         "“Second” holds “1,234”",
-        "Problem 1, Problem 3, Problem 4",
+        "Problem 1, Problem 2, Problem 3, Problem 4",
     ):
         expect(report).to_contain_text(gap)
     expect(report).to_be_in_viewport()
