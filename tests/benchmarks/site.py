@@ -126,16 +126,17 @@ def visit_bare(page, host):
 def visit_lecture(page, host):
     """Seconds to the first live widget, and megabytes sent until the whole lecture has run."""
     Counting.sent.clear()
-    page.goto(f"{host}/course/")
-    live = page.locator(".lsq[data-fresh=true]").first
-    seconds = seconds_to(page, "Lecture 24", lambda: live.wait_for(state="attached"))
+    began = time.perf_counter()
+    visiting.open_notebook(page, f"{host}/course/", "notebooks/01_least_squares_line.ipynb")
+    page.locator(".lsq[data-fresh=true]").first.wait_for(state="attached")
+    seconds = time.perf_counter() - began
     visiting.wait_until(page, "ready")
     visiting.saved(page)
     return seconds, sum(Counting.sent) / 1e6
 
 
 def drag_under_a_parabola(page, host):
-    visiting.run(page, f"{host}/course/", "Parabola")
+    visiting.run(page, f"{host}/course/", "notebooks/99_parabola.ipynb")
     widget = settled(page.locator(".lsq"))
     x, y = centre(widget.locator(".lsq-point-handle"))
     page.mouse.move(x, y)

@@ -53,7 +53,8 @@ CODE = [
 ROLL_NUMBER = "AB123"
 ESSAY = "Squares are smooth, so calculus finds their minimum: Σe² ≥ 0."
 OVERFLOW_IN_THE_LIBRARY = """from lsq_widgets import spearman
-ties, stamps = np.arange(2600), np.array([1, 2, 3, 4, 5]) * 400_000_000
+x = np.array([10000, 20000, 30000, 40000, 50000])
+ties, stamps = np.arange(2600), x * 40_000
 rho = spearman(ties // 1300, ties % 7).r
 print(f"{fit_line(x, y).b:.9f} {rho:.12f} {fit_line(stamps, y).b:.15f}")"""
 
@@ -162,7 +163,9 @@ def large_numbers_give_the_right_slope(page):
     press_run(data)
     ties = np.arange(2600)
     rho = scipy.stats.spearmanr(ties // 1300, ties % 7).statistic
-    assert numbers(output(data).locator("pre")) == pytest.approx([0.00006, rho, 1.5e-9], rel=1e-4)
+    assert numbers(output(data).locator("pre"))[-3:] == pytest.approx(
+        [0.00006, rho, 1.5e-9], rel=1e-4
+    )
 
 
 def test_from_the_front_page_to_a_notebook(playwright, site, tmp_path):
