@@ -1264,9 +1264,9 @@ chi_squared_verdict = Question(
                 "in_bars": lambda y, fitted, sigma: [e / sigma for e in residuals_of(y, fitted)],
             },
             working=r"""
-                1. Find each residual, $y - \hat y$: {residuals}.
-                2. Divide each by {sigma}, to measure it in error bars: {in_bars}.
-                3. Square these numbers, and add them.
+                - Find each residual, $y - \hat y$: {residuals}.
+                - Divide each by {sigma}, to measure it in error bars: {in_bars}.
+                - Square these numbers, and add them.
                 """,
         ),
         Number(
