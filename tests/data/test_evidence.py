@@ -286,3 +286,17 @@ def test_columns_asked_for_by_name_do_not_choose_the_table_or_its_direction():
     assert read_pairs(TWO_TABLES, "t", "b", table=1).y.tolist() == [3, 4]
     assert read_pairs(square, "h", "w", across=True).y.tolist() == [2, 7, 3, 1]
     assert read_pairs(square, "a", "c", across=False).y.tolist() == [8, 3]
+
+
+def test_a_comma_that_cuts_out_numbers_as_well_as_the_spaces_do_is_asked_about():
+    text = "1,5 100,2\n2,5 200,4\n4,5 300,9"
+    with pytest.raises(AmbiguousTable, match="decimal comma or could separate"):
+        read_pairs(text)
+    assert read_pairs(text, decimal=",").y.tolist() == [100.2, 200.4, 300.9]
+
+
+def test_rows_laid_across_may_give_their_units_and_name_a_mistyped_cell():
+    pairs = read_pairs("t,s,1,2,4,7\nv,m/s,3,5,9,15")
+    assert (pairs.x_label, pairs.y_label, pairs.y.tolist()) == ("t (s)", "v (m/s)", [3, 5, 9, 15])
+    with pytest.raises(DataError, match="y at position 2: “abc” is not a number"):
+        read_pairs("x,1,2,4,7,9\ny,3,abc,9,15,19")

@@ -59,7 +59,7 @@ def lined_up(
     full = next((row for row in body if len(row.cells) == usual), body[0])
     for row in body:
         lacking = full.cells[len(row.cells) :] if separator == " " and len(row.cells) > 1 else []
-        if len(row.cells) != usual and any(map(is_value, [row.cell(usual), *lacking])):
+        if any(map(is_value, [row.cell(usual), *lacking])):
             text = quoted((", " if separator == POINTS else separator).join(row.cells))
             raise DataError(
                 f"Line {row.line}, {text}, has {len(row.cells)} entries where the table has "
