@@ -25,7 +25,7 @@ _HOMES = {
     "plot_side_by_side": "display.figures",
     "show_working": "display.working",
     "CorrelationExplorer": "widgets.correlation.widget",
-    "DataTable": "widgets.table",
+    "DataTable": "widgets.table.widget",
     "FitExplorer": "widgets.explorer.widget",
     "HandIn": "widgets.hand_in",
     "IntervalBench": "widgets.intervals.widget",

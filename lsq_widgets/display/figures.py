@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..data import DataError
-from ..data.pairs import Floats
+from ..data import DataError, Floats
 from ..data.tables.labels import split_label
 from ..fitting import FAMILIES, Fit, format_number
 from ..fitting.summary import parameter_rows

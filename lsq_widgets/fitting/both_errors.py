@@ -9,8 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..data import DataError
-from ..data.pairs import Floats
+from ..data import DataError, Floats
 from .exact import Polynomial
 from .polynomial import Solution
 from .roots import lowest_dip

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data import DataError, Pairs
-from ..data.pairs import Floats, Numbers, as_numbers
+from ..data import DataError, Floats, Numbers, Pairs, as_numbers
 from .exact import square_root, to_float
 from .notation import in_full, short_of_one
 from .polynomial import Solution, given_pairs

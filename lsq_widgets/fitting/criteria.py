@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.pairs import Floats
+from ..data import Floats
 from .exact import Integers, Polynomial, scaled
 from .polynomial import Solution
 from .spread import relative_weights

@@ -11,8 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from ..data import DataError, Pairs
-from ..data.pairs import Floats
+from ..data import DataError, Floats, Pairs
 from .exact import to_float
 from .family import LOGARITHM, Family, Parameter
 from .fit import Fit

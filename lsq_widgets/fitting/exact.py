@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.pairs import Floats
+from ..data import Floats
 
 Integers = NDArray[Any]  # of Python ints
 _WIDE = Context(prec=30)

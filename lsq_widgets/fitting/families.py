@@ -5,8 +5,7 @@ To add a curve that a substitution makes straight, add one `Curve` to it.
 
 import numpy as np
 
-from ..data.errors import DataError, quoted
-from ..data.pairs import Numbers, Pairs
+from ..data import DataError, Numbers, Pairs, quoted
 from .curves import Curve
 from .family import LOGARITHM, Parameter, Substitution
 from .fit import Fit

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..data import DataError
-from ..data.pairs import Floats
+from ..data import DataError, Floats
 from .notation import in_full, shifted_x
 
 
@@ -78,10 +77,6 @@ class Family:
     @property
     def log_x(self) -> bool:
         return self.x_substitution is LOGARITHM
-
-    def worked_as(self, degree: int = 2) -> str | None:
-        """The model that `show_working` takes for it, or None if it is not worked by hand."""
-        return {1: "line", 2: "parabola"}.get(degree) if self.has_degree else self.name
 
 
 class _Logarithm(Substitution):

@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..data.errors import DataError, DataWarning, quoted
-from ..data.pairs import (
+from ..data import (
+    DataError,
+    DataWarning,
     Floats,
     Numbers,
     as_numbers,
     check_paired,
     error_bars,
     is_single,
+    quoted,
     read_only,
 )
 from .notation import in_full

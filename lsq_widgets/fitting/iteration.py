@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data import DataError
-from ..data.pairs import Floats
+from ..data import DataError, Floats
 from .spread import length
 
 Curve = Callable[[Floats], Floats]

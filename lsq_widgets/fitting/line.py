@@ -6,8 +6,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import NoReturn
 
-from ..data.errors import DataError, quoted
-from ..data.pairs import Numbers, Pairs, check_paired, error_bars
+from ..data import DataError, Numbers, Pairs, check_paired, error_bars, quoted
 from .both_errors import york_line
 from .criteria import best_line
 from .exact import to_float

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data import DataError
-from ..data.pairs import Floats
+from ..data import DataError, Floats
 from .exact import Scaled, eliminate, scaled, square_root, to_float
 from .fit import Fit
 from .spread import Spread, relative_weights

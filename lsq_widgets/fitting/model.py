@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data import DataError, Pairs
-from ..data.pairs import Floats, Numbers, as_numbers, is_single
+from ..data import DataError, Floats, Numbers, Pairs, as_numbers, is_single
 from .family import Family, Parameter
 from .fit import Fit
 from .iteration import Search

@@ -7,7 +7,7 @@ from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
-from ..data.pairs import Floats
+from ..data import Floats
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.errors import DataError, quoted
-from ..data.pairs import Floats, Numbers
+from ..data import DataError, Floats, Numbers, quoted
 from .exact import Scaled, combination, eliminate, scaled, square_root
 from .family import Family, Parameter
 from .fit import Fit

@@ -7,8 +7,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from ..data.errors import DataError, quoted
-from ..data.pairs import Floats, Numbers, Pairs, check_paired
+from ..data import DataError, Floats, Numbers, Pairs, check_paired, quoted
 from .exact import Polynomial, scaled, to_float
 from .family import Family, Parameter
 from .fit import Fit

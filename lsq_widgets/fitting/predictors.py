@@ -6,8 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ..data.errors import DataError, quoted
-from ..data.pairs import Floats, Numbers, Pairs, as_numbers, check_paired, is_single, read_only
+from ..data import (
+    DataError,
+    Floats,
+    Numbers,
+    Pairs,
+    as_numbers,
+    check_paired,
+    is_single,
+    quoted,
+    read_only,
+)
 
 
 @dataclass(frozen=True)

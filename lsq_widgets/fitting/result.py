@@ -9,8 +9,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from ..data import DataError
-from ..data.pairs import Floats, Numbers, as_numbers, is_single, read_only
+from ..data import DataError, Floats, Numbers, as_numbers, is_single, read_only
 from .family import Family, Parameter
 from .notation import Form, format_number, in_full, write_equation
 from .predictors import Predictors

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..data import DataError
-from ..data.pairs import Floats
+from ..data import DataError, Floats
 from .notation import format_number, in_full
 
 

@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..data.errors import DataError, quoted
-from ..data.pairs import Floats
+from ..data import DataError, Floats, quoted
 
 if TYPE_CHECKING:
     from uncertainties import UFloat

@@ -328,3 +328,11 @@ def test_no_line_inside_a_pasted_column_is_dropped(odd):
 def test_pasted_timestamps_do_not_swallow_the_next_column():
     rows = [["2026-03-01T10:00:00Z", "2"], ["2026-03-01T10:01:00Z", "5"]]
     assert paste(DataTable(), "\n".join(map(",".join, rows)))["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    ("degree", "words"), [(1, "straight line"), (2, "Fitting the parabola"), (3, "goes up to")]
+)
+def test_a_polynomial_is_worked_by_hand_up_to_the_parabola(degree, words):
+    table = DataTable([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], family="polynomial", degree=degree)
+    assert words in table.result["working"]

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...data.errors import DataError, quoted
-from ...data.pairs import Numbers, Pairs
+from ...data import DataError, Numbers, Pairs, quoted
 from ...fitting import FAMILIES, Correlation, Fit, pearson, spearman
 from ...fitting.polynomial import given_pairs
 from .correlation import pearson_steps, spearman_steps

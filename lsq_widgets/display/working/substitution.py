@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ...data import DataError, Pairs
-from ...data.errors import listed
+from ...data import DataError, Pairs, listed
 from ...fitting import Fit
 from .equations import normal_equations, solved
 from .markup import answer, displayed, in_math, step

@@ -1,5 +1,1 @@
 """The DataTable widget."""
-
-from .widget import DataTable
-
-__all__ = ["DataTable"]

@@ -1,10 +1,9 @@
 """What the text in a DataTable's cells comes to."""
 
-from lsq_widgets.data import Pairs
-from lsq_widgets.data.errors import listed
-from lsq_widgets.data.tables.columns import Fault, read_columns
-from lsq_widgets.data.tables.rows import Row
-from lsq_widgets.widgets.core.widget import Json
+from ...data import Pairs, listed
+from ...data.tables.columns import Fault, read_columns
+from ...data.tables.rows import Row
+from ..core.widget import Json
 
 _MOST_ROWS_NAMED = 50
 

@@ -7,14 +7,13 @@ Each gives a block of cells for js/state.js to fill in. A block that is a whole 
 import base64
 from collections.abc import Collection, Sequence
 
-from lsq_widgets.data import Table, read_table
-from lsq_widgets.data.errors import quoted
-from lsq_widgets.data.tables.ambiguity import Answers, checked
-from lsq_widgets.data.tables.choosing import SIGMA_HEADING
-from lsq_widgets.data.tables.pastes import read_paste
-from lsq_widgets.data.tables.rows import Row
-from lsq_widgets.widgets.core.widget import Json
-from lsq_widgets.widgets.table.cells import columns_in_use
+from ...data import Table, quoted, read_table
+from ...data.tables.ambiguity import Answers, checked
+from ...data.tables.choosing import SIGMA_HEADING
+from ...data.tables.pastes import read_paste
+from ...data.tables.rows import Row
+from ..core.widget import Json
+from .cells import columns_in_use
 
 
 def _for_the_reader(answers: Json) -> Answers:

@@ -3,10 +3,10 @@
 import re
 import warnings
 
-from lsq_widgets.data import DataError, parse_number
-from lsq_widgets.fitting import Fit, with_error
-from lsq_widgets.widgets.core.curves import prediction
-from lsq_widgets.widgets.core.widget import Json, in_words
+from ...data import DataError, parse_number
+from ...fitting import Fit, with_error
+from ..core.curves import prediction
+from ..core.widget import Json, in_words
 
 
 def _y_from_x(fit: Fit, typed: str) -> Json:

@@ -2,27 +2,25 @@
 
 import base64
 
-from lsq_widgets.data import DataError
-from lsq_widgets.display.typeset import typeset
-from lsq_widgets.display.working import show_working
-from lsq_widgets.fitting import FAMILIES, Fit
-from lsq_widgets.widgets.core.widget import Json, in_words
+from ...data import DataError
+from ...display.typeset import typeset
+from ...display.working import show_working
+from ...fitting import Fit
+from ..core.widget import Json, in_words
 
 
 def working(fit: Fit, work: Json) -> str:
     """The working by hand, in Markdown, or why there is none."""
-    family = FAMILIES[work["family"]]
-    model = family.worked_as(work["degree"])
     if fit.sigma is not None:
         return "The working by hand gives every point equal weight. Set σ to *unused*."
-    if model is None:
+    if fit.model == "polynomial":
         return "The working by hand goes up to the parabola, degree 2."
-    if family.log_y and not work["byLogs"]:
+    if fit.family.log_y and not work["byLogs"]:
         return (
             "The direct fit is found by repeated improvement, not by a formula. Tick "
             "*Compare with the fit by logarithms* for the method that can be worked by hand."
         )
-    steps = show_working(fit.x, fit.y, model=model).markdown
+    steps = show_working(fit.x, fit.y, fit.model).markdown
     if fit.notes:
         return (
             f"The rows here are numbered again: they count only the points in the fit.\n\n{steps}"
@@ -44,7 +42,7 @@ def saved_file(fit: Fit, work: Json, ending: str) -> Json:
         summary = fit.summary()
         content = (summary.latex if ending == "tex" else summary.text + "\n").encode()
     else:
-        from lsq_widgets.display.figures import plot_fit
+        from ...display.figures import plot_fit
 
         # Two points without error bars leave nothing to measure a band by.
         band = work["band"] and (fit.dof > 0 or fit.sigma is not None)

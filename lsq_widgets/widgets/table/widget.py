@@ -8,13 +8,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lsq_widgets.data import AmbiguousTable, DataError, Pairs
-from lsq_widgets.data.errors import listed
-from lsq_widgets.data.pairs import Numbers
-from lsq_widgets.data.tables.rows import MAX_BYTES, MAX_ROWS, check_row_count
-from lsq_widgets.data.tables.table import warn_of
-from lsq_widgets.fitting import MENU, Fit, format_number
-from lsq_widgets.widgets.core.curves import (
+from ...data import AmbiguousTable, DataError, Numbers, Pairs, listed
+from ...data.tables.rows import MAX_BYTES, MAX_ROWS, check_row_count
+from ...data.tables.table import warn_of
+from ...fitting import MENU, Fit, format_number
+from ..core.curves import (
     as_rows,
     chosen_fit,
     describe_fit,
@@ -24,12 +22,12 @@ from lsq_widgets.widgets.core.curves import (
     spoken,
     starting_choice,
 )
-from lsq_widgets.widgets.core.plots import fit_plots
-from lsq_widgets.widgets.core.widget import Json, PairsWidget
-from lsq_widgets.widgets.table.cells import columns_in_use, read_cells
-from lsq_widgets.widgets.table.importing import pasted, uploaded
-from lsq_widgets.widgets.table.reading_off import read_off
-from lsq_widgets.widgets.table.report import open_section, saved_file
+from ..core.plots import fit_plots
+from ..core.widget import Json, PairsWidget
+from .cells import columns_in_use, read_cells
+from .importing import pasted, uploaded
+from .reading_off import read_off
+from .report import open_section, saved_file
 
 MOST_DRAWN = 2000
 MOST_MARKED = 2000
