@@ -214,15 +214,13 @@ def test_the_marker_sees_rubric_stray_text_and_photographs_and_scripts_stay_text
     served = page.request.get(unmarked.origin + handwritten)
     assert (served.body(), served.headers["content-type"]) == (b"%PDF-", "application/pdf")
     unmarked.open(page, "/student/one")
-    expect(page.get_by_text("swapped a and b").first).to_be_hidden()
-    page.get_by_label("Show the whole notebook").check()
     for words in (f"Printed {SCRIPT}", f"ValueError: {SCRIPT}", "swapped a and b"):
         expect(page.get_by_text(words).first).to_be_visible()
     assert page.evaluate("window.ran") is None
 
 
 def test_nothing_is_served_without_the_token_or_changed_from_another_site(unmarked):
-    paths = ("/", "/?token=é", "/question/p5", "/student/one", "/feedback/one", "/file/a")
+    paths = ("/", "/?token=é", "/question/p5", "/student/one", "/file/a")
     assert {requests.get(unmarked.origin + path).status_code for path in paths} == {403}
     with requests.Session() as marker:
         assert "token" not in marker.get(unmarked.address).url
@@ -272,18 +270,16 @@ def test_a_class_is_marked_by_keyboard_alone(page, room):
     expect(page.get_by_role("heading", name="Nothing is left to mark")).to_be_visible()
 
     page.get_by_role("link", name="four").click()
-    page.get_by_label("Show the whole notebook").check()
     automatic = page.locator("form[data-part=p9]")
     automatic.get_by_label("Mark of 3").fill("1")
     automatic.get_by_label("Extra credit").fill("4")
     page.keyboard.press("Enter")
     automatic.get_by_role("button", name="Give it all the same").click()
-    expect(page.locator("summary", has_text="Problem 9")).to_contain_text("1/3 + 4")
-    page.get_by_role("link", name="Their feedback").click()
-    expect(page.get_by_text("Your instructor changed this mark from 3 to 1.")).to_be_visible()
+    expect(automatic).to_contain_text("✓ Saved")
 
     assert "Everything is marked" in room.stop()
     assert room.totals() == {"four": "29.5", "one": "27", "three": "30", "two": "30.5"}
+    assert "Your instructor changed this mark from 3 to 1." in room.feedback("four")
     assert "Say why <math" in room.feedback("one")
     assert "<b>0 / 2</b> Not answered" in room.feedback("three")
 

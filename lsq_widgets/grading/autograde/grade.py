@@ -16,7 +16,7 @@ from ..sandbox.launcher import Launcher
 from ..sandbox.session import Session
 from .fingerprint import limits_digest
 from .handed_in import HandedIn
-from .holds import Hold, find_holds
+from .holds import find_holds
 from .judge import Judge
 from .placement import Plan
 from .result import gather
@@ -56,7 +56,7 @@ class Grader:
         roll_numbers = [true] if true else list(dict.fromkeys([*typed, *in_force]))
         if len(roll_numbers) > 1:
             reason = f"it sets the roll numbers {some(roll_numbers)}, and was marked on the first"
-            holds.insert(0, Hold(reason, _SAY_THE_ROLL_NUMBER))
+            holds.insert(0, (reason, _SAY_THE_ROLL_NUMBER))
         was_tried = any(
             result.verdicts[part.name].lost_marks and not all(cell.is_blank for cell in cells)
             for part, cells in handed.parts.items()
@@ -64,7 +64,7 @@ class Grader:
         )
         if needs_roster and was_tried and (listed or not roll_numbers):
             reason = "its roll number cannot be read, and it lost marks on its own numbers"
-            holds.append(Hold(reason, _SAY_THE_ROLL_NUMBER))
+            holds.append((reason, _SAY_THE_ROLL_NUMBER))
         notes = [f"no roll number in quotes, so the roster's {listed} was used"] if listed else []
         hold, remedy = holds[0] if holds else ("", "")
         return replace(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from lsq_widgets.notebook.names import names_in
 
@@ -15,31 +14,28 @@ from .stray_text import answers_in_text
 _VERSION_WARNING = re.compile("(Deprecation|Future)Warning")
 
 
-class Hold(NamedTuple):
-    reason: str
-    remedy: str
-
-
-def find_holds(handed: HandedIn, result: Result) -> Iterator[Hold]:
-    """The first is the one to report."""
+def find_holds(handed: HandedIn, result: Result) -> Iterator[tuple[str, str]]:
+    """Reasons and their remedies. The first is the one to report."""
     cells, verdicts = handed.cells, result.verdicts
     if handed.fault:
-        yield Hold(handed.fault, "Ask for the file again")
+        yield (handed.fault, "Ask for the file again")
     if lost := [c for c in cells if c.is_test and verdicts[c.name].lost_marks]:
         if names := some(answers_in_text(cells)):
             reason = f"it gives {names} in a text cell, which does not run"
-            yield Hold(reason, "Grade a mended copy")
+            yield (reason, "Grade a mended copy")
         yield from _doubts_about_runs(cells, lost)
     # If a part waits for the marker, they are shown the files.
     is_zero = all(verdict.score == 0 for verdict in verdicts.values())
     if handed.documents and is_zero and any(verdict.unanswered for verdict in verdicts.values()):
-        yield Hold(
+        yield (
             "the notebook earns nothing, but the answers may be in a file that came with it",
             "Read that file (lsq attempts), accept the work, and give its marks in lsq mark",
         )
 
 
-def _doubts_about_runs(cells: list[Placed], failed_tests: list[Placed]) -> Iterator[Hold]:
+def _doubts_about_runs(
+    cells: list[Placed], failed_tests: list[Placed]
+) -> Iterator[tuple[str, str]]:
     """Only a cell that ran before or in a failed test can have cost marks."""
     answered_at = 0
     for cell in cells[: cells.index(failed_tests[-1]) + 1]:
@@ -47,25 +43,25 @@ def _doubts_about_runs(cells: list[Placed], failed_tests: list[Placed]) -> Itera
         if cell.by_student and cell.outcome.was_run:
             answered_at = cell.saved.run_order
         if cell.is_test and (run.value or 0) < 0:
-            yield Hold(
+            yield (
                 f"the test {cell.name} ends in a negative number, which nbgrader gives full marks",
                 "End the test in max(0, ...) and grade again",
             )
         if cell.is_test and run.warned and _VERSION_WARNING.search(str(run.outputs)):
-            yield Hold(
+            yield (
                 f"the test {cell.name} failed on a warning that depends on a package's version",
                 "Install the version that students have, and grade again",
             )
         for failure in cell.outcome.failures:
             if failure.trouble:
-                yield Hold(
+                yield (
                     f"it lost marks after {cell.name} {failure.trouble}",
                     "Grade again, with a higher limit if the code is right",
                 )
             elif failure.was_caught and not cell.by_student and cell not in failed_tests:
                 continue  # The homework's own code expected this error.
             elif _may_be_this_computer(cell, failure, answered_at, cells):
-                yield Hold(
+                yield (
                     f"it lost marks after an error in {cell.name} that may be the grader's "
                     f"({failure.error_name}: {failure.message})",
                     "If it needs a package, a file or a newer Python, add that and grade again",

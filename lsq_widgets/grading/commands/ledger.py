@@ -1,6 +1,5 @@
 """One homework as it stands: its students, their results and marks, and so their grades."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,7 +15,6 @@ from ..model import (
     GradingError,
     Inbox,
     Limits,
-    Mark,
     Marks,
     Policy,
     Result,
@@ -131,34 +129,6 @@ class Ledger:
         standings = (self._standing(student, self.last_result) for student in self.students)
         totals = {s.student.id: s.total for s in standings if s.total is not None}
         return totals | dict(self.records.last_written.totals)
-
-    def give(
-        self,
-        student: Student,
-        name: str,
-        *,
-        score: float | None,
-        extra_credit: float,
-        comment: str,
-        marker: str,
-        seen: int,
-        answer: str | None = None,
-    ) -> Standing:
-        """`seen` is the revision of the mark that the marker saw, and `answer` that of the work."""
-        now = self.standing(student)
-        part = now.grade.parts.get(name) if now.grade else None
-        # A cell that earns no marks can still get a comment.
-        answer_now, points = (part.verdict.answer, part.verdict.points) if part else ("", 0)
-        is_other = part and answer not in (None, answer_now)
-        if now.grade is None or now.student.counted != student.counted or is_other:
-            raise GradingError("This work has changed since the page was loaded. Reload the page.")
-        if not any(name == cell.name for cell in self.assignment.cells):
-            raise GradingError(f"{self.assignment.name} has no part called {name}.")
-        if not (0 <= (score or 0) <= points and 0 <= extra_credit < math.inf):
-            raise GradingError(f"A mark is from 0 to {number(points)}. Give more as extra credit.")
-        mark = Mark(score, extra_credit, comment, answer_now, points, marker)
-        self.records.give(now.student, name, mark, seen)
-        return self.standing(student)
 
     def with_hold_of(self, result: Result, student: Student) -> Student:
         """Not held if the instructor has accepted this very reason, with this very score."""

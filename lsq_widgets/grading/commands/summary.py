@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from lsq_widgets import lms
 
 from ..model import Standing, Status, number, settle_command
-from ..reports.class_report import common_mistakes
 from .ledger import Ledger
 from .terminal import MOST_LISTED, counted, listed, say, say_of, shown
 
@@ -16,7 +15,7 @@ _STEPS = {
 
 
 def summarise(ledger: Ledger, standings: list[Standing]) -> None:
-    course, assignment, name = ledger.course, ledger.assignment, ledger.assignment.name
+    course, name = ledger.course, ledger.assignment.name
     counts = Counter(standing.status for standing in standings)
     say(f"\n{name}: {counted(len(standings), 'student')}", "bold")
     for status, meaning, style in (
@@ -28,12 +27,6 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
         if counts[status]:
             say(f"{counts[status]:5} {meaning}", style)
     grades = [(standing, standing.grade) for standing in standings if standing.grade]
-    if grades:
-        mean = round(sum(grade.auto_score for _, grade in grades) / len(grades), 1)
-        say(f"Mean automatic score: {number(mean)} of {number(assignment.auto_max)}.")
-    for mistake in common_mistakes(assignment, standings)[:1]:
-        facts = "; ".join(filter(None, [counted(mistake.students, "student"), mistake.lesson]))
-        say(f"Commonest mistake: {mistake.name} ({facts}).")
     say_of("Missing", [s for s in standings if s.status == Status.MISSING])
     if ledger.test_students:
         say(f"Left out, as the LMS's Test Student: {', '.join(ledger.test_students)}.")

@@ -58,8 +58,8 @@ def _reasons(assignment: Assignment, cell: Cell, part: PartGrade, kind: str) -> 
         return []
     verdict, lines = part.verdict, []
     if kind == "changed":
-        was = "" if verdict.score is None else f" from {number(verdict.score)}"
-        lines.append(f"Your instructor changed this mark{was} to {number(part.mark)}.")
+        was, now = number(verdict.score), number(part.mark)
+        lines.append(f"Your instructor changed this mark from {was} to {now}.")
         lines += ["The automatic check said:"] if verdict.hint else []
     if verdict.hint:
         lines += verdict.hint.splitlines()

@@ -36,10 +36,6 @@ _MACRO = re.compile(
 _TAG = re.compile(r"""</?([A-Za-z][\w-]*+)(?:[^<>"']|"[^"]*"|'[^']*')*+>""")
 _SOURCE = re.compile(r"""\ssrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _ASIDE = re.compile("\ue000\\d+\ue001")
-_WRAPPING_ROW = (
-    '<span style="display:flex;flex-wrap:wrap;gap:0 2em;justify-content:safe center;'
-    'align-items:baseline">{}</span>'
-)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _TAGS = (nh3.ALLOWED_TAGS | {"font", "big", "tfoot"}) - {"img", "area", "map", "nav"}
 _CLEANER = nh3.Cleaner(
@@ -134,9 +130,7 @@ class _Page:
     def _formula(self, latex: str, *, block: bool) -> str:
         self.macros |= dict(_MACRO.findall(latex))
         latex = re.sub(r"\\(?:[A-Za-z]+|.)", self._expand, _MACRO.sub("", latex))
-        pieces = _side_by_side(latex) if block else [latex]
-        shown = [mathml(piece.strip(), block=block) for piece in pieces if piece.strip()]
-        return _WRAPPING_ROW.format("".join(shown)) if len(shown) > 1 else "".join(shown)
+        return mathml(latex.strip(), block=block) if latex.strip() else ""
 
     def _expand(self, command: re.Match[str]) -> str:
         if command[0] not in self.macros or self.expanded > _LONGEST_TYPESET:
@@ -172,12 +166,3 @@ def _closing(text: str, opening: re.Match[str]) -> re.Match[str] | None:
             within_braces = found
         depth = max(0, depth + {"{": 1, "}": -1}.get(found[0], 0))
     return within_braces
-
-
-def _side_by_side(latex: str) -> list[str]:
-    """Formulas that only a wide gap joins, so that a phone can put them on separate lines."""
-    pieces = re.split(r"\\qquad\b", latex)
-    is_one = re.search(r"\\(begin|left|newline|\\)", latex) or any(
-        piece.count("{") != piece.count("}") for piece in pieces
-    )
-    return [latex] if is_one else pieces

@@ -13,6 +13,7 @@ import pytest
 
 from lsq_widgets.course.term import open_homework
 from lsq_widgets.grading.commands.ledger import Ledger
+from lsq_widgets.grading.model import Mark
 from lsq_widgets.grading.store import MarkConflict, Records
 from tests.course.scratch import edit_notebook, git, put, snapshot
 from tests.grading.classes import (
@@ -176,14 +177,20 @@ def test_a_mark_given_in_both_places_waits_for_a_decision(room):
     room.grade({"one/hw1.ipynb": work("R1")})
     room.mark("one", p7=0)
     ledger = Ledger(open_homework(room.folder, "hw1"))
-    given = {"extra_credit": 0, "comment": "Here.", "marker": "First", "seen": 0}
-    ledger.give(ledger.students[0], "p5", score=2, **given)
+    (student,) = ledger.students
+    verdict = ledger.result(student).verdicts["p5"]
+
+    def give(score, seen):
+        mark = Mark(score, 0, "Here.", verdict.answer, verdict.points, "First")
+        ledger.records.give(student, "p5", mark, seen)
+
+    give(2, seen=0)
     with pytest.raises(MarkConflict, match="First"):
-        ledger.give(ledger.students[0], "p5", score=1, **given)
+        give(1, seen=0)
     room.mark("one", p5=3)
     room.lsq("export", "hw1", fails=True)
     assert "in Formgrader and in lsq mark (2, 'Here.')" in room.rows()["one"]["note"]
-    ledger.give(ledger.students[0], "p5", score=4, **given | {"seen": 2})
+    give(4, seen=2)
     room.lsq("export", "hw1")
     with room.gradebook() as book:
         assert book.find_submission("hw1", "one").score == 30 == float(room.rows()["one"]["total"])

@@ -68,12 +68,6 @@ def test_macros_add_a_limited_amount_to_a_text():
     assert 200 < html.count("<mi>x</mi>") < 21_000 and r"<code>\a\a\a</code>" in html
 
 
-def test_formulas_side_by_side_can_wrap_but_one_formula_stays_whole():
-    assert prose(r"$$n = 6, \qquad \sum x = 30$$").count("<math") == 2
-    for whole in (r"\frac{a \qquad b}{c}", r"\left( a \qquad b \right)", r"a \qquad b \\ c"):
-        assert prose(f"$${whole}$$").count("<math") == 1
-
-
 def test_html_that_formats_text_is_kept():
     html = prose("e<sup>2</sup><br>~~no~~ <font color=red>yes</font><!-- answer: p5 -->")
     assert html == '<p>e<sup>2</sup><br><s>no</s> <font color="red">yes</font></p>\n'

@@ -12,8 +12,9 @@ def give(room, who, score, part="p5"):
     """As `lsq mark` saves it."""
     ledger = Ledger(open_homework(room.folder, "hw1"))
     student = next(student for student in ledger.students if student.id == who)
-    seen = ledger.records.marks(student).parts.get(part, Mark()).revision
-    ledger.give(student, part, score=score, extra_credit=0, comment="", marker="", seen=seen)
+    verdict = ledger.result(student).verdicts[part]
+    mark = Mark(score, answer=verdict.answer, points=verdict.points)
+    ledger.records.give(student, part, mark, ledger.records.marks(student).of(part).revision)
 
 
 def totals(room):

@@ -156,7 +156,8 @@ def test_lsq_mark_follows_the_settings_and_the_homework_while_it_runs(room):
         refused = post_mark(server, marker, page, "two", "4")
         assert not refused.ok and "lsq grade hw1" in refused.text
         room.lsq("grade", "hw1")
-        assert post_mark(server, marker, page, "two", "2").json()["heading"] == "2/4"
+        assert "from 0 to 4" in post_mark(server, marker, page, "two", "5").text
+        assert post_mark(server, marker, page, "two", "2").json()["score"] == "2"
         put(room.folder / "course.toml", LATE_RULE.replace("10", "50"))
     finally:
         server.stop()

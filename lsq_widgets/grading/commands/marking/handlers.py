@@ -6,9 +6,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote
 
-from ...model import Standing, digest, number
-from ...reports.feedback import feedback_page
-from ...reports.problems import problems
+from ...model import Mark, Standing, digest, number
 from ...store import MarkConflict
 from .access import Guarded
 from .pages import SHOWN_PICTURES, TEMPLATES
@@ -92,21 +90,7 @@ class Question(Page):
 
 class Notebook(Page):
     def get(self, key: str) -> None:
-        standing = self.graded(key)
-        found = problems(self.assignment, self.ledger.result(standing.student))
-        self.show("student.html.j2", standing=standing, problems=found)
-
-
-class NextStudent(Page):
-    def get(self, key: str) -> None:
-        later = [s.student.key for s in self.mine(start=key) if waits(s) and s.student.key != key]
-        self.redirect(f"/student/{quote(later[0], safe='')}" if later else "/")
-
-
-class Feedback(Page):
-    def get(self, key: str) -> None:
-        standing = self.graded(key)
-        self.finish(feedback_page(self.assignment, standing, self.ledger.result(standing.student)))
+        self.show("student.html.j2", standing=self.graded(key))
 
 
 class HandedInFile(Page):
@@ -130,32 +114,26 @@ class GiveMark(Page):
 
     def post(self, key: str, name: str) -> None:
         self.require_part(name)
-        standing = self.graded(key)
-        assert standing.grade
-        verdict = standing.grade.parts[name].verdict
-        if self.get_body_argument("work") != f"{verdict.answer}/{number(verdict.points)}":
-            self.refuse(412, "This work was graded again after the page was opened. Reload it.")
-        typed: dict[str, Any] = {
-            "score": typed_number(self.get_body_argument("score")),
-            "extra_credit": typed_number(self.get_body_argument("extra")) or 0,
-            "comment": self.get_body_argument("comment"),
-        }
-        student = standing.student
-        mark = self.ledger.records.marks(student).of(name)
-        if mark.version == self.get_body_argument("seen"):
+        # As the work stands now, as another command may have graded it again.
+        standing = self.ledger.standing(self.graded(key).student)
+        verdict = standing.grade and standing.grade.parts[name].verdict
+        field = self.get_body_argument
+        if not verdict or field("work") != f"{verdict.answer}/{number(verdict.points)}":
+            self.refuse(412, "This work has changed since the page was opened. Reload the page.")
+        score, extra = typed_number(field("score")), typed_number(field("extra")) or 0
+        if (score or 0) > verdict.points:
+            self.refuse(
+                422, f"A mark is from 0 to {number(verdict.points)}. Give more as extra credit."
+            )
+        student, mark, comment = standing.student, standing.marks.of(name), field("comment")
+        if mark.version == field("seen"):
+            given = Mark(score, extra, comment, verdict.answer, verdict.points, self.marker)
             with suppress(MarkConflict):
-                self.ledger.give(
-                    student,
-                    name,
-                    **typed,
-                    marker=self.marker,
-                    seen=mark.revision,
-                    answer=verdict.answer,
-                )
+                self.ledger.records.give(student, name, given, mark.revision)
         standing = self.marking.standings[key] = self.ledger.standing(student)
         mark = standing.marks.of(name)
-        # It is no conflict if a request is sent again, as its answer was lost, and meets its mark.
-        if any(getattr(mark, field) != typed[field] for field in typed):
+        # A request is sent again if its reply was lost. It then finds its own mark: no conflict.
+        if (mark.score, mark.extra_credit, mark.comment) != (score, extra, comment):
             self.set_status(409)
         macros: Any = TEMPLATES.get_template("marks.html.j2").module
         reply = {
@@ -164,7 +142,6 @@ class GiveMark(Page):
             "comment": mark.comment,
             "seen": mark.version,
             "marker": mark.marker,
-            "heading": macros.earned(standing, name),
             "preview": macros.preview(mark.comment),
             "used": macros.used(self.marking.used_comments(name)),
         }
@@ -175,8 +152,6 @@ ROUTES: list[Any] = [
     (r"/", Overview),
     (r"/question/([^/]+)", Question),
     (r"/student/([^/]+)", Notebook),
-    (r"/next/([^/]*)", NextStudent),
-    (r"/feedback/([^/]+)", Feedback),
     (r"/file/(\w+)", HandedInFile),
     (r"/mark/([^/]+)/([^/]+)", GiveMark),
 ]

@@ -58,7 +58,6 @@ export class MarkForm {
     if (!draft) return;
     if (same(draft, this.saved)) return dropDraft(this.id);
     this.fill(draft);
-    this.element.closest("details")?.setAttribute("open", "");
     if (draft.work !== this.fields.work.value) {
       this.ask("conflict", "the work has changed since you typed this.", "Discard it");
     } else if (draft.given) {

@@ -14,20 +14,19 @@ function changed(form) {
   const { saved, element } = form;
   if (form.state === "saved" && "used" in saved) {
     element.querySelector(".preview").innerHTML = saved.preview;
-    forPart("used", form).innerHTML = saved.used;
-    forPart("heading", form)?.replaceChildren(saved.heading);
+    commentsFor(form).innerHTML = saved.used;
     offerComments(current ?? form);
   }
   listUnsaved();
 }
 
-function forPart(kind, form) {
-  return find(`[data-${kind}=${CSS.escape(form.element.dataset.part)}]`);
+function commentsFor(form) {
+  return find(`[data-used=${CSS.escape(form.element.dataset.part)}]`);
 }
 
 function offerComments(form) {
   current = form;
-  used.innerHTML = forPart("used", form).innerHTML;
+  used.innerHTML = commentsFor(form).innerHTML;
   used.hidden = !used.childElementCount;
 }
 
@@ -71,8 +70,7 @@ function visit(form) {
 }
 
 function move(from, step) {
-  const shown = forms.filter((form) => !form.element.closest("details:not([open])"));
-  const next = shown[shown.indexOf(from) + step];
+  const next = forms[forms.indexOf(from) + step];
   if (next) visit(next);
   else if (step > 0) find(".onward").focus();
 }
@@ -125,10 +123,6 @@ document.addEventListener("click", async (event) => {
 });
 addEventListener("beforeunload", (event) => {
   if (forms.some((form) => form.isUnsaved)) event.preventDefault();
-});
-
-find("#whole")?.addEventListener("change", ({ target }) => {
-  for (const problem of findAll(".problem:not([data-by-hand])")) problem.open = target.checked;
 });
 
 find("#blank .onward")?.addEventListener("click", () => {

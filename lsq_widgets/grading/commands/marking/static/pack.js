@@ -4,7 +4,8 @@ import { stored } from "./drafts.js";
 
 const download = document.querySelector("#download");
 const markForms = [...document.querySelectorAll("form.mark")];
-const { scope, homework, pack } = document.querySelector("header").dataset;
+const { scope } = document.querySelector("header").dataset;
+const { homework, pack } = download.dataset;
 // All that is kept if the browser stores nothing.
 const inMemory = new Map();
 

@@ -3,7 +3,7 @@
 const PATIENCE_MS = 15000;
 
 export function post(address, fields) {
-  const _xsrf = document.querySelector("header").dataset.xsrf;
+  const _xsrf = document.querySelector("nav").dataset.xsrf;
   const body = new URLSearchParams({ ...fields, _xsrf });
   return fetch(address, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
 }
