@@ -66,9 +66,14 @@ def test_the_roster_gives_a_roll_number_that_cannot_be_read(results, student):
     assert result.notes[0] == "no roll number in quotes, so the roster's TRUE was used"
 
 
-@pytest.mark.parametrize("student", ["no roster", "another number"])
-def test_personal_marks_that_an_unreadable_roll_number_may_have_cost_are_held(results, student):
-    assert lost(results[student]) == PERSONAL and "roll number" in results[student].hold
+# With no roll number at all there are no points, so not even the line can be checked.
+@pytest.mark.parametrize(
+    ("student", "parts"), [("no roster", {*PERSONAL, "p8_line"}), ("another number", PERSONAL)]
+)
+def test_personal_marks_that_an_unreadable_roll_number_may_have_cost_are_held(
+    results, student, parts
+):
+    assert lost(results[student]) == parts and "roll number" in results[student].hold
 
 
 def test_the_roster_never_replaces_a_typed_number(results):
