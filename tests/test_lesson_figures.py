@@ -114,7 +114,7 @@ def test_the_second_worked_example():
     says("n1-61", f"{{{6 * x @ y - x.sum() * y.sum():.0f}}}{{{6 * x @ x - x.sum() ** 2:.0f}}}")
     says("n1-61", f"{x @ y:.0f}", f"{x @ x:.0f}", f"{b:.3f}", f"= {a:.1f}")
     low, high = fit.get_prediction([1, 7]).conf_int(obs=True)[0]
-    says("n1-63", f"{a + 7 * b:.2f}", f"{a + 7 * round(b, 2):.2f}", f"± {(high - low) / 2:.1f}")
+    says("n1-63", f"{a + 7 * b:.2f}", f"{a + 7 * round(b, 2):.2f}", f"{low:.1f} and {high:.1f}")
     says("n1-65", f"{b:.2f} lakh")
 
 
@@ -146,7 +146,7 @@ def test_repeats_of_the_resistor():
     )
     says("n2-36", f"about {span_of_ten * error(11):.1f} Ω")
     says("n4-9", f"about {error(11):.1f} Ω", f"{1 - 2 * stats.norm.sf(1):.0%}")
-    says("n4-12", f"{next(n for n in range(11, 99) if error(n) <= error(11) / 2)} in place of 11")
+    says("n4-12", f"{next(n for n in range(11, 99) if error(n) <= error(11) / 2)}, not 11")
     assert hit_rate(1, 10) < 0.68
     assert right_guess("n4-7") == round(1000 * (1 - 2 * stats.norm.sf(1)))
 
@@ -241,7 +241,9 @@ def test_students_t():
     says("n5-systematic", f"{stats.norm.isf(0.025):.3f}")
     assert right_guess("n5-predict-hits") == round(1000 * hit_rate(2, 3))
     says("n5-misses", f"{hit_rate(2, 3):.0%}")
-    says("n5-try-t", f"{hit_rate(2, 1):.0%} with 3", f"{hit_rate(2, 28):.0%} with 30")
+    says(
+        "n5-try-t", f"{hit_rate(2, 1):.0%} of intervals hit for 3", f"{hit_rate(2, 28):.0%} for 30"
+    )
     says("from_a_fit_to_a_result", f"about {hit_rate(1.96, 3):.0%}")
 
 
@@ -325,4 +327,4 @@ def test_the_lesson_reads_an_unknown_off_a_students_own_table(capsys):
     found = (0.4 - fit.params[0]) / fit.params[1]
     error = fit.get_prediction([1, found]).se_obs[0] / fit.params[1]
     assert capsys.readouterr().out == f"x = {found:.2f}±{error:.2f}\n" == "x = 5.06±0.11\n"
-    says("n5-wanted", "Put no new reading into this formula")
+    says("n5-wanted", "Do not use a new reading here")
