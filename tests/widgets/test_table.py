@@ -336,3 +336,10 @@ def test_pasted_timestamps_do_not_swallow_the_next_column():
 def test_a_polynomial_is_worked_by_hand_up_to_the_parabola(degree, words):
     table = DataTable([1, 2, 3, 4, 5], [2, 4, 5, 4, 5], family="polynomial", degree=degree)
     assert words in table.result["working"]
+
+
+def test_only_a_perfect_fit_has_an_r_squared_of_one():
+    x, y = [1, 2, 3, 4, 5], [2, 4, 6.03, 8, 10]
+    assert round(sm.OLS(y, sm.add_constant(x)).fit().rsquared, 5) == 0.99998
+    assert DataTable(x, y).result["fit"]["figures"][-1] == "R² = 0.99998"
+    assert DataTable(x, x).result["fit"]["figures"][-1] == "R² = 1"

@@ -9,6 +9,7 @@ import numpy as np
 from ...data import Pairs, measure_resistor
 from ...data.datasets import RESISTOR_SEED
 from ...fitting import Fit, fit_line, format_number, with_error
+from ...fitting.notation import counted
 from ..core import curves
 from ..core.plots import axis, data_plot, mark, plot
 from ..core.widget import CourseWidget, Json
@@ -63,7 +64,7 @@ def _pile(values: np.ndarray, error: float) -> Json:
             mark("diamonds", "yours", values[0], 0.04 * top),
         ],
         "Every fitted R (◆ is yours) and the predicted curve",
-        f"Histogram of {len(values)} fitted values of R, from {values.min():.2f} to "
+        f"Histogram of {counted(len(values), 'fitted value')} of R, from {values.min():.2f} to "
         f"{values.max():.2f} Ω, under the predicted bell curve.",
         [((TRUE_RESISTANCE + error, 0.9 * top), "true R ± 1 s.e.")],
     )

@@ -53,7 +53,3 @@ class CoefficientWidget(PairsWidget):
         pearson(pairs.x, pairs.y)  # refuses what has no correlation
         self._labels = pairs.x_label, pairs.y_label
         return np.column_stack([pairs.x, pairs.y]).tolist()
-
-    def __repr__(self) -> str:
-        count = len(self.work["points"])
-        return f"{type(self).__name__} with {count} points. {self.result.get('summary', '')}"

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...data import Pairs
+from ...fitting.notation import counted
 from .widget import Json
 
 
@@ -66,7 +67,9 @@ def data_plot(
         mark("dots", "points", x, y),
     ]
     axes = axes or [axis_around(pairs.x_label, x), axis_around(pairs.y_label, np.append(low, high))]
-    description = f"Plot of {pairs.y_label} against {pairs.x_label}, with {len(x)} points."
+    description = (
+        f"Plot of {pairs.y_label} against {pairs.x_label}, with {counted(len(x), 'point')}."
+    )
     return plot(axes, marks, title, description)
 
 

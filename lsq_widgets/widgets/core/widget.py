@@ -13,6 +13,7 @@ import traitlets
 
 from ...data import DataError, Pairs
 from ...data.errors import quoted
+from ...fitting.notation import counted
 from ..reopening import this_kernel
 from .assets import LOADER, assets_id
 from .saved_work import Json as Json
@@ -246,3 +247,7 @@ class PairsWidget(CourseWidget):
     @property
     def sigma(self) -> np.ndarray | None:
         return self._pairs(self.current()).sigma
+
+    def __repr__(self) -> str:
+        points = counted(len(self.work["points"]), "point")
+        return f"{type(self).__name__} with {points}. {self.result.get('summary', '')}"

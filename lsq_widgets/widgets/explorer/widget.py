@@ -141,6 +141,5 @@ class FitExplorer(PairsWidget):
 
     def __repr__(self) -> str:
         lines = self.result.get("criteria", {}).get("lines", [])[1:]
-        rivals = "".join(f" By {line['name']}: {line['equation']}." for line in lines)
-        summary = self.result.get("summary", "")
-        return f"FitExplorer with {len(self.work['points'])} points. {summary}{rivals}"
+        rivals = (f" By {line['name']}: {line['equation']}." for line in lines)
+        return super().__repr__() + "".join(rivals)

@@ -103,7 +103,7 @@ class Practice(CourseWidget):
             "problem": problem,
             "checks": checks,
             "done": done,
-            "verdict": finished if done else f"{right} of {len(verdicts)} boxes are right.",
+            "verdict": finished if done else f"Boxes that are right: {right} of {len(verdicts)}.",
             "working": working,
         }
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...display.typeset import typeset
+from ...fitting.notation import counted
 from ..core.widget import CourseWidget, Json
 from .answers import carried_over, from_format_1, wording
 from .quiz_file import Question, read_quiz
@@ -47,4 +48,4 @@ class Quiz(CourseWidget):
         return [heading, *(text.replace("$", "") for text in [first.text, *options])]
 
     def __repr__(self) -> str:
-        return f"{self.title}, with {len(self._questions)} questions."
+        return f"{self.title}, with {counted(len(self._questions), 'question')}."

@@ -11,7 +11,8 @@ import numpy as np
 from ...data import AmbiguousTable, DataError, Numbers, Pairs, listed
 from ...data.tables.rows import MAX_BYTES, MAX_ROWS, check_row_count
 from ...data.tables.table import warn_of
-from ...fitting import MENU, Fit, format_number
+from ...fitting import MENU, Fit
+from ...fitting.notation import counted, short_of_one
 from ..core.curves import (
     as_rows,
     chosen_fit,
@@ -104,7 +105,7 @@ def _describe_fit(pairs: Pairs, work: Json, drawn: np.ndarray) -> Json:
     else:
         result["residuals"] = residual_segments(fit, _rows_to_draw(pairs.x, fit.residuals))
     if pairs.sigma is None and math.isfinite(fit.r_squared):
-        result["fit"]["figures"].append(f"R² = {format_number(fit.r_squared)}")
+        result["fit"]["figures"].append(f"R² = {short_of_one(fit.r_squared)}")
     for name in ("report", "working"):
         if work[name]:
             result[name] = open_section(name, fit, work)
@@ -268,4 +269,7 @@ class DataTable(PairsWidget):
         return fit_plots(pairs, self.result)
 
     def __repr__(self) -> str:
-        return f"DataTable with {len(self.work['rows'])} rows. {self.result.get('summary', '')}"
+        return (
+            f"DataTable with {counted(len(self.work['rows']), 'row')}. "
+            f"{self.result.get('summary', '')}"
+        )
