@@ -105,3 +105,26 @@ def test_the_steps_in_the_manual_give_the_marks_worked_out_by_hand(tmp_path, mon
         "utf-8"
     )
     succeed("settle", "hw4", "RIGHT", "--ignore")
+
+
+@pytest.mark.slow
+def test_feedback_and_packs_show_a_students_numbers_and_none_of_our_code(tmp_path, monkeypatch):
+    succeed("init", tmp_path / "course")
+    monkeypatch.chdir(tmp_path / "course")
+    succeed("new-homework", "hw4")
+    work = nbformat.reads(students_files(Path.cwd())["homework/hw4.ipynb"].decode(), 4)
+    cell(work, "roll_number").source = 'ROLL_NUMBER = "ZQ901"'
+    cell(work, "squared_answer").source = "squared = 123.25"
+    cell(work, "pendulum_d").source = "The error is shared."
+    put(Path("trial/work.ipynb"), nbformat.writes(work))
+    succeed("grade", "hw4", "trial")
+    succeed("mark", "hw4", "--pack", "packs", "--markers", "1")
+
+    numbers = load_questions(Path.cwd(), "hw4")["pendulum"].numbers_for("ZQ901")
+    feedback = Path("assignments/feedback/ZQ901/hw4/hw4.html").read_text("utf-8")
+    pack = Path("packs/hw4-pack-1-of-1.html").read_text("utf-8")
+    for page in (feedback, pack):
+        assert f"<p>A pendulum {numbers['length']:g} m long" in page
+        assert "squared = 123.25" in page
+        assert "_questions" not in page
+    assert "ZQ901" not in pack

@@ -78,6 +78,11 @@ class Cell:
         return str(self.about.get("title", self.name))
 
     @property
+    def is_hidden(self) -> bool:
+        """Whether it is made from a Question, and students see only its output."""
+        return bool(self.about.get("hidden"))
+
+    @property
     def is_bonus(self) -> bool:
         return bool(self.about.get("bonus"))
 

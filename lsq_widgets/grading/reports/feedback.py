@@ -49,7 +49,8 @@ def feedback_notebook(
 def _as_students_saw_it(shown: ShownCell) -> Iterator[Json]:
     work, released = shown.work, shown.released
     seen = released if released and not work.by_student else work
-    metadata = {"tags": released.tags if released else []}
+    folded = {"source_hidden": bool(released and released.is_hidden)}
+    metadata = {"tags": released.tags if released else [], "jupyter": folded}
     if getattr(seen, "is_secret", False):
         return
     if work.type == "code":
