@@ -34,7 +34,7 @@ FORGOT_THE_ROOT = Mistake("forgot the square root", advice="Take the root as the
 ADDED_B_X = Mistake("added bx̄ to ȳ", advice="The intercept is a = ȳ − bx̄.")
 SDS_UPSIDE_DOWN = Mistake(
     "divided the standard deviations the wrong way round",
-    advice="The quantity that you predict goes in the numerator.",
+    advice="Put the standard deviation of the quantity that you predict in the numerator.",
 )
 LEFT_OUT_R = Mistake("left out r", advice="Multiply the ratio of the standard deviations by r.")
 USED_THE_OTHER_LINE = Mistake(
@@ -183,7 +183,7 @@ both_lines = Question(
                 ),
             },
             working=r"""
-                This line starts from $x$, so divide by $S_{xx}$. The slope is
+                This line predicts $y$ from $x$, so divide by $S_{xx}$. The slope is
                 $b_{yx} = {sxy}/{sxx}$.
 
                 The line passes through the means, so its intercept is
@@ -390,8 +390,9 @@ line_from_summary = Question(
             mistakes={"swapped a and b": lambda a, b, at: b + a * at},
             why="Put the rainfall into ŷ = a + bx.",
             working=r"""
-                $\hat y = {a} + {b} \times {at}$. Check your answer: $r$ is positive, so more rain
-                than {x_mean} cm must give more than {y_mean} bags, and less rain must give fewer.
+                $\hat y = {a} + {b} \times {at}$. Check your answer: $r$ is positive. So for more
+                rain than {x_mean} cm, the line must predict more than {y_mean} bags. For less rain,
+                it must predict fewer.
                 """,
         ),
     ],
@@ -399,9 +400,9 @@ line_from_summary = Question(
 
 predict_x = Question(
     """
-    For some hill towns, the height $x$ has mean {x_mean} m and standard deviation {s_x} m. The
-    temperature $y$ has mean {y_mean} °C and standard deviation {s_y} °C. The correlation is
-    $r = {r}$. Another town in these hills has a temperature of {at} °C.
+    For some hill towns, $x$ is the height above the sea. It has mean {x_mean} m and standard
+    deviation {s_x} m. The temperature $y$ has mean {y_mean} °C and standard deviation {s_y} °C. The
+    correlation is $r = {r}$. Another town in these hills has a temperature of {at} °C.
     """,
     title="Choosing the right line",
     draw=lambda dice: {
@@ -422,11 +423,11 @@ predict_x = Question(
             mistakes={
                 "A": "chose the line that predicts the temperature",
                 "C": Mistake(
-                    "took the two lines to be the same",
+                    "thought that the two lines are the same",
                     advice="They are the same only when r is 1 or −1.",
                 ),
             },
-            working="The name of a line begins with what it predicts. We want $x$, and know $y$.",
+            working="We know $y$, and want $x$. The line of $x$ on $y$ predicts $x$ from $y$.",
         ),
         Number(
             "slope",
@@ -623,7 +624,7 @@ r_from_sums = Question(
             label="Choice",
             options=["Strong and negative.", "Moderate and negative.", "Weak, as $r$ is below 0."],
             right=lambda r: "A" if r < -0.7 else "B",
-            mistakes={"C": "took the sign of r for its strength"},
+            mistakes={"C": "thought that a negative r is always weak"},
             why="Compare r, without its sign, with 0.3 and 0.7.",
             working="""
                 The sign gives only the direction: older batteries tend to last a shorter time. For
@@ -900,7 +901,8 @@ tied_ranks = Question(
             right=lambda x, y: (ranks_of(x), ranks_of(y)),
             mistakes={
                 Mistake(
-                    "gave tied values their first place", advice="Use the mean of their places."
+                    "gave tied values the lowest of their places",
+                    advice="Use the mean of their places.",
                 ): lambda x, y: (ranks_of(x, tied=0), ranks_of(y, tied=0)),
             },
             why="Rank 1 is the smallest. Equal values share the mean of their places.",
@@ -1020,7 +1022,7 @@ wrong_difference = Question(
             working=r"""
                 $$\rho = 1 - \frac{6 \times {new_total}}{{bottom}}$$
 
-                Check the direction: a larger $\sum d^2$ always gives a smaller $\rho$.
+                Check your answer: a larger $\sum d^2$ always gives a smaller $\rho$.
                 """,
         ),
     ],
@@ -1038,7 +1040,7 @@ t_test = Question(
     """
     In a random sample of {n} adults, daily exercise and resting pulse have $r = {r:.2f}$. Test at
     the 5% level whether the population has a correlation, positive or negative. Assume that the
-    residuals are normal.
+    residuals have a bell-shaped (normal) distribution.
     """,
     title="A t test for r",
     draw=lambda dice: {"n": dice.between(8, 11), "r": -dice.decimal(0.42, 0.88, 2)},
@@ -1103,16 +1105,16 @@ t_test = Question(
                 "The test proves that the population has no correlation.",
             ],
             right=lambda t, critical: "A" if abs(t) > critical else "B",
-            mistakes={"C": "took too little evidence as a proof"},
+            mistakes={"C": "thought that a test can prove the null hypothesis"},
             why="Compare t, without its sign, with the critical value.",
             numbers={
                 "size": lambda n, r: -t_of(r, n - 2),
                 "decision": lambda n, r: (
-                    "It is larger, so p < 0.05. This is evidence that adults who exercise more "
-                    "tend to have a lower pulse. It does not show the cause."
+                    "The size of t is larger, so p < 0.05. This is evidence that adults who "
+                    "exercise more tend to have a lower pulse. It does not show the cause."
                     if -t_of(r, n - 2) > T_CRIT[n - 2]
-                    else "It is smaller, so p > 0.05. The population may have a correlation, but "
-                    "this sample is not enough to show it."
+                    else "The size of t is smaller, so p > 0.05. The population may have a "
+                    "correlation, but this sample is not enough to show it."
                 ),
             },
             working="Ignore the sign of $t$, and compare {size:.3g} with {critical}. {decision}",
@@ -1202,7 +1204,7 @@ slope_interval = Question(
             why="Does your interval contain 0?",
             working="""
                 The interval holds the likely values of the true slope. If 0 is outside it, the
-                slope is significant. If 0 is inside it, the true line may be flat. Here it runs
+                slope is significant. If 0 is inside it, the true line may be flat. Our interval is
                 from {low:.2f} to {high:.2f}.
                 """,
         ),
@@ -1265,7 +1267,7 @@ chi_squared_verdict = Question(
             },
             working=r"""
                 - Find each residual, $y - \hat y$: {residuals}.
-                - Divide each by {sigma}, to measure it in error bars: {in_bars}.
+                - Divide each residual by its error bar, {sigma}: {in_bars}.
                 - Square these numbers, and add them.
                 """,
         ),
@@ -1279,7 +1281,7 @@ chi_squared_verdict = Question(
                 N_MINUS_ONE: lambda y: len(y) - 1,
             },
             numbers={"n": lambda y: len(y)},
-            working="There are {n} points. The fit found 2 parameters, $a$ and $b$. Subtract.",
+            working=r"There are {n} points and 2 parameters, $a$ and $b$. So $\nu = {n} - 2$.",
         ),
         Choice(
             "verdict",
@@ -1353,7 +1355,7 @@ regression_table = Question(
                 "lost the slope's minus sign": lambda a, b, at: a - b * at,
             },
             working=r"""
-                The estimates give the line. The row with the name of $x$ has the slope.
+                The estimates give the line. The slope is in the row *Days*.
                 So $\hat y = {a} + ({b}) \times {at}$.
                 """,
         ),
@@ -1459,8 +1461,8 @@ lost_residuals = Question(
                 $$e_1 + 2e_2 + ({weighted}) = 0$$
 
                 Subtract the first equation from the second, to find $e_2$. Then the first gives
-                $e_1$. Any two residuals follow from the others in this way. That is why a line has
-                $n - 2$ degrees of freedom.
+                $e_1$. You can find any two residuals from the others in this way. That is why a
+                line has $n - 2$ degrees of freedom.
                 """,
         ),
     ],
@@ -1562,7 +1564,7 @@ possible_coefficients = Question(
             marks=2,
             rubric="1 for the formulas of both coefficients; 1 for recognising r² in the product.",
             working=r"""
-                Write each coefficient with the sums $S$, and multiply:
+                Write the formula for each coefficient, and multiply:
 
                 $$\frac{S_{xy}}{S_{xx}} \times \frac{S_{xy}}{S_{yy}}
                 = \frac{S_{xy}^2}{S_{xx}S_{yy}}$$
@@ -1610,10 +1612,10 @@ possible_coefficients = Question(
 
 second_match = Question(
     """
-    Some archers shoot in two matches. In each match, the scores have mean {mean} and standard
-    deviation {sd}. The correlation between the matches is $r = {r}$. The coach praises those who
-    scored {first} in the first match. Most of them then score less. He says: "Praise makes people
-    worse."
+    Some archers shoot arrows at a target, in two matches. In each match, the scores have mean
+    {mean} and standard deviation {sd}. The correlation between the matches is $r = {r}$. The coach
+    praises the archers who scored {first} in the first match. Most of them score less in the
+    second. The coach says: "Praise makes people worse."
     """,
     title="Does praise make people worse?",
     draw=lambda dice: {
@@ -1702,7 +1704,7 @@ clinics = Question(
             working="""
                 A correlation does not prove a cause. The size of the town is a **confounder**: a
                 larger town has more doctors, and it also has more ill people. It is fairer to
-                compare the numbers for each 1,000 people.
+                compare doctors per 1,000 people with ill people per 1,000 people.
                 """,
         ),
         Written(

@@ -103,8 +103,10 @@ def test_the_worked_example_of_lecture_26():
 def test_galtons_heights():
     data = load_dataset("galton")
     fathers, sons = data.x, data.y
-    assert round(fathers.mean()) == round(sons.mean()) == 69
-    says("n6-galton", len(sons), 69, sons.mean() * 2.54, places=0)
+    inches = round((fathers.mean() + sons.mean()) / 2, 1)
+    assert [fathers.mean(), sons.mean()] == pytest.approx([inches, inches], abs=0.1)
+    says("n6-galton", inches, places=1)
+    says("n6-galton", len(sons), inches * 2.54, places=0)
     says("n6-galton", r(fathers, sons))
     says("n6-predict-sons", fathers[fathers >= 72].mean(), places=1)
     says("n6-towards-the-mean", sons[fathers >= 72].mean(), places=1)

@@ -327,4 +327,4 @@ def test_the_lesson_reads_an_unknown_off_a_students_own_table(capsys):
     found = (0.4 - fit.params[0]) / fit.params[1]
     error = fit.get_prediction([1, found]).se_obs[0] / fit.params[1]
     assert capsys.readouterr().out == f"x = {found:.2f}±{error:.2f}\n" == "x = 5.06±0.11\n"
-    says("n5-wanted", "Do not use a new reading here")
+    says("n5-wanted", "Do not put a new reading $y$ into the formula")
