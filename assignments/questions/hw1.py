@@ -3,9 +3,9 @@ r"""# Homework 1: the least squares line
 This homework goes with [Lecture 24](../notebooks/01_least_squares_line.ipynb). Allow about
 90 minutes, and have paper, a pencil and a calculator beside you. Only Problem 9 needs Python.
 
-**Two decimal places** are enough in an answer. Round last, never on the way.
+**Two decimal places** are enough in an answer. Round only at the end.
 
-You will need these formulas for the line $\hat y = a + bx$ through $n$ points:
+You will need these formulas for the line $\hat y = a + bx$ fitted to $n$ points:
 
 $$b = \frac{n\sum xy - \sum x \sum y}{n\sum x^2 - \left(\sum x\right)^2}$$
 
@@ -181,7 +181,7 @@ p3 = Question(
         ),
         Choice(
             "choice3",
-            "Which of these statements is sound?",
+            "Which of these statements is correct?",
             id="p3_meaning",
             title="what the line can say",
             topic="slope and intercept",

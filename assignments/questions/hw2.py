@@ -34,7 +34,7 @@ data = Question(
     {table}
 
     Python has them as `current`, `voltage` and `sigma`. Here are your tools. In place of `x` and
-    `y`, write the names of the two that you fit, the horizontal one first.
+    `y`, write two of these names. For example, to fit $V$ against $I$, write `current, voltage`.
 
     | To do this | Write |
     |---|---|
@@ -193,8 +193,8 @@ p2 = Question(
 )
 
 p3 = Question(
-    "A resistor that warms up bends away from the straight line. A parabola can follow a gentle "
-    "bend.",
+    "If a resistor warms up, its plot of $V$ against $I$ bends away from a straight line. A "
+    "parabola can follow a gentle bend.",
     title="a parabola",
     continues=data,
     parts=[

@@ -8,7 +8,7 @@ that you could put in a lab report. This homework goes with
 paper, a pencil and a calculator beside you.
 
 Give r and ρ to **two decimal places**. In Problems 3 and 4, give a standard error to **two
-significant figures**, and any other number to **three**. Round last, never on the way.
+significant figures**, and any other number to **three**. Round only at the end.
 """
 
 from statistics import linear_regression
@@ -114,8 +114,8 @@ p1 = Question(
 )
 
 p2 = Question(
-    "Keep the same six students, but now ask only who comes before whom. Two of them have the "
-    "same mark, so those two share the mean of their two places.",
+    "Keep the same six students, but now use only the order of their values. Two students have "
+    "the same mark, so those two share the mean of their two places.",
     title="Spearman's ρ, with a tie",
     continues=p1,
     parts=[
@@ -210,8 +210,7 @@ p3 = Question(
     The least squares line $\hat y = a + bx$ has $a = {fit_a:.3f}$ and $b = {fit_b:.4f}$. Its sum of
     squared residuals is $S = {sse:.4f}$. The well water reads {reading} mV.
 
-    If you would rather calculate in Python, they are `fit.a`, `fit.b`, `fit.sse` and
-    `well_reading`.
+    In Python, these four numbers are `fit.a`, `fit.b`, `fit.sse` and `well_reading`.
     """,
     title="a slope and its interval",
     draw=calibration,
@@ -358,9 +357,9 @@ p5 = Question(
             Turn your steps from Problem 1 into a function that works for **any** two lists. Use
             the formula, not a ready-made correlation or fit, and do not round.
 
-            The line for $x$ is done: follow its pattern in place of each `...`, and keep the four
-            spaces at the start of each line. Python writes √7 as `7**0.5`. After you hand in, your
-            function is also tried on data that you have not seen.
+            The code for `spread_x` is done for you. Replace each `...` with similar code, and keep
+            the four spaces at the start of each line. Python writes √7 as `7**0.5`. After you hand
+            in, your function is also tried on data that you have not seen.
             """,
             id="p5",
             marks=3,
@@ -410,8 +409,8 @@ p6 = Question(
             Reply to the principal in four or five sentences. Each of these points earns 1 mark:
 
             1. What does $r = -0.45$ say about these students?
-            2. What does the small p-value count against, and what does it leave open?
-            3. How else could this correlation have come about?
+            2. Which explanation is the small p-value evidence against? What does it not show?
+            3. What else could explain this correlation?
             4. What study could show whether a ban would work?
             """,
             id="p6",
