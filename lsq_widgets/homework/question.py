@@ -45,9 +45,8 @@ class Question:
         self.is_personal: bool = bool(self.draw or self.continues and self.continues.is_personal)
         if not all(isinstance(part, Part) for part in self.parts):
             raise QuestionError("`parts` must be a list of parts, such as Number(…) or Written(…).")
-        names = {name for part in self.parts for name in part.labels}
         for part in self.parts:
-            _refuse_faults(part, self.all_parts, names)
+            _refuse_faults(part, self.all_parts)
             self.all_parts.append(part)
 
     def numbers_for(self, roll_number: object = None) -> dict[str, Any]:
@@ -77,20 +76,14 @@ class Question:
             raise QuestionError(f"`table` asks for {name}, but there is no list of that name.")
         return Version(self.all_parts, numbers, wording=self.text, table=self.table, **more)
 
-    def show(self, roll_number: object = None, text: str | None = None) -> Mapping[str, Any]:
-        """Display the question's text, or another, with a student's numbers. Gives the numbers."""
-        version = self.version(roll_number)
-        text = version.text if text is None else version.fill(text)
+    def show(self, roll_number: object, text: str) -> None:
+        """Display Markdown, with a student's numbers filled in."""
+        text = self.version(roll_number).fill(text)
         if shell := running_shell():
             shell.display_pub.publish({"text/markdown": text, "text/plain": text})
-        else:
-            print(text)
-        return version.numbers
 
 
-def _refuse_faults(part: Part, before: list[Part], answers: set[str]) -> None:
-    """`answers` are the names of all the question's answers."""
-    owners = {name: each for each in before for name in each.labels}
+def _refuse_faults(part: Part, before: list[Part]) -> None:
     taken = [variable for each in before for variable in each.variables.values()]
     for variable in part.variables.values():
         if (
@@ -105,16 +98,10 @@ def _refuse_faults(part: Part, before: list[Part], answers: set[str]) -> None:
             )
     if not isinstance(part.marks, int | float) or part.marks < 0:
         raise QuestionError(f"`marks` must be a number from 0 up, not {part.marks!r}.")
-    if not isinstance(part, Number | Choice):
-        return
-    for function in (part.right, *part.mistakes.values()):
-        for name in arguments_of(function).keys() - part.numbers.keys():
-            if name in answers - owners.keys():
-                raise QuestionError(
-                    f"{part.id} uses {name}, but only earlier answers can be used. If {name} is "
-                    "one of the question's numbers, give the answer another name."
-                )
-            if name in owners and owners[name].hidden and not part.hidden:
+    if isinstance(part, Number | Choice) and not part.hidden:
+        hidden = {name: each.hidden for each in before for name in each.labels}
+        for function in (part.right, *part.mistakes.values()):
+            for name in filter(hidden.get, arguments_of(function).keys() - part.numbers):
                 raise QuestionError(
                     f"{part.id} is self-checked, but uses {name}, whose key is hidden from "
                     "students. Make both hidden, or neither."

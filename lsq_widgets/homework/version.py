@@ -148,7 +148,7 @@ def call(function: Any, known: Mapping[str, Any]) -> Any:
             given[name] = known[name]
         elif is_needed:
             raise QuestionError(
-                f"A function takes {name}, but nothing has that name. "
+                f"A function takes {name}, but no number or earlier answer has that name. "
                 f"It may take {listed(known or ['no arguments'], 'or')}."
             )
     return function(**given) if callable(function) else function

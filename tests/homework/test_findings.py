@@ -125,7 +125,7 @@ assert own_points(" a1", "hw1") == ((1, 2), (3, 4), "points A1 hw1")
 assert check.line([1, 2], [1, 2], a=5, b=5) is None
 assert not [name for name in sys.modules if "subjects" in name]
 question = Question("{n}", numbers={"n": 3}, parts=[standard.line("Fit it.", b="b1")])
-assert question.show() == {"n": 3}
+assert question.version().text == "3"
 """
 
 

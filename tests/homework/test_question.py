@@ -75,7 +75,7 @@ def test_numbers_depend_on_the_student_and_the_name_but_not_on_text_or_parts():
     assert Question(draw=PENDULUM.draw, name=PENDULUM.name).numbers_for("A1") == mine
     assert load("hw5", FIRST)["pendulum"].numbers_for("A1") != mine
     with pytest.raises(CheckFailed, match="roll number is not filled in"):
-        PENDULUM.show("...")
+        PENDULUM.show("...", "{length}")
 
 
 def test_an_authors_numbers_are_frozen():
@@ -280,7 +280,6 @@ def test_a_version_has_what_a_paper_key_needs():
         (lambda: asking(Number("Find g.", right=1)), "cannot be an answer's name"),
         (lambda: asking(Number("g", right=1), Number("g", right=2)), "no other part has"),
         (lambda: asking(Number("g", right=1, marks="two")), "`marks` must be a number"),
-        (lambda: asking(Number("a", right=lambda b: b), Number("b", right=1)), "only earlier"),
         (
             lambda: asking(Number("a", right=1, hidden=True), Number("b", right=lambda a: a)),
             "whose key is hidden",
@@ -306,6 +305,7 @@ SQUARE = {"right": lambda side: side**2}
     ("question", "words"),
     [
         (drawn(Number("a", right=lambda sied: sied)), "takes sied, .* It may take side"),
+        (drawn(Number("a", right=lambda b: b), Number("b", right=1)), "takes b, .* earlier answer"),
         (drawn(text="{sied}"), "no number called sied"),
         (drawn(Number("a", "Use {sied}.", **SQUARE)), "no number called sied"),
         (drawn(Number("a", **SQUARE), text="A square."), "students never see that number"),

@@ -3,7 +3,7 @@
 Saved work of format 1 has only a seed, so a seed must always give the same points.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from math import sqrt
 from operator import sub
@@ -32,25 +32,23 @@ _TIES: Any = ([2], []), ([2], [2]), ([3], []), ([2], [3])
 _NEED_SEVERAL_ROWS = {mistakes.PRODUCT_OF_SUMS, mistakes.SQUARE_OF_SUM, mistakes.SQUARE_OF_Y_SUM}
 
 
-def _cell(right: Real, advice: str, *slips: Slip) -> Expected:
-    return expect({"it": right}, advice, *(slip for slip in slips if slip[1] != right))
+def _cell(right: Real, *slips: Slip) -> Expected:
+    return expect({0: right}, "", *(slip for slip in slips if slip[1] != right))
 
 
-def _joined(cells: list[Expected]) -> Expected:
+def _joined(cells: Iterable[Expected]) -> Expected:
     """The cells of a table as one part, in which each mistake is about one cell."""
     right, wrong = {}, []
     for place, cell in enumerate(cells):
-        (right[place],) = cell.right.values()
-        wrong += [
-            (mistake, {place: value}) for mistake, gives in cell.wrong for value in gives.values()
-        ]
-    return Expected(right, wrong, cell.advice)
+        ((label, right[place]),) = cell.right.items()
+        wrong += [(mistake, {place: gives[label]}) for mistake, gives in cell.wrong]
+    return Expected(right, wrong)
 
 
 def _products(name: str, heading: str, factors: str) -> Table:
     def right(x: Column, y: Column) -> Expected:
         rows = (line.sums([u], [v]) for u, v in zip(x, y, strict=True))
-        return _joined([row.only(f"Σ{heading}", but=_NEED_SEVERAL_ROWS) for row in rows])
+        return _joined(row.only(f"Σ{heading}", but=_NEED_SEVERAL_ROWS) for row in rows)
 
     return Table({name: heading}, right=right, why=f"Multiply this row's {factors}.")
 
@@ -96,54 +94,42 @@ def _ranks(x: Column, y: Column) -> Expected:
     """Both lists count from the smallest value, or both from the largest."""
 
     def rank(values: Column, value: Any, direction: int) -> Expected:
-        before = sum(direction * other < direction * value for other in values)
-        places = range(before + 1, before + 1 + values.count(value))
-        return _cell(
-            sum(places) / len(places),
-            "The smallest value in a list has rank 1, the next has rank 2, and so on. Tied values "
-            "share the mean of their places, and use all of those places up.",
-            (mistakes.VALUES_FOR_RANKS, value),
-            *((mistakes.TIES_NOT_AVERAGED, place) for place in places),
-        )
+        lowest = 1 + sum(direction * other < direction * value for other in values)
+        places = range(lowest, lowest + values.count(value))
+        unaveraged = ((mistakes.TIES_NOT_AVERAGED, place) for place in places)
+        return _cell(sum(places) / len(places), (mistakes.VALUES_FOR_RANKS, value), *unaveraged)
 
     upwards, downwards = (
-        _joined([rank(values, value, direction) for values in (x, y) for value in values])
+        _joined(rank(values, value, direction) for values in (x, y) for value in values)
         for direction in (1, -1)
     )
     return replace(upwards, also=[downwards])
 
 
 def _squared_differences(x: Column, y: Column) -> Expected:
-    advice = "Subtract one of this row's ranks from the other, and square the result."
     unsquared, differences = mistakes.D_NOT_SQUARED, map(sub, mean_ranks(x), mean_ranks(y))
-    return _joined([_cell(d * d, advice, (unsquared, d), (unsquared, -d)) for d in differences])
+    return _joined(_cell(d * d, (unsquared, d), (unsquared, -d)) for d in differences)
 
 
 def _sum_of_squares(x: Column, y: Column) -> Expected:
     squares = _squared_differences(x, y).right.values()
-    unsquared = mistakes.D_NOT_SQUARED, sum(map(sqrt, squares))
-    return _cell(sum(squares), "Add up the d² column.", unsquared)
+    return _cell(sum(squares), (mistakes.D_NOT_SQUARED, sum(map(sqrt, squares))))
 
 
 def _correction(x: Column, y: Column) -> Expected:
     terms = tie_terms(x, y)
     return _cell(
         sum(terms),
-        "Count the values m in each tied group, work out (m³ − m)/12 for it, and add these up.",
         (mistakes.TWELVE_LEFT_OUT, 12 * sum(terms)),
         *((mistakes.TIED_GROUP_MISSED, sum(terms) - term) for term in terms),
     )
 
 
 def _shortcut(x: Column, y: Column) -> Expected:
+    """With no ties, the three ways to ρ agree."""
     exact, corrected, plain = correlation.ways_to_rho(mean_ranks(x), mean_ranks(y))
-    if corrected == plain:
-        advice = "Divide 6Σd² by n(n² − 1), and subtract that from 1."
-        return _cell(plain, advice, (mistakes.NOT_TAKEN_FROM_ONE, 1 - plain))
     return _cell(
         corrected,
-        "This box asks for the shortcut with T, and not for the exact ρ. Divide 6(Σd² + T) by "
-        "n(n² − 1), and subtract that from 1.",
         (mistakes.EXACT_RHO, exact),
         (mistakes.NOT_TAKEN_FROM_ONE, 1 - corrected),
         (mistakes.CORRECTION_LEFT_OUT, plain),
@@ -156,9 +142,18 @@ def _exact_rho_shows(x: Column, y: Column) -> bool:
 
 
 _TABLE_OF_RANKS = [
-    Table({"rx": "x rank", "ry": "y rank"}, right=_ranks),
-    Table({"dd": "d²"}, right=_squared_differences),
-    Number({"sum_dd": "Σd²"}, right=_sum_of_squares),
+    Table(
+        {"rx": "x rank", "ry": "y rank"},
+        right=_ranks,
+        why="The smallest value in a list has rank 1, the next has rank 2, and so on. Tied values "
+        "share the mean of their places, and use all of those places up.",
+    ),
+    Table(
+        {"dd": "d²"},
+        right=_squared_differences,
+        why="Subtract one of this row's ranks from the other, and square the result.",
+    ),
+    Number({"sum_dd": "Σd²"}, right=_sum_of_squares, why="Add up the d² column."),
 ]
 
 
@@ -245,6 +240,7 @@ DRILLS = {
             {"rho": "Spearman's ρ"},
             r"$\displaystyle ρ = 1 - \frac{6\,Σd^2}{n(n^2 - 1)} =$",
             right=_shortcut,
+            why="Divide 6Σd² by n(n² − 1), and subtract that from 1.",
         ),
     ),
     "ties": _drill(
@@ -257,11 +253,15 @@ DRILLS = {
             {"t": "The correction T"},
             r"$\displaystyle T = Σ\,\frac{m^3 - m}{12} =$",
             right=_correction,
+            why="Count the values m in each tied group, work out (m³ − m)/12 for it, and add "
+            "these up.",
         ),
         Number(
             {"rho": "Spearman's ρ"},
             r"$\displaystyle ρ ≈ 1 - \frac{6\,(Σd^2 + T)}{n(n^2 - 1)} =$",
             right=_shortcut,
+            why="This box asks for the shortcut with T, and not for the exact ρ. Divide "
+            "6(Σd² + T) by n(n² − 1), and subtract that from 1.",
         ),
         keep=_exact_rho_shows,
     ),
