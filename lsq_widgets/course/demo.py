@@ -9,13 +9,7 @@ from lsq_widgets.grading.commands.terminal import counted, say
 from lsq_widgets.grading.model import quoted
 from lsq_widgets.grading.store import keep_from_git
 
-from .content.edition import (
-    NBGRADER_CONFIG,
-    SOURCES,
-    edition_root,
-    read_files,
-    write_missing,
-)
+from .content.edition import NBGRADER_CONFIG, SOURCES, edition_root, read_files, write_missing
 from .demo_class import grade_sheet, write_download
 from .errors import CourseError
 from .term import open_homework
@@ -25,9 +19,7 @@ _HOMEWORK, _DOWNLOAD, _ROSTER = "hw1", "made-up-submissions.zip", "made-up-roste
 
 def copy_homework(folder: Path) -> Path:
     """Make `folder` a course with the homework that this package ships."""
-    root = edition_root()
-    write_missing(folder / SOURCES, read_files(root / SOURCES))
-    write_missing(folder, {str(NBGRADER_CONFIG): (root / NBGRADER_CONFIG).read_bytes()})
+    write_missing(folder, read_files(edition_root(), SOURCES, NBGRADER_CONFIG))
     return folder
 
 

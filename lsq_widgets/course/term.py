@@ -19,7 +19,6 @@ from lsq_widgets.grading.store import Course
 from lsq_widgets.notebook.saving import write_atomically
 
 from .content.edition import SOURCES, visible_files
-from .content.edition import course_here as course_here
 from .content.settings import course_material, nbgrader_settings, read_settings
 
 

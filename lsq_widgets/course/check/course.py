@@ -16,13 +16,7 @@ from lsq_widgets.notebook.saving import write_atomically
 from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 
 from ..content.blanks import release_homework
-from ..content.edition import (
-    all_sources,
-    homework_sources,
-    question_files,
-    shown_path,
-    visible_files,
-)
+from ..content.edition import all_sources, homework_sources, question_files, visible_files
 from ..content.handout import Handout, hand_out
 from ..content.notebooks import about_cell, notebook_bytes, read_notebook
 from ..content.origin import RECORD
@@ -45,14 +39,13 @@ class Report:
     faults: list[str]
     notes: list[str]
 
-    def summary(self) -> str:
+    def __str__(self) -> str:
         count = len(self.faults)
         verdict = f"{count or 'No'} fault{'' if count == 1 else 's'} found."
-        parts = ["\n".join(self.notes), *self.faults, verdict]
-        return "\n\n".join(part for part in parts if part)
+        return "\n\n".join(["\n".join(self.notes), *self.faults, verdict]).lstrip()
 
 
-def check_course(course: Path, *, run: bool = True, only: str | None = None) -> Report:
+def check_course(course: Path, run: bool = True, only: str = "") -> Report:
     """Without `run`, no cell is run. With `only`, just that homework is run, and no lesson."""
     unreadable = dict(_unreadable(course))
     findings = "\n".join(unreadable.values()).splitlines()
@@ -61,6 +54,7 @@ def check_course(course: Path, *, run: bool = True, only: str | None = None) -> 
         findings += _attempt(_check(sound, run, only))
     report = Report([], [])
     for finding in dict.fromkeys(findings):
+        # Each check names a file by its full path.
         text = finding.replace(f"{sound}{os.sep}", "").replace(f"{course}{os.sep}", "")
         (report.notes if isinstance(finding, Note) else report.faults).append(text)
     return report
@@ -86,18 +80,17 @@ def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
 
 
 def _copy_without(course: Path, unreadable: Container[Path], copy: Path) -> Path:
-    """A copy of the course in which what cannot be read is empty, so the rest can be checked."""
+    """A copy of the course without what cannot be read, so that the rest can be checked."""
     for path in filter(Path.exists, [course / RECORD, *course_material(course)]):
-        empty = notebook_bytes(new_notebook()) if path.suffix == ".ipynb" else b""
-        content = empty if path in unreadable else path.read_bytes()
-        if not (
-            path in unreadable and path.suffix == ".py"
-        ):  # An empty file of questions is a fault too.
-            write_atomically(copy / path.relative_to(course), content)
+        target = copy / path.relative_to(course)
+        if path not in unreadable:
+            write_atomically(target, path.read_bytes())
+        elif path.suffix == ".ipynb":  # An empty one keeps the links to it alive.
+            write_atomically(target, notebook_bytes(new_notebook()))
     return copy
 
 
-def _check(course: Path, run: bool, only: str | None) -> Iterator[str]:
+def _check(course: Path, run: bool, only: str) -> Iterator[str]:
     homework = homework_sources(course)
     handout = hand_out(course, homework, checking=True)
     yield from handout.faults
@@ -129,17 +122,16 @@ def _quizzes(course: Path, handout: Handout) -> Iterator[str]:
             try:
                 read_quiz(path)
             except DataError as error:
-                yield f"{shown_path(course, path.parent)}/{error}"
+                yield f"{path.parent}{os.sep}{error}"
 
 
 def _leaks(course: Path, handout: Handout) -> Iterator[str]:
     finder = LeakFinder(course, handout.files)
     for name, content in handout.files.items():
         if leak := finder.leak_in(name, content):
-            file = shown_path(course, handout.sources.get(name, course / name))
-            cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
+            file, notebook = handout.sources.get(name, name), handout.navigation.notebooks.get(name)
             yield from [
-                about_cell(file, index, "".join(cell["source"]), f"it {in_it}")
-                for index, cell in enumerate(cells)
+                about_cell(file, index, cell.source, f"it {in_it}")
+                for index, cell in enumerate(notebook.cells if notebook else [])
                 if (in_it := finder.leak_in(name, json.dumps({"cells": [cell]}).encode()))
             ] or [f"{file} {leak}"]

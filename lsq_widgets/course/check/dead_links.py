@@ -6,7 +6,6 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-import nbformat
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
@@ -37,7 +36,7 @@ def dead_links(course: Path, handout: Handout) -> Iterator[str]:
                     continue
                 if problem := _problem(link, name, cell, handout):
                     problem = f"the link to {link.target} is dead: {problem}."
-                    yield about_cell(shown_path(course, path), index, cell.source, problem)
+                    yield about_cell(path, index, cell.source, problem)
 
 
 def _problem(link: Link, name: str, cell: NotebookNode, handout: Handout) -> str:
@@ -51,16 +50,15 @@ def _problem(link: Link, name: str, cell: NotebookNode, handout: Handout) -> str
     if not any(given == file or given.startswith(f"{file}/") for given in handout.files):
         return f"students get no {file}"
     anchor = unquote(link.target.partition("#")[2])
-    is_notebook = file.endswith(".ipynb") and file in handout.files
-    if anchor and is_notebook and anchor not in _anchors(handout.files[file]):
+    notebook = handout.navigation.notebooks.get(file)
+    if anchor and notebook and anchor not in _anchors(notebook):
         return f"{file} has no such heading. Write a heading's words, with - for each space"
     return ""
 
 
-def _anchors(notebook: bytes) -> set[str]:
+def _anchors(notebook: NotebookNode) -> set[str]:
     """As JupyterLab makes them: a heading's text, with a hyphen for each space."""
-    cells = nbformat.reads(notebook.decode(), as_version=4).cells
-    prose = (cell.source for cell in cells if cell.cell_type == "markdown")
+    prose = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     page = "".join(map(MarkdownIt().render, prose))
     headings = re.findall(r"<h[1-6][^>]*>(.*?)</h[1-6]>", page, re.DOTALL)
     return {

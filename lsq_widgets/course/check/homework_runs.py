@@ -8,7 +8,7 @@ from lsq_widgets.grading.model import Cell, Limits, Result, number
 from lsq_widgets.homework.trial import try_question
 
 from ..content.assignment import load_assignment
-from ..content.edition import SOURCES, question_files, shown_path
+from ..content.edition import SOURCES, question_files
 from ..content.notebooks import about_cell
 from ..content.origin import is_generated
 from ..content.questions import about_hand_edits, load_questions
@@ -21,7 +21,7 @@ def try_questions(course: Path, name: str) -> Iterator[str]:
             yield about_hand_edits(name)
         for variable, question in load_questions(course, name).items():
             for fault in try_question(question):
-                yield f"{shown_path(course, path)}, {variable}: {fault}"
+                yield f"{path}, {variable}: {fault}"
 
 
 def run_homework(course: Path, name: str) -> Iterator[str]:
@@ -32,11 +32,11 @@ def run_homework(course: Path, name: str) -> Iterator[str]:
     with Autograder(assignment, Limits(), sandboxed=can_sandbox(), private=[]) as grader:
         solved, blank = grader.grade_source(is_solved=True), grader.grade_source(is_solved=False)
     if solved.hold:
-        place = shown_path(course, assignment.folder)
-        yield f"{place}: the solution would be held. {solved.hold} {solved.remedy}".strip()
+        reason = f"{solved.hold} {solved.remedy}".strip()
+        yield f"{assignment.folder}: the solution would be held. {reason}"
     errors = {cell.slot: cell.error for cell in solved.cells if cell.error}
     for slot, cell in enumerate(assignment.cells):
-        file = shown_path(course, assignment.folder / f"{cell.notebook}.ipynb")
+        file = assignment.folder / f"{cell.notebook}.ipynb"
         index = sum(other.notebook == cell.notebook for other in assignment.cells[:slot])
         for problem in _problems(cell, solved, blank, errors.get(slot)):
             yield about_cell(file, index, cell.grade_id or cell.text, problem)

@@ -14,7 +14,6 @@ from nbformat import NotebookNode
 from lsq_widgets.data import DataError
 from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 
-from ..content.edition import shown_path
 from ..content.handout import Handout
 from ..content.navigation import stated_minutes
 from ..content.notebooks import read_notebook
@@ -46,12 +45,13 @@ def core_minutes(cells: Iterable[NotebookNode], folder: Path) -> float:
 
 
 def overrunning_lessons(course: Path, handout: Handout) -> Iterator[str]:
-    for path in filter(None, map(handout.sources.get, handout.lessons)):
-        lesson = read_notebook(path)
-        stated, needed = stated_minutes(lesson), round(core_minutes(lesson.cells, path.parent))
+    folder = course / "notebooks"
+    for name in handout.lessons:
+        lesson = handout.navigation.notebooks[name]
+        stated, needed = stated_minutes(lesson), round(core_minutes(lesson.cells, folder))
         if stated and needed > stated:
             yield (
-                f"{shown_path(course, path)} takes about {needed} minutes, but its first cell "
+                f"{name} takes about {needed} minutes, but its first cell "
                 f"says {stated} minutes. State a longer time, or give the tag further-reading to "
                 "the cells that students can read after class."
             )

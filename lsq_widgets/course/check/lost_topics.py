@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell
 
 from lsq_widgets.notebook.names import parse
 
-from ..content.edition import all_sources, question_files, shown_path
+from ..content.edition import all_sources, question_files
 from ..content.handout import Handout
 from ..content.notebooks import about_cell, read_notebook
 from ..content.topics import lessons
@@ -32,7 +32,7 @@ def lost_topics(course: Path, handout: Handout) -> Iterator[str]:
         for index, cell in enumerate(cells[path]):
             for topic in _topics(cell):
                 if topic not in seen and (problem := _problem(topic, taught, titles)):
-                    finding = about_cell(shown_path(course, path), index, cell.source, problem)
+                    finding = about_cell(path, index, cell.source, problem)
                     yield Note(finding) if isinstance(problem, Note) else finding
                 seen.add(topic)
 

@@ -13,10 +13,17 @@ from typer import Argument, BadParameter, Option, Typer
 
 from lsq_widgets.grading.model import Limits
 
+from ..content.edition import course_here
+
 if TYPE_CHECKING:
     from lsq_widgets.grading.commands.ledger import Homework
 
 app = Typer()
+
+# Each adds a command under one heading of `lsq --help`.
+grade_a_homework = app.command(rich_help_panel="Grade a homework")
+settle_a_case = app.command(rich_help_panel="Settle one student's case")
+end_the_term = app.command(rich_help_panel="End the term")
 
 Name = Annotated[str, Argument(help="The homework: a folder in assignments/source/, such as hw1.")]
 Who = Annotated[str, Argument(help="The student, as the grades table names them.")]
@@ -37,8 +44,8 @@ def _limit(default: float, what: str) -> Any:
 
 
 _NO_SANDBOX = _flag("--no-sandbox", "Run students' code with all of your own rights.")
-_PORTABLE = _flag("--portable", "Use the WebAssembly sandbox, as macOS and Windows do anyway.")
-_PYODIDE = _option(
+PORTABLE = _flag("--portable", "Use the WebAssembly sandbox, as macOS and Windows do anyway.")
+PYODIDE = _option(
     "Use the WebAssembly sandbox with this copy of Pyodide, and fetch nothing.", metavar="FOLDER"
 )
 
@@ -54,12 +61,12 @@ _TIME: Any = {"parser": _time, "metavar": '"YYYY-MM-DD HH:MM"'}
 
 
 def _homework(name: str) -> "Homework":
-    from ..term import course_here, open_homework
+    from ..term import open_homework
 
     return open_homework(course_here(), name)
 
 
-@app.command()
+@grade_a_homework
 def grade(
     name: Name,
     source: Path | None = Argument(
@@ -75,8 +82,8 @@ def grade(
     renamed: list[str] = Option([], metavar="OLD=NEW", help="Carry marks over to a part's new id."),
     dropped: list[str] = Option([], metavar="ID", help="Stop counting marks for a removed part."),
     rerun: bool = _flag("--rerun", "Run every notebook again, even if nothing has changed."),
-    portable: bool = _PORTABLE,
-    pyodide: Path | None = _PYODIDE,
+    portable: bool = PORTABLE,
+    pyodide: Path | None = PYODIDE,
     no_sandbox: bool = _NO_SANDBOX,
     jobs: int | None = _option("Notebooks to run at once.", min=1, show_default="one a core"),
     cell_timeout: float | None = _limit(Limits.cell_timeout, "Seconds a cell."),
@@ -114,40 +121,7 @@ def grade(
     )
 
 
-@app.command()
-def attempts(name: Name, student: Who) -> None:
-    """List all that a student has handed in, and show which counts."""
-    from lsq_widgets.grading.commands.attempts import list_attempts
-
-    list_attempts(_homework(name), student)
-
-
-@app.command()
-def settle(
-    name: Name,
-    students: list[str] = Argument(
-        help="As the grades table names them. --accept and --ignore take several."
-    ),
-    file: str | None = _option("Grade this file: the name or id of one handed in, or a path."),
-    roll_number: str | None = _option("Their true roll number."),
-    accept: bool = _flag("--accept", "Overrule the reasons that were shown for the hold."),
-    members: str = Option("", metavar="ID,ID", help="It is a group's work: its students."),
-    handed_in: datetime | None = _option("When it came, in the deadline's time zone.", **_TIME),
-    ignored: bool = _flag("--ignore", "Count these files as never handed in."),
-    separate: bool = _flag("--separate", "These files are several students' work."),
-    undo: bool = _flag("--undo", "Take back what was settled."),
-    portable: bool = _PORTABLE,
-    pyodide: Path | None = _PYODIDE,
-    no_sandbox: bool = _NO_SANDBOX,
-) -> None:
-    """Decide about held work, and grade it."""
-    given = {option: value for option, value in locals().items() if value and option != "name"}
-    from lsq_widgets.grading.commands.grade import settle_work
-
-    settle_work(_homework(name), **given)
-
-
-@app.command()
+@grade_a_homework
 def mark(
     name: str | None = Argument(None, help="The homework.", show_default="the one graded last"),
     files: list[Path] | None = Argument(None, help="Files of marks, for --take."),
@@ -163,7 +137,7 @@ def mark(
     from lsq_widgets.grading.commands.mark import mark_class
     from lsq_widgets.grading.commands.marking import packs, returned_marks, server
 
-    from ..term import course_here, open_course, open_homework
+    from ..term import open_course, open_homework
 
     if take != bool(files) or (take and pack) or (not pack and (by_question or markers > 1)):
         raise BadParameter("Write NAME --pack DIR --markers N, or NAME --take FILE...")
@@ -175,12 +149,11 @@ def mark(
         )
     else:
         give_marks = partial(server.serve, host=host, port=port, open_browser=not no_browser)
-    if name is None:
-        name = open_course(course_here()).graded_homework()[-1]
+    name = name or open_course(course_here()).graded_homework()[-1]
     mark_class(partial(open_homework, course_here(), name), give_marks)
 
 
-@app.command()
+@grade_a_homework
 def export(
     name: Name,
     into: Path | None = _option("A grade sheet exported from your LMS, to fill in a copy of."),
@@ -196,7 +169,40 @@ def export(
     export_grades(_homework(name), into, column, scale, replace, partial, not_uploaded)
 
 
-@app.command()
+@settle_a_case
+def attempts(name: Name, student: Who) -> None:
+    """List all that a student has handed in, and show which counts."""
+    from lsq_widgets.grading.commands.attempts import list_attempts
+
+    list_attempts(_homework(name), student)
+
+
+@settle_a_case
+def settle(
+    name: Name,
+    students: list[str] = Argument(
+        help="As the grades table names them. --accept and --ignore take several."
+    ),
+    file: str | None = _option("Grade this file: the name or id of one handed in, or a path."),
+    roll_number: str | None = _option("Their true roll number."),
+    accept: bool = _flag("--accept", "Overrule the reasons that were shown for the hold."),
+    members: str = Option("", metavar="ID,ID", help="It is a group's work: its students."),
+    handed_in: datetime | None = _option("When it came, in the deadline's time zone.", **_TIME),
+    ignored: bool = _flag("--ignore", "Count these files as never handed in."),
+    separate: bool = _flag("--separate", "These files are several students' work."),
+    undo: bool = _flag("--undo", "Take back what was settled."),
+    portable: bool = PORTABLE,
+    pyodide: Path | None = PYODIDE,
+    no_sandbox: bool = _NO_SANDBOX,
+) -> None:
+    """Decide about held work, and grade it."""
+    given = {option: value for option, value in locals().items() if value and option != "name"}
+    from lsq_widgets.grading.commands.grade import settle_work
+
+    settle_work(_homework(name), **given)
+
+
+@settle_a_case
 def extend(
     name: Name,
     student: Who,
@@ -208,20 +214,20 @@ def extend(
     extend_deadline(_homework(name), student, until)
 
 
-@app.command()
+@end_the_term
 def totals(
     missing_as_zero: bool = _flag("--missing-as-zero", "Count work that never came as 0."),
 ) -> None:
     """Write the term's table: each student's marks and their total."""
     from lsq_widgets.grading.commands.term import write_totals
 
-    from ..term import course_here, open_course
+    from ..term import open_course
 
     course = open_course(course_here())
     write_totals(course, map(_homework, sorted(course.graded_homework())), missing_as_zero)
 
 
-@app.command()
+@end_the_term
 def new_term(
     label: str = Argument(help="What to call the term that ends, such as 2027-spring."),
 ) -> None:
@@ -229,21 +235,8 @@ def new_term(
     from lsq_widgets.grading.commands.term import start_new_term
 
     from ..content.settings import course_material, read_settings
-    from ..term import course_here, open_course
+    from ..term import open_course
 
     folder = course_here()
     has_deadlines = any(homework.due for homework in read_settings(folder).homeworks.values())
     start_new_term(open_course(folder), label, course_material(folder), has_deadlines)
-
-
-@app.command()
-def demo(
-    folder: Path = Argument(Path("lsq-demo"), help="Where to put the made-up course."),
-    students: int = Option(16, min=1, max=999, help="The size of the class."),
-    portable: bool = _PORTABLE,
-    pyodide: Path | None = _PYODIDE,
-) -> None:
-    """Make up a small class and grade it, in a folder of its own."""
-    from ..demo import run_demo
-
-    run_demo(folder, students, portable=portable, pyodide=pyodide)

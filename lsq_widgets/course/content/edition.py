@@ -45,9 +45,9 @@ def course_root() -> Path:
     return here if (here / "assignments").is_dir() else edition_root()
 
 
-def course_path(course: Path, part: str | Path) -> Path:
-    """The course's own `part`, or the shipped one where the course has none."""
-    return course / part if (course / part).exists() else edition_root() / part
+def root_with(course: Path, part: str) -> Path:
+    """The course if it has this file or folder, and otherwise the shipped edition."""
+    return course if (course / part).exists() else edition_root()
 
 
 def homework_sources(course: Path) -> dict[str, list[Path]]:
@@ -65,17 +65,6 @@ def question_files(course: Path) -> dict[str, Path]:
 
 def all_sources(course: Path) -> list[Path]:
     return sorted((course / SOURCES).glob("[!.]*/[!.]*.ipynb"))
-
-
-def sources_of(course: Path, name: str) -> list[Path]:
-    """The source notebooks of one homework."""
-    sources = homework_sources(course)
-    if name not in sources:
-        raise CourseError(
-            f"There is no homework called {name!r} in {course / SOURCES}. "
-            f"There is: {', '.join(sources) or 'none'}."
-        )
-    return sources[name]
 
 
 def homework_of(name: str) -> str:
@@ -102,9 +91,10 @@ def visible_files(folder: Path) -> list[Path]:
     return sorted(path for path in paths if not _JUNK.search(shown_path(folder, path)))
 
 
-def read_files(folder: Path, prefix: str = "") -> Files:
-    """The visible files under `folder`, each by `prefix` and its path from there."""
-    return {prefix + shown_path(folder, path): path.read_bytes() for path in visible_files(folder)}
+def read_files(root: Path, *parts: str | Path) -> Files:
+    """The visible files that `parts` name or hold, each by its path from `root`."""
+    paths = (path for part in parts for path in visible_files(root / part))
+    return {shown_path(root, path): path.read_bytes() for path in paths}
 
 
 def digest(content: bytes) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import CourseError
 from .blanks import Release
-from .edition import SOURCES, Files, all_sources, course_path, shown_path
+from .edition import SOURCES, Files, all_sources, root_with, shown_path
 from .markers import visible_secret
 from .navigation import START_PAGE, Navigation, plain_start_page
 from .notebooks import about_cell, notebook_bytes, notebook_title, read_notebook
@@ -40,7 +40,7 @@ def hand_out(course: Path, homework: Iterable[str], *, checking: bool = False) -
 
     An undeclared file or a secret left in a blank stops it, unless the caller is only `checking`.
     """
-    title, root = read_settings(course).title, course_path(course, "notebooks").parent
+    title, root = read_settings(course).title, root_with(course, "notebooks")
     given, undeclared = lesson_files(course)
     sources = {shown_path(root, path): path for path in given}
     files = {name: path.read_bytes() for name, path in sources.items()}

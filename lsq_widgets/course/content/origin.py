@@ -9,10 +9,19 @@ import msgspec
 import nbformat
 from nbformat import NotebookNode
 
+from lsq_widgets.grading.store.files import read_record
 from lsq_widgets.notebook.saving import write_atomically
 
-from ..errors import CourseError
-from .edition import NBGRADER_CONFIG, Files, digest, edition_root, homework_of, read_files
+from .edition import (
+    NBGRADER_CONFIG,
+    QUESTIONS,
+    SOURCES,
+    Files,
+    digest,
+    edition_root,
+    homework_of,
+    read_files,
+)
 from .notebooks import grading_of, notebook_title
 
 RECORD = ".lsq-origin.json"
@@ -74,18 +83,15 @@ Origin = dict[str, Version]  # by the name that the file was shipped under
 
 def shipped_files() -> Files:
     """The instructor's edition of this release."""
-    root = edition_root()
-    files = {NBGRADER_CONFIG.as_posix(): (root / NBGRADER_CONFIG).read_bytes()}
-    for part in ("notebooks/", "assignments/questions/", "assignments/source/", "binder/"):
-        files |= read_files(root / part, part)
-    return files | {".gitignore": _IGNORED.encode()}
+    parts = "notebooks", QUESTIONS, SOURCES, NBGRADER_CONFIG, "binder"
+    return read_files(edition_root(), *parts) | {".gitignore": _IGNORED.encode()}
 
 
 def read_origin(course: Path) -> Origin:
     """Empty for a folder that has been given nothing yet."""
     if (course / RECORD).exists():
-        return _read(course / RECORD)
-    first = _read(_FIRST_RELEASE)
+        return read_record(course / RECORD, Origin)
+    first = read_record(_FIRST_RELEASE, Origin)
     ours = (name for name in first if name.startswith(("notebooks/", "binder/hub/")))
     return first if any((course / name).exists() for name in ours) else {}
 
@@ -107,6 +113,15 @@ def write_origin(course: Path, origin: Origin) -> None:
 def present_version(course: Path, name: str) -> Version | None:
     path = course / name
     return Version.of(name, path.read_bytes()) if path.is_file() else None
+
+
+def edited_files(course: Path, origin: Origin) -> list[str]:
+    """The shipped files that the instructor has changed, but not renamed or deleted."""
+    return [
+        name
+        for name, given in origin.items()
+        if (present := present_version(course, name)) and present.writing != given.writing
+    ]
 
 
 def is_generated(path: Path) -> bool:
@@ -133,16 +148,6 @@ def renamed_lessons(origin: Origin, files: Files) -> dict[str, str]:
         if len(best) == 1 and name.startswith("notebooks/"):
             renamed[name] = best[0]
     return renamed
-
-
-def _read(path: Path) -> Origin:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Origin)
-    except msgspec.DecodeError as error:
-        raise CourseError(
-            f"{path}, the list of the files that the course began with, is damaged. "
-            "Restore it with git, or delete it."
-        ) from error
 
 
 def _writing(cell: NotebookNode) -> list[Any]:

@@ -26,8 +26,8 @@ from .question_code import QuestionCode
 from .settings import nbgrader_settings, read_settings
 
 
-def start_homework(course: Path, name: str) -> str:
-    """Write the example as a new homework. Returns what to tell the instructor."""
+def start_homework(course: Path, name: str) -> None:
+    """Write the example as a new homework."""
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
         raise CourseError(f"{name!r} cannot name a homework. Use letters and digits, as in hw4.")
     # On a Mac and on Windows, HW1 and hw1 are one file.
@@ -36,7 +36,7 @@ def start_homework(course: Path, name: str) -> str:
     example = Path(__file__).with_name("new_homework.txt").read_bytes()
     write_atomically(course / QUESTIONS / f"{name}.py", example)
     write_notebook(course, name)
-    return (
+    print(
         f"Wrote assignments/questions/{name}.py, an example that already works. Edit that file.\n"
         f"Then test it with `lsq check {name}`, and see it as a student does with `lsq start`."
     )

@@ -12,6 +12,7 @@ from lsq_widgets.widgets.reopening import drop_dead_views
 
 from ..errors import CourseError
 from .notebooks import notebook_bytes, read_notebook
+from .student_files import lesson_paths
 
 
 def notebook_client(notebook: NotebookNode, folder: Path, **options: Any) -> NotebookClient:
@@ -27,8 +28,11 @@ def notebook_client(notebook: NotebookNode, folder: Path, **options: Any) -> Not
     )
 
 
-def refresh_notebooks(paths: list[Path]) -> None:
-    for path in paths:
+def refresh_notebooks(paths: list[Path] | None) -> None:
+    """With no `paths`, every lesson of the course in the working folder."""
+    if not paths and not Path("notebooks").is_dir():
+        raise CourseError("There are no lessons here. Run this in the folder holding notebooks/.")
+    for path in paths or lesson_paths(Path.cwd()):
         notebook = read_notebook(path)
         try:
             notebook_client(notebook, path.parent).execute()

@@ -12,8 +12,9 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
+from ..errors import CourseError
 from .blanks import Release, release_homework
-from .edition import SOURCES, course_path, shown_path, sources_of, visible_files
+from .edition import SOURCES, homework_sources, root_with, shown_path, visible_files
 from .notebooks import grading_of, is_homework, notebook_text, read_notebook
 from .settings import SETTINGS, matching_files, read_settings, release_folder
 
@@ -46,7 +47,7 @@ _IMPORT = (
 
 def lesson_files(course: Path) -> tuple[list[Path], list[Path]]:
     """The files in notebooks/ that students get, and those that are undeclared."""
-    folder = course_path(course, "notebooks")
+    folder = root_with(course, "notebooks") / "notebooks"
     files = visible_files(folder)
     lessons = {*folder.glob("*.ipynb"), *folder.glob("quizzes/*.toml")}
     harmless = {path for path in files if not _NAMED_LIKE_A_KEY.search(shown_path(folder, path))}
@@ -67,8 +68,13 @@ def homework_files(
     own working. Grading is not `public`: students' code gets whatever nbgrader released, even a
     file that looks like a key, since students have it already.
     """
+    if name not in (sources := homework_sources(course)):
+        raise CourseError(
+            f"There is no homework called {name!r} in {course / SOURCES}. "
+            f"There is: {', '.join(sources) or 'none'}."
+        )
     folder, released = course / SOURCES / name, release_folder(course) / name
-    releases = {path: release_homework(course, path) for path in sources_of(course, name)}
+    releases = {path: release_homework(course, path) for path in sources[name]}
     blanks = {path: notebook_text(release.blank) for path, release in releases.items()}
     # The templates for AUTOTEST lines are nbgrader's own setting.
     files = [path for path in visible_files(folder) if path.name != "autotests.yml"]

@@ -8,10 +8,10 @@ from nbformat.sign import NotebookNotary
 from ..content.edition import (
     STUDENT_VIEW,
     Files,
-    course_path,
     homework_sources,
     read_files,
     refuse_overlap,
+    root_with,
     write_missing,
 )
 from ..content.handout import hand_out
@@ -26,8 +26,9 @@ def students_files(course: Path) -> Files:
     return files
 
 
-def lay_out(course: Path, folder: Path) -> list[str]:
-    """Write the files that `folder` lacks. Returns those that it has in another version."""
+def start_course(course: Path, folder: Path, browser: bool, port: int | None) -> None:
+    """Write the files that `folder` lacks, and serve it until the server is stopped."""
+    folder = folder.resolve()
     refuse_overlap(folder, course)
     files = students_files(course)
     if not folder.exists():
@@ -38,14 +39,20 @@ def lay_out(course: Path, folder: Path) -> list[str]:
         for name in files.keys() - kept:
             if name.endswith(".ipynb"):
                 notary.sign(read_notebook(folder / name))
-    return kept
+    print(f"Your copy of the course is in {folder}.")
+    if kept:
+        print(
+            f"Kept your own version of {', '.join(kept)}. "
+            "For a fresh one, rename yours and start again."
+        )
+    print("Starting JupyterLab. To stop it, press Ctrl+C here twice.", flush=True)
+    open_lab(root_with(course, STUDENT_VIEW) / STUDENT_VIEW, folder, browser, port)
 
 
-def open_lab(course: Path, folder: Path, *, browser: bool, port: int | None) -> None:
-    """Serve `folder` in the student's view until the server is stopped."""
-    folder, view = folder.resolve(), course_path(course, STUDENT_VIEW)
+def open_lab(view: Path, folder: Path, browser: bool, port: int | None) -> None:
+    """`view` has Jupyter's settings for students."""
     # The first layout has the side panels shut: on a phone they would cover the page.
-    write_missing(folder / ".jupyter/lab", read_files(view / "lab"))
+    write_missing(folder / ".jupyter", read_files(view, "lab"))
     os.environ.update(
         # Layout and preferences stay with this copy, apart from the user's own Jupyter.
         JUPYTER_CONFIG_DIR=str(folder / ".jupyter"),
@@ -58,6 +65,6 @@ def open_lab(course: Path, folder: Path, *, browser: bool, port: int | None) -> 
     options = ["--allow-root"]
     if not browser:
         options.append("--no-browser")
-    if port is not None:
+    if port:
         options += [f"--port={port}", "--ServerApp.port_retries=0"]
     LabApp.launch_instance(options)

@@ -12,6 +12,7 @@ from lsq_widgets.notebook.saving import write_atomically
 from ..content.edition import edition_root, homework_of, homework_sources, read_files, shown_path
 from ..content.origin import (
     Version,
+    edited_files,
     is_generated,
     present_version,
     read_origin,
@@ -38,8 +39,8 @@ class Action(Enum):
     WAIT = "Homework that may be out or graded stays as it is. Compare it with the new one:"
 
 
-def update_course(course: Path, homework: Collection[str]) -> list[str]:
-    """Only the named `homework` may be replaced. Returns what to tell the instructor."""
+def update_course(course: Path, homework: Collection[str]) -> None:
+    """Only the named `homework` may be replaced."""
     if course.resolve() == edition_root():
         raise CourseError("This is the project's own checkout. Update it with git.")
     origin = read_origin(course)
@@ -53,22 +54,17 @@ def update_course(course: Path, homework: Collection[str]) -> list[str]:
     if unknown := sorted(set(homework) - set(offered)):
         raise CourseError(f"This release has no {unknown[0]!r}. It has: {', '.join(offered)}.")
 
-    renamed = renamed_lessons(origin, read_files(course / "notebooks", "notebooks/"))
+    renamed = renamed_lessons(origin, read_files(course, "notebooks"))
     present, given = homework_sources(course), set(map(homework_of, origin))
-    # These are written from the course's own file of questions, whichever version that is.
-    generated = {name for name in files if is_generated(course / name)}
-    edited = {
-        homework_of(name)
-        for name, old in origin.items()
-        if (own := present_version(course, name)) and own.writing != old.writing
-    }
+    edited = set(map(homework_of, edited_files(course, origin)))
     listed: dict[Action, list[str]] = {}
     waiting, record = set(), {}
     for name in sorted({*origin, *files}):
         place, owner = renamed.get(name, name), homework_of(name)
         old, new = origin.get(name), Version.of(name, files[name]) if name in files else None
         action = _action(name, old, new, present_version(course, place))
-        if name in generated:
+        # Such a notebook is written from the course's own questions, whichever version they are.
+        if new and is_generated(course / name):
             action = Action.NOTHING
         # A homework's files change together, and only on request: marks depend on them.
         if owner and action in (Action.ADD, Action.REPLACE, Action.REMOVE):
@@ -88,13 +84,15 @@ def update_course(course: Path, homework: Collection[str]) -> list[str]:
     # Written last, so that an interrupted update is finished by running it again.
     write_origin(course, record)
 
-    lines = [line for a in Action if a.value and a in listed for line in (a.value, *listed[a])]
+    headings = [action for action in Action if action.value and action in listed]
+    for action in headings:
+        print(action.value, *listed[action], sep="\n")
     if waiting:
-        lines.append(
+        print(
             "If no student has it yet, or after `lsq new-term`, take the new one with: "
             f"lsq update --homework {','.join(sorted(waiting))}"
         )
-    return [*lines, "Next: lsq check"] if lines else ["Your course is up to date."]
+    print("Next: lsq check" if headings else "Your course is up to date.")
 
 
 def _action(name: str, old: Version | None, new: Version | None, own: Version | None) -> Action:

@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from ...content.edition import STUDENT_VIEW, Files, course_path, edition_root, read_files
+from ...content.edition import STUDENT_VIEW, Files, edition_root, read_files, root_with
 from ...content.handout import Handout
 from ..lesson_page.page import lesson_pages
 from ..site import builder
@@ -30,66 +30,61 @@ CORE = (
     "uncertainties",
 )
 
-_PACKAGE = Path(__file__).resolve().parents[3]
+_PACKAGES_HOME = Path(__file__).resolve().parents[4]
 _TEMPLATES = Path(__file__).with_name("templates")
 _PACKAGE_SUFFIXES = (".py", ".js", ".css", ".json", ".toml", ".typed")
 _REQUIREMENTS = "binder/requirements.txt"
-_HOSTING_FILES = (_REQUIREMENTS, "binder/runtime.txt", "binder/postBuild", "constraints.txt")
+_HOSTING_FILES = (
+    _REQUIREMENTS,
+    "binder/runtime.txt",
+    "binder/postBuild",
+    "constraints.txt",
+    STUDENT_VIEW,
+)
 _IGNORED = b".ipynb_checkpoints/\n.lsq_saved/\n.venv/\n__pycache__/\n"
 
 
-def launch_link(repo: str) -> str:
-    return f"https://mybinder.org/v2/gh/{repo}/HEAD?urlpath=lab/tree/notebooks/00_start_here.ipynb"
-
-
-def site_link(repo: str) -> str:
+def students_links(repo: str) -> dict[str, str]:
+    """The addresses of the course on GitHub Pages and on Binder."""
     owner, name = repo.split("/")
     host = f"{owner.lower()}.github.io"
-    return f"https://{host}/" + ("" if name.lower() == host else f"{name}/")
-
-
-def student_edition(course: Path, handout: Handout, repo: str | None) -> Files:
-    files = handout.files | lesson_pages(handout) | _package_files() | _hosting_files(course)
-    title = handout.title or "Least squares"
-    outline = {"title": title, "lessons": handout.lessons, "homework": handout.homework}
-    links = {"site_link": site_link(repo), "launch_link": launch_link(repo)} if repo else {}
-    installed = distribution("lsq-widgets")
-    shipped = _requirements((edition_root() / _REQUIREMENTS).read_bytes())
-    return (
-        files
-        # The workflow, and the builder that it runs. Neither is part of what students install.
-        | read_files(Path(builder.__file__).parent, ".github/site_builder/")
-        | {
-            ".github/workflows/pages.yml": (_TEMPLATES / "pages.yml").read_bytes(),
-            ".gitignore": _IGNORED,
-            "LICENSE": (installed.read_text("licenses/LICENSE") or "").encode(),
-            "README.md": _render("README.md", **links, **outline),
-            builder.OUTLINE: json.dumps(
-                outline | {"files": sorted(handout.files)}, indent=1
-            ).encode(),
-            "pyproject.toml": _render(
-                "pyproject.toml",
-                version=installed.version,
-                core=[line for line in shipped if re.split(r"[^\w-]", line)[0] in CORE],
-                course=_requirements(files[_REQUIREMENTS]),
-            ),
-        }
-    )
-
-
-def _package_files() -> Files:
+    start = "urlpath=lab/tree/notebooks/00_start_here.ipynb"
     return {
-        name: content
-        for name, content in read_files(_PACKAGE, "lsq_widgets/").items()
-        if name.endswith(_PACKAGE_SUFFIXES) and name.split("/")[1] not in INSTRUCTORS_WINGS
+        "site_link": f"https://{host}/" + ("" if name.lower() == host else f"{name}/"),
+        "launch_link": f"https://mybinder.org/v2/gh/{repo}/HEAD?{start}",
     }
 
 
-def _hosting_files(course: Path) -> Files:
-    files = {name: course_path(course, name).read_bytes() for name in _HOSTING_FILES}
-    files |= read_files(course_path(course, STUDENT_VIEW), f"{STUDENT_VIEW}/")
-    # A script that git on Windows has given CRLF line ends would not run on Binder.
-    return {name: content.replace(b"\r\n", b"\n") for name, content in files.items()}
+def student_edition(course: Path, handout: Handout, repo: str | None) -> Files:
+    files = handout.files | lesson_pages(handout)
+    for name, content in read_files(_PACKAGES_HOME, "lsq_widgets").items():
+        if name.endswith(_PACKAGE_SUFFIXES) and name.split("/")[1] not in INSTRUCTORS_WINGS:
+            files[name] = content
+    for part in _HOSTING_FILES:
+        for name, content in read_files(root_with(course, part), part).items():
+            # A script that git on Windows has given CRLF line ends would not run on Binder.
+            files[name] = content.replace(b"\r\n", b"\n")
+    # The workflow runs this builder, which is no part of what students install.
+    for name, content in read_files(Path(builder.__file__).parent, ".").items():
+        files[f".github/site_builder/{name}"] = content
+
+    title = handout.title or "Least squares"
+    outline = {"title": title, "lessons": handout.lessons, "homework": handout.homework}
+    installed = distribution("lsq-widgets")
+    shipped = _requirements((edition_root() / _REQUIREMENTS).read_bytes())
+    return files | {
+        ".github/workflows/pages.yml": (_TEMPLATES / "pages.yml").read_bytes(),
+        ".gitignore": _IGNORED,
+        "LICENSE": (installed.read_text("licenses/LICENSE") or "").encode(),
+        "README.md": _render("README.md", **outline, **students_links(repo) if repo else {}),
+        builder.OUTLINE: json.dumps(outline | {"files": sorted(handout.files)}, indent=1).encode(),
+        "pyproject.toml": _render(
+            "pyproject.toml",
+            version=installed.version,
+            core=[line for line in shipped if re.split(r"[^\w-]", line)[0] in CORE],
+            course=_requirements(files[_REQUIREMENTS]),
+        ),
+    }
 
 
 def _requirements(content: bytes) -> list[str]:

@@ -26,17 +26,6 @@ class Record(Struct):
     files: dict[str, str] = {}  # digests by path
     command: str = "publish"
 
-    @classmethod
-    def read(cls, folder: Path) -> "Record":
-        path = folder / RECORD
-        try:
-            return msgspec.json.decode(path.read_bytes(), type=cls) if path.exists() else cls()
-        except msgspec.DecodeError as error:
-            raise CourseError(
-                f"{path}, the list of what was published before, is damaged. "
-                "Restore it with git, or publish into a new folder."
-            ) from error
-
 
 class Changes(Struct):
     write: list[str] = []

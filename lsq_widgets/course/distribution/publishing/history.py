@@ -1,11 +1,16 @@
 """Every version of every file that pushing a git repository could make public."""
 
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
 from ...errors import CourseError
+
+# git's lines for the site's copies of JupyterLite and Pyodide, which are too large to search.
+_LIBRARY = re.compile(rb"(?m)^\w+ (app/(build|extensions)/|pyodide-\w+/).*\n")
 
 
 def committed_files(folder: Path) -> Iterator[tuple[str, bytes]]:
@@ -20,12 +25,9 @@ def committed_files(folder: Path) -> Iterator[tuple[str, bytes]]:
         reason = listing.stderr.decode(errors="replace").strip()
         raise CourseError(f"The history in {folder} cannot be checked. git says: {reason}")
     reader = [*git, "cat-file", "--batch=%(objecttype) %(objectsize) %(rest)"]
-    with subprocess.Popen(reader, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert process.stdin and process.stdout
-        for line in listing.stdout.splitlines(keepends=True):
-            process.stdin.write(line)
-            process.stdin.flush()
-            kind, size, name = process.stdout.readline().decode(errors="replace").split(" ", 2)
-            content = process.stdout.read(int(size) + 1)[:-1]
-            if kind == "blob":
-                yield name.rstrip("\n"), content
+    objects = BytesIO(subprocess.check_output(reader, input=_LIBRARY.sub(b"", listing.stdout)))
+    for header in objects:
+        kind, size, name = header.decode(errors="replace").split(" ", 2)
+        content = objects.read(int(size) + 1)[:-1]
+        if kind == "blob":
+            yield name.rstrip("\n"), content
