@@ -2,11 +2,10 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
@@ -24,7 +23,7 @@ from ..sandbox.protection import (
     available_protections,
     choose_protection,
 )
-from ..sandbox.scratch import remove_leftovers, scratch_folder
+from ..sandbox.scratch import scratch_folder
 from .fingerprint import fingerprint, installed_packages
 from .grade import Grader
 from .handed_in import read_work
@@ -67,10 +66,25 @@ class Autograder:
         # Each thread waits on a worker process of its own.
         self._threads = ThreadPoolExecutor(jobs or _usual_jobs(limits))
         self._idle: list[Worker] = []
-        self._running, self._lock, self._is_closed = ExitStack(), threading.Lock(), False
+        self._lock, self._is_closed = threading.Lock(), False
 
     def __enter__(self) -> Self:
-        remove_leftovers()
+        """This takes time, and may fetch Pyodide with a progress bar."""
+        if self._assignment.refusal:
+            raise GradingError(self._assignment.refusal)
+        assignment = replace(self._assignment, folder=self._assignment.folder.resolve(), others={})
+        plan = plan_tests(assignment)
+        given = (names_in(cell.text) for cell in assignment.cells if cell.is_run)
+        imports = dict.fromkeys(line for names in given for line in names.import_lines)
+        with ExitStack() as running:
+            scratch = running.enter_context(scratch_folder())
+            sandbox = (
+                PortableSandbox(scratch, self._pyodide)
+                if self.sandbox
+                else Sandbox(self._protection, scratch, [*self._private, assignment.folder])
+            )
+            self._grader = Grader(assignment, plan, Launcher(sandbox, self._limits, imports))
+            self._running = running.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -79,14 +93,10 @@ class Autograder:
         self._running.close()
         self._threads.shutdown(cancel_futures=True)
 
-    def prepare(self) -> None:
-        """Do the slow set-up now, which may show a progress bar. Otherwise it is done later."""
-        _ = self._grader
-
-    def grade_all(self, works: Iterable[Work]) -> Iterator[tuple[Work, Result]]:
-        """Yields in any order, and nothing until the source's own solution has passed."""
+    def grade_all(self, works: Mapping[str, Work]) -> Iterator[tuple[str, Result]]:
+        """Each key and its result, in any order, once the source's own solution has passed."""
         solution = self._threads.submit(self.grade_source, is_solved=True)
-        running = {self._threads.submit(self._grade, work): work for work in works}
+        running = {self._threads.submit(self._grade, works[key]): key for key in works}
         _refuse_unless_full_marks(self._assignment, solution.result())
         for done in as_completed(running):
             yield running.pop(done), done.result()
@@ -126,23 +136,6 @@ class Autograder:
         if result := worker.grade(work, seconds + _SPARE_SECONDS):
             self._idle.append(worker)
         return result
-
-    @cached_property
-    def _grader(self) -> Grader:
-        """Prepared only when something has to run, as it takes time and may fetch Pyodide."""
-        if self._assignment.refusal:
-            raise GradingError(self._assignment.refusal)
-        assignment = replace(self._assignment, folder=self._assignment.folder.resolve(), others={})
-        plan = plan_tests(assignment)
-        scratch = self._running.enter_context(scratch_folder())
-        sandbox = (
-            PortableSandbox(scratch, self._pyodide)
-            if self.sandbox
-            else Sandbox(self._protection, scratch, [*self._private, assignment.folder])
-        )
-        given = (names_in(cell.text) for cell in assignment.cells if cell.is_run)
-        imports = dict.fromkeys(line for names in given for line in names.import_lines)
-        return Grader(assignment, plan, Launcher(sandbox, self._limits, imports))
 
 
 def _refuse_unless_full_marks(assignment: Assignment, solved: Result) -> None:

@@ -8,9 +8,10 @@ interpreter, as it does in nbgrader.
 import ast
 import re
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
+
+from msgspec import Struct
 
 from lsq_widgets.notebook.names import names_in, parse
 from lsq_widgets.notebook.order import ROLL_NUMBER
@@ -30,22 +31,20 @@ _PATCHES = {
 }
 
 
-@dataclass(frozen=True)
-class OutsideStep:
+class OutsideStep(Struct):
     """Code to run outside. First the `answers` are fetched, and any `unbound` names it lacks."""
 
     code: str
-    answers: Set[str] = frozenset()
-    unbound: Set[str] = frozenset()
+    answers: Set[str] = set()
+    unbound: Set[str] = set()
 
 
-@dataclass
-class Plan:
+class Plan(Struct):
     """What runs outside at each released cell, and the tests that depend on the roll number."""
 
-    steps: dict[Cell, OutsideStep] = field(default_factory=dict)
-    outside_tests: set[Cell] = field(default_factory=set)
-    personal: set[str] = field(default_factory=set)
+    steps: dict[Cell, OutsideStep] = {}
+    outside_tests: set[Cell] = set()
+    personal: set[str] = set()
 
 
 def source_files(assignment: Assignment) -> dict[str, Path]:

@@ -1,8 +1,10 @@
 """A handed-in notebook while it is rebuilt on the released one. `repairs.py` has the steps."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct, field
 
 from lsq_widgets.homework.findings import Findings
 from lsq_widgets.notebook.cells import SavedCell
@@ -13,8 +15,7 @@ from ..model import Cell, some
 from ..sandbox.session import CellRun
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     """How one cell went. `failures` also has those of the cells and functions that it had run.
 
     `findings` are those of a test outside the sandbox, and `unset` is an answer that it lacked.
@@ -25,8 +26,8 @@ class Outcome:
 
     was_run: bool = False
     run: CellRun = field(default_factory=CellRun)
-    failures: list[CellRun] = field(default_factory=list)
-    restored: list[str] = field(default_factory=list)
+    failures: list[CellRun] = []
+    restored: list[str] = []
     findings: Findings | None = None
     unset: str = ""
     is_private: bool = False
@@ -40,7 +41,8 @@ class Placed:
     `saved` is the student's version, which tells how it ran for them. An own cell that is their
     `edit_of` a released one is never more than a change to it. Before the cell runs, the cells
     that it `needs` are run, and the given data that it `restores` are put back. `outcome` tells
-    how its latest run went.
+    how its latest run went. A cell `is_aside` if it is what the student typed into one that is
+    only there to be read.
     """
 
     released: Cell | None
@@ -48,32 +50,18 @@ class Placed:
     text: str
     saved: SavedCell
     is_blank: bool = False
-    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     edit_of: Cell | None = None
-    needs: Needs = field(default_factory=Needs)
-    restores: list[str] = field(default_factory=list)
-    outcome: Outcome = field(default_factory=Outcome)
 
-    @property
-    def name(self) -> str:
-        return (self.released and self.released.name) or "a cell of their own"
-
-    @property
-    def by_student(self) -> bool:
-        return self.released is None or self.released.is_answer
-
-    @property
-    def is_test(self) -> bool:
-        return self.released is not None and self.released.is_test
-
-    @property
-    def is_roll_number(self) -> bool:
-        return self.released is not None and self.released.grade_id == ROLL_NUMBER_CELL
-
-    @property
-    def is_aside(self) -> bool:
-        """Whether it is what the student typed into a cell that is only there to be read."""
-        return self.edit_of is not None and not self.edit_of.is_run
+    def __post_init__(self) -> None:
+        ours = self.released
+        self.name = (ours and ours.name) or "a cell of their own"
+        self.by_student = not ours or ours.is_answer
+        self.is_test = bool(ours and ours.is_test)
+        self.is_roll_number = bool(ours and ours.grade_id == ROLL_NUMBER_CELL)
+        self.is_aside = bool(self.edit_of and not self.edit_of.is_run)
+        self.attachments = dict(self.saved.attachments) if self.by_student else {}
+        self.needs, self.outcome = Needs(), Outcome()
+        self.restores: list[str] = []
 
     @cached_property
     def code(self) -> Code:

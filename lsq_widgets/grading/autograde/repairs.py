@@ -89,7 +89,7 @@ def gather_code_answers(notebook: Rebuilt) -> None:
         if ours.is_answer and ours.type == "code":
             parts = as_they_were_run(_changed(notebook, slot))
             notebook.answers[slot] = [
-                Placed(ours, "code", cell.text, cell, not parts, cell.attachments)
+                Placed(ours, "code", cell.text, cell, not parts)
                 for cell in parts or notebook.versions[slot][:1] or [_NO_CELL]
             ]
 
@@ -216,10 +216,11 @@ def _take(notebook: Rebuilt, slot: int, typed: Callable[[Cell, str], str]) -> li
 def _restored(notebook: Rebuilt, slot: int) -> list[Placed]:
     ours = notebook.released[slot]
     released = Placed(ours, ours.type, ours.text, next(iter(notebook.versions[slot]), _NO_CELL))
-    edits = [replace(_own(cell), edit_of=ours) for cell in _changed(notebook, slot)]
-    if not ours.is_run:
-        return [released, *(replace(edit, type=ours.type) for edit in edits)]
-    if not (ours.is_locked and edits):
+    edits = [
+        Placed(None, cell.type if ours.is_run else ours.type, cell.text, cell, edit_of=ours)
+        for cell in _changed(notebook, slot)
+    ]
+    if not (ours.is_run and ours.is_locked and edits):
         return [released, *edits]
     notebook.note("edited cell restored", slot)
     # Their version still runs first, as it may hold an import that their answers need.
@@ -227,7 +228,7 @@ def _restored(notebook: Rebuilt, slot: int) -> list[Placed]:
 
 
 def _own(cell: SavedCell) -> Placed:
-    return Placed(None, cell.type, cell.text, cell, attachments=cell.attachments)
+    return Placed(None, cell.type, cell.text, cell)
 
 
 def _with_pictures(part: SavedCell, answer: Placed) -> str:

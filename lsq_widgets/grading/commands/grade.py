@@ -154,24 +154,20 @@ def _grade(
             works[key] = ledger.work(student)
         elif has_other_packages(stored):
             from_other_packages += 1
-    keys = {id(work): key for key, work in works.items()}
-    with grader:
-        say(f"Sandbox: {grader.protection}.", None if sandbox else "bold red")
-        unchanged = len(gradable) - len(works)
-        same = f"; {unchanged} unchanged since the last run" if unchanged else ""
-        say(f"Running {counted(len(works), 'notebook')}{same}.")
-        if from_other_packages:
-            say(
-                f"Python, lsq or a package has changed since {from_other_packages} of them ran. "
-                f"Their marks stand. To run them again: lsq grade {assignment.name} --rerun"
-            )
-        if works:
-            grader.prepare()
-            with Progress(
-                "Grading", *Progress.get_default_columns()[1:], MofNCompleteColumn()
-            ) as bar:
-                for work, result in bar.track(grader.grade_all(works.values()), len(works)):
-                    ledger.records.save_result(keys[id(work)], result)
+    say(f"Sandbox: {grader.protection}.", None if sandbox else "bold red")
+    unchanged = len(gradable) - len(works)
+    same = f"; {unchanged} unchanged since the last run" if unchanged else ""
+    say(f"Running {counted(len(works), 'notebook')}{same}.")
+    if from_other_packages:
+        say(
+            f"Python, lsq or a package has changed since {from_other_packages} of them ran. "
+            f"Their marks stand. To run them again: lsq grade {assignment.name} --rerun"
+        )
+    if works:
+        bar = Progress("Grading", *Progress.get_default_columns()[1:], MofNCompleteColumn())
+        with grader, bar:
+            for key, result in bar.track(grader.grade_all(works), len(works)):
+                ledger.records.save_result(key, result)
     standings = write_outputs(ledger)
     say_changes(before, standings)
     exported = course.exports(assignment.name) / f"{assignment.name}-final.csv"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Cell:
     """One cell of a homework.
 
@@ -27,51 +27,22 @@ class Cell:
     attachments: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     is_secret: bool = False
 
-    @property
-    def nbgrader(self) -> Mapping[str, Any]:
-        return self.metadata.get("nbgrader", {})
-
-    @property
-    def grade_id(self) -> str:
-        return self.nbgrader.get("grade_id", "")
-
-    @property
-    def is_answer(self) -> bool:
-        return bool(self.nbgrader.get("solution"))
-
-    @property
-    def is_task(self) -> bool:
-        return bool(self.nbgrader.get("task"))
-
-    @property
-    def is_graded(self) -> bool:
-        return bool(self.nbgrader.get("grade")) or self.is_task
-
-    @property
-    def is_test(self) -> bool:
-        return bool(self.nbgrader.get("grade")) and self.type == "code" and not self.is_answer
-
-    @property
-    def is_locked(self) -> bool:
-        return not self.is_answer and bool(
-            self.nbgrader.get("grade") or self.nbgrader.get("locked")
-        )
-
-    @property
-    def is_run(self) -> bool:
-        return self.type == "code" and "skip-execution" not in self.tags
-
-    @property
-    def tags(self) -> list[str]:
-        return self.metadata.get("tags", [])
+    def __post_init__(self) -> None:
+        self.nbgrader = roles = self.metadata.get("nbgrader", {})
+        self.about: Mapping[str, Any] = self.metadata.get("lsq", {})
+        self.tags: list[str] = self.metadata.get("tags") or []
+        self.grade_id: str = roles.get("grade_id", "")
+        has_grade = bool(roles.get("grade"))
+        self.is_answer = bool(roles.get("solution"))
+        self.is_task = bool(roles.get("task"))
+        self.is_graded = has_grade or self.is_task
+        self.is_test = has_grade and self.type == "code" and not self.is_answer
+        self.is_locked = not self.is_answer and bool(has_grade or roles.get("locked"))
+        self.is_run = self.type == "code" and "skip-execution" not in self.tags
 
     @property
     def points(self) -> float:
         return float(self.nbgrader["points"]) if self.is_graded else 0
-
-    @property
-    def about(self) -> Mapping[str, Any]:
-        return self.metadata.get("lsq", {})
 
     @property
     def title(self) -> str:

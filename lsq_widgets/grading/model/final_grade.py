@@ -10,10 +10,7 @@ from .results import Result, Verdict
 
 
 def final_grade(result: Result, marks: Marks, policy: Policy) -> Grade:
-    parts = {
-        name: _part(verdict, marks.parts.get(name, Mark()))
-        for name, verdict in result.verdicts.items()
-    }
+    parts = {name: _part(verdict, marks.of(name)) for name, verdict in result.verdicts.items()}
     auto = sum(verdict.score or 0 for verdict in result.verdicts.values() if verdict.is_test)
     scores = [part.score for part in parts.values() if part.score is not None]
     if len(scores) < len(parts):

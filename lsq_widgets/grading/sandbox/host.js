@@ -80,10 +80,10 @@ function makeImage() {
 }
 
 /** Prints what was not stopped. Each try aims only at what the grader has made for it. */
-async function testGuards({ file, port }) {
+async function testGuards(port) {
   const tries = {
-    "read a file": () => Deno.readFile(file),
-    "write a file": () => Deno.writeTextFile(file, "changed"),
+    "read a file": () => Deno.readFile("private.txt"),
+    "write a file": () => Deno.writeTextFile("private.txt", "changed"),
     "keep data in web storage": () => caches.open("test"),
     "use the network": () => Deno.connect({ hostname: "127.0.0.1", port }),
     "start a program": () => new Deno.Command(Deno.execPath(), { args: ["-V"] }).output(),
@@ -141,5 +141,5 @@ async function runNotebook() {
 }
 
 if (!image) makeImage();
-else await (settings.guards ? testGuards(settings.guards) : runNotebook());
+else await (settings.port_to_try ? testGuards(settings.port_to_try) : runNotebook());
 Deno.exit();

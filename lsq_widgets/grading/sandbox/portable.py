@@ -94,10 +94,9 @@ class PortableSandbox:
 
     def _test_guards(self) -> None:
         """The file is in the one folder that Deno could read, so this tests the revoking too."""
-        file = self._folder / "private.txt"
-        file.touch()
+        (self._folder / "private.txt").touch()
         with socket.create_server(("127.0.0.1", 0)) as server:
-            allowed = self._run(guards={"file": str(file), "port": server.getsockname()[1]})
+            allowed = self._run(port_to_try=server.getsockname()[1])
         if allowed:
             raise GradingError(
                 "The sandbox failed its own test on this computer: students' code could\n"

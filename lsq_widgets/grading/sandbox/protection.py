@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import lsq_widgets
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..model import GradingError
 from .channel import Message
@@ -37,7 +38,7 @@ PYTHON_SETTINGS = {
 }
 
 _PACKAGE = Path(lsq_widgets.__file__).resolve().parent
-_WITHHELD = [_PACKAGE / part for part in ("course", "grading", "lms", "homework/subjects")]
+_WITHHELD = shutil.ignore_patterns("course", "grading", "lms", "subjects")
 _PROGRAMS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec")
 _SETTINGS = ("alternatives", "fonts", "ld.so.cache", "localtime", "mime.types")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
@@ -117,9 +118,6 @@ class Sandbox:
         settings = {**settings, "sandbox": self.protection}
         prefix: list[str | Path] = []
         if self.protection == "landlock":
-            from .inside.confine import landlock_abi
-
-            settings["landlock_abi"] = landlock_abi()
             settings["rules"] = [
                 *self._landlock_rules(self.shown),
                 *(("read", path) for path in _MACHINE_FACTS),
@@ -164,8 +162,7 @@ class Sandbox:
         for name, content in files.items():
             if work in (path := (work / name).resolve()).parents:
                 with suppress(OSError):  # A student's file may have a name that cannot be used.
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(content)
+                    write_atomically(path, content)
         return {}
 
     def _landlock_rules(self, paths: Iterable[Path]) -> Iterator[tuple[str, Path]]:
@@ -182,13 +179,9 @@ class Sandbox:
 def copy_library(scratch: Path) -> Path:
     """A copy, because the real package knows the answers, and may lie beside the solutions."""
     library = scratch / "library"
-    shutil.copytree(_PACKAGE, library / "lsq_widgets", ignore=_withheld)
+    shutil.copytree(_PACKAGE, library / "lsq_widgets", ignore=_WITHHELD)
     shutil.copytree(Path(__file__).with_name("inside"), library / "lsq_inside")
     return library
-
-
-def _withheld(folder: str, names: list[str]) -> list[str]:
-    return [name for name in names if Path(folder, name) in _WITHHELD]
 
 
 def package_folders() -> list[Path]:

@@ -1,6 +1,5 @@
 """The temporary folder in which students' work is run."""
 
-import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -12,17 +11,13 @@ _PREFIX = "lsq-grading-"
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    folder = Path(tempfile.gettempdir()).resolve() / f"{_PREFIX}{secrets.token_hex(8)}"
-    with _removed_afterwards(folder):
-        folder.mkdir(mode=0o700)
-        yield folder
-
-
-def remove_leftovers() -> None:
-    """Remove the folders of graders that were killed. One that is running holds its lock."""
+    """First removes the folders of graders that were killed. One that is running holds its lock."""
     for lock in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*.lock"):
         with suppress(OSError), _removed_afterwards(lock.with_suffix("")):
             pass
+    folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    with _removed_afterwards(folder):
+        yield folder
 
 
 @contextmanager

@@ -13,39 +13,21 @@ PAPERWORK = re.compile(r"(?i).*\.(csv|tsv|xlsx?|ods|db|log)|README(\.\w+)?")
 Surveyor = Callable[[Attempt], Survey]
 
 
-@dataclass(frozen=True, eq=False)
 class File:
-    """An attempt, with what is in it and what was decided about it."""
+    """An attempt, with what is in it and what was decided about it.
 
-    attempt: Attempt
-    survey: Survey
-    decision: Decision
+    `fault` says why it cannot be graded, in words that follow its name.
+    """
 
-    @property
-    def fault(self) -> str:
-        """Why it cannot be graded, in words that follow its name."""
-        return "" if self.survey.is_readable and self.decision.accepted else self.survey.fault
-
-    @property
-    def is_notebook(self) -> bool:
-        return self.survey.is_readable or self.attempt.name.lower().endswith(".ipynb")
-
-    @property
-    def may_hide_a_notebook(self) -> bool:
-        is_named_so = self.attempt.name.lower().endswith((".ipynb", ".zip"))
-        return is_named_so and not self.survey.is_readable
-
-    @property
-    def roll_number(self) -> str:
-        return self.decision.roll_number or self.survey.roll_number
-
-    @property
-    def has_work(self) -> bool:
-        return bool(self.survey.work) and not (self.fault or self.decision.set_aside)
-
-    @property
-    def stem(self) -> str:
-        return PurePosixPath(self.attempt.name).stem
+    def __init__(self, attempt: Attempt, survey: Survey, decision: Decision) -> None:
+        self.attempt, self.survey, self.decision = attempt, survey, decision
+        name, is_readable = attempt.name.lower(), survey.is_readable
+        self.fault = "" if is_readable and decision.accepted else survey.fault
+        self.is_notebook = is_readable or name.endswith(".ipynb")
+        self.may_hide_a_notebook = not is_readable and name.endswith((".ipynb", ".zip"))
+        self.roll_number = decision.roll_number or survey.roll_number
+        self.has_work = bool(survey.work) and not (self.fault or decision.set_aside)
+        self.stem = PurePosixPath(attempt.name).stem
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,6 @@ def hand_in(folder, files, true_roll_number="", listed=""):
 
 def grade(assignment, works, jobs=2, sandboxed=None, pyodide=None, **limits):
     """Each student's result. The notebooks are harmless, so this also runs with no sandbox."""
-    names = {id(work): name for name, work in works.items()}
     with Autograder(
         assignment,
         Limits(**limits),
@@ -46,7 +45,7 @@ def grade(assignment, works, jobs=2, sandboxed=None, pyodide=None, **limits):
         jobs=jobs,
         pyodide=pyodide,
     ) as grader:
-        return {names[id(work)]: result for work, result in grader.grade_all(works.values())}
+        return dict(grader.grade_all(works))
 
 
 def scores(result):

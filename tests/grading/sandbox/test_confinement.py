@@ -165,8 +165,9 @@ def test_a_limit_is_named_and_costs_only_its_cell(box, code, limit):
 
 
 def test_files_that_were_given_do_not_count_against_the_disk(box):
-    (cell,) = run(box[2], "import time; time.sleep(0.3)", files={"big": bytes(5 * 2**20)})
-    assert not cell.limit
+    code = "import os, time; time.sleep(0.3); os.path.getsize('big')"
+    (cell,) = run(box[2], code, files={"big": bytes(5 * 2**20)})
+    assert (cell.limit, cell.value) == ("", 5 * 2**20)
 
 
 def test_no_process_outlives_its_notebook(box):
@@ -230,9 +231,10 @@ def test_a_reply_that_makes_no_sense_costs_only_its_cell(box, reply):
     assert (stopped.trouble, stopped.outputs, printed(after)) == ("ended Python", [], "7")
 
 
-def test_landlock_before_abi_3_cannot_empty_a_file_that_it_may_read(tmp_path, monkeypatch):
+def test_landlock_before_abi_3_cannot_empty_a_file_that_it_may_read(tmp_path):
     with launcher_for("landlock", tmp_path) as launcher:
-        monkeypatch.setattr("lsq_widgets.grading.sandbox.inside.confine.landlock_abi", lambda: 2)
+        copy = tmp_path / "scratch/library/lsq_inside/confine.py"
+        copy.write_text(copy.read_text() + "\nlandlock_abi = lambda: 2\n")
         shown = put(tmp_path / "scratch/library/shown.txt", "made up")
         read, emptied = run(
             launcher,

@@ -11,7 +11,7 @@ import pytest
 from lsq_widgets.grading.model import GradingError, settle_command
 from lsq_widgets.grading.sandbox import protection, pyodide
 from lsq_widgets.grading.sandbox.protection import choose_protection
-from lsq_widgets.grading.sandbox.scratch import remove_leftovers, scratch_folder
+from lsq_widgets.grading.sandbox.scratch import scratch_folder
 from tests.course.scratch import put
 from tests.grading.classes import insert_after, work, write_folder
 from tests.grading.sandbox.portable import pyodide_for_tests
@@ -53,9 +53,8 @@ with scratch_folder() as folder:
     os._exit(0)"""
     subprocess.run([sys.executable, "-c", killed], check=True)
     assert list(tmp_path.glob("*/work.ipynb"))
-    with scratch_folder() as running:
-        remove_leftovers()
-        assert [path for path in tmp_path.iterdir() if path.is_dir()] == [running]
+    with scratch_folder() as running, scratch_folder() as another:
+        assert {path for path in tmp_path.iterdir() if path.is_dir()} == {running, another}
     assert not list(tmp_path.iterdir())
 
 

@@ -38,8 +38,9 @@ def confine(settings: dict[str, Any], gate: socket.socket) -> None:
     _checked(_libc.capset(struct.pack("Ii", 0x20080522, 0), bytes(24)))
     signals_kept_inside = True
     if settings["sandbox"] == "landlock":
-        _restrict_files(settings["rules"], settings["landlock_abi"])
-        signals_kept_inside = settings["landlock_abi"] >= _SCOPES_ABI
+        abi = landlock_abi()
+        _restrict_files(settings["rules"], abi)
+        signals_kept_inside = abi >= _SCOPES_ABI
     listener = filter_calls(_syscall, signals_kept_inside)
     if listener is not None:
         socket.send_fds(gate, [b"."], [listener])

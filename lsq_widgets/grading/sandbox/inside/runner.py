@@ -16,7 +16,7 @@ from lsq_widgets.homework.graded import stand_in
 from lsq_widgets.homework.ready_made import call_watched
 
 from .errors import describe
-from .shell import Outputs, Shell
+from .shell import Outputs, start_shell
 from .values import NO_CHECK, decode, encode, final_value
 
 _ACTIONS: dict[str, Callable[..., Any]] = {
@@ -38,7 +38,7 @@ class Runner:
         self.override: dict[str, Any] = {}
         self.is_testing = False
         self.objects: list[Any] = []
-        self.shell = Shell.start()
+        self.shell = start_shell()
         self.shell.ast_transformers = [self]  # type: ignore[list-item]  # IPython needs only `visit`.
         vars(builtins).update(
             input=_no_keyboard,

@@ -57,9 +57,12 @@ class _Stream(io.TextIOBase):
         return outputs.write(text)
 
 
+def _leave_alone(*_: Any, **__: Any) -> None:
+    """For what IPython would do to a window, or to a notebook's page. There is neither."""
+
+
 class _ShowResult(DisplayHook):
-    def write_output_prompt(self) -> None:
-        pass
+    write_output_prompt = _leave_alone
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
         Shell.instance().outputs.show(format_dict)
@@ -69,8 +72,7 @@ class _ShowDisplay(DisplayPublisher):
     def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
         Shell.instance().outputs.show(data)
 
-    def clear_output(self, wait: bool = False) -> None:
-        pass
+    clear_output = _leave_alone
 
 
 class Shell(InteractiveShell):
@@ -79,15 +81,6 @@ class Shell(InteractiveShell):
     outputs = Outputs(0)
     shown_error: BaseException | None = None
     custom_exceptions = ()
-
-    @classmethod
-    def start(cls) -> "Shell":
-        config = Config({"HistoryManager": {"enabled": False}})
-        shell = cls.instance(
-            config=config, displayhook_class=_ShowResult, display_pub_class=_ShowDisplay
-        )
-        sys.stdout, sys.stderr = _Stream(False), _Stream(True)
-        return shell
 
     def system(self, cmd: str) -> None:
         """`!cmd`. IPython's own version needs a terminal, which the sandbox has not."""
@@ -109,7 +102,13 @@ class Shell(InteractiveShell):
     def showtraceback(self, *_: Any, **__: Any) -> None:
         self.shown_error = self.shown_error or sys.exception()
 
-    def _leave_alone(self, *_: Any, **__: Any) -> None:
-        """There is no window to open or close, and no notebook to show errors in."""
-
     ask_exit = enable_gui = init_virtualenv = showsyntaxerror = set_custom_exc = _leave_alone
+
+
+def start_shell() -> Shell:
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = Shell.instance(
+        config=config, displayhook_class=_ShowResult, display_pub_class=_ShowDisplay
+    )
+    sys.stdout, sys.stderr = _Stream(False), _Stream(True)
+    return shell

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from lsq_widgets.notebook.saving import write_atomically
+
 from .pipes import take_pipes
 from .runner import Runner
 from .wide_integers import WidenCalls
@@ -41,6 +43,5 @@ def serve(settings: str, set_alarm: Callable) -> None:
     Path("homework").mkdir()
     for name, content in runner.connect(take_pipes()).items():
         with suppress(OSError):  # A student's file may have a name that cannot be used.
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(b64decode(content))
+            write_atomically(Path(name), b64decode(content))
     runner.serve(json.loads(settings))
