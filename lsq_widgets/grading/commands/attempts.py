@@ -13,7 +13,7 @@ from .terminal import say, shown
 def list_attempts(homework: Homework, who: str) -> None:
     with homework.course.locked():
         ledger = Ledger(homework)
-    inbox, student = ledger.records.inbox, find_student(ledger.students, who)
+    inbox, student = ledger.inbox, find_student(ledger.students, who)
     attempts = attempts_of(inbox, who, student)
     if not attempts:
         raise GradingError(f"Nothing is known to have been handed in by {who!r}.")

@@ -1,6 +1,5 @@
 """`lsq export`: the final grades, the LMS's own sheet filled in, and the feedback in one zip."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from lsq_widgets.notebook.saving import write_atomically
@@ -27,7 +26,7 @@ def export_grades(
     assignment, name = homework.assignment, homework.assignment.name
     with homework.course.locked(), plain_sheet_errors():
         ledger = open_graded(homework)
-        before = dict(ledger.records.last_written.totals)
+        before = ledger.records.last_written.totals
         standings = write_outputs(ledger)
         say_changes(before, standings)
         if (left := unfinished(name, standings)) and not partial:
@@ -35,11 +34,11 @@ def export_grades(
                 f"Nothing was exported, because {name} is not finished.\n{left}\n"
                 "To export the finished students only, add --partial."
             )
-        finished = [standing for standing in standings if standing.status == Status.GRADED]
+        finished = Status.GRADED.among(standings)
         options = (column, scale, overwrite, ledger.policy.has_penalty)
         sheet = into and fill_in(into, assignment, standings, *options)
-        inbox, entered = ledger.records.inbox, sheet.entered if sheet else {}
-        if not not_uploaded and any(inbox.exported.get(k, v) != v for k, v in entered.items()):
+        exported, entered = ledger.inbox.exported, sheet.entered if sheet else {}
+        if not not_uploaded and any(exported.get(k, v) != v for k, v in entered.items()):
             raise GradingError(
                 f"Nothing was exported: {into} has already been filled in with other marks. "
                 "Moodle skips every grade that has changed since a worksheet was downloaded, so it "
@@ -55,14 +54,13 @@ def export_grades(
         if sheet:
             files[folder / f"{name}-{stage}-lms.csv"] = sheet.content
         _write(folder, name, files, into and into.resolve())
-        ledger.save(replace(inbox, exported={**inbox.exported, **entered}))
+        exported.update(entered)
+        ledger.save()
 
     say(f"Exported {stage} grades for {counted(len(finished), 'student')}.", "bold")
     for label, path in zip(("Grades", "Feedback", "For the LMS"), files, strict=False):
         say(f"  {label:12} {shown(path)}")
-    say_of(
-        "Left empty, as nothing was handed in", [s for s in standings if s.status == Status.MISSING]
-    )
+    say_of("Left empty, as nothing was handed in", Status.MISSING.among(standings))
     say_lateness(ledger, finished)
     if sheet:
         say(f"Filled in {counted(sheet.rows, 'row')} of the column {sheet.heading!r}.")

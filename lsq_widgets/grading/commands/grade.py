@@ -1,7 +1,6 @@
 """`lsq grade` and `lsq settle`: take in what is new, run what has changed, and write it all up."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -11,11 +10,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from lsq_widgets import lms
 
 from ..autograde import Autograder, has_other_packages, is_worth_rerunning
-from ..model import GradingError, Inbox
+from ..model import GradingError, Limits
 from ..reports.tables import grades_table
-from ..submissions import receive, refuse_no_work, settle, with_roster
+from ..submissions import receive, refuse_no_work, settle, take_roster
 from .ledger import Homework, Ledger
-from .outputs import refuse_lost_marks, take_in_formgrader, write_outputs
+from .outputs import refuse_lost_marks, write_outputs
 from .summary import say_changes, summarise
 from .terminal import counted, plain_sheet_errors, say, shown
 
@@ -26,7 +25,7 @@ def grade_class(
     sandbox: bool,
     roster: Path | None,
     due: datetime | None = None,
-    limits: Mapping[str, float] = {},
+    limits: Mapping[str, Any] = {},
     renamed: Mapping[str, str] = {},
     rerun: bool = False,
     newest: bool = False,
@@ -48,20 +47,19 @@ def grade_class(
             raise GradingError(f"{name} {fault}. Nothing was changed.")
     with homework.course.locked(), plain_sheet_errors():
         ledger = Ledger(homework)
-        limits = {**ledger.records.inbox.limits, **limits}
+        inbox = ledger.inbox
+        limits = {**inbox.limits, **limits}
         if source:
-            refuse_no_work(source, name, replace(ledger.records.inbox, limits=limits))
-        before, inbox = totals_so_far(ledger), ledger.records.inbox
+            refuse_no_work(source, name, inbox, Limits(**limits))
+        before = ledger.totals_so_far()
         if roster:
-            inbox = with_roster(inbox, lms.read_class_list(roster), ledger.students, newest)
-        inbox = replace(
-            inbox,
-            due=due or inbox.due,
-            limits=limits,
-            renamed={**inbox.renamed, **renamed},
-        )
-        inbox = _with_download(ledger, inbox, source)
-        ledger.save(replace(inbox, after_roster=()) if roster else inbox)
+            take_roster(inbox, lms.read_class_list(roster), ledger.students, newest)
+        inbox.due, inbox.limits = due or inbox.due, limits
+        inbox.renamed |= renamed
+        _take_download(ledger, source)
+        if roster:
+            inbox.after_roster.clear()
+        ledger.save()
         _grade(ledger, before, sandbox, source, rerun, retry=True, **choice)
 
 
@@ -83,31 +81,24 @@ def settle_work(
         raise GradingError("Only --accept or --ignore, alone, takes several students.")
     with homework.course.locked():
         ledger = Ledger(homework)
-        before, inbox = totals_so_far(ledger), ledger.records.inbox
-        path, on_disk = Path(options.get("file", "")), []
+        before = ledger.totals_so_far()
+        everyone = [standing.student for standing in ledger.standings()]
+        inbox, path, on_disk = ledger.inbox, Path(options.get("file", "")), []
         if path.is_file():
             on_disk = receive(path, ledger.assignment, inbox, ledger.records.keep, ledger.survey)
-        settled, everyone = inbox, [standing.student for standing in ledger.standings()]
+        known = list(inbox.attempts)
         for who in students:
-            settled = settle(settled, everyone, who, ledger.survey, on_disk, **options)
-        dropped = {a.content: a for a in inbox.attempts if settled.decision(a).ignored}
-        for added in settled.attempts[len(inbox.attempts) :]:
+            settle(inbox, everyone, who, ledger.survey, on_disk, **options)
+        dropped = {a.content: a for a in known if inbox.decision(a).ignored}
+        for added in inbox.attempts[len(known) :]:
             if added.content in dropped:
                 ledger.records.carry_marks(dropped[added.content], added)
-        ledger.save(settled)
+        ledger.save()
         _grade(ledger, before, not no_sandbox, portable=portable, pyodide=pyodide)
 
 
-def totals_so_far(ledger: Ledger) -> dict[str, float]:
-    """Stored, so that a change is still listed if this command stops before it can be."""
-    take_in_formgrader(ledger)
-    if totals := ledger.last_totals():
-        ledger.records.save_last_written(totals=totals)
-    return totals
-
-
-def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
-    name, submitted = ledger.assignment.name, ledger.course.submitted
+def _take_download(ledger: Ledger, source: Path | None) -> None:
+    name, submitted, inbox = ledger.assignment.name, ledger.course.submitted, ledger.inbox
     folder, arrived = source or submitted, []
     if folder.exists():
         is_collected = folder.resolve() == submitted.resolve()
@@ -120,11 +111,9 @@ def _with_download(ledger: Ledger, inbox: Inbox, source: Path | None) -> Inbox:
         )
     came = f"in {folder.name} on {datetime.now():%Y-%m-%d at %H:%M}"
     new = {attempt.id: came for attempt in arrived if attempt.id not in inbox.received}
-    return replace(
-        inbox.with_attempts(arrived),
-        received={**inbox.received, **new},
-        after_roster=(*inbox.after_roster, *new),
-    )
+    inbox.add(arrived)
+    inbox.received |= new
+    inbox.after_roster += new
 
 
 def _grade(

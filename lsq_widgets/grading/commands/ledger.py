@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from ..model import (
     Attempt,
     Grade,
     GradingError,
-    Inbox,
     Limits,
     Marks,
     Policy,
@@ -27,7 +25,7 @@ from ..model import (
     number,
     settle_command,
 )
-from ..store import Course, Records
+from ..store import Course, Records, take_in_changes
 from ..submissions import extended_deadlines, gather_students
 
 
@@ -49,27 +47,28 @@ class Ledger:
 
     def _load(self) -> None:
         self.records = Records(self.course, self.assignment)
-        self.gather()
+        self.inbox = self.records.inbox
+        self._gather()
 
     def refresh(self) -> None:
         """Take in what other commands have done meanwhile."""
         if self._version != self.records.version():
             self._load()
 
-    def save(self, inbox: Inbox) -> None:
-        if inbox != self.records.inbox:
-            self.records.save(inbox)
-            self.gather()
+    def save(self) -> None:
+        """Call this after changing the inbox."""
+        if self.records.save():
+            self._gather()
 
-    def gather(self) -> None:
-        inbox, self._version = self.records.inbox, self.records.version()
+    def take_in_formgrader(self) -> None:
+        take_in_changes(self.records, self.students, self.save)
+
+    def _gather(self) -> None:
+        inbox, self._version = self.inbox, self.records.version()
         self.students, self.test_students = gather_students(self.assignment, inbox, self.survey)
         self.deadlines, self.unused_extensions = extended_deadlines(self.students, inbox)
         self.limits, policy = Limits(**inbox.limits), self.homework.policy
         self.policy = replace(policy, due=policy.due or inbox.due)
-
-    def policy_for(self, student: Student) -> Policy:
-        return self.policy.for_student(student, self.deadlines.get(student.id))
 
     def survey(self, attempt: Attempt) -> Survey:
         if attempt.fault:
@@ -124,11 +123,18 @@ class Ledger:
                 return self._standing(current, self.current_result)
         raise GradingError(f"{student.label} is no longer in the class. Reload the page.")
 
-    def last_totals(self) -> dict[str, float]:
-        """The final marks as they last stood, even if the homework has changed since."""
+    def totals_so_far(self) -> dict[str, float]:
+        """The final marks as they last stood, even if the homework has changed since.
+
+        They are stored, so that a change is still listed if this command stops before it can be.
+        """
+        self.take_in_formgrader()
         standings = (self._standing(student, self.last_result) for student in self.students)
         totals = {s.student.id: s.total for s in standings if s.total is not None}
-        return totals | dict(self.records.last_written.totals)
+        totals |= self.records.last_written.totals
+        if totals:
+            self.records.save_last_written(totals=totals)
+        return totals
 
     def with_hold_of(self, result: Result, student: Student) -> Student:
         """Not held if the instructor has accepted this very reason, with this very score."""
@@ -142,7 +148,8 @@ class Ledger:
         return replace(student, hold=hold, remedy=remedy, provisional_score=score)
 
     def _standing(self, student: Student, read: Callable[[Student], Result | None]) -> Standing:
-        name, policy = self.assignment.name, self.policy_for(student)
+        name = self.assignment.name
+        policy = self.policy.for_student(student, self.deadlines.get(student.id))
         if not (student.attempts or student.hold):
             return Standing(student, Status.MISSING, ("nothing was handed in",))
         result = read(student)
@@ -152,7 +159,7 @@ class Ledger:
             student = self.with_hold_of(result, student)
         if student.hold or result is None:
             notes = (f"{student.hold}. {student.remedy}", *student.notes)
-            return Standing(student, Status.HELD, notes, late=_late(policy))
+            return Standing(student, Status.HELD, notes, policy=policy)
         student = replace(student, roll_number=student.roll_number or result.roll_number)
         marks = self.records.marks(student)
         grade = final_grade(result, marks, policy)
@@ -164,13 +171,7 @@ class Ledger:
             result.hold,
         )
         status = Status.NEEDS_MARKING if grade.total is None else Status.GRADED
-        return Standing(student, status, tuple(filter(None, notes)), grade, marks, _late(policy))
-
-
-def _late(policy: Policy) -> str:
-    if policy.lateness is None and not policy.labelled_late:
-        return "unknown" if policy.due else ""
-    return "" if policy.lateness == timedelta() else "yes"
+        return Standing(student, status, tuple(filter(None, notes)), grade, marks, policy)
 
 
 def _mark_notes(grade: Grade) -> list[str]:

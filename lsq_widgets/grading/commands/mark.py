@@ -18,9 +18,9 @@ def mark_class(reopen: Callable[[], Homework], give_marks: Callable[[Marking], N
     give_marks(Marking(ledger, reopen))
     with course.locked():
         standings = write_outputs(open_graded(reopen()))
-    if left := sum(standing.status == Status.NEEDS_MARKING for standing in standings):
+    if left := len(Status.NEEDS_MARKING.among(standings)):
         say(f"\n{counted(left, 'student')} still to mark.")
-    elif all(standing.status != Status.HELD for standing in standings):
+    elif not Status.HELD.among(standings):
         say("\nEverything is marked.")
     say_held(standings)
     say_next(ledger.assignment.name, standings)

@@ -14,14 +14,14 @@ from ..reports.feedback import feedback_page
 from ..reports.formgrader_copy import formgrader_copy
 from ..reports.similarity import find_lookalikes
 from ..reports.tables import grades_table
-from ..store import take_in_changes, update_gradebook
+from ..store import update_gradebook
 from .ledger import Homework, Ledger
 
 
 def open_graded(homework: Homework) -> Ledger:
     """For the commands that run no notebook."""
     ledger, name = Ledger(homework), homework.assignment.name
-    if not ledger.records.inbox.attempts:
+    if not ledger.inbox.attempts:
         raise GradingError(
             f"{name} has not been graded. First run: lsq grade {name} submissions.zip"
         )
@@ -32,13 +32,6 @@ def open_graded(homework: Homework) -> Ledger:
             f"Your marks are kept. First run: lsq grade {name}"
         )
     return ledger
-
-
-def take_in_formgrader(ledger: Ledger) -> None:
-    before = ledger.records.inbox
-    take_in_changes(ledger.records, ledger.students)
-    if ledger.records.inbox != before:
-        ledger.gather()
 
 
 def refuse_lost_marks(ledger: Ledger) -> None:
@@ -54,15 +47,14 @@ def refuse_lost_marks(ledger: Ledger) -> None:
 
 def write_outputs(ledger: Ledger) -> list[Standing]:
     course, assignment, name = ledger.course, ledger.assignment, ledger.assignment.name
-    take_in_formgrader(ledger)
+    ledger.take_in_formgrader()
     refuse_lost_marks(ledger)
     standings = ledger.standings()
     graded = [standing for standing in standings if standing.grade]
     keys, before = [standing.student.key for standing in graded], ledger.records.last_written
     handed_in = (student.key for student in ledger.students if student.attempts)
     withdrawn = {*before.copies, *before.keys, *handed_in}.difference(keys)
-    policies = [(standing, ledger.policy_for(standing.student)) for standing in graded]
-    update_gradebook(ledger.records, ledger.policy.due, policies, withdrawn)
+    update_gradebook(ledger.records, ledger.policy.due, graded, withdrawn)
     for key in withdrawn:
         for folder in (course.feedback(name, key), course.autograded(name, key)):
             shutil.rmtree(folder, ignore_errors=True)
@@ -84,7 +76,7 @@ def write_outputs(ledger: Ledger) -> list[Standing]:
 def _write_pages(ledger: Ledger, graded: list[Standing]) -> Iterator[tuple[Student, Result]]:
     """Gives each result as it goes, but a group's only once, so that none is read twice."""
     course, assignment, seen = ledger.course, ledger.assignment, set()
-    uses_exchange = any(attempt.receipts for attempt in ledger.records.inbox.attempts)
+    uses_exchange = any(attempt.receipts for attempt in ledger.inbox.attempts)
     for standing in graded:
         student, result = standing.student, ledger.result(standing.student)
         copies, pages = (

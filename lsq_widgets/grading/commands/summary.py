@@ -1,6 +1,6 @@
 """What the commands tell the instructor about the class, and what to do next."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from lsq_widgets import lms
 
@@ -16,7 +16,6 @@ _STEPS = {
 
 def summarise(ledger: Ledger, standings: list[Standing]) -> None:
     course, name = ledger.course, ledger.assignment.name
-    counts = Counter(standing.status for standing in standings)
     say(f"\n{name}: {counted(len(standings), 'student')}", "bold")
     for status, meaning, style in (
         (Status.GRADED, "graded and finished", "green"),
@@ -24,10 +23,10 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
         (Status.HELD, "held for you to decide", "yellow"),
         (Status.MISSING, "missing", None),
     ):
-        if counts[status]:
-            say(f"{counts[status]:5} {meaning}", style)
+        if group := status.among(standings):
+            say(f"{len(group):5} {meaning}", style)
     grades = [(standing, standing.grade) for standing in standings if standing.grade]
-    say_of("Missing", [s for s in standings if s.status == Status.MISSING])
+    say_of("Missing", Status.MISSING.among(standings))
     if ledger.test_students:
         say(f"Left out, as the LMS's Test Student: {', '.join(ledger.test_students)}.")
     say_lateness(ledger, standings)
@@ -49,7 +48,7 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
 
 def say_next(name: str, standings: list[Standing]) -> None:
     say("\nNext", "bold")
-    steps = [_STEPS[status] for status in _STEPS if any(s.status == status for s in standings)]
+    steps = [_STEPS[status] for status in _STEPS if status.among(standings)]
     steps.append("Write the final grades and zip the feedback: lsq export {}")
     for place, step in enumerate(steps, 1):
         say(f"  {place}. {step.format(name)}")
@@ -73,8 +72,9 @@ def say_changes(before: dict[str, float], standings: list[Standing]) -> None:
 def say_lateness(ledger: Ledger, standings: list[Standing]) -> None:
     has_penalty, late = ledger.policy.has_penalty, defaultdict(list)
     for standing in standings:
-        lateness = ledger.policy_for(standing.student).lateness
-        if (has_penalty and lateness) or (standing.grade and standing.grade.late_penalty):
+        if (has_penalty and standing.policy.lateness) or (
+            standing.grade and standing.grade.late_penalty
+        ):
             late["Late, with a penalty"].append(standing)
         elif standing.late == "yes":
             why = "it is not known when it came" if has_penalty else "no penalty is set"
@@ -91,7 +91,7 @@ def say_lateness(ledger: Ledger, standings: list[Standing]) -> None:
 
 
 def say_held(standings: list[Standing]) -> None:
-    held = [standing.student for standing in standings if standing.status == Status.HELD]
+    held = [standing.student for standing in Status.HELD.among(standings)]
     if held:
         say("\nHeld", "bold yellow")
     for student in held[:MOST_LISTED]:
@@ -104,7 +104,7 @@ def say_held(standings: list[Standing]) -> None:
 def unfinished(name: str, standings: list[Standing]) -> str:
     lines = []
     for status, what in ((Status.NEEDS_MARKING, "to be marked"), (Status.HELD, "held")):
-        if group := [standing for standing in standings if standing.status == status]:
+        if group := status.among(standings):
             lines.append(f"  {len(group)} {what}: {listed(group)}")
             lines.append(f"      {_STEPS[status].format(name)}")
     return "\n".join(lines)

@@ -1,7 +1,6 @@
 """`lsq extend`, `lsq totals` and `lsq new-term`."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -11,9 +10,8 @@ from ..model import Extension, GradingError, Status
 from ..reports.totals import term_rows, totals_table
 from ..store import Course, put_term_away
 from ..submissions import find_student
-from .grade import totals_so_far
 from .ledger import Homework, Ledger
-from .outputs import open_graded, refuse_lost_marks, take_in_formgrader, write_outputs
+from .outputs import open_graded, refuse_lost_marks, write_outputs
 from .summary import say_changes
 from .terminal import counted, say, shown
 
@@ -22,7 +20,7 @@ def extend_deadline(homework: Homework, who: str, until: datetime) -> None:
     name = homework.assignment.name
     with homework.course.locked():
         ledger = Ledger(homework)
-        before, inbox = totals_so_far(ledger), ledger.records.inbox
+        before = ledger.totals_so_far()
         if ledger.policy.due is None:
             raise GradingError(f"{name} has no deadline to extend. Set its `due` in course.toml.")
         until = ledger.policy.zoned(until)
@@ -30,12 +28,12 @@ def extend_deadline(homework: Homework, who: str, until: datetime) -> None:
             due = ledger.policy.due.isoformat(" ", "minutes")
             raise GradingError(f"That is before the deadline, {due}. Nothing was changed.")
         student = find_student(ledger.students, who)
-        if student is None and inbox.roster:
+        if student is None and ledger.inbox.roster:
             raise GradingError(f"There is no student {who!r} on the roster. Nothing was changed.")
-        extension = Extension(who, until)
-        if student:
-            extension = Extension.of(student, until, ledger.students)
-        ledger.save(replace(inbox, extensions=(*inbox.extensions, extension)))
+        ledger.inbox.extensions.append(
+            Extension.of(student, until, ledger.students) if student else Extension(who, until)
+        )
+        ledger.save()
         say(f"{student.label if student else who} has until {until.isoformat(' ', 'minutes')}.")
         if student is None:
             say(
@@ -50,7 +48,7 @@ def write_totals(course: Course, homeworks: Iterable[Homework], missing_as_zero:
     with course.locked():
         for homework in homeworks:
             ledger = open_graded(homework)
-            take_in_formgrader(ledger)
+            ledger.take_in_formgrader()
             refuse_lost_marks(ledger)
             standings[homework.assignment.name] = ledger.standings()
         names, rows = list(standings), term_rows(standings)

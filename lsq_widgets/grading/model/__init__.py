@@ -1,4 +1,4 @@
-"""The grader's frozen records, and the one function that adds up a grade. It touches nothing."""
+"""The grader's records, and the one function that adds up a grade. It touches nothing."""
 
 # Other packages import these names from here.
 # ruff: noqa: F401

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from .marks import Marks
+from .policy import Policy
 from .results import Verdict
 from .students import Student
 
@@ -14,6 +15,9 @@ class Status(StrEnum):
     NEEDS_MARKING = "needs_marking"
     HELD = "held"
     MISSING = "missing"
+
+    def among(self, standings: list["Standing"]) -> list["Standing"]:
+        return [standing for standing in standings if standing.status == self]
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Grade:
 class Standing:
     """All that the tables say of a student. Held and missing students have no grade.
 
-    `late` is "yes", "unknown" or "".
+    `policy` has the facts of their own hand-in.
     """
 
     student: Student
@@ -72,7 +76,15 @@ class Standing:
     notes: tuple[str, ...] = ()
     grade: Grade | None = None
     marks: Marks = Marks()
-    late: str = ""
+    policy: Policy = Policy()
+
+    @property
+    def late(self) -> str:
+        """For the tables: "yes", "unknown" or nothing."""
+        policy = self.policy
+        if policy.lateness is None and not policy.labelled_late:
+            return "unknown" if policy.due else ""
+        return "yes" if policy.lateness or policy.lateness is None else ""
 
     @property
     def total(self) -> float | None:

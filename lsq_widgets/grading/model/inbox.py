@@ -1,9 +1,10 @@
 """All that was received and decided for one homework."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct
 
 from .students import Attempt, Decision, Student, StudentId
 
@@ -23,9 +24,10 @@ class Extension:
         return cls(student.id, until, tuple(sorted(student.ids.difference(*shared))))
 
 
-@dataclass(frozen=True)
-class Inbox:
+class Inbox(Struct):
     """Attempts only ever add up, so the order of downloads cannot matter.
+
+    A command changes it in place and then saves it whole, so one that is refused stores nothing.
 
     `decisions` are by attempt id, and so is `received`: when and in what each first came. `roster`
     is the class list's cells. `renamed` says where the marks of a part that is gone belong now;
@@ -34,21 +36,21 @@ class Inbox:
     `outdated` has the `zip_time` of each attempt after which a worksheet showed another upload.
     """
 
-    attempts: tuple[Attempt, ...] = ()
-    decisions: Mapping[str, Decision] = field(default_factory=dict)
-    received: Mapping[str, str] = field(default_factory=dict)
-    roster: list[list[str]] = field(default_factory=list)
-    limits: Mapping[str, Any] = field(default_factory=dict)
+    attempts: list[Attempt] = []
+    decisions: dict[str, Decision] = {}
+    received: dict[str, str] = {}
+    roster: list[list[str]] = []
+    limits: dict[str, Any] = {}
     due: datetime | None = None
-    extensions: tuple[Extension, ...] = ()
-    renamed: Mapping[str, str] = field(default_factory=dict)
-    after_roster: tuple[str, ...] = ()
-    exported: Mapping[str, str] = field(default_factory=dict)
-    outdated: Mapping[str, str] = field(default_factory=dict)
+    extensions: list[Extension] = []
+    renamed: dict[str, str] = {}
+    after_roster: list[str] = []
+    exported: dict[str, str] = {}
+    outdated: dict[str, str] = {}
 
-    def with_attempts(self, arrived: list[Attempt]) -> "Inbox":
+    def add(self, arrived: list[Attempt]) -> None:
         attempts = {attempt.id: attempt for attempt in (*self.attempts, *arrived)}
-        return replace(self, attempts=tuple(attempts.values()))
+        self.attempts = list(attempts.values())
 
     def decision(self, attempt: Attempt) -> Decision:
         return self.decisions.get(attempt.id, Decision())

@@ -60,7 +60,7 @@ def upgrade(folder: Path, assignment: Assignment, grades: Path) -> None:
     write_record(folder / "published.json", LastWritten(copies, totals=_totals(grades)))
     roster = _roster(stored["roster"], list(attempts.values()))
     received = {id_: f"in download {file['batch']}" for id_, file in files.items()}
-    inbox = Inbox(tuple(attempts.values()), decisions, received, roster, stored["limits"])
+    inbox = Inbox(list(attempts.values()), decisions, received, roster, stored["limits"])
     write_record(folder / "inbox.json", inbox, format=FORMAT)
 
 

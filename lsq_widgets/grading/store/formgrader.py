@@ -11,22 +11,24 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any
 
-from ..model import Extension, GradingError, Mark, Policy, Standing, Student, digest, number
+from ..model import Extension, GradingError, Mark, Standing, Student, digest, number
 from .course import Course
-from .files import GradebookMark, Submission, read_record, write_record
+from .files import GradebookMark, Snapshot, Submission, read_record, write_record
 from .records import Records
 
 _FIELDS = ("score", "extra_credit", "comment")
 _typed = attrgetter(*_FIELDS)
 
 
-def take_in_changes(records: Records, students: list[Student]) -> None:
+def take_in_changes(records: Records, students: list[Student], save: Callable[[], None]) -> None:
+    """`save` stores the inbox, which takes any new deadline or extension."""
+
     def take_in(gradebook: Any) -> None:
         inbox = records.inbox
         snapshot, now, points = gradebook.snapshot(), gradebook.read(), gradebook.points()
         before = snapshot or records.last_written
         if now.due and now.due != before.due:
-            inbox = replace(inbox, due=now.due.astimezone())
+            inbox.due = now.due.astimezone()
         for key, new in now.copies.items():
             old = before.copies.get(key)
             if old is None or old.row not in ("", new.row):
@@ -38,24 +40,21 @@ def take_in_changes(records: Records, students: list[Student]) -> None:
             shown = old.attempts or _autograded(records, student, new)
             attempt = next(iter(shown.values()), "")
             for name in {*old.entries, *new.entries} & points.keys():
-                was, entry = (each.entries.get(name, GradebookMark()) for each in (old, new))
-                entry = replace(entry, revision=was.revision)
+                was, entry = old.entry(name), new.entry(name)
+                entry.revision = was.revision
                 if _is_edited(was, entry) and (cell := records.current_name(name)):
                     history = records.history(student, cell)
                     answer = records.answers(attempt).get(name, "") if attempt else None
                     if mark := _merged(history, was, entry, answer, points[name], bool(snapshot)):
                         records.give(student, cell, mark, history[-1].revision)
-                        entry = replace(entry, revision=history[-1].revision + 1)
-                new.entries[name] = entry
+                        entry.revision = history[-1].revision + 1
             if attempt and new.late_penalty != old.late_penalty:
                 records.set_late_penalty(attempt, new.late_penalty)
             if attempt and now.due and new.extension_seconds != old.extension_seconds:
                 until = now.due + timedelta(seconds=new.extension_seconds)
-                extension = Extension.of(student, until, students)
-                inbox = replace(inbox, extensions=(*inbox.extensions, extension))
-            now.copies[key] = replace(new, attempts=shown)
-        if inbox != records.inbox:
-            records.save(inbox)
+                inbox.extensions.append(Extension.of(student, until, students))
+            new.attempts = shown
+        save()
         gradebook.save_snapshot(now)
 
     # Work that has just come can claim a row that nbgrader made earlier, so the students count.
@@ -63,12 +62,12 @@ def take_in_changes(records: Records, students: list[Student]) -> None:
 
 
 def update_gradebook(
-    records: Records, due: datetime | None, graded: list[tuple[Standing, Policy]], gone: set[str]
+    records: Records, due: datetime | None, graded: list[Standing], gone: set[str]
 ) -> None:
     """Call `take_in_changes` first. `gone` are the keys of students who have no grade now."""
     rows = [
-        (each.student.key, each.student.counted, each.grade, each.marks, its.due, its.handed_in)
-        for each, its in graded
+        (s.student.key, s.student.counted, s.grade, s.marks, s.policy.due, s.policy.handed_in)
+        for s in graded
     ]
 
     def write(gradebook: Any) -> None:
@@ -77,12 +76,11 @@ def update_gradebook(
         gradebook.write(due, graded, (gone | ours) - {key for key, *_ in rows})
         now, copies = gradebook.read(), {}
         for key, counted, _, marks, *_ in rows:
-            attempts = {notebook: attempt.id for notebook, attempt in counted.items()}
-            copies[key] = replace(now.copies[key], attempts=attempts)
-            entries = copies[key].entries
+            copies[key] = copy = now.copies[key]
+            copy.attempts = {notebook: attempt.id for notebook, attempt in counted.items()}
             for name, mark in marks.parts.items():
-                entries[name] = replace(entries.get(name, GradebookMark()), revision=mark.revision)
-        gradebook.save_snapshot(replace(now, copies=copies))
+                copy.entry(name).revision = mark.revision
+        gradebook.save_snapshot(Snapshot(copies, now.due))
 
     _unless_done(records, write, "write", [due, records.assignment.cells, rows, sorted(gone)])
 

@@ -6,7 +6,6 @@ Importing this takes over a second, so only formgrader.py does, and only when it
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,7 @@ from sqlalchemy import JSON, Column, String, create_engine, select
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import DeclarativeBase
 
-from ..model import Assignment, Cell, GradingError, Policy, Standing
+from ..model import Assignment, Cell, GradingError, Standing
 from .course import Course
 from .files import GradebookMark, Snapshot, Submission
 
@@ -93,22 +92,18 @@ class Gradebook:
             query = query.join(api.BaseCell.notebook)
             query = query.add_columns(api.Notebook.name, api.BaseCell.name, *columns)
             for key, notebook, cell, *values in self._db.execute(query):
-                yield found[key].entries, self._name(notebook, cell), *values
+                yield found[key], self._name(notebook, cell), *values
 
         marks = (grade.manual_score, grade.extra_credit, grade.needs_manual_grade)
-        for entries, name, score, extra, waits in cells(api.SubmittedNotebook.grades, *marks):
+        for row, name, score, extra, waits in cells(api.SubmittedNotebook.grades, *marks):
             if score is not None or extra:
-                entries[name] = GradebookMark(score, extra or 0, waits=waits)
-        for entries, name, text in cells(
-            api.SubmittedNotebook.comments, api.Comment.manual_comment
-        ):
+                row.entries[name] = GradebookMark(score, extra or 0, waits=waits)
+        for row, name, text in cells(api.SubmittedNotebook.comments, api.Comment.manual_comment):
             if text:
-                entries[name] = replace(entries.get(name, GradebookMark()), comment=text)
+                row.entry(name).comment = text
         return Snapshot(found, _zoned(self._homework.duedate))
 
-    def write(
-        self, due: datetime | None, graded: list[tuple[Standing, Policy]], withdrawn: set[str]
-    ) -> None:
+    def write(self, due: datetime | None, graded: list[Standing], withdrawn: set[str]) -> None:
         """Make the gradebook agree with the standings, and remove the `withdrawn` students."""
         name = self._assignment.name
         for key in withdrawn & self.read().copies.keys():
@@ -128,7 +123,7 @@ class Gradebook:
         tests, tasks, answers, _ = (self._write_cells(table, notebooks) for table in _CELL_TABLES)
         handed_in = self._write_submissions(due, graded, notebooks)
         grades, comments = {}, {}
-        for standing, _ in graded:
+        for standing in graded:
             assert standing.grade
             for cell in self._assignment.cells:
                 notebook = handed_in[standing.student.key, cell.notebook]
@@ -168,12 +163,12 @@ class Gradebook:
         return ids
 
     def _write_submissions(
-        self, due: datetime | None, graded: list[tuple[Standing, Policy]], notebooks: dict[str, str]
+        self, due: datetime | None, graded: list[Standing], notebooks: dict[str, str]
     ) -> dict[tuple[str, str], str]:
         """Returns the id of each submitted notebook, by the student's key and its name."""
         known, submissions, rows = set(self._db.scalars(select(api.Student.id))), {}, {}
-        for standing, policy in graded:
-            student = standing.student
+        for standing in graded:
+            student, policy = standing.student, standing.policy
             if student.key not in known:
                 self._db.add(api.Student(id=student.key, first_name=student.name, last_name=""))
             submissions[student.key] = {
@@ -183,7 +178,7 @@ class Gradebook:
                 "extension": (policy.due - due or None) if policy.due and due else None,
             }
         ids = self._put(api.SubmittedAssignment, "assignment_id", "student_id", submissions)
-        for standing, _ in graded:
+        for standing in graded:
             key, penalty = standing.student.key, standing.grade and standing.grade.late_penalty
             for name, notebook in notebooks.items():
                 rows[key, name] = {

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from msgspec import Struct, structs
 
 from lsq_widgets.notebook.saving import write_atomically
 
@@ -21,8 +22,7 @@ class MarkConflict(Exception):
     """Someone else has changed the mark since it was shown."""
 
 
-@dataclass(frozen=True)
-class _Version:
+class _Version(Struct):
     format: int
 
 
@@ -33,7 +33,7 @@ class Records:
         self._folder = course.records(assignment.name)
         self._lock = FileLock(self._folder / ".marks.lock")
         self._notebooks = {cell.name: cell.notebook for cell in assignment.cells if cell.name}
-        inbox = self._folder / "inbox.json"
+        self._inbox_file = inbox = self._folder / "inbox.json"
         version = read_record(inbox, _Version).format if inbox.exists() else FORMAT
         if version > FORMAT:
             raise GradingError(f"{self._folder} was written by a later lsq. Upgrade the package.")
@@ -41,16 +41,18 @@ class Records:
             upgrade(self._folder, assignment, course.grades(assignment.name))
         self.inbox = read_record(inbox, Inbox)
 
-    def save(self, inbox: Inbox) -> None:
-        write_record(self._folder / "inbox.json", inbox, format=FORMAT)
-        self.inbox = inbox
+    def save(self) -> bool:
+        """Store the inbox. Gives False if it has not changed."""
+        if has_changed := self.inbox != read_record(self._inbox_file, Inbox):
+            write_record(self._inbox_file, self.inbox, format=FORMAT)
+        return has_changed
 
     @property
     def last_written(self) -> LastWritten:
         return read_record(self._folder / "published.json", LastWritten)
 
     def save_last_written(self, **changes: Any) -> None:
-        write_record(self._folder / "published.json", replace(self.last_written, **changes))
+        write_record(self._folder / "published.json", structs.replace(self.last_written, **changes))
 
     @contextmanager
     def marking_plan(self) -> Iterator[MarkingPlan]:
@@ -135,7 +137,7 @@ class Records:
 
     def set_late_penalty(self, attempt: str, penalty: float | None) -> None:
         with self._lock:
-            history = replace(self._history(attempt), late_penalty=penalty)
+            history = MarkHistory(self._history(attempt).parts, penalty)
             write_record(self._marks_file(attempt), history)
 
     def marked_but_gone(self, students: Collection[Student]) -> set[str]:

@@ -5,6 +5,6 @@
 
 from .extensions import extended_deadlines
 from .intake import receive, refuse_no_work
-from .roster import with_roster
+from .roster import take_roster
 from .settling import attempts_of, find_student, settle
 from .students import gather_students

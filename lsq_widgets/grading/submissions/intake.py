@@ -105,9 +105,9 @@ def _as_first_seen(arrived: list[Attempt], inbox: Inbox) -> Iterator[Attempt]:
         )
 
 
-def refuse_no_work(source: Path, name: str, inbox: Inbox) -> None:
+def refuse_no_work(source: Path, name: str, inbox: Inbox, limits: Limits) -> None:
     """Before anything is stored. Once a class is there, a file such as a photograph may follow."""
-    for entry in entries(source, Limits(**inbox.limits)):
+    for entry in entries(source, limits):
         is_notebook = entry.path.suffix.lower() in (".ipynb", ".zip") or b'"cells"' in entry.content
         if is_notebook or (inbox.attempts and not PAPERWORK.fullmatch(entry.path.name)):
             return

@@ -15,9 +15,9 @@ def stored_roster(inbox: Inbox) -> lms.ClassList | None:
     return lms.class_list_in(lms.Sheet(inbox.roster))
 
 
-def with_roster(
+def take_roster(
     inbox: Inbox, roster: lms.ClassList, students: list[Student], is_newest: bool
-) -> Inbox:
+) -> None:
     """Only a worksheet's times can be compared with a worksheet's, as the zip's zone may differ.
 
     `students` are as the stored roster gives them. `is_newest` is the instructor's word.
@@ -31,7 +31,6 @@ def with_roster(
             "grade or an extension. Nothing was changed. Download a fresh worksheet, or leave out "
             "--roster. If it is fresh, and you took something back in Moodle, add --newest."
         )
-    outdated = dict(inbox.outdated)
     for student in students:
         for row in match_student(student, roster, inbox).members:
             # `last_upload` is set only if the stored worksheet describes the work that counts.
@@ -39,8 +38,8 @@ def with_roster(
                 lms.keep_status_if_reopened(roster.sheet, row, earlier[row])
             for attempt in student.attempts:
                 if row.is_later_than(student.last_upload) and attempt.id not in inbox.after_roster:
-                    outdated[attempt.id] = attempt.zip_time
-    return replace(inbox, roster=roster.sheet.rows, outdated=outdated)
+                    inbox.outdated[attempt.id] = attempt.zip_time
+    inbox.roster = roster.sheet.rows
 
 
 def match_student(student: Student, roster: lms.ClassList, inbox: Inbox) -> lms.Match:

@@ -49,7 +49,7 @@ def settle(
     accept: bool = False,
     undo: bool = False,
     **changes: Any,
-) -> Inbox:
+) -> None:
     """From `file` on, these are the options of `lsq settle`. `changes` are fields of a Decision.
 
     `students` have their holds as the instructor was shown them. `on_disk` is what was read at the
@@ -58,7 +58,8 @@ def settle(
     student = find_student(students, who)
     theirs = attempts_of(inbox, who, student)
     if undo:
-        return _undone(inbox, who, theirs)
+        _undo(inbox, who, theirs)
+        return
     if student is None:
         raise GradingError(
             f"There is no student {who!r}. Take the name from the first column of the grades table."
@@ -74,34 +75,34 @@ def settle(
     if file:
         chosen = _named_file(file, accept, inbox, theirs, survey, on_disk)
         if chosen not in theirs:
-            inbox, chosen = _added(inbox, student, chosen)
-        inbox, files = _only(chosen, inbox, student, survey, roll_number), [chosen]
-    if student.hold and not files and "ignored" in changes:
-        # There is no attempt to store this under.
-        return replace(
-            inbox, decisions={**inbox.decisions, student.id: Decision(student.id, **changes)}
-        )
+            chosen = _add(inbox, student, chosen)
+        _count_only(chosen, inbox, student, survey, roll_number)
+        files = [chosen]
     if not files:
-        raise GradingError(f"{who} handed in nothing. Give their notebook: --file PATH")
-    if accept:
+        if not (student.hold and "ignored" in changes):
+            raise GradingError(f"{who} handed in nothing. Give their notebook: --file PATH")
+        # There is no attempt to store this under.
+        inbox.decisions[student.id] = Decision(student.id, **changes)
+    elif accept:
         if not (student.hold or file):
             raise GradingError(f"{student.label} is not held. Nothing was changed.")
-        inbox = _accepted(inbox, student, files, survey)
-    return _decided(inbox, files, student, **changes)
+        _accept(inbox, student, files, survey)
+    _decide(inbox, files, student, **changes)
 
 
-def _decided(inbox: Inbox, attempts: Iterable[Attempt], student: Student, **changes: Any) -> Inbox:
-    decisions = dict(inbox.decisions)
+def _decide(inbox: Inbox, attempts: Iterable[Attempt], student: Student, **changes: Any) -> None:
     for attempt in attempts:
         before = inbox.decision(attempt)
-        decisions[attempt.id] = replace(before, student=before.student or student.id, **changes)
-    return replace(inbox, decisions=decisions)
+        inbox.decisions[attempt.id] = replace(
+            before, student=before.student or student.id, **changes
+        )
 
 
-def _accepted(inbox: Inbox, student: Student, files: list[Attempt], survey: Surveyor) -> Inbox:
+def _accept(inbox: Inbox, student: Student, files: list[Attempt], survey: Surveyor) -> None:
     """The reasons are stored, so that a different one holds the work again."""
     if student.provisional_score is not None:
-        return _decided(inbox, files, student, accepted_result=student.hold)
+        _decide(inbox, files, student, accepted_result=student.hold)
+        return
     if not any(survey(file).is_readable for file in files):
         raise GradingError(f"{files[0].name} {survey(files[0]).fault}, so it cannot be graded.")
     if not all(survey(file).fault for file in files):
@@ -109,7 +110,7 @@ def _accepted(inbox: Inbox, student: Student, files: list[Attempt], survey: Surv
         files = [file for file in files if not (survey(file).fault and survey(file).is_readable)]
     earlier = (reason for file in files for reason in inbox.decision(file).overruled)
     reasons = tuple(sorted({*earlier, *student.hold.split(ALSO)}))
-    return _decided(inbox, files, student, accepted=True, overruled=reasons)
+    _decide(inbox, files, student, accepted=True, overruled=reasons)
 
 
 def _named_file(
@@ -146,10 +147,10 @@ def _named_file(
     return found[0]
 
 
-def _added(inbox: Inbox, student: Student, file: Attempt) -> tuple[Inbox, Attempt]:
+def _add(inbox: Inbox, student: Student, file: Attempt) -> Attempt:
     """The file leaves whoever had it. It takes the owner and time of the student's last upload."""
     if file in inbox.attempts:
-        inbox = _decided(inbox, [file], student, ignored=True)
+        _decide(inbox, [file], student, ignored=True)
     own = (k for k in student.ids if k.value == student.id and k.system not in (lms.ROLL, lms.LIST))
     nothing = Attempt("", "", owner=next(own, StudentId(lms.FOLDER, student.id)))
     last = max(student.attempts, key=lambda attempt: attempt.order, default=nothing)
@@ -163,12 +164,14 @@ def _added(inbox: Inbox, student: Student, file: Attempt) -> tuple[Inbox, Attemp
         fault="",
         original="",
     )
-    return _decided(inbox.with_attempts([file]), [file], student, added=True), file
+    inbox.add([file])
+    _decide(inbox, [file], student, added=True)
+    return file
 
 
-def _only(
+def _count_only(
     chosen: Attempt, inbox: Inbox, student: Student, survey: Surveyor, roll_number: str
-) -> Inbox:
+) -> None:
     """Make one file count, and set its rivals aside."""
     files = [File(a, survey(a), inbox.decision(a)) for a in (*student.attempts, chosen)]
     if chosen.owner is None:
@@ -177,17 +180,17 @@ def _only(
         if not (roll_number or chosen in student.attempts):
             raise GradingError(f"{chosen.name} has no roll number. Add --roll-number NUMBER.")
         strays = (file.attempt for file in files if file.roll_number != roll_number)
-        inbox = _decided(inbox, strays, student, roll_number=roll_number)
+        _decide(inbox, strays, student, roll_number=roll_number)
     rivals = (
         file.attempt
         for file in files
         if file.may_hide_a_notebook or file.survey.notebook == survey(chosen).notebook
     )
-    inbox = _decided(inbox, rivals, student, set_aside=True)
-    return _decided(inbox, [chosen], student, set_aside=False, ignored=False)
+    _decide(inbox, rivals, student, set_aside=True)
+    _decide(inbox, [chosen], student, set_aside=False, ignored=False)
 
 
-def _undone(inbox: Inbox, who: str, theirs: list[Attempt]) -> Inbox:
+def _undo(inbox: Inbox, who: str, theirs: list[Attempt]) -> None:
     """A file that the instructor added stays in the records, but no longer counts."""
     names = {who, *(inbox.decision(a).student for a in theirs)}
     decisions = {
@@ -197,7 +200,7 @@ def _undone(inbox: Inbox, who: str, theirs: list[Attempt]) -> Inbox:
     }
     if decisions == inbox.decisions:
         raise GradingError(f"Nothing has been settled for {who!r}.")
-    return replace(inbox, decisions=decisions)
+    inbox.decisions = decisions
 
 
 def _member_id(inbox: Inbox, name: str) -> str:

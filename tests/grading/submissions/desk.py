@@ -1,5 +1,6 @@
 """Downloads taken in, with nothing written and no notebook run."""
 
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
@@ -46,7 +47,7 @@ class Desk:
             source = (
                 write_zip(self.folder / "download.zip", files) if type(files) is dict else files
             )
-            self.inbox = self.inbox.with_attempts(self.read(source))
+            self.inbox.add(self.read(source))
         students, self.left_out = gather_students(homework(), self.inbox, self.survey)
         return {student.id: student for student in students}
 
@@ -54,5 +55,7 @@ class Desk:
         students = list(self.take().values())
         path = Path(wish.get("file", ""))
         on_disk = self.read(path) if path.is_file() else []
-        self.inbox = settle(self.inbox, students, who, self.survey, on_disk, **wish)
+        settled = deepcopy(self.inbox)  # A command that is refused saves nothing.
+        settle(settled, students, who, self.survey, on_disk, **wish)
+        self.inbox = settled
         return self.take()

@@ -9,7 +9,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from lsq_widgets import lms
 from lsq_widgets.grading.model import GradingError
-from lsq_widgets.grading.submissions import with_roster
+from lsq_widgets.grading.submissions import take_roster
 from lsq_widgets.grading.submissions.students import gather_students, student_key
 from tests.course.scratch import put, snapshot
 from tests.grading.classes import as_bytes, blank, unwritten, work, write_folder, write_zip
@@ -177,8 +177,7 @@ def test_work_that_lsq_0_2_took_in_stays_as_it_was_marked(tmp_path):
     desk = Desk(tmp_path)
     files = {"someone.ipynb": work("..."), "mine.ipynb": A, "mine.jpg": b"\xff", "mine.pdf": "%PDF"}
     desk.take(files)
-    old = tuple(replace(a, is_from_0_2=True) for a in desk.inbox.attempts)
-    desk.inbox = replace(desk.inbox, attempts=old)
+    desk.inbox.attempts = [replace(a, is_from_0_2=True) for a in desk.inbox.attempts]
     found = {who: (s.hold, [a.name for a in s.enclosures]) for who, s in desk.take(files).items()}
     assert found == {"someone": ("", []), "R1": ("", ["mine.jpg"])}
 
@@ -410,7 +409,7 @@ def test_a_name_alone_is_no_match_and_the_remedy_gives_the_number(take_in):
 def test_a_file_that_was_too_large_counts_once_the_limit_is_raised(tmp_path):
     desk = Desk(tmp_path, notebook_mb=0.01)
     assert desk.take({"one/hw1.ipynb": A})["one"].hold
-    desk.inbox = replace(desk.inbox, limits={})
+    desk.inbox.limits = {}
     assert desk.take({"one/hw1.ipynb": A})["one"].is_gradable
 
 
@@ -642,14 +641,14 @@ def test_a_groups_later_upload_holds_each_member(tmp_path):
     name = "Wrens_1_assignsubmission_file/hw1.ipynb"
     students = list(desk.take({name: A}).values())
     fresh = lms.read_class_list(put(tmp_path / "fresh.csv", sheet.format("16:40")))
-    desk.inbox = with_roster(desk.inbox, fresh, students, False)
+    take_roster(desk.inbox, fresh, students, False)
     assert ["later upload" in student.hold for student in desk.take().values()] == [True, True]
 
 
 def test_a_class_from_lsq_0_2_keeps_its_missing_students(tmp_path):
     desk = Desk(tmp_path, TEAMS.format("Submitted for grading"))
     assert "in no download" in desk.take({"Wrens_1_assignsubmission_file/hw1.ipynb": A})["7"].hold
-    desk.inbox = desk.inbox.with_attempts([replace(desk.inbox.attempts[0], is_from_0_2=True)])
+    desk.inbox.add([replace(desk.inbox.attempts[0], is_from_0_2=True)])
     assert not desk.take()["7"].hold
 
 

@@ -1,13 +1,12 @@
 """The command that a hold prints settles it, settles no more than was shown, and stays settled."""
 
 from contextlib import chdir
-from dataclasses import replace
 from datetime import datetime
 
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from lsq_widgets.grading.model import Extension, GradingError
+from lsq_widgets.grading.model import Extension, GradingError, Inbox
 from lsq_widgets.grading.submissions import extended_deadlines
 from tests.course.scratch import put
 from tests.grading.classes import as_bytes, work
@@ -89,9 +88,7 @@ def test_accepting_one_doubt_does_not_cover_another_that_comes_later(tmp_path):
     assert desk.settle("7", accept=True)["7"].is_gradable
     assert "also in the work of R1" in desk.take({"mail.ipynb": OTHER_ANSWER})["7"].hold
     assert desk.settle("7", accept=True)["7"].is_gradable
-    desk.inbox = replace(
-        desk.inbox, roster=[["Roll no", "Name"], ["R1", "Other"], ["R2", "Made Up"]]
-    )
+    desk.inbox.roster = [["Roll no", "Name"], ["R1", "Other"], ["R2", "Made Up"]]
     assert desk.take()["7"].hold == "the list gives roll number R1 to Other, not Made Up"
     assert desk.settle("7", accept=True)["7"].is_gradable
 
@@ -132,9 +129,7 @@ def extended(desk, who, *downloads):
     before = desk.take()
     extension = Extension.of(before[who], UNTIL, list(before.values()))
     students = desk.take(*downloads)
-    deadlines, _ = extended_deadlines(
-        list(students.values()), replace(desk.inbox, extensions=(extension,))
-    )
+    deadlines, _ = extended_deadlines(list(students.values()), Inbox(extensions=[extension]))
     return [students[who].name for who in deadlines]
 
 
@@ -148,7 +143,7 @@ def test_an_extension_given_before_the_work_applies_only_to_one_student(tmp_path
     desk = Desk(tmp_path)
     students = desk.take({"one_11_1_a.ipynb": work("22"), "two_22_2_a.ipynb": B})
     extensions = (Extension("r2", UNTIL), Extension("22", UNTIL), Extension("33", UNTIL))
-    found = extended_deadlines(list(students.values()), replace(desk.inbox, extensions=extensions))
+    found = extended_deadlines(list(students.values()), Inbox(extensions=[*extensions]))
     assert found == ({"22": UNTIL}, ["22", "33"])
 
 
