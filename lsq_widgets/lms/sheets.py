@@ -41,13 +41,11 @@ def read_sheets(path: Path) -> list[Sheet]:
         raise SheetError(f"{path} is over {_LARGEST_MB} MB, which no class list is.")
     data = path.read_bytes()
     try:
-        return _in_workbook(data) if data.startswith(WORKBOOK_SIGNATURES) else [_in_text(data)]
+        if data.startswith(WORKBOOK_SIGNATURES):
+            return [Sheet([list(map(str, row.cells)) for row in rows]) for _, rows in sheets(data)]
+        return [_in_text(data)]
     except (csv.Error, ValueError):
         raise SheetError(f"{path} is not a table. Save it as CSV, xlsx or ods.") from None
-
-
-def _in_workbook(data: bytes) -> list[Sheet]:
-    return [Sheet([list(map(str, row.cells)) for row in rows]) for _, rows in sheets(data)]
 
 
 def _in_text(data: bytes) -> Sheet:

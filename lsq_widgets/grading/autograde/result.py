@@ -12,7 +12,8 @@ from .verdicts import answer_digest, error_of, judge_test
 def gather(assignment: Assignment, handed: HandedIn) -> Result:
     """A test that was never run earns nothing."""
     cells, parts, documents = handed.cells, handed.parts, sorted(handed.documents)
-    blanks = [part for part, work in parts.items() if part.is_answer and _is_blank(part, work)]
+    answered = {cell.released for work in parts.values() for cell in work if not cell.is_blank}
+    blanks = [part for part in parts if part.is_answer and part not in answered]
     # Beside a full box only prose may be more of the answer. Beside a blank one, any words may.
     suspects = [cell for cell in cells if blanks or is_own_prose(cell)]
     stray = [cell for cell in suspects if has_stray_text(assignment, cell)]
@@ -51,10 +52,6 @@ def gather(assignment: Assignment, handed: HandedIn) -> Result:
     notes += list(dict.fromkeys(troubles))[:6]
     shown = _work_cells(assignment, handed, stray)
     return Result("", "", tuple(shown), verdicts, tuple(notes))
-
-
-def _is_blank(part: Cell, work: list[Placed]) -> bool:
-    return all(cell.is_blank for cell in work if cell.released is part)
 
 
 def _beside(part: Cell, cells: list[Placed]) -> Iterator[Placed]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsq_widgets.notebook.saving import write_atomically
 
-from ..model import Attempt, GradingError, settle_command
+from ..model import GradingError, settle_command
 from ..submissions import attempts_of, find_student
 from .ledger import Homework, Ledger
 from .terminal import say, shown
@@ -13,7 +13,8 @@ from .terminal import say, shown
 def list_attempts(homework: Homework, who: str) -> None:
     with homework.course.locked():
         ledger = Ledger(homework)
-    inbox, student = ledger.inbox, find_student(ledger.students, who)
+    name, inbox = ledger.assignment.name, ledger.inbox
+    student = find_student(ledger.students, who)
     attempts = attempts_of(inbox, who, student)
     if not attempts:
         raise GradingError(f"Nothing is known to have been handed in by {who!r}.")
@@ -34,13 +35,9 @@ def list_attempts(homework: Homework, who: str) -> None:
         if attempt.id in inbox.received:
             say(f"    first seen {inbox.received[attempt.id]}")
         if not attempt.fault:
-            say(f"    copy: {shown(_copy_to_open(ledger, attempt))}")
-    say(f"\nTo choose one: {settle_command(homework.assignment.name, '--file ID', who)}", "cyan")
-
-
-def _copy_to_open(ledger: Ledger, attempt: Attempt) -> Path:
-    """The records' own copy has no ending for a program to know it by, and must not be edited."""
-    ending = "".join(filter(str.isalnum, Path(attempt.name).suffix))[:10] or "txt"
-    path = ledger.course.exports(ledger.assignment.name) / "attempts" / f"{attempt.id}.{ending}"
-    write_atomically(path, ledger.file(attempt).read_bytes())
-    return path
+            # The records' own copy has no ending for a program to know, and must not be edited.
+            ending = "".join(filter(str.isalnum, Path(attempt.name).suffix))[:10] or "txt"
+            copy = ledger.course.exports(name) / "attempts" / f"{attempt.id}.{ending}"
+            write_atomically(copy, ledger.file(attempt).read_bytes())
+            say(f"    copy: {shown(copy)}")
+    say(f"\nTo choose one: {settle_command(name, '--file ID', who)}", "cyan")

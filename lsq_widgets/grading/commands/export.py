@@ -9,8 +9,8 @@ from ..reports.export_feedback import feedback_zip
 from ..reports.export_sheet import fill_in
 from ..reports.tables import grades_table
 from .ledger import Homework
-from .outputs import open_graded, write_outputs
-from .summary import say_changes, say_lateness, unfinished
+from .outputs import open_graded
+from .summary import say_lateness, unfinished, write_and_say_changes
 from .terminal import counted, plain_sheet_errors, say, say_of, shown
 
 
@@ -26,9 +26,7 @@ def export_grades(
     assignment, name = homework.assignment, homework.assignment.name
     with homework.course.locked(), plain_sheet_errors():
         ledger = open_graded(homework)
-        before = ledger.records.last_written.totals
-        standings = write_outputs(ledger)
-        say_changes(before, standings)
+        standings = write_and_say_changes(ledger)
         if (left := unfinished(name, standings)) and not partial:
             raise GradingError(
                 f"Nothing was exported, because {name} is not finished.\n{left}\n"

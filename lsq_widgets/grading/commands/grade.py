@@ -14,8 +14,8 @@ from ..model import GradingError, Limits
 from ..reports.tables import grades_table
 from ..submissions import receive, refuse_no_work, settle, take_roster
 from .ledger import Homework, Ledger
-from .outputs import refuse_lost_marks, write_outputs
-from .summary import say_changes, summarise
+from .outputs import refuse_lost_marks
+from .summary import summarise, write_and_say_changes
 from .terminal import counted, plain_sheet_errors, say, shown
 
 
@@ -51,7 +51,7 @@ def grade_class(
         limits = {**inbox.limits, **limits}
         if source:
             refuse_no_work(source, name, inbox, Limits(**limits))
-        before = ledger.totals_so_far()
+        ledger.note_totals()
         if roster:
             take_roster(inbox, lms.read_class_list(roster), ledger.students, newest)
         inbox.due, inbox.limits = due or inbox.due, limits
@@ -60,7 +60,7 @@ def grade_class(
         if roster:
             inbox.after_roster.clear()
         ledger.save()
-        _grade(ledger, before, sandbox, source, rerun, retry=True, **choice)
+        _grade(ledger, sandbox, source, rerun, retry=True, **choice)
 
 
 def settle_work(
@@ -81,7 +81,7 @@ def settle_work(
         raise GradingError("Only --accept or --ignore, alone, takes several students.")
     with homework.course.locked():
         ledger = Ledger(homework)
-        before = ledger.totals_so_far()
+        ledger.note_totals()
         everyone = [standing.student for standing in ledger.standings()]
         inbox, path, on_disk = ledger.inbox, Path(options.get("file", "")), []
         if path.is_file():
@@ -94,7 +94,7 @@ def settle_work(
             if added.content in dropped:
                 ledger.records.carry_marks(dropped[added.content], added)
         ledger.save()
-        _grade(ledger, before, not no_sandbox, portable=portable, pyodide=pyodide)
+        _grade(ledger, not no_sandbox, portable=portable, pyodide=pyodide)
 
 
 def _take_download(ledger: Ledger, source: Path | None) -> None:
@@ -118,7 +118,6 @@ def _take_download(ledger: Ledger, source: Path | None) -> None:
 
 def _grade(
     ledger: Ledger,
-    before: dict[str, float],
     sandbox: bool,
     download: Path | None = None,
     rerun: bool = False,
@@ -157,8 +156,7 @@ def _grade(
         with grader, bar:
             for key, result in bar.track(grader.grade_all(works), len(works)):
                 ledger.records.save_result(key, result)
-    standings = write_outputs(ledger)
-    say_changes(before, standings)
+    standings = write_and_say_changes(ledger)
     exported = course.exports(assignment.name) / f"{assignment.name}-final.csv"
     if exported.exists() and exported.read_bytes() != grades_table(assignment, standings):
         say(f"{shown(exported)} is now out of date. Export again.", "yellow")

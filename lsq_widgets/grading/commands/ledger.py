@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from ..autograde import is_valid, survey, upgrade_result
 from ..model import (
@@ -47,7 +46,7 @@ class Ledger:
 
     def _load(self) -> None:
         self.records = Records(self.course, self.assignment)
-        self.inbox = self.records.inbox
+        self.inbox, self.file = self.records.inbox, self.records.file
         self._gather()
 
     def refresh(self) -> None:
@@ -74,9 +73,6 @@ class Ledger:
         if attempt.fault:
             return Survey(fault=attempt.fault)
         return self._survey_file(self.file(attempt))
-
-    def file(self, attempt: Attempt) -> Path:
-        return self.records.file(attempt)
 
     def work(self, student: Student) -> Work:
         first = next(iter(student.counted.values()))
@@ -123,18 +119,16 @@ class Ledger:
                 return self._standing(current, self.current_result)
         raise GradingError(f"{student.label} is no longer in the class. Reload the page.")
 
-    def totals_so_far(self) -> dict[str, float]:
-        """The final marks as they last stood, even if the homework has changed since.
+    def note_totals(self) -> None:
+        """Store the final marks as they last stood, even if the homework has changed since.
 
-        They are stored, so that a change is still listed if this command stops before it can be.
+        So every change to them is listed later, even if this command stops before it can be.
         """
         self.take_in_formgrader()
         standings = (self._standing(student, self.last_result) for student in self.students)
         totals = {s.student.id: s.total for s in standings if s.total is not None}
-        totals |= self.records.last_written.totals
         if totals:
-            self.records.save_last_written(totals=totals)
-        return totals
+            self.records.save_last_written(totals=totals | self.records.last_written.totals)
 
     def with_hold_of(self, result: Result, student: Student) -> Student:
         """Not held if the instructor has accepted this very reason, with this very score."""

@@ -6,6 +6,7 @@ from lsq_widgets import lms
 
 from ..model import Standing, Status, number, settle_command
 from .ledger import Ledger
+from .outputs import write_outputs
 from .terminal import MOST_LISTED, counted, listed, say, say_of, shown
 
 _STEPS = {
@@ -54,8 +55,10 @@ def say_next(name: str, standings: list[Standing]) -> None:
         say(f"  {place}. {step.format(name)}")
 
 
-def say_changes(before: dict[str, float], standings: list[Standing]) -> None:
-    """Every one of them, however many: each may have been given out already."""
+def write_and_say_changes(ledger: Ledger) -> list[Standing]:
+    """Lists every final mark that has changed, however many: each may have been given out."""
+    before = ledger.records.last_written.totals
+    standings = write_outputs(ledger)
     now = {standing.student.id: standing for standing in standings}
     lines = []
     for who, total in before.items():
@@ -67,6 +70,7 @@ def say_changes(before: dict[str, float], standings: list[Standing]) -> None:
     if lines:
         say(f"\n{counted(len(lines), 'final mark')} changed", "bold yellow")
         say("\n".join(lines))
+    return standings
 
 
 def say_lateness(ledger: Ledger, standings: list[Standing]) -> None:

@@ -11,8 +11,8 @@ from ..reports.totals import term_rows, totals_table
 from ..store import Course, put_term_away
 from ..submissions import find_student
 from .ledger import Homework, Ledger
-from .outputs import open_graded, refuse_lost_marks, write_outputs
-from .summary import say_changes
+from .outputs import open_graded, refuse_lost_marks
+from .summary import write_and_say_changes
 from .terminal import counted, say, shown
 
 
@@ -20,7 +20,7 @@ def extend_deadline(homework: Homework, who: str, until: datetime) -> None:
     name = homework.assignment.name
     with homework.course.locked():
         ledger = Ledger(homework)
-        before = ledger.totals_so_far()
+        ledger.note_totals()
         if ledger.policy.due is None:
             raise GradingError(f"{name} has no deadline to extend. Set its `due` in course.toml.")
         until = ledger.policy.zoned(until)
@@ -40,7 +40,7 @@ def extend_deadline(homework: Homework, who: str, until: datetime) -> None:
                 f"Nobody with that id or roll number has handed in {name}. It applies once they do."
             )
         elif any(map(ledger.current_result, ledger.students)):
-            say_changes(before, write_outputs(ledger))
+            write_and_say_changes(ledger)
 
 
 def write_totals(course: Course, homeworks: Iterable[Homework], missing_as_zero: bool) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 
 from .marks import Marks
@@ -84,7 +85,7 @@ class Standing:
         policy = self.policy
         if policy.lateness is None and not policy.labelled_late:
             return "unknown" if policy.due else ""
-        return "yes" if policy.lateness or policy.lateness is None else ""
+        return "" if policy.lateness == timedelta() else "yes"
 
     @property
     def total(self) -> float | None:

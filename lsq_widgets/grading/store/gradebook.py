@@ -4,9 +4,11 @@ Importing this takes over a second, so only formgrader.py does, and only when it
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,21 +18,17 @@ from nbgrader import api, dbutil
 from nbgrader.utils import compute_checksum
 from sqlalchemy import JSON, Column, String, create_engine, select
 from sqlalchemy.exc import DatabaseError
-from sqlalchemy.orm import DeclarativeBase
 
 from ..model import Assignment, Cell, GradingError, Standing
 from .course import Course
 from .files import GradebookMark, Snapshot, Submission
 
-_CELL_TABLES = (api.GradeCell, api.TaskCell, api.SolutionCell, api.SourceCell)
 
+class _StoredSnapshot(api.Base):
+    """It travels with the gradebook, so an old gradebook never looks like an edited one.
 
-class _OurTables(DeclarativeBase):
-    """nbgrader leaves alone a table that it does not know."""
-
-
-class _StoredSnapshot(_OurTables):
-    """It travels with the gradebook, so an old gradebook never looks like an edited one."""
+    Opening a gradebook makes the table, and nbgrader itself leaves it alone.
+    """
 
     __tablename__ = "lsq_snapshot"
     homework = Column(String(128), primary_key=True)
@@ -44,7 +42,6 @@ def open_gradebook(course: Course, assignment: Assignment) -> Iterator["Gradeboo
         if course.gradebook and not course.gradebook.exists():
             _create(course.gradebook)
         with api.Gradebook(course.gradebook_url, course.course_id) as book:
-            _OurTables.metadata.create_all(book.engine)
             yield Gradebook(book, assignment)
             book.db.commit()
     except DatabaseError as error:
@@ -60,6 +57,9 @@ class Gradebook:
     def __init__(self, book: Any, assignment: Assignment) -> None:
         self._book, self._db, self._assignment = book, book.db, assignment
         self._homework = book.update_or_create_assignment(assignment.name)
+        # By table: the rows to update, and those to insert.
+        self._waiting: dict[Any, Any] = defaultdict(lambda: ([], []))
+        self._stored_ids = cache(self._read_ids)
 
     def snapshot(self) -> Snapshot | None:
         """The homework as lsq last left it in this gradebook."""
@@ -105,108 +105,101 @@ class Gradebook:
 
     def write(self, due: datetime | None, graded: list[Standing], withdrawn: set[str]) -> None:
         """Make the gradebook agree with the standings, and remove the `withdrawn` students."""
-        name = self._assignment.name
+        assignment, homework = self._assignment, self._homework
         for key in withdrawn & self.read().copies.keys():
-            self._book.remove_submission(name, key)
-        for notebook in {n.name for n in self._homework.notebooks} - {*self._assignment.notebooks}:
-            self._book.remove_notebook(notebook, name)
-        self._homework.duedate = _in_utc(due)
-        rows = {
-            notebook: {
-                "assignment_id": self._homework.id,
-                "name": notebook,
-                "kernelspec": json.dumps(metadata.get("kernelspec", {})),
-            }
-            for notebook, metadata in self._assignment.notebooks.items()
+            self._book.remove_submission(assignment.name, key)
+        for name in {n.name for n in homework.notebooks} - {*assignment.notebooks}:
+            self._book.remove_notebook(name, assignment.name)
+        homework.duedate = _in_utc(due)
+        notebooks = {
+            name: self._put(
+                api.Notebook,
+                assignment_id=homework.id,
+                name=name,
+                kernelspec=json.dumps(metadata.get("kernelspec", {})),
+            )
+            for name, metadata in assignment.notebooks.items()
         }
-        notebooks = self._put(api.Notebook, "assignment_id", "name", rows)
-        tests, tasks, answers, _ = (self._write_cells(table, notebooks) for table in _CELL_TABLES)
-        handed_in = self._write_submissions(due, graded, notebooks)
-        grades, comments = {}, {}
+        cells = self._write_cells(notebooks)
+        known = set(self._db.scalars(select(api.Student.id)))
         for standing in graded:
-            assert standing.grade
-            for cell in self._assignment.cells:
-                notebook = handed_in[standing.student.key, cell.notebook]
-                part, mark = standing.grade.parts.get(cell.name), standing.marks.of(cell.name)
-                if part:
-                    grades[notebook, cell] = {
-                        "notebook_id": notebook,
-                        "cell_id": tasks.get(cell) or tests[cell],
-                        "auto_score": part.verdict.score,
-                        "manual_score": mark.score,
-                        "extra_credit": mark.extra_credit or None,
-                        "needs_manual_grade": part.score is None,
-                    }
-                if cell.is_task or cell.is_answer:
-                    is_blank = part and part.verdict.unanswered
-                    comments[notebook, cell] = {
-                        "notebook_id": notebook,
-                        "cell_id": tasks.get(cell) or answers[cell],
-                        "manual_comment": mark.comment or None,
-                        "auto_comment": "No response." if is_blank else None,
-                    }
-        self._put(api.Grade, "notebook_id", "cell_id", grades)
-        self._put(api.Comment, "notebook_id", "cell_id", comments)
-
-    def _write_cells(self, table: Any, notebooks: dict[str, str]) -> dict[Cell, str]:
-        """`nbgrader generate_assignment` refuses to do this once work has been handed in."""
-        rows = {
-            cell: {"notebook_id": notebooks[cell.notebook], "name": cell.grade_id, **row}
-            for cell in self._assignment.cells
-            if (row := _cell_rows(cell).get(table))
-        }
-        ids = self._put(table, "notebook_id", "name", rows)
-        is_gone = table.notebook_id.in_(notebooks.values()) & table.id.not_in(ids.values())
-        for cell in self._db.scalars(select(table).where(is_gone)).all():
-            for stale in (*getattr(cell, "grades", ()), *getattr(cell, "comments", ()), cell):
-                self._db.delete(stale)
-        return ids
-
-    def _write_submissions(
-        self, due: datetime | None, graded: list[Standing], notebooks: dict[str, str]
-    ) -> dict[tuple[str, str], str]:
-        """Returns the id of each submitted notebook, by the student's key and its name."""
-        known, submissions, rows = set(self._db.scalars(select(api.Student.id))), {}, {}
-        for standing in graded:
-            student, policy = standing.student, standing.policy
+            student, policy, grade = standing.student, standing.policy, standing.grade
+            assert grade
             if student.key not in known:
                 self._db.add(api.Student(id=student.key, first_name=student.name, last_name=""))
-            submissions[student.key] = {
-                "assignment_id": self._homework.id,
-                "student_id": student.key,
-                "timestamp": _in_utc(policy.handed_in and policy.zoned(policy.handed_in)),
-                "extension": (policy.due - due or None) if policy.due and due else None,
-            }
-        ids = self._put(api.SubmittedAssignment, "assignment_id", "student_id", submissions)
-        for standing in graded:
-            key, penalty = standing.student.key, standing.grade and standing.grade.late_penalty
+            submission = self._put(
+                api.SubmittedAssignment,
+                assignment_id=homework.id,
+                student_id=student.key,
+                timestamp=_in_utc(policy.handed_in and policy.zoned(policy.handed_in)),
+                extension=(policy.due - due or None) if policy.due and due else None,
+            )
+            handed_in, penalty = {}, grade.late_penalty or None
             for name, notebook in notebooks.items():
-                rows[key, name] = {
-                    "assignment_id": ids[key],
-                    "notebook_id": notebook,
-                    "late_submission_penalty": penalty or None,
-                }
+                handed_in[name] = self._put(
+                    api.SubmittedNotebook,
+                    notebook_id=notebook,
+                    assignment_id=submission,
+                    late_submission_penalty=penalty,
+                )
                 # nbgrader adds up the notebooks' penalties, so the first one carries all of it.
                 penalty = None
-        return self._put(api.SubmittedNotebook, "assignment_id", "notebook_id", rows)
+            for cell in assignment.cells:
+                part, mark = grade.parts.get(cell.name), standing.marks.of(cell.name)
+                task = cells.get((api.TaskCell, cell))
+                if part:
+                    self._put(
+                        api.Grade,
+                        cell_id=task or cells[api.GradeCell, cell],
+                        notebook_id=handed_in[cell.notebook],
+                        auto_score=part.verdict.score,
+                        manual_score=mark.score,
+                        extra_credit=mark.extra_credit or None,
+                        needs_manual_grade=part.score is None,
+                    )
+                if task or cell.is_answer:
+                    self._put(
+                        api.Comment,
+                        cell_id=task or cells[api.SolutionCell, cell],
+                        notebook_id=handed_in[cell.notebook],
+                        manual_comment=mark.comment or None,
+                        auto_comment="No response." if part and part.verdict.unanswered else None,
+                    )
+        self._db.flush()
+        for table, (old, new) in self._waiting.items():
+            self._db.bulk_update_mappings(table, old)
+            self._db.bulk_insert_mappings(table, new, render_nulls=True)
 
-    def _put(self, table: Any, parent: str, child: str, rows: dict[Any, Any]) -> dict[Any, str]:
-        """Insert or update `rows`, and return their ids under the same keys.
+    def _write_cells(self, notebooks: dict[str, str]) -> dict[tuple[Any, Cell], str]:
+        """`nbgrader generate_assignment` refuses to do this once work has been handed in."""
+        ids = {
+            (table, cell): self._put(
+                table, notebook_id=notebooks[cell.notebook], name=cell.grade_id, **row
+            )
+            for cell in self._assignment.cells
+            for table, row in _cell_rows(cell).items()
+        }
+        for table in (api.BaseCell, api.SourceCell):
+            is_gone = table.notebook_id.in_(notebooks.values()) & table.id.not_in(ids.values())
+            for cell in self._db.scalars(select(table).where(is_gone)).all():
+                for stale in (*getattr(cell, "grades", ()), *getattr(cell, "comments", ()), cell):
+                    self._db.delete(stale)
+        return ids
 
-        The columns `parent` and `child` together tell which stored row is meant.
+    def _put(self, table: Any, **row: Any) -> str:
+        """Note a row for `write` to store, and give its id.
+
+        Its first two columns tell which stored row is meant. Each value of the first costs a query.
         """
-        query = select(getattr(table, parent), getattr(table, child), table.id)
-        query = query.where(getattr(table, parent).in_({row[parent] for row in rows.values()}))
-        stored = {(first, second): id_ for first, second, id_ in self._db.execute(query)}
-        old: list[Any] = []
-        new: list[Any] = []
-        for row in rows.values():
-            known = stored.get((row[parent], row[child]))
-            row["id"] = known or api.new_uuid()
-            (old if known else new).append(row)
-        self._db.bulk_update_mappings(table, old)
-        self._db.bulk_insert_mappings(table, new, render_nulls=True)
-        return {key: row["id"] for key, row in rows.items()}
+        (parent, parent_id), (child, name), *_ = row.items()
+        known = self._stored_ids(table, child, **{parent: parent_id}).get(name)
+        row["id"] = known or api.new_uuid()
+        old, new = self._waiting[table]
+        (old if known else new).append(row)
+        return row["id"]
+
+    def _read_ids(self, table: Any, column: str, **where: str) -> dict[str, str]:
+        return dict(self._db.query(getattr(table, column), table.id).filter_by(**where).all())
 
     def _name(self, notebook: str, cell: str) -> str:
         return f"{notebook}/{cell}" if len(self._assignment.notebooks) > 1 else cell

@@ -33,13 +33,13 @@ class Records:
         self._folder = course.records(assignment.name)
         self._lock = FileLock(self._folder / ".marks.lock")
         self._notebooks = {cell.name: cell.notebook for cell in assignment.cells if cell.name}
-        self._inbox_file = inbox = self._folder / "inbox.json"
-        version = read_record(inbox, _Version).format if inbox.exists() else FORMAT
+        self._inbox_file = path = self._folder / "inbox.json"
+        version = read_record(path, _Version).format if path.exists() else FORMAT
         if version > FORMAT:
             raise GradingError(f"{self._folder} was written by a later lsq. Upgrade the package.")
         if version == 1:
             upgrade(self._folder, assignment, course.grades(assignment.name))
-        self.inbox = read_record(inbox, Inbox)
+        self.inbox = read_record(path, Inbox)
 
     def save(self) -> bool:
         """Store the inbox. Gives False if it has not changed."""
