@@ -17,7 +17,7 @@ from lsq_widgets.course.errors import CourseError
 from tests.course.scratch import put, write_notebook
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-LESSONS = sorted(NOTEBOOKS.glob("0[1-9]*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("0[1-7]*.ipynb"))
 
 
 def page_of(course, *cells, name="lecture"):
@@ -58,6 +58,12 @@ def test_a_page_holds_its_mathematics_widgets_pictures_and_quiz(path, shipped_pa
     assert text.count('<ol type="A">') == len(tomllib.loads(quiz.read_text("utf-8"))["question"])
     made = re.findall(r"\b(?:\w+Explorer|\w+Bench|DataTable|Quiz|Practice)\(", _code_of(path))
     assert len(states(page)) >= len(made) > 0
+
+
+@pytest.mark.slow
+def test_the_revision_page_holds_each_problem(shipped_pages):
+    found = states(shipped_pages["offline/08_revision.html"].decode())
+    assert [state["setup"]["folder"] for state in found] == ["practice"] * 20
 
 
 def _code_of(path):

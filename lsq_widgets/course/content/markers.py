@@ -18,7 +18,8 @@ _REGIONS = (
 _MISSPELT = 0.85
 # The checks that are told the answer, also under an alias, and those that use unseen data.
 _KEY = re.compile(
-    r"\bcheck(\.| import .*\b| as (\w+)(?s:.*)\b\2\.)(key|verdict_key|value)\b|\bunseen ?= ?True"
+    r"\bcheck(\.| import .*\b| as (\w+)(?s:.*)\b\2\.)(key|verdict_key|value|marks)\b"
+    r"|\bunseen ?= ?True"
 )
 
 
@@ -58,7 +59,7 @@ def visible_secret(cell: NotebookNode, original: str) -> str:
     if _KEY.search(cell.source):
         return (
             "students would see a check that is told the answer (check.key, check.verdict_key, "
-            "check.value or unseen=True). Put it between ### BEGIN HIDDEN TESTS and "
+            "check.value, check.marks or unseen=True). Put it between ### BEGIN HIDDEN TESTS and "
             "### END HIDDEN TESTS."
         )
     name = grading_of(cell).get("grade_id") or cell.get("id", "")

@@ -95,7 +95,10 @@ def test_installing_the_students_project_replaces_no_jupyter_settings(public, tm
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=public)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         outside = [name.partition("/data/")[2] for name in wheel.namelist() if ".data/" in name]
-    assert outside == ["etc/jupyter/jupyter_server_config.d/lsq_widgets_student.json"]
+    boxes = "share/jupyter/labextensions/lsq-answer-boxes/"
+    assert f"{boxes}package.json" in outside
+    settings = [name for name in outside if not name.startswith(boxes)]
+    assert settings == ["etc/jupyter/jupyter_server_config.d/lsq_widgets_student.json"]
 
 
 @pytest.mark.slow
