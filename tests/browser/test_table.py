@@ -169,7 +169,7 @@ def test_a_parabola_and_its_download_read_back(widgets):
     expect(equation(widget)).to_have_text("ŷ = 1 + x²")
     expect(box(widget, "Name of y")).to_have_value("Cost (₹)")
     widget.get_by_role("combobox", name="Curve").select_option("power")
-    expect(widget.locator(".lsq-verdict.lsq-problem")).to_contain_text("row 1")
+    expect(widget.locator(".lsq-outcome .lsq-problem")).to_contain_text("row 1")
 
 
 def test_from_a_paste_with_error_bars_to_a_lab_report_without_code(notebook, widgets):

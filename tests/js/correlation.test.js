@@ -88,8 +88,7 @@ test("whole numbers stay whole, and a key always moves them", () => {
 });
 
 test("tied ranks are marked, and points in one place share a label", () => {
-  const { cells } = tableRows(EXAMPLE, ranked(EXAMPLE)).at(-1);
-  const marked = cells.map(({ text, tied }) => (tied ? `[${text}]` : text));
-  assert.equal(marked.join(" "), "1 [2.5] [4.5] [2.5] [4.5]");
+  const marked = tableRows(EXAMPLE, ranked(EXAMPLE), (text) => `[${text}]`).at(-1);
+  assert.equal(marked.join(" "), "Rank of y 1 [2.5] [4.5] [2.5] [4.5]");
   assert.deepEqual(labelsOf(pairs([1, 2, 1], [1, 2, 1])), ["A, C", "B", ""]);
 });

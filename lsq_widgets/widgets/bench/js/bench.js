@@ -1,7 +1,7 @@
 // ResistorBench: one experiment on the left, every experiment's R on the right.
 import { newRun, repeatButton, slider } from "../../core/js/controls.js";
 import { button, enabledIf, html, onDraw, row, toolbar } from "../../core/js/dom.js";
-import { readout } from "../../core/js/readouts.js";
+import { readouts } from "../../core/js/readouts.js";
 import { pythonPlot } from "../../core/js/side_plots.js";
 
 const PILING_MS = 1500;
@@ -38,7 +38,7 @@ export default function build(work) {
       setting("readings", "Readings", { min: 3, max: 50 }),
     ),
     html("div", "lsq-plots", pythonPlot("data", () => work.result.latest), pile && growingPile(work)),
-    html("div", {}, () => work.result.curves?.map(readout)),
+    readouts(() => work.result.curves),
     html("p", "lsq-verdict", () => work.result.verdict),
   ];
   return { element };

@@ -16,13 +16,8 @@ export const stepAlong = ({ range: [low, high], whole }, count) =>
   Math.max(niceStep((high - low) / count), whole ? 1 : 0);
 
 export function extent(values) {
-  let [low, high] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (value === null) continue;
-    if (value < low) low = value;
-    if (value > high) high = value;
-  }
-  return low <= high ? [low, high] : [0, 1];
+  const known = values.filter(Number.isFinite);
+  return known.length ? [Math.min(...known), Math.max(...known)] : [0, 1];
 }
 
 /** A range with room around the values, which takes in zero when zero is near. */

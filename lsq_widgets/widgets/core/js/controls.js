@@ -1,5 +1,5 @@
 // Inputs and buttons, each tied to the student's work.
-import { button, enabledIf, html, row, setText, setValue, textInput } from "./dom.js";
+import { button, enabledIf, html, row, textInput } from "./dom.js";
 
 export function checkbox(work, key, label) {
   const onchange = ({ target }) => work.commit({ [key]: target.checked });
@@ -28,17 +28,17 @@ export function slider(work, label, options) {
   return html("label", "lsq-slider", label, input, html("b", { "aria-hidden": "true" }, shown));
 }
 
-export function predictionBox(work, key = "predictAt", label = "Predict at x =") {
-  const input = textInput({ size: 7, oninput: () => work.commit({ [key]: input.value }, input) });
-  const answer = html("span", { class: "lsq-prediction", role: "status" });
-  return {
-    element: row(html("label", {}, label, input), answer),
-    draw(prediction) {
-      setValue(input, work.now[key]);
-      setText(answer, prediction?.text ?? "");
-    },
-  };
+export function textBox(work, key, attributes) {
+  const oninput = ({ target }) => work.commit({ [key]: target.value }, target);
+  return textInput({ value: () => work.now[key], oninput, ...attributes });
 }
+
+/** `read(scene)` gives the answer to what is typed, if there is one yet. */
+export const predictionBox = (work, read, key = "predictAt", label = "Predict at x =") =>
+  row(
+    html("label", {}, label, textBox(work, key, { size: 7 })),
+    html("b", { class: "lsq-prediction", role: "status" }, (scene) => read(scene)?.text ?? ""),
+  );
 
 export function historyButtons(work) {
   const undo = enabledIf(() => work.canUndo, button("Undo", () => work.undo()));

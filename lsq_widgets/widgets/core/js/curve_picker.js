@@ -7,7 +7,7 @@ export function curvePicker(work, shown) {
   const menu = html(
     "select",
     { value: () => work.now.family, onchange: () => work.commit({ family: menu.value }) },
-    Object.entries(families).map(([value, { text }]) => html("option", { value }, text)),
+    Object.entries(families).map(([value, { text }]) => new Option(text, value)),
   );
   const degree = slider(work, "Degree", { key: "degree", min: 1, max: largestDegree });
   const byLogs = checkbox(work, "byLogs", "Compare with the fit by logarithms");

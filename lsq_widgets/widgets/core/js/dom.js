@@ -10,7 +10,7 @@ function fill(element, attributes = {}, ...children) {
   const named = typeof attributes === "string" ? { class: attributes } : attributes;
   for (const [name, value] of Object.entries(named)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (typeof value === "function") onDraw(element, (scene) => (element[name] = value(scene)));
+    else if (typeof value === "function") follow(element, name, value);
     else if (value != null && value !== false) element.setAttribute(name, value);
   }
   // Without this, "d d" on a radio button deletes the notebook cell.
@@ -24,6 +24,19 @@ function fill(element, attributes = {}, ...children) {
     });
   }
   return element;
+}
+
+/**
+ * A property is set only when `read` gives something new. So a drawing never moves the caret, takes
+ * away what is still being typed, or typesets the same HTML again.
+ */
+function follow(element, name, read) {
+  let last;
+  onDraw(element, (scene) => {
+    const value = read(scene);
+    if (value !== last && value !== element[name]) element[name] = value;
+    last = value;
+  });
 }
 
 /** Call `update(scene)` each time that the element is drawn. Returns the element. */
@@ -67,11 +80,6 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Follow the state without moving the caret of someone who is typing. */
-export function setValue(input, value) {
-  if (input.value !== String(value)) input.value = value;
-}
-
 export const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;
 
 let lastPress = {};
@@ -97,17 +105,11 @@ export function button(label, action, className) {
   return element;
 }
 
-export function textInput(attributes) {
-  return html("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
-}
+export const textInput = (attributes) =>
+  html("input", { type: "text", autocomplete: "off", spellcheck: "false", ...attributes });
 
-export function scrollBox(label, ...children) {
-  return html(
-    "div",
-    { class: "lsq-scroll", tabindex: 0, role: "group", "aria-label": label },
-    ...children,
-  );
-}
+export const scrollBox = (label, content) =>
+  html("div", { class: "lsq-scroll", tabindex: 0, role: "group", "aria-label": label }, content);
 
 /** A table of figures. Each row is a list of cells, and its first cell is a heading. */
 export function figuresTable(className, caption, headings, rows) {
@@ -128,6 +130,4 @@ export function download(name, content, type) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-export function uniqueId() {
-  return `lsq-${Math.random().toString(36).slice(2)}`;
-}
+export const uniqueId = () => `lsq-${Math.random().toString(36).slice(2)}`;

@@ -62,7 +62,7 @@ export function mount(el, model, build) {
   model.work ??= new Work(model);
   const { work } = model;
   const voice = html("div", { class: "lsq-voice", role: "status" });
-  const notice = html("div", { class: "lsq-notice", role: "alert" });
+  const notice = html("div", { class: "lsq-notice lsq-warning", role: "alert" });
   const say = (text) => setText(voice, text);
   const { element, draw, undoable = true } = build(work, say);
 

@@ -12,7 +12,7 @@ function withExponentRaised(equation) {
 }
 
 /** `share`, from 0 to 1, draws a bar as long as the curve's S. */
-export function readout({ style, name, equation, figures = [], share }) {
+function readout({ style, name, equation, figures = [], share }) {
   return html(
     "div",
     { class: "lsq-readout lsq-row", "data-curve": style },
@@ -22,3 +22,7 @@ export function readout({ style, name, equation, figures = [], share }) {
     share >= 0 && html("span", { class: `lsq-meter lsq-${style}`, style: `--share: ${100 * share}%` }),
   );
 }
+
+/** A line for each curve that `read(scene)` lists. */
+export const readouts = (read) =>
+  html("div", "lsq-readouts", (scene) => read(scene)?.filter(Boolean).map(readout));

@@ -4,7 +4,7 @@ import { twoPlaces } from "../../core/js/coefficients.js";
 import { slider } from "../../core/js/controls.js";
 import { button, enabledIf, html, shownIf } from "../../core/js/dom.js";
 import { Plot } from "../../core/js/plot.js";
-import { readout } from "../../core/js/readouts.js";
+import { readouts } from "../../core/js/readouts.js";
 import { isRevealed, nextStep, products, regressionLines, shownR, verdict } from "./state.js";
 
 export default function build(work) {
@@ -31,7 +31,7 @@ export default function build(work) {
     gauge("r", "", () => shownR(work)),
     shownIf(() => shown("guess") || several(), enabledIf(() => next().changes, step)),
     html("p", "lsq-message lsq-sum", (scene) => scene.text),
-    html("div", {}, (scene) => scene.lines.map(readout)),
+    readouts((scene) => scene.lines),
     html("p", "lsq-verdict", (scene) => scene.verdict),
   );
 

@@ -1,23 +1,20 @@
 // What stands under FitExplorer's plots: equations, the criteria, the verdict and the prediction.
 import { predictionBox } from "../../core/js/controls.js";
-import { figuresTable, html, onDraw, scrollBox } from "../../core/js/dom.js";
-import { readout, swatch } from "../../core/js/readouts.js";
+import { figuresTable, html, scrollBox } from "../../core/js/dom.js";
+import { readouts, swatch } from "../../core/js/readouts.js";
 import { startingTotals } from "./guess.js";
 
 export function equations(work, shown) {
   const metered = shown("guess") && !shown("totals") && !shown("sliders");
   const bare = shown("sliders") && !shown("totals");
   const startingS = startingTotals(work).squares;
-  return html("div", "lsq-readouts", ({ guess, fit }) => {
+  return readouts(({ guess, fit }) => {
     // No line has a smaller S than the fit, so the student's own sets the scale.
     const longest = Math.max(1.5 * startingS, guess?.sse);
     const curves = shown("criteria") ? [guess] : [guess, fit, fit && work.result.byLogs];
-    return curves.filter(Boolean).map((curve) =>
-      readout({
-        ...curve,
-        figures: bare ? [] : curve.figures,
-        share: metered ? curve.sse / longest : -1,
-      }),
+    return curves.map(
+      (curve) =>
+        curve && { ...curve, figures: bare ? [] : curve.figures, share: metered ? curve.sse / longest : -1 },
     );
   });
 }
@@ -47,8 +44,7 @@ export function verdict() {
   return html("p", { className }, (scene) => scene.error || scene.verdict || scene.spoken[0]);
 }
 
-export function prediction(work) {
-  const { element, draw } = predictionBox(work);
-  const tooSoon = () => work.now.predictAt && { text: "Fit the line first." };
-  return onDraw(element, (scene) => draw(work.now.fitted ? scene.prediction : tooSoon()));
-}
+export const prediction = (work) =>
+  predictionBox(work, (scene) =>
+    work.now.fitted ? scene.prediction : work.now.predictAt && { text: "Fit the line first." },
+  );

@@ -11,13 +11,12 @@ export const previewable = ({ now, options }) =>
   !options.show.some((name) => name === "criteria" || name === "held_back") &&
   !hasBar(now.points[0]) && now.family === "line" && !now.logX && !now.logY;
 
-/** A line's equation and totals, worded as Python words them. */
-function preview(equation, { signed, absolute, squares, largest }, allTotals) {
+/** A line's totals, worded as Python words them. */
+function figuresOf({ signed, absolute, squares, largest }, allTotals) {
   const named = allTotals
     ? { Σe: signed, "Σ|e|": absolute, "Σe²": squares, "max |e|": largest }
     : { S: squares };
-  const figures = Object.entries(named).map(([name, value]) => `${name} = ${formatNumber(value)}`);
-  return { equation, figures };
+  return Object.entries(named).map(([name, value]) => `${name} = ${formatNumber(value)}`);
 }
 
 function howClose(ownS, leastS) {
@@ -33,9 +32,10 @@ export function explorerScene(work, shown, xRange) {
   const { now, result, fresh } = work;
   function lineCurve(line, style, name) {
     const sums = totals(now.points, line);
-    const written = style === "fit" ? fitEquation(now.points, line) : equation(line);
     return {
-      ...((fresh && result[style]) || preview(written, sums, shown("totals"))),
+      equation: style === "fit" ? fitEquation(now.points, line) : equation(line),
+      figures: figuresOf(sums, shown("totals")),
+      ...(fresh && result[style]),
       style,
       name,
       sse: sums.squares,

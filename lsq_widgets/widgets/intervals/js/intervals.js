@@ -1,7 +1,7 @@
 // IntervalBench: each experiment's interval, the tally of hits, and the latest experiment itself.
 import { historyButtons, newRun, repeatButton, slider } from "../../core/js/controls.js";
 import { button, html, row, toolbar, uniqueId } from "../../core/js/dom.js";
-import { readout } from "../../core/js/readouts.js";
+import { readouts } from "../../core/js/readouts.js";
 import { pythonPlot } from "../../core/js/side_plots.js";
 
 function ruleChoice(work) {
@@ -55,7 +55,7 @@ export default function build(work) {
       pythonPlot("data", () => work.result.latest),
     ),
     html("p", "lsq-verdict", () => work.result.verdict),
-    html("div", {}, () => work.result.curves?.map(readout)),
+    readouts(() => work.result.curves),
   ];
   return { element };
 }

@@ -1,12 +1,12 @@
 // Practice: an examination table to fill in, checked a box at a time by Python.
-import { button, html, onDraw, row, scrollBox, show, textInput, toolbar, typeset } from "../../core/js/dom.js";
+import { button, html, row, scrollBox, show, textInput, toolbar, typeset } from "../../core/js/dom.js";
 
-export default function build(work, say) {
+export default function build(work) {
   const sheet = html("div");
-  const working = scrollBox("The full working");
+  const working = scrollBox("The full working", html("div", { innerHTML: (result) => result.working ?? "" }));
   working.classList.add("lsq-working");
   let boxes = [];
-  let lastEntered = null;
+  let lastEntered = {};
 
   /** Python's verdict on a box, unless that is about something typed earlier. */
   function checkOf(result, field) {
@@ -15,11 +15,15 @@ export default function build(work, say) {
   }
 
   function box({ field, label, letters }) {
-    const entry = () => work.now.entries[field] ?? "";
+    const value = () => work.now.entries[field] ?? "";
+    function ariaInvalid(result) {
+      const check = checkOf(result, field);
+      return check ? String(!check.right) : null;
+    }
     // A box is checked on leaving it, so that "1" on the way to "12" is not called wrong.
     function onchange() {
-      if (input.value === entry()) return;
-      lastEntered = field;
+      if (input.value === value()) return;
+      lastEntered = { field, label };
       work.commit({ entries: { ...work.now.entries, [field]: input.value } });
     }
     function onkeydown(event) {
@@ -28,20 +32,12 @@ export default function build(work, say) {
       onchange();
       boxes[next]?.input.focus();
     }
+    const attributes = { "aria-label": label, value, ariaInvalid, onchange };
     const input = letters
-      ? html("select", { "aria-label": label, onchange }, ["", ...letters].map((text) => html("option", {}, text)))
-      : textInput({ "aria-label": label, enterkeyhint: "next", onchange, onkeydown });
+      ? html("select", attributes, ["", ...letters].map((letter) => new Option(letter)))
+      : textInput({ ...attributes, enterkeyhint: "next", onkeydown });
     const next = boxes.push({ field, label, input });
-    let shown = null;
-    return onDraw(html("span", "lsq-box", input), (result) => {
-      // What is being typed is left alone, unless Undo or another tab changes this very box.
-      if (shown !== entry()) input.value = shown = entry();
-      const check = checkOf(result, field);
-      input.ariaInvalid = check ? String(!check.right) : null;
-      if (!check || field !== lastEntered) return;
-      lastEntered = null;
-      say(`${label}: ${check.hint} ${result.done ? result.verdict : ""}`);
-    });
+    return html("span", "lsq-box", input);
   }
 
   function hints(result) {
@@ -99,7 +95,6 @@ export default function build(work, say) {
   ];
 
   let laidOut = null;
-  let markup = null;
   function draw() {
     const name = JSON.stringify(work.now.problem);
     const result = JSON.stringify(work.result.problem) === name ? work.result : {};
@@ -108,9 +103,9 @@ export default function build(work, say) {
       laidOut = name;
     }
     sheet.hidden = laidOut !== name;
-    if (markup !== result.working) working.innerHTML = markup = result.working;
-    working.hidden = !markup;
-    return result;
+    working.hidden = !result.working;
+    const check = checkOf(result, lastEntered.field);
+    return { ...result, spoken: check && [`${lastEntered.label}: ${check.hint}`, result.done && result.verdict] };
   }
   return { element, draw };
 }

@@ -5,9 +5,12 @@ import { answerTo, editNotice, wasReset, withTry } from "./state.js";
 export default function build(work, say) {
   const { questions } = work.options;
   const rightFirstTime = (question) => answerTo(work, question).tries[0] === question.wording[0];
-  const heading = html("b", { tabindex: -1 });
+  const total = () => `${questions.filter(rightFirstTime).length} of ${questions.length} right first time`;
+  const heading = html("b", { tabindex: -1 }, (question) =>
+    question ? `${work.title}: question ${work.now.at + 1} of ${questions.length}` : `Your score: ${total()}`,
+  );
   const body = html("div");
-  const score = html("span", "lsq-end");
+  const score = html("span", "lsq-end", (question) => question && `Score: ${total()}`);
   const notice = html("p", "lsq-warning");
 
   function goTo(at, changes) {
@@ -92,6 +95,7 @@ export default function build(work, say) {
   }
 
   let drawn = null;
+  /** The scene is the question on show, if any. */
   function draw() {
     const { at, round } = work.now;
     const question = questions[at];
@@ -99,13 +103,9 @@ export default function build(work, say) {
     if (work.fresh) setText(notice, editNotice(work));
     // A page that is drawn again loses the option that has been picked but not yet checked.
     const state = JSON.stringify([at, round, questions.map((each) => answerTo(work, each))]);
-    if (drawn === state) return;
+    if (drawn !== state) show(body, question ? questionPage(question, at) : scorePage());
     drawn = state;
-    const total = `${questions.filter(rightFirstTime).length} of ${questions.length} right first time`;
-    const place = `${work.title}: question ${at + 1} of ${questions.length}`;
-    setText(heading, question ? place : `Your score: ${total}`);
-    setText(score, question ? `Score: ${total}` : "");
-    show(body, question ? questionPage(question, at) : scorePage());
+    return question;
   }
   // Only Python can tell what becomes of an answer to a question that has since been edited.
   const needsPython = editNotice(work) && "Counting your answers to edited questions";

@@ -43,14 +43,9 @@ function namedDots(plot, style) {
 }
 
 function ranksTable({ points, ranks }) {
-  const rows = tableRows(points, ranks);
-  const cell = ({ text, tied }) => (tied ? html("mark", {}, text) : text);
-  return figuresTable(
-    "lsq-rank-table",
-    rows.some(({ cells }) => cells.some(({ tied }) => tied)) && "Boxed ranks are tied.",
-    ["Point", ...NAMES.slice(0, points.length)],
-    rows.map(({ heading, cells }) => [heading, ...cells.map(cell)]),
-  );
+  const rows = tableRows(points, ranks, (text) => html("mark", {}, text));
+  const caption = rows.flat().some((cell) => cell instanceof Element) && "Boxed ranks are tied.";
+  return figuresTable("lsq-rank-table", caption, ["Point", ...NAMES.slice(0, points.length)], rows);
 }
 
 export default function build(work) {

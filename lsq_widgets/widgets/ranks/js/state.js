@@ -36,18 +36,16 @@ export function labelsOf(points) {
   );
 }
 
-/** The table's rows, each with a heading and a `{text, tied}` for every point. */
-export function tableRows(points, ranks) {
-  const row = (heading, numberAt, axis) => ({
-    heading,
-    cells: points.map((point, i) => ({
-      text: numberAt(i) === undefined ? "?" : formatNumber(numberAt(i), 10),
-      tied: axis >= 0 && points.some((other, k) => k !== i && other[axis] === point[axis]),
-    })),
+/** The table's rows, each a heading and then a cell for every point. `markTied` gives a tie's cell. */
+export const tableRows = (points, ranks, markTied) =>
+  ["x", "y"].flatMap((name, axis) => {
+    const values = points.map((point) => point[axis]);
+    function rank(value, i) {
+      const text = `${ranks[i]?.[axis] ?? "?"}`;
+      return values.indexOf(value) < values.lastIndexOf(value) ? markTied(text) : text;
+    }
+    return [
+      [name, ...values.map((value) => formatNumber(value, 10))],
+      [`Rank of ${name}`, ...values.map(rank)],
+    ];
   });
-  const ofAxis = (name, axis) => [
-    row(name, (i) => points[i][axis]),
-    row(`Rank of ${name}`, (i) => ranks[i]?.[axis], axis),
-  ];
-  return [...ofAxis("x", 0), ...ofAxis("y", 1)];
-}

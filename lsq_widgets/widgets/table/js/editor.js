@@ -1,5 +1,6 @@
 // The left of a DataTable: the cells, the buttons that reshape them, and what is wrong in them.
-import { button, html, onDraw, row, shownIf, textInput } from "../../core/js/dom.js";
+import { textBox } from "../../core/js/controls.js";
+import { button, html, row, shownIf } from "../../core/js/dom.js";
 import { placeOf } from "./grid.js";
 import { messageBox, standingMessages } from "./messages.js";
 import { forAllRows, isSigmaAside, swapped, withColumn, withErrorBars } from "./state.js";
@@ -23,20 +24,15 @@ export function editor(work, cells, bringIn) {
   // A first lesson's table has just x and y, until the student brings more.
   const mayGrow = () => curves && work.now.headers.length < mostColumns;
   const hasSigma = () => work.now.sigmaColumn !== null && !isSigmaAside(work.now);
-  const sigma = textInput({
-    size: 9,
-    placeholder: "0.1 or 5%",
-    value: () => work.now.sigmaForAll,
-    oninput: () => work.commit({ sigmaForAll: sigma.value }, sigma),
-  });
+  const sigma = textBox(work, "sigmaForAll", { size: 9, placeholder: "0.1 or 5%" });
   const sigmaFault = html(
     "span",
     { class: "lsq-problem", role: "status" },
     () => work.result.problems?.find(({ column }) => forAllRows(work.now, column))?.message ?? "",
   );
-  const element = html(
+  return html(
     "div",
-    { class: "lsq-editor", onpaste },
+    { class: "lsq-editor", style: () => `--columns: ${work.now.headers.length}`, onpaste },
     cells.element,
     shownIf(hasSigma, row(html("label", {}, "One σ for all rows", sigma), sigmaFault)),
     row(
@@ -52,5 +48,4 @@ export function editor(work, cells, bringIn) {
       "Type, or paste from a spreadsheet into any cell. Untick a row to leave it out of the fit.",
     ),
   );
-  return onDraw(element, () => element.style.setProperty("--columns", work.now.headers.length));
 }

@@ -6,7 +6,6 @@ import {
   html,
   onDraw,
   setText,
-  setValue,
   show,
   shownIf,
   textInput,
@@ -107,11 +106,10 @@ export function grid(work, say) {
   }
   function cell(row, column, note) {
     const name = `${columnName(work.now, column)} in row ${row + 1}`;
-    const input = box(row, column, name, { "aria-describedby": note.id });
+    const forAll = () => forAllRows(work.now, column);
+    const value = () => forAll() || work.now.rows[row][column];
+    const input = box(row, column, name, { "aria-describedby": note.id, value, readOnly: forAll });
     onDraw(input, () => {
-      const forAll = forAllRows(work.now, column);
-      setValue(input, forAll || work.now.rows[row][column]);
-      input.readOnly = Boolean(forAll);
       // A mark belongs to the text that Python saw, so it never lands on a cell that has moved.
       const problem = work.result.problems?.find(
         (each) => each.row === row && each.column === column && each.text === input.value.trim(),
@@ -119,7 +117,7 @@ export function grid(work, say) {
       const isBeingTyped = problem?.missing && input.closest("tr").contains(document.activeElement);
       const marked = Boolean(problem) && !isBeingTyped;
       input.ariaInvalid = String(marked);
-      setText(note, marked && !forAll ? `⚠ ${problem.message}` : "");
+      setText(note, marked && !forAll() ? `⚠ ${problem.message}` : "");
     });
     return html("td", { class: !partOf(work.now, column) && "lsq-unused" }, input);
   }
@@ -151,9 +149,7 @@ export function grid(work, say) {
     const select = html(
       "select",
       { "aria-label": `Part of column ${column + 1}`, value, onchange },
-      Object.entries({ ...PARTS, "": "unused" }).map(([value, text]) =>
-        html("option", { value }, text),
-      ),
+      Object.entries({ ...PARTS, "": "unused" }).map(([part, text]) => new Option(text, part)),
     );
     const remove = removeButton(`Delete column ${column + 1}`, () => {
       edit(withoutColumn, column);
@@ -164,8 +160,8 @@ export function grid(work, say) {
   }
   function header(_, column, { length }) {
     const name = columnName(work.now, column);
-    const input = box(HEADINGS, column, `Name of ${name}`, { placeholder: "name (unit)" });
-    onDraw(input, () => setValue(input, (input.title = work.now.headers[column])));
+    const value = () => work.now.headers[column];
+    const input = box(HEADINGS, column, `Name of ${name}`, { placeholder: "name (unit)", value, title: value });
     // With two columns there is nothing to choose but Swap.
     return html("th", { scope: "col" }, length > 2 ? partPicker(column, name) : name, input);
   }
@@ -179,23 +175,12 @@ export function grid(work, say) {
   const pager = html(
     "div",
     "lsq-row",
-    enabledIf(
-      () => top > 0,
-      button("‹ Earlier", () => turnTo(top - PAGE)),
-    ),
-    enabledIf(
-      () => top + PAGE < rowCount(),
-      button("Later ›", () => turnTo(top + PAGE)),
-    ),
+    enabledIf(() => top > 0, button("‹ Earlier", () => turnTo(top - PAGE))),
+    enabledIf(() => top + PAGE < rowCount(), button("Later ›", () => turnTo(top + PAGE))),
     html("label", {}, "Row", jump, count),
   );
   const sheet = html("div", "lsq-sheet lsq-scroll", table);
-  const element = html(
-    "div",
-    {},
-    sheet,
-    shownIf(() => rowCount() > PAGE, pager),
-  );
+  const element = html("div", {}, sheet, shownIf(() => rowCount() > PAGE, pager));
 
   // The inputs are made afresh only when the page, or the columns' parts, have changed.
   onDraw(element, () => {

@@ -4,16 +4,16 @@ import { button, download, html, onDraw, scrollBox, setText } from "../../core/j
 
 /** Python typesets a section only while it is open. */
 function section(work, key, title, footer) {
-  const body = scrollBox(title);
   const hidden = () => !work.result.fit;
-  const ontoggle = () => element.open !== work.now[key] && work.commit({ [key]: element.open });
-  const heading = html("summary", {}, title);
-  const element = html("details", { class: `lsq-${key}`, hidden, ontoggle }, heading, body, footer);
-  let [open, markup] = [];
-  return onDraw(element, () => {
-    if (open !== work.now[key]) element.open = open = work.now[key];
-    if (markup !== work.result[key]) body.innerHTML = (markup = work.result[key]) ?? "";
-  });
+  const open = () => work.now[key];
+  const ontoggle = ({ target }) => target.open !== open() && work.commit({ [key]: target.open });
+  return html(
+    "details",
+    { class: `lsq-${key}`, hidden, open, ontoggle },
+    html("summary", {}, title),
+    scrollBox(title, html("div", { innerHTML: () => work.result[key] ?? "" })),
+    footer,
+  );
 }
 
 export function sections(work) {
