@@ -5,9 +5,7 @@ from numbers import Real
 
 import numpy as np
 
-from ...data import DataError, Pairs
-from ...data.errors import quoted
-from ...data.pairs import Floats
+from ...data import DataError, Floats, Pairs, quoted
 from ...fitting import pearson
 from .plots import axis
 from .widget import Json, PairsWidget

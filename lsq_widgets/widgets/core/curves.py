@@ -1,7 +1,7 @@
 """From a student's choice of curve to the fit, and from a fit to what the browser draws."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ...data.pairs import Numbers
 from ...fitting import FAMILIES, MENU, Fit, family_named, format_number, with_error
 from ...fitting.polynomial import given_pairs as given_to_a_fit
 from .plots import mark
-from .widget import Json
+from .widget import Json, in_words
 
 LARGEST_DEGREE = 9
 
@@ -58,11 +58,11 @@ def starting_choice(family: str, degree: int) -> Json:
     }
 
 
-def chosen_fit(pairs: Pairs, work: Json, *, linearize: bool = False) -> Fit:
-    return FAMILIES[work["family"]].fit(pairs, work["degree"], linearize)
+def chosen_fit(pairs: Pairs, work: Json) -> Fit:
+    return FAMILIES[work["family"]].fit(pairs, work["degree"])
 
 
-def grid_around(x: np.ndarray, work: Json, others: Sequence[float] = ()) -> np.ndarray:
+def grid_around(x: np.ndarray, work: Json, others: Sequence[float]) -> np.ndarray:
     """Places to draw a curve at, reaching past the axes, and dense on a logarithmic axis too."""
     low, high = min([x.min(), *others]), max([x.max(), *others])
     margin = 0.75 * (high - low)
@@ -103,24 +103,27 @@ def to_resolve(value: float, among: np.ndarray) -> str:
     return format_number(value, min(15, max(6, 4 + math.ceil(extra))))
 
 
-def prediction(fit: Fit, typed: str) -> Json | None:
-    if not typed.strip():
-        return None
+def box_answer(answer: Callable[[Fit, str], Json], fit: Fit, typed: str) -> Json:
+    """What a box such as "Predict at x" shows: nothing, the `answer`, or why there is none."""
     try:
-        x = parse_number(typed)
-        y = fit.predict(x)
-    except DataError as error:
-        return {"text": str(error)}
-    if fit.covers(x):
-        kind, where = "interpolation", f"interpolation, inside the data (x {fit.x_span})."
-    else:
-        kind, where = (
-            "extrapolation",
-            f"extrapolation, outside the data (x {fit.x_span}), so take care.",
-        )
-    text = f"ŷ = {to_resolve(y, fit.y)}: {where}"
-    within = [fit.x.min(), fit.x.max()]
-    return {"text": text, "where": where, "kind": kind, "point": [x, y], "within": within}
+        return answer(fit, typed) if typed.strip() else {}
+    except (DataError, ModuleNotFoundError) as error:
+        return {"text": in_words(error)}
+
+
+def prediction(fit: Fit, typed: str) -> Json:
+    x = parse_number(typed)
+    y = fit.predict(x)
+    kind, side = "interpolation", f"inside the data (x {fit.x_span})"
+    if not fit.covers(x):
+        kind, side = "extrapolation", f"outside the data (x {fit.x_span}), so take care"
+    return {
+        "text": f"ŷ = {to_resolve(y, fit.y)}: {kind}, {side}.",
+        "where": f"{kind}, {side}.",
+        "kind": kind,
+        "point": [x, y],
+        "within": [fit.x.min(), fit.x.max()],
+    }
 
 
 def hidden_by_log_axes(pairs: Pairs, work: Json) -> str:
@@ -133,9 +136,8 @@ def hidden_by_log_axes(pairs: Pairs, work: Json) -> str:
 
 def describe_fit(pairs: Pairs, fit: Fit, work: Json, in_view: Sequence[float] = ()) -> Json:
     """The fit, its rival by logarithms if asked for, and the prediction."""
-    predicted = prediction(fit, work["predictAt"])
-    wanted = [*in_view, *(predicted or {}).get("point", [])[:1]]
-    grid = grid_around(pairs.x, work, wanted)
+    predicted = box_answer(prediction, fit, work["predictAt"])
+    grid = grid_around(pairs.x, work, [*in_view, *predicted.get("point", [])[:1]])
     family = FAMILIES[work["family"]]
     noun = "line" if family.straight else "curve"
     name = f"{'Least squares' if fit.sigma is None else 'Weighted'} {noun}"
@@ -143,7 +145,7 @@ def describe_fit(pairs: Pairs, fit: Fit, work: Json, in_view: Sequence[float] = 
     if work["byLogs"] and family.log_y:
         name = "Direct fit"
         try:
-            by_logs = chosen_fit(pairs, work, linearize=True)
+            by_logs = family.fit(pairs, linearize=True)
             described["byLogs"] = curve(
                 by_logs,
                 "logs",

@@ -74,9 +74,9 @@ def data_plot(
 
 
 def fit_plots(pairs: Pairs, result: Json) -> list[Json]:
-    """The data with the curves in a widget's result, and then the residuals."""
+    """The data with the curves in a widget's result, and then the first curve's residuals."""
     curves = [result[key] for key in ("guess", "fit", "byLogs") if key in result]
-    residuals = result.get("residuals") or result.get("fit", {}).get("residuals", [])
+    residuals = curves[0]["residuals"] if curves else []
     data = data_plot(pairs, curves, residuals)
     x, y, fitted = np.reshape(residuals, (-1, 3)).T
     # Rounding in a perfect fit must not be magnified into a pattern.

@@ -12,6 +12,7 @@ from ...display.picture import Picture, draw_legend, label_axes, new_figure, to_
 from .saved_work import Json
 from .styles import STYLES
 
+_CAPTION = "A still picture. Run the set-up cell, then this one, to use it."
 _CROWD = 300  # beyond this many points, their residuals and error bars hide the data
 _MARKERS = {"dots": "o", "diamonds": "D", "crosses": "+"}
 
@@ -84,8 +85,8 @@ def _card(heading: str, *paragraphs: str) -> Picture:
     return figure
 
 
-def draw(still: list[Any], caption: str) -> bytes:
+def draw(still: list[Any]) -> bytes:
     """A PNG of what a widget's `still` gives."""
     figure = _card(*still) if isinstance(still[0], str) else _plots(still)
-    figure.supxlabel(caption, fontsize=11, color="#555555", style="italic")
+    figure.supxlabel(_CAPTION, fontsize=11, color="#555555", style="italic")
     return to_png(figure)

@@ -11,8 +11,7 @@ import anywidget
 import numpy as np
 import traitlets
 
-from ...data import DataError, Pairs
-from ...data.errors import quoted
+from ...data import DataError, Pairs, quoted
 from ...fitting.notation import counted
 from ..reopening import this_kernel
 from .assets import LOADER, assets_id
@@ -63,7 +62,6 @@ class CourseWidget(anywidget.AnyWidget):
     linked: tuple[str, ...] = ()
     # Keys that only say how the work is shown. Undo leaves them alone.
     view_keys: tuple[str, ...] = ()
-    caption = "A still picture. Run the set-up cell, then this one, to use it."
     _esm = LOADER
 
     setup = traitlets.Dict().tag(sync=True, to_json=_as_text)
@@ -220,7 +218,7 @@ class CourseWidget(anywidget.AnyWidget):
             return data, metadata
         from .still_picture import draw
 
-        picture = draw([self.title, KEPT_ELSEWHERE] if worked_on else self.still(), self.caption)
+        picture = draw([self.title, KEPT_ELSEWHERE] if worked_on else self.still())
         data["image/png"] = base64.b64encode(picture).decode()
         return data, {**metadata, **this_kernel(), "image/png": {"alt": data["text/plain"]}}
 
@@ -237,16 +235,21 @@ class PairsWidget(CourseWidget):
         return Pairs(x, y, sigma[0] if sigma else None, *self._labels)
 
     @property
+    def pairs(self) -> Pairs:
+        """The points as they now stand, with their labels."""
+        return self._pairs(self.current())
+
+    @property
     def x(self) -> np.ndarray:
-        return self._pairs(self.current()).x
+        return self.pairs.x
 
     @property
     def y(self) -> np.ndarray:
-        return self._pairs(self.current()).y
+        return self.pairs.y
 
     @property
     def sigma(self) -> np.ndarray | None:
-        return self._pairs(self.current()).sigma
+        return self.pairs.sigma
 
     def __repr__(self) -> str:
         points = counted(len(self.work["points"]), "point")

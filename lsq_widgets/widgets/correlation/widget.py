@@ -4,14 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...data import Pairs
-from ...data.pairs import Numbers
+from ...data import Numbers, Pairs
 from ...fitting import pearson
-from ..core.coefficients import (
-    CoefficientWidget,
-    axes_with_room,
-    coefficient,
-)
+from ..core.coefficients import CoefficientWidget, axes_with_room, coefficient
 from ..core.curves import given_pairs
 from ..core.plots import axis, mark, plot
 from ..core.widget import Json, chosen_parts
@@ -62,9 +57,13 @@ class CorrelationExplorer(CoefficientWidget):
         return {"r": r, "summary": f"{r['text']}."}
 
     def still(self) -> list[Json]:
-        result, series, axes = self.result, self.initial["clouds"][:4], self.options["axes"]
-        dots = [mark("dots", "points", *np.transpose(points)) for points in series]
-        if len(series) > 1:
-            return [plot(axes, [each], f"Cloud {number}") for number, each in enumerate(dots, 1)]
-        title = result["r"]["text"] if "r" in result else "r = ?"
-        return [plot(axes, dots, title)]
+        series = self.initial["clouds"][:4]
+        r = self.result["r"]["text"] if "r" in self.result else "r = ?"
+        return [
+            plot(
+                self.options["axes"],
+                [mark("dots", "points", *np.transpose(points))],
+                f"Cloud {number}" if series[1:] else r,
+            )
+            for number, points in enumerate(series, 1)
+        ]

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from ...data import DataError, Pairs
-from ...data.pairs import Numbers, as_numbers
+from ...data import DataError, Numbers, Pairs, as_numbers
 from ...fitting import Fit, format_number
 from ...fitting.notation import written_sum
 from ..core.widget import Json

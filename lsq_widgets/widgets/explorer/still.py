@@ -24,11 +24,9 @@ def still_plots(pairs: Pairs, result: Json, names: list[str], a: float, b: float
     """`a` and `b` are the intercept and slope of the student's own line."""
     if "guess" in names:
         ends = np.array(axis_around("", pairs.x)["range"])
-        result = {
-            **result,
-            "guess": result["guess"] | mark("curve", "guess", ends, a + b * ends),
-            "residuals": mark("stems", "", pairs.x, pairs.y, a + b * pairs.x)["points"],
-        }
+        segments = np.column_stack([pairs.x, pairs.y, a + b * pairs.x])
+        line = mark("curve", "guess", ends, a + b * ends) | {"residuals": segments}
+        result = {**result, "guess": result["guess"] | line}
     data, residuals = fit_plots(pairs, result)
     if "criteria" in result:
         data = data_plot(pairs, result["criteria"]["lines"], [])

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...data import DataError, Pairs
-from ...data.pairs import Numbers
+from ...data import DataError, Numbers, Pairs
 from ...fitting import Fit
 from ..core import curves
 from ..core.widget import Json, PairsWidget, in_words
@@ -135,9 +134,7 @@ class FitExplorer(PairsWidget):
         return result
 
     def still(self) -> list[Json]:
-        return still_plots(
-            self._pairs(self.current()), self.result, self.options["show"], *self.guess
-        )
+        return still_plots(self.pairs, self.result, self.options["show"], *self.guess)
 
     def __repr__(self) -> str:
         lines = self.result.get("criteria", {}).get("lines", [])[1:]

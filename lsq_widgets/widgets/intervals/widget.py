@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from ...data import DataError, Pairs
-from ...data.errors import quoted
-from ...data.pairs import Floats
+from ...data import DataError, Floats, Pairs, quoted
 from ...fitting import Fit, fit_line, with_error
 from ...fitting.spread import coverage_factor
 from ..core import curves

@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from lsq_widgets.widgets.core.widget import Json
-from lsq_widgets.widgets.quiz.quiz_file import Question, short_digest
+from ..core.widget import Json
+from .quiz_file import Question, short_digest
 
 RESET = "The right answer has changed since you answered, so this question was reset."
 _MATHEMATICS = re.compile(r"\$[^$]*\$|-?\d+|[−+<>=]")

@@ -5,14 +5,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from ...data import Pairs
-from ...data.pairs import Numbers
+from ...data import Numbers, Pairs
 from ...fitting import pearson, ranks, spearman
-from ..core.coefficients import (
-    CoefficientWidget,
-    axes_with_room,
-    coefficient,
-)
+from ..core.coefficients import CoefficientWidget, axes_with_room, coefficient
 from ..core.curves import given_pairs
 from ..core.plots import axis, plot
 from ..core.widget import Json, chosen_parts
@@ -58,12 +53,11 @@ class RankExplorer(CoefficientWidget):
         r = coefficient("r", pearson(pairs).r)
         if not work["ranked"]:
             return {"r": r, "summary": f"{r['text']}. Press Slide into ranks."}
-        of_x, of_y = ranks(pairs.x), ranks(pairs.y)
         rho = coefficient("ρ", spearman(pairs).r)
         return {
             "r": r,
             "rho": rho,
-            "ranks": np.column_stack([of_x, of_y]).tolist(),
+            "ranks": np.column_stack([ranks(pairs.x), ranks(pairs.y)]).tolist(),
             "summary": f"{r['text']}. {rho['text']}.",
         }
 

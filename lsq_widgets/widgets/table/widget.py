@@ -69,8 +69,8 @@ def _as_cells(pairs: Pairs) -> Json:
         cells["rows"] = [
             [repr(value).removesuffix(".0") for value in row] for row in as_rows(pairs)
         ]
-    if pairs and pairs.sigma is not None:
-        cells |= {"headers": [*cells["headers"], "σ"], "sigmaColumn": 2}
+        if pairs.sigma is not None:
+            cells |= {"headers": [*cells["headers"], "σ"], "sigmaColumn": 2}
     return cells
 
 
@@ -97,13 +97,10 @@ def _correct_pairs(work: Json) -> Pairs:
     return pairs
 
 
-def _describe_fit(pairs: Pairs, work: Json, drawn: np.ndarray) -> Json:
+def _describe_fit(pairs: Pairs, work: Json) -> Json:
     fit = _noted_fit(pairs, work)
     result = describe_fit(pairs, fit, work) | read_off(fit, work)
-    if len(drawn) == len(pairs):
-        result["fit"]["residuals"] = residual_segments(fit)
-    else:
-        result["residuals"] = residual_segments(fit, _rows_to_draw(pairs.x, fit.residuals))
+    result["fit"]["residuals"] = residual_segments(fit, _rows_to_draw(pairs.x, fit.residuals))
     if pairs.sigma is None and math.isfinite(fit.r_squared):
         result["fit"]["figures"].append(f"R² = {short_of_one(fit.r_squared)}")
     for name in ("report", "working"):
@@ -200,11 +197,6 @@ class DataTable(PairsWidget):
         return pairs
 
     @property
-    def pairs(self) -> Pairs:
-        """The table as it now stands, with its labels."""
-        return self._pairs(self.current())
-
-    @property
     def fit(self) -> Fit:
         """The chosen curve, fitted to the table as it now stands."""
         work = self.current()
@@ -241,7 +233,7 @@ class DataTable(PairsWidget):
             result["verdict"] = "Enter at least two pairs to see a fit."
         else:
             try:
-                result |= _describe_fit(pairs, work, drawn)
+                result |= _describe_fit(pairs, work)
             except DataError as error:
                 result["error"] = str(error)
         # A fit counts only the pairs that it was given. The table also numbers the other rows.
