@@ -199,7 +199,7 @@ def test_the_bench_piles_a_thousand_resistances_under_the_predicted_curve(notebo
     press(widget, "A friend repeats it")
     expect(readout(widget, "guess")).to_contain_text("Friend 1")
     press(widget, "Repeat to 1,000")
-    expect(widget.get_by_role("img", name="Histogram of 1000 fitted")).to_be_visible()
+    expect(widget.get_by_role("img", name="Histogram of 1,000 fitted")).to_be_visible()
     _, _, spread, predicted, within, _ = numbers(widget.locator(".lsq-verdict"))
     assert predicted == pytest.approx(2 / np.linalg.norm(np.linspace(0, 5, 21)), abs=6e-4)
     assert spread == pytest.approx(predicted, rel=0.08)

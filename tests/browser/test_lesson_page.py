@@ -148,6 +148,15 @@ def test_lecture_24_by_pointer_and_keyboard_and_again_after_a_reload(visit):
     expect(quiz.locator(".lsq-reason").first).to_contain_text(re.compile("Right|Not this one"))
 
 
+def test_a_screen_reader_is_told_each_figure_once(visit):
+    parts = visit("own").locator("#parts .lsq")
+    tap(parts, "Show r")
+    expect(parts.locator(".lsq-voice")).to_have_text(
+        "r = 0.77 Sum of products = 6 − 0 = 6 y on x: ŷ = 2.2 + 0.6x x on y: x̂ = −1 + y "
+        "Your guess was 0.77 away."
+    )
+
+
 def test_guessing_r_and_sliding_ranks(visit):
     clouds = visit("06").locator("#n6-clouds .lsq")
     expect(clouds).to_contain_text("r = ?")

@@ -39,12 +39,6 @@ function choice(isDue, text, ...buttons) {
   return html("div", { role: "alert" }, () => isDue() && message);
 }
 
-/** What a screen reader is told of a change when there is no Python to sum it up. */
-function figuresShown(root) {
-  const figures = root.querySelectorAll(".lsq-readout > *, .lsq-gauge:not([hidden]) b, .lsq-problem");
-  return Array.from(figures, (figure) => figure.textContent);
-}
-
 /** "undo", "redo" or nothing. A keyboard with no Latin letters still has the keys' places. */
 function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
   if (!(ctrlKey || metaKey) || altKey) return undefined;
@@ -54,8 +48,9 @@ function historyKey({ ctrlKey, metaKey, altKey, shiftKey, key, code }) {
 
 /**
  * `build(work, say)` gives `element`, which may be a list, and `undoable: false` if there is no way
- * back. For `needsPython`, see standalone.js. If it gives `draw`, that is called first, and returns the scene for the elements to show.
- * A scene's `spoken` lists what the browser has to add, for a screen reader, to Python's summary.
+ * back. For `needsPython`, see standalone.js. If it gives `draw`, that is called first, and returns
+ * the scene for the elements to show. After a change, a screen reader is told Python's `summary`, or
+ * the scene's own if there is no Python, and then whatever the scene lists as `spoken`.
  */
 export function mount(el, model, build) {
   hearEveryMessage(model);
@@ -124,8 +119,8 @@ export function mount(el, model, build) {
     const isAlone = work.python.state === "absent";
     if ((work.fresh || isAlone) && work.now === work.settled && work.now !== announced) {
       announced = work.now;
-      const summary = [isAlone ? figuresShown(root) : work.result.summary, scene?.spoken].flat().filter(Boolean);
-      if (summary.length) say(summary.join(" "));
+      const said = [work.result.summary ?? scene?.summary, scene?.spoken].flat(Infinity).filter(Boolean);
+      if (said.length) say(said.join(" "));
     }
   }
   function watchKernel() {

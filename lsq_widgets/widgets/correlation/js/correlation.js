@@ -28,7 +28,7 @@ export default function build(work) {
       shownIf(() => !revealed(), slider(work, "Your guess", range)),
       shownIf(revealed, gauge("guess", "your guess", guessed)),
     ],
-    gauge("r", "", () => shownR(work)),
+    gauge("r", "", ({ r }) => r),
     shownIf(() => shown("guess") || several(), enabledIf(() => next().changes, step)),
     html("p", "lsq-message lsq-sum", (scene) => scene.text),
     readouts((scene) => scene.lines),
@@ -37,11 +37,11 @@ export default function build(work) {
 
   function draw() {
     const { points } = work.now;
-    const scene = { lines: [], verdict: shown("guess") && revealed() && verdict(work.now) };
+    const scene = { r: shownR(work), lines: [], verdict: shown("guess") && revealed() && verdict(work.now) };
     editor.draw(() => {
       const ranges = [plot.xAxis.range, plot.yAxis.range];
       // These parts would give r away before the guess, and need it to be defined.
-      if (shownR(work).value !== null) {
+      if (scene.r.value !== null) {
         if (shown("products")) Object.assign(scene, products(points, ranges));
         if (shown("lines")) scene.lines = regressionLines(points, ranges);
       }
@@ -49,7 +49,7 @@ export default function build(work) {
       return [plot.described(scene), lines, plot.dots("points", points)];
     });
     const lines = scene.lines.map(({ name, equation }) => `${name}: ${equation}`);
-    return { ...scene, spoken: [scene.text, ...lines, scene.verdict] };
+    return { ...scene, summary: scene.r.text, spoken: [scene.text, ...lines, scene.verdict] };
   }
   return { element: [html("div", "lsq-plots", plot.element, panel), editor.below], draw, needsPython: false };
 }

@@ -50,13 +50,14 @@ export function explorerScene(work, shown, xRange) {
   const others = now.fitted ? (result.criteria?.lines ?? [result.byLogs]) : [];
   const subject = guess && (!fit || now.residualsOf === "guess") ? guess : fit;
   const held = new Set(result.heldBack?.indices);
+  // Beside a preview, Python's last word would be about another picture.
+  const { error, verdict } = previewable(work) && !fresh ? { error: now.fitted && !best && NO_LINE } : result;
   return {
     best,
+    summary: [[guess, fit].map((line) => line && [line.name, line.equation, line.figures]), error],
     spoken: [guess && fit && best && howClose(guess.sse, best.sse)],
-    // Beside a preview, Python's last word would be about another picture.
-    ...(previewable(work) && !fresh
-      ? { error: now.fitted && !best && NO_LINE }
-      : { error: result.error, verdict: result.verdict }),
+    error,
+    verdict,
     guess,
     fit,
     subject,

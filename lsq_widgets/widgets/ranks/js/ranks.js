@@ -83,8 +83,8 @@ export default function build(work) {
     grid.frame(rankAxis("Rank of x"), rankAxis("Rank of y"));
     grid.draw(grid.describe(ranks));
     rankDots.draw(ranks);
-    const figures = shown("shortcuts") && rho.value !== null ? shortcuts(ranks) : [];
-    return { r, rho, points, ranks, spoken: figures };
+    const spoken = shown("shortcuts") && rho.value !== null ? shortcuts(ranks) : [];
+    return { r, rho, points, ranks, summary: [r.text, rho.text], spoken };
   }
   return { element, draw, needsPython: false };
 }
