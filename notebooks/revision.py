@@ -305,7 +305,7 @@ two_equations = Question(
                     "This is less than 1, so the guess is right."
                     if p1 * q2 < q1 * p2
                     else "This is more than 1, so the guess is wrong. Solve line 2 for y and "
-                    "line 1 for x instead. That turns both fractions upside down."
+                    "line 1 for x instead. In each fraction, the top and the bottom change places."
                 ),
             },
             working=r"""
@@ -416,7 +416,7 @@ predict_x = Question(
     parts=[
         Choice(
             "line",
-            "Which line should you use to estimate its height?",
+            "Which line should you use to estimate that town's height?",
             label="Choice",
             options=["The line of $y$ on $x$.", "The line of $x$ on $y$.", "Either line."],
             right="B",
@@ -691,10 +691,10 @@ miscopied_pair = Question(
                     )
                 ),
             },
-            why="Subtract what the wrong pair gave to this sum. Add what the correct pair gives.",
+            why="In Σxy, subtract the wrong xy and add the correct xy. Do this for each sum.",
             working=r"""
-                In each sum, subtract what the wrong pair gave. Then add what the correct pair
-                gives. The number of pairs is still {n}.
+                In each sum, subtract the wrong pair's term. Then add the correct pair's term. The
+                number of pairs is still {n}.
 
                 - $\sum x = {sum_x} - {bad_x} + {good_x}$
                 - $\sum y = {sum_y} - {bad_y} + {good_y}$
@@ -989,7 +989,7 @@ wrong_difference = Question(
             why="Put ρ and n into the shortcut, and solve for Σd².",
             numbers={"bottom": lambda n: n * (n * n - 1)},
             working=r"""
-                Use the shortcut backwards. Here $n(n^2 - 1) = {bottom}$, so
+                Solve the shortcut for $\sum d^2$. Here $n(n^2 - 1) = {bottom}$, so
 
                 $$\sum d^2 = \frac{(1 - {reported:.3f}) \times {bottom}}{6}$$
 
@@ -1038,9 +1038,9 @@ def t_of(r, df):
 
 t_test = Question(
     """
-    In a random sample of {n} adults, daily exercise and resting pulse have $r = {r:.2f}$. Test at
-    the 5% level whether the population has a correlation, positive or negative. Assume that the
-    residuals have a bell-shaped (normal) distribution.
+    In a random sample of {n} adults, daily exercise and pulse (heartbeats per minute, at rest) have
+    $r = {r:.2f}$. Test at the 5% level whether the population has a correlation, positive or
+    negative. Assume that the residuals have a bell-shaped (normal) distribution.
     """,
     title="A t test for r",
     draw=lambda dice: {"n": dice.between(8, 11), "r": -dice.decimal(0.42, 0.88, 2)},
@@ -1150,7 +1150,7 @@ slope_interval = Question(
     parts=[
         Number(
             "s",
-            "Find $s$, the typical size of a residual.",
+            "Find $s$, the estimate of the typical size of the noise.",
             unit="kg",
             right=lambda sse, n: sqrt(sse / (n - 2)),
             mistakes={
@@ -1304,8 +1304,8 @@ chi_squared_verdict = Question(
             },
             working=r"""
                 Use the row for $\nu = {dof}$. If the line and the error bars are right, $\chi^2$ is
-                between {low} and {high} in 9 experiments out of 10. Below that range it is too
-                small, and above it, too large. Ours is {chi2}.
+                between {low} and {high} in 9 experiments out of 10. A value below {low} is too
+                small, and a value above {high} is too large. Ours is {chi2}.
                 """,
         ),
     ],
@@ -1333,8 +1333,9 @@ def draw_regression_table(dice):
 
 regression_table = Question(
     """
-    A program fits a line to the marks $y$ of {n} students and their days absent $x$. It prints
-    $R^2 = {r2:.3f}$ and this table. *Est.* is the estimate, and *se* is its standard error.
+    For {n} students, $x$ is the number of days absent, and $y$ is the mark. A program fits a line,
+    and prints $R^2 = {r2:.3f}$ and this table. *Est.* is the estimate, and *se* is its standard
+    error.
 
     | | Est. | se | $t$ | $p$ |
     |:--|--:|--:|--:|--:|
@@ -1440,7 +1441,7 @@ lost_residuals = Question(
         ),
         Numbers(
             {"e1": "e₁", "e2": "e₂"},
-            "Use this to find the lost residuals: $e_1$ at $x = 1$, and $e_2$ at $x = 2$.",
+            "Use these two sums to find the lost residuals: $e_1$ at $x = 1$, $e_2$ at $x = 2$.",
             marks=2,
             right=lambda e3, e4, e5: (e3 + 2 * e4 + 3 * e5, -2 * e3 - 3 * e4 - 4 * e5),
             mistakes={
@@ -1627,7 +1628,7 @@ second_match = Question(
     parts=[
         Number(
             "second",
-            "Use the regression line to predict their mean score in the second match.",
+            "Use the regression line to predict the praised archers' mean in the second match.",
             label="ŷ",
             marks=2,
             right=lambda mean, r, first: mean + r * (first - mean),
@@ -1682,7 +1683,7 @@ clinics = Question(
         Number(
             "difference",
             "One town has {more} more doctors than another. How many more ill people does the line "
-            "predict for it?",
+            "predict for the town with more doctors?",
             label="Difference",
             right=lambda b, more: b * more,
             mistakes={

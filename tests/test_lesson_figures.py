@@ -268,7 +268,7 @@ def test_the_thermometer():
     right = f"{fit.get_prediction([1, 10]).se_mean[0]:.4f}"
     says("n5-predict-sum", f"{first:.4f}^2 + {second:.4f}^2", f"{np.hypot(first, second):.4f}")
     says("n5-independent-errors", f"is {second:.4f}")
-    says("n5-correlated", f"leaving {right}")
+    says("n5-correlated", f"is only {right}")
     says("from_a_fit_to_a_result", f"gives {first + second:.4f}, but the correct value is {right}")
     assert fit.cov_params()[0, 1] < 0 and right_vote("n5-predict-sum") == "Smaller"
 
