@@ -163,6 +163,6 @@ class Line(Activity):
         spots += [*_dots(answers), mark("crosses", "fit", fit.a, fit.b)]
         around = list(map(axis_around, self.headings, np.vstack([answers, [fit.a, fit.b]]).T))
         return f"The smallest S in the class is {format_number(sse.min())}.", [
-            plot(axes, lines, f"All {len(sse)} lines on the data"),
+            plot(axes, lines, "Every line on the data"),
             plot(around, spots, "The map of S: each point is one line"),
         ]

@@ -66,7 +66,7 @@ def read_number(value: Any, right: Any = None) -> float | str:
     if isinstance(value, str):
         return (
             f'is text: "{str.strip(value)[:40]}" is not a number. '
-            "Write it with no quotes or units, and with a point for decimals."
+            "Write one number with no unit, such as 1234 or 0.8. In code, use no quotes."
         )
     if is_several(value):
         return (

@@ -32,7 +32,7 @@ def _passed(answer: str, slip: str = "") -> str:
         return f"✓ Right: {answer}."
     return (
         f"Your method is right here: given {slip}, you should get {answer}.\n"
-        f"But there is a mistake in {slip}. Mend that first, and then do this part again."
+        f"But there is a mistake in {slip}. Fix that first, and then do this part again."
     )
 
 
@@ -156,18 +156,21 @@ class Number(Part):
             for label, value in right.right.items()
         ]
 
-        wrong, off = best.not_right(values), {}
+        wrong, off = best.not_right(values), dict[str, Any]()
         for name, label_or_list in self.by_name(list(right.right)).items():
             labels = set(label_or_list if is_several(label_or_list) else [label_or_list])
-            value, is_wrong = theirs[name], bool(wrong & labels)
-            if is_wrong:
-                off[self.labels[name]] = value
+            value, label, is_wrong = theirs[name], self.labels[name], bool(wrong & labels)
+            if is_several(value) and not self.together:
+                entries = enumerate(zip(label_or_list, value, strict=True), 1)
+                off |= {f"entry {n} of {label}": v for n, (each, v) in entries if each in wrong}
+            elif is_wrong:
+                off[label] = value
             if labels <= values.keys():
                 answer = outcome.answers[name] = Answer(
                     value, key[name], share > 0 and not is_wrong
                 )
                 if is_wrong or followed:
-                    answer.slip = self.called or f"your value for {self.labels[name]}"
+                    answer.slip = self.called or f"your value for {label}"
                     answer.rounding = _rounding(value, best, label_or_list)
         if off:
             outcome.failure = _wrong_numbers(off, best, values, unreadable)

@@ -78,7 +78,7 @@ def describe_error(error: BaseException) -> str:
             if is_check and isinstance(error, NameError) and error.name != "ROLL_NUMBER":
                 return (
                     f"There is no {error.name} to check yet. Run the cell above that sets it, "
-                    "and mend any error that it shows. Then run this check again."
+                    "and fix any error that it shows. Then run this check again."
                 )
             line = "".join(cell[number - 1 : number]).strip()
     message = f"{type(error).__name__}: {words}"

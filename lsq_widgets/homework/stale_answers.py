@@ -44,6 +44,6 @@ def refuse_stale_answers(shell: Any) -> None:
     # nbgrader runs each cell once, so what it finds is not left over from an earlier try.
     if names and "NBGRADER_EXECUTION" not in os.environ:
         raise CheckFailed(
-            "Mend your answer first: its cell stopped with an error, so Python may still have an "
+            "Fix your answer first: its cell stopped with an error, so Python may still have an "
             f"old value for {listed(names)}. Run that cell until it works, and then check again."
         )

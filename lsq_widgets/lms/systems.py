@@ -46,5 +46,5 @@ def read_class_list(path: Path) -> ClassList:
         )
     ids = [normalise_roll_number(member.id) for member in found.students]
     if twice := [text for text in ids if ids.count(text) > 1]:
-        raise SheetError(f"{path} lists {twice[0]} twice, for different students. Mend it.")
+        raise SheetError(f"{path} lists {twice[0]} twice, for different students. Fix it.")
     return found

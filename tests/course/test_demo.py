@@ -2,6 +2,7 @@
 
 import re
 from contextlib import chdir
+from html import unescape
 
 import pytest
 
@@ -28,7 +29,7 @@ def test_it_shows_each_status_and_says_that_the_class_is_made_up(demo):
 
 
 def test_the_report_agrees_with_the_feedback_and_the_table(demo):
-    root, _ = demo
+    root, output = demo
     report = (root / "grades/hw1-report.html").read_text(encoding="utf-8")
     pages = [page.read_text(encoding="utf-8") for page in root.glob("feedback/*/hw1/hw1.html")]
     mistakes = re.findall(r'"figure">(\d+)<td>([^<]+) <small', report)
@@ -38,6 +39,8 @@ def test_the_report_agrees_with_the_feedback_and_the_table(demo):
     rows = read_table(root / "grades/hw1.csv")
     scores = [float(r["auto_score"]) for r in rows if r["status"] not in ("held", "missing")]
     assert f"from {min(scores):g} to {max(scores):g}" in report
+    assert f"Mean automatic score: {round(sum(scores) / len(scores), 1):g} of 26." in output
+    assert f"Commonest mistake: {unescape(mistakes[0][1])} ({mistakes[0][0]} student" in output
     bars = re.findall(r"From (\d+): (\d+)\.", report)
     assert all(int(n) == sum(0 <= s - int(start) < 2 for s in scores) for start, n in bars)
     assert sum(int(n) for _, n in bars) == len(scores) == 6

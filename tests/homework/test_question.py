@@ -148,6 +148,12 @@ def test_each_number_has_its_own_marks_unless_they_go_together():
     assert marks(table, squares=[9, 16]) == [0]
 
 
+def test_a_table_says_which_of_its_entries_is_wrong(capsys):
+    table = asking(Table("squares", right=lambda x: [u * u for u in x]), x=[3, 4, 5])
+    hint = said(capsys, table, "squares", squares=[9, 17, 25])
+    assert hint.endswith("Not right yet: look again at entry 2 of squares.")
+
+
 def test_a_hand_written_test_tells_the_grader_how_many_of_its_numbers_passed():
     with Marker() as marker:
         check.value("the mean", 9.81, 9.81)

@@ -76,5 +76,5 @@ def test_sound_code_gets_no_remark(outputs):
 def test_a_check_does_not_judge_the_old_value_of_a_cell_that_failed(outputs, source):
     (output,) = outputs[source]
     has_failed = not source.endswith(("a good cell", "mending it", "another answer"))
-    assert output.get("evalue", "").startswith("Mend your answer first") == has_failed
+    assert output.get("evalue", "").startswith("Fix your answer first") == has_failed
     assert (output.output_type == "error") == has_failed

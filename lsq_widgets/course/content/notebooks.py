@@ -13,7 +13,7 @@ def read_notebook(path: Path) -> NotebookNode:
     try:
         return nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise CourseError(f"{path} is not a readable notebook. Mend it or move it away.") from error
+        raise CourseError(f"{path} is not a readable notebook. Fix it or move it away.") from error
 
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:

@@ -36,7 +36,7 @@ class Action(Enum):
     RETIRED = "No longer in this release, and left in case you use them:"
     DROPPED = "Changed in this release, but you dropped them, so they stay out:"
     BOTH = "Yours differs from this release's, and stays. Copy over what you want from the new one:"
-    WAIT = "Homework that may be out or graded stays as it is. Compare it with the new one:"
+    WAIT = "Homework that may be out or graded stays as it is. This release adds or changes:"
 
 
 def update_course(course: Path, homework: Collection[str]) -> None:

@@ -150,7 +150,7 @@ def _refuse_unless_full_marks(assignment: Assignment, solved: Result) -> None:
         opening = f"Nothing was graded, because the solution in {assignment.folder}"
         raise GradingError(
             "\n".join([f"{opening} fails its own tests:", *faults, *errors[:3]])
-            + "\nMend the source and grade again (docs/writing-tests.md). In the portable sandbox, "
+            + "\nFix the source and grade again (docs/writing-tests.md). In the portable sandbox, "
             "the cause may be something that it lacks (docs/sandbox.md). If a test needs a file "
             f"that students do not get, or calls check through other code, {ADD_THE_TAG}"
         )

@@ -22,7 +22,7 @@ def find_holds(handed: HandedIn, result: Result) -> Iterator[tuple[str, str]]:
     if lost := [c for c in cells if c.is_test and verdicts[c.name].lost_marks]:
         if names := some(answers_in_text(cells)):
             reason = f"it gives {names} in a text cell, which does not run"
-            yield (reason, "Grade a mended copy")
+            yield (reason, "Grade a corrected copy")
         yield from _doubts_about_runs(cells, lost)
     # If a part waits for the marker, they are shown the files.
     is_zero = all(verdict.score == 0 for verdict in verdicts.values())

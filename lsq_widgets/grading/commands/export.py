@@ -82,5 +82,7 @@ def _write(folder: Path, name: str, files: dict[Path, bytes], sheet: Path | None
     # An earlier export would lie there with old marks, looking just as final.
     for stage in ("partial", "final"):
         for ending in (".csv", "-feedback.zip", "-lms.csv"):
-            if (path := folder / f"{name}-{stage}{ending}") not in (*files, sheet):
-                path.unlink(missing_ok=True)
+            path = folder / f"{name}-{stage}{ending}"
+            if path.exists() and path not in (*files, sheet):
+                path.unlink()
+                say(f"Removed {path.name} of the earlier export, as its marks may be old.")

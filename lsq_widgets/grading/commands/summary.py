@@ -1,10 +1,12 @@
 """What the commands tell the instructor about the class, and what to do next."""
 
 from collections import defaultdict
+from statistics import fmean
 
 from lsq_widgets import lms
 
 from ..model import Standing, Status, number, settle_command
+from ..reports.class_report import common_mistakes
 from .ledger import Ledger
 from .outputs import write_outputs
 from .terminal import MOST_LISTED, counted, listed, say, say_of, shown
@@ -13,6 +15,8 @@ _STEPS = {
     Status.HELD: "Settle the held work, as lsq grade {} shows.",
     Status.NEEDS_MARKING: "Mark the written answers: lsq mark {}",
 }
+_EXPORT = """Write the final grades and zip the feedback: lsq export {}
+     To fill in the grade sheet from your LMS too, add --into and that sheet's file name."""
 
 
 def summarise(ledger: Ledger, standings: list[Standing]) -> None:
@@ -27,13 +31,18 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
         if group := status.among(standings):
             say(f"{len(group):5} {meaning}", style)
     grades = [(standing, standing.grade) for standing in standings if standing.grade]
+    if grades:
+        mean = round(fmean(grade.auto_score for _, grade in grades), 1)
+        say(f"Mean automatic score: {number(mean)} of {number(ledger.assignment.auto_max)}.")
+    for mistake in common_mistakes(ledger.assignment, standings)[:1]:
+        say(f"Commonest mistake: {mistake.name} ({counted(mistake.students, 'student')}).")
     say_of("Missing", Status.MISSING.among(standings))
     if ledger.test_students:
         say(f"Left out, as the LMS's Test Student: {', '.join(ledger.test_students)}.")
     say_lateness(ledger, standings)
     say_of("To mark again", [s for s, g in grades if any(p.recheck for p in g.parts.values())])
     blank = [s for s, g in grades if all(part.verdict.unanswered for part in g.parts.values())]
-    say_of("Nothing answered, so perhaps a copy from before they saved", blank)
+    say_of("No answers, so perhaps they sent the file before they saved it", blank)
     if noted := [standing for standing, grade in grades if {*standing.notes} - {grade.late}]:
         say(f"The class report has a note, such as a repair, on {counted(len(noted), 'student')}.")
     say_held(standings)
@@ -50,7 +59,7 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
 def say_next(name: str, standings: list[Standing]) -> None:
     say("\nNext", "bold")
     steps = [_STEPS[status] for status in _STEPS if status.among(standings)]
-    steps.append("Write the final grades and zip the feedback: lsq export {}")
+    steps.append(_EXPORT)
     for place, step in enumerate(steps, 1):
         say(f"  {place}. {step.format(name)}")
 
@@ -84,7 +93,7 @@ def say_lateness(ledger: Ledger, standings: list[Standing]) -> None:
             why = "it is not known when it came" if has_penalty else "no penalty is set"
             late[f"Late, with no marks taken off, as {why}"].append(standing)
         elif standing.late and standing.grade:
-            late["The deadline cannot be applied, as no time is known"].append(standing)
+            late["Not counted as late, since their work has no time of hand-in"].append(standing)
     for what, students in late.items():
         say_of(what, students)
     untimed = (s.student for s in standings if s.grade and s.student.late is None)

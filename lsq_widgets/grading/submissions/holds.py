@@ -51,7 +51,7 @@ def holds(
         doubts.append((f"no {absent} was found", "Add it: `--file PATH` (or --accept, for 0)"))
     # lsq 0.2 called such a student after the file, without asking.
     if has_no_id and not any(f.decision.separate or f.attempt.is_from_0_2 for f in counted):
-        remedy = f"{_ADD_ROLL_NUMBER} (or --accept, to call the student after the file)"
+        remedy = f"{_ADD_ROLL_NUMBER} (or --accept, to use the file's name as the student's)"
         doubts.append(("the file has no LMS id and no roll number", remedy))
     yield from (
         doubt for doubt in doubts if not any(f.decision.overrules(doubt[0]) for f in counted)

@@ -103,6 +103,7 @@ def test_from_download_through_late_work_to_export(room, runs, tmp_path):
     assert "31 out of 30" in returned and "argued" in returned
     assert "31 out of 30" in page and "Well <em>argued</em>." in page
     assert not re.search(r'(src|href)="(?!#|data:)', page)
+    assert "Removed hw1-final-lms.csv" in room.lsq("export", "hw1")
 
     room.mark("11", p9=0)
     output = room.lsq("grade", "hw1")

@@ -47,7 +47,7 @@ def cells_after_run(handout: Handout, lesson: str) -> list[NotebookNode]:
         if problem := run_as_student(notebook, handout, lesson, allow_error_names=allowed):
             print(
                 f"{problem}\n  From that cell on, the lesson's page has only stored outputs, and "
-                "no live widgets. Mend the cell, or tag it raises-exception if it is meant to fail."
+                "no live widgets. Fix the cell, or tag it raises-exception if it is meant to fail."
             )
         else:
             with suppress(OSError):
