@@ -72,7 +72,7 @@ class Part:
     follows: Any = None
     hidden: bool = False
     label: str = ""
-    unit: Any = ""
+    unit: str = ""
     why: str = ""
     working: str = ""
     starter: str = ""
@@ -101,11 +101,7 @@ class Part:
 
     @property
     def boxes(self) -> list[Box]:
-        units = dict.fromkeys(self.labels, self.unit) if isinstance(self.unit, str) else self.unit
-        return [
-            Box(variable, self.labels[name], units.get(name, ""))
-            for name, variable in self.variables.items()
-        ]
+        return [Box(self.variables[name], self.labels[name], self.unit) for name in self.variables]
 
     @property
     def secrets(self) -> set[str]:

@@ -170,6 +170,7 @@ def test_the_file_itself_is_known_as_a_leak(tiny_course, name):
         (ONE + "Question('Lost.')", "a name of its own"),
         (ONE + "first = Question()", "first is used twice"),
         (ONE + "second = Question(parts=[Number('total', right=5)])", "total.* is used twice"),
+        (ONE + "second = Question(parts=[Written('Why?', id='total')])", "total is used twice"),
         (ONE + "second = Question(parts=[Function('f', tries=[1], gives=[1])])", "`starter`"),
     ],
 )

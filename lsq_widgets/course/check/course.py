@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbformat.v4 import new_notebook
-
 from lsq_widgets.data import DataError
 from lsq_widgets.grading.model import GradingError
 from lsq_widgets.notebook.saving import write_atomically
@@ -18,7 +16,7 @@ from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 from ..content.blanks import release_homework
 from ..content.edition import all_sources, homework_sources, question_files, visible_files
 from ..content.handout import Handout, hand_out
-from ..content.notebooks import about_cell, notebook_bytes, read_notebook
+from ..content.notebooks import about_cell, notebook_bytes, python_notebook, read_notebook
 from ..content.origin import RECORD
 from ..content.questions import write_notebook
 from ..content.settings import SETTINGS, course_material, read_settings
@@ -86,7 +84,7 @@ def _copy_without(course: Path, unreadable: Container[Path], copy: Path) -> Path
         if path not in unreadable:
             write_atomically(target, path.read_bytes())
         elif path.suffix == ".ipynb":  # An empty one keeps the links to it alive.
-            write_atomically(target, notebook_bytes(new_notebook()))
+            write_atomically(target, notebook_bytes(python_notebook()))
     return copy
 
 

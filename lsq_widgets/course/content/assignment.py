@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from msgspec import to_builtins
-from nbformat import NotebookNode
 
 from lsq_widgets.grading.model import Assignment, Cell
 
@@ -61,9 +60,9 @@ def load_assignment(course: Path, name: str) -> Assignment:
 def _cells(course: Path, path: Path, release: Release, qualify: bool = False) -> Iterator[Cell]:
     """They hold none of nbformat's classes, which the grader's workers would have to import."""
     config = nbgrader_settings(course)
-    solutions = {_grade_id(cell): cell.source for cell in release.source.cells}
+    solutions = {grading_of(cell).get("grade_id"): cell.source for cell in release.source.cells}
     for cell, whole in zip(release.blank.cells, release.complete.cells, strict=True):
-        grade_id = _grade_id(cell)
+        grade_id = grading_of(cell).get("grade_id", "")
         solution = solutions.get(grade_id, whole.source) if grade_id else whole.source
         yield Cell(
             notebook=path.stem,
@@ -85,7 +84,3 @@ def _unreleased(course: Path, paths: list[Path]) -> Iterator[Cell]:
         with suppress(CourseError):
             notebook = read_notebook(path)
             yield from _cells(course, path, Release(notebook, notebook, notebook, []))
-
-
-def _grade_id(cell: NotebookNode) -> str:
-    return grading_of(cell).get("grade_id", "")

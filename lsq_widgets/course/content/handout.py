@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from nbformat.v4 import new_markdown_cell
+
 from ..errors import CourseError
 from .blanks import Release
 from .edition import SOURCES, Files, all_sources, root_with, shown_path
 from .markers import visible_secret
-from .navigation import START_PAGE, Navigation, plain_start_page
-from .notebooks import about_cell, notebook_bytes, notebook_title, read_notebook
+from .navigation import START_PAGE, Navigation
+from .notebooks import about_cell, notebook_bytes, notebook_title, python_notebook, read_notebook
 from .origin import read_origin, renamed_lessons, shipped_titles
 from .questions import write_notebook
 from .scratch_cells import scratch_cells
@@ -44,10 +46,11 @@ def hand_out(course: Path, homework: Iterable[str], *, checking: bool = False) -
     given, undeclared = lesson_files(course)
     sources = {shown_path(root, path): path for path in given}
     files = {name: path.read_bytes() for name, path in sources.items()}
-    notebooks = {name: read_notebook(sources[name]) for name in files if name.endswith(".ipynb")}
+    # Every link to the course opens the start page, so a course that drops it gets a plain one.
+    notebooks = {START_PAGE: python_notebook(new_markdown_cell("# Start here", id="start"))}
+    notebooks |= {name: read_notebook(sources[name]) for name in files if name.endswith(".ipynb")}
     origin = read_origin(root)
     renamed = renamed_lessons(origin, files)
-    notebooks = {START_PAGE: plain_start_page()} | notebooks
 
     faults: list[str] = []
     for name in homework:

@@ -3,8 +3,8 @@
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from html import unescape
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 _LITERAL = (
@@ -22,8 +22,7 @@ _LINK = re.compile(
 _ELSEWHERE = re.compile(r"(?!attachment:)[A-Za-z][A-Za-z0-9+.-]+:|//")
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """A link within the course. `written` is all of it, as the cell has it."""
 
     written: str

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_markdown_cell
 
 from .links import Link, address, links, replace_links
 from .notebooks import notebook_title
@@ -141,13 +141,6 @@ def stated_minutes(lesson: NotebookNode) -> int | None:
 def entry_link(line: str) -> Link | None:
     """The link that a table's row or a list's item begins with."""
     return next(iter(links(line)), None) if _ENTRY.match(line) else None
-
-
-def plain_start_page() -> NotebookNode:
-    """For a course that has dropped its own: every link to the course opens this file."""
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    heading = new_markdown_cell("# Start here", id="start")
-    return new_notebook(cells=[heading], metadata={"kernelspec": kernel})
 
 
 def _cell(text: str, page: NotebookNode, name: str) -> NotebookNode:

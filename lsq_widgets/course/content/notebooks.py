@@ -16,6 +16,11 @@ def read_notebook(path: Path) -> NotebookNode:
         raise CourseError(f"{path} is not a readable notebook. Fix it or move it away.") from error
 
 
+def python_notebook(*cells: NotebookNode) -> NotebookNode:
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return nbformat.v4.new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
+
+
 def notebook_bytes(notebook: NotebookNode) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
 

@@ -11,15 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 
-from nbformat import v4
-
 from lsq_widgets.homework import Question, QuestionError, load
 from lsq_widgets.notebook.names import names_in
 from lsq_widgets.notebook.saving import write_atomically
 
 from ..errors import CourseError
 from .edition import QUESTIONS, SOURCES, digest, homework_sources, question_files, visible_files
-from .notebooks import notebook_bytes
+from .notebooks import notebook_bytes, python_notebook
 from .origin import Version, is_generated
 from .question_cells import homework_cells
 from .question_code import QuestionCode
@@ -106,8 +104,7 @@ def write_notebook(course: Path, name: str) -> None:
         for file, picture in pictures_in(course, cell.source).items():
             cell.source = cell.source.replace(f"]({file})", f"](attachment:{file})")
             cell.setdefault("attachments", {})[file] = picture
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    notebook = python_notebook(*cells)
     writing = Version.of(path.name, notebook_bytes(notebook)).writing
     notebook.metadata.lsq_questions = {"made_from": made_from, "writing": writing}
     write_atomically(path, notebook_bytes(notebook))
