@@ -62,6 +62,7 @@ class Lecture:
         self.tables: defaultdict[str, Json] = defaultdict(dict)
         self.teacher = self.tables["teacher"] = {"place": {"slide": 0, "step": 0, "key": ""}}
         self._latest: Json = {}
+        self.joined: set[str] = set()
         folder.mkdir(parents=True, exist_ok=True)
         (folder / ".gitignore").write_text("*")
         self.journal.touch()
@@ -87,6 +88,8 @@ class Lecture:
 
     def take(self, message: Message) -> None:
         """Count an answer if its poll is still open, even if the teacher has moved on."""
+        if len(self.joined) < MOST_ANSWERS:
+            self.joined.add(message.phone)
         poll = message.poll
         key, voter = poll.rpartition("-vote")[0], _voter(message.phone, poll)
         if (
@@ -122,7 +125,7 @@ class Lecture:
         """Until the reveal, this has the question, how to join, and how many have answered."""
         key = self.teacher["place"]["key"]
         if key not in self.activities:
-            return {}
+            return {"html": f"<aside>{invitation}{len(self.joined)} joined</aside>"}
         activity, votes, stage = self.activities[key], self.votes(key), self.teacher[key]["stage"]
         shown = [
             list(each.values()) for each in votes[-2:] if each and votes[-1] and stage >= REVEALED

@@ -17,7 +17,8 @@ from tornado.iostream import IOStream
 from tornado.locks import Condition
 from tornado.web import Application, RequestHandler
 
-from .lecture import MOST_ANSWERS, Lecture, Message
+from .lecture import Lecture, Message
+from .pages import PHONE_PAGE
 
 MOST_BYTES = 1000
 MOST_A_SECOND = 10
@@ -30,10 +31,9 @@ LONGEST_WAIT = timedelta(seconds=20)
 class ClassServer(HTTPServer):
     """`changed` wakes the phones. `answered` tells the projector that there is news."""
 
-    def initialize(self, lecture: Lecture, page: str) -> None:  # type: ignore[override]
-        self.lecture, self.page = lecture, page
+    def initialize(self, lecture: Lecture) -> None:  # type: ignore[override]
+        self.lecture = lecture
         self.changed, self.answered = Condition(), asyncio.Event()
-        self.joined: set[str] = set()
         self.hosts: dict[IOStream, str] = {}
         self.this_second: Counter[str] = Counter()
         PeriodicCallback(self.this_second.clear, 1000).start()
@@ -61,7 +61,7 @@ class _Phone(RequestHandler):
     waiting: asyncio.Future | None = None
 
     def get(self) -> None:
-        self.write(self.settings["server"].page)
+        self.write(PHONE_PAGE)
 
     async def post(self) -> None:
         server = self.settings["server"]
@@ -73,8 +73,6 @@ class _Phone(RequestHandler):
         server.this_second[phone] += 1
         if server.this_second[phone] > MOST_A_SECOND:
             return await self._refuse(429)
-        if len(server.joined) < MOST_ANSWERS:
-            server.joined.add(phone)
         server.lecture.take(message)
         if message.seen == server.lecture.for_phone(phone)["version"]:
             self.waiting = server.changed.wait(LONGEST_WAIT)

@@ -55,7 +55,8 @@ for (const cell of all(".cell")) {
   const keys = lsqActivities.filter((key) => key.startsWith(`${cell.id}.`));
   // A question is shown as its activity alone. Any other activity comes before its widget.
   const isQuestion = cell.matches(".markdown, :has(.printed-quiz)");
-  for (const key of keys) addSlide("from-server", null, { key, needsPhones: !isQuestion });
+  // With no phones, only a question can still be put to the class.
+  if (isQuestion || lsqCanJoin) for (const key of keys) addSlide("from-server", null, { key });
   if (isQuestion && keys.length) continue;
   for (const holder of all("lsq-widget", cell)) {
     const state = JSON.parse(holder.firstChild.textContent);
@@ -94,12 +95,11 @@ function steps() {
   return Object.values(found);
 }
 
-/** A `step` of -1 is the slide's last, and means that the teacher is going back. */
+/** A `step` of -1 is the slide's last. */
 function go(number, step) {
   const slide = slides[number];
   if (!slide) return;
-  const { key = "", needsPhones } = slide;
-  if (needsPhones && !lsqCanJoin && view?.joined === 0) return go(number + (step || 1), step);
+  const { key = "" } = slide;
   if (key && !teacher[key]) set(key, { round: 1, stage: OPEN, hidden: [] });
   show(main, slide, bar);
   // A slide with no text has no steps.

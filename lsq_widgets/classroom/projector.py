@@ -6,11 +6,17 @@ class's server can reach it, and a flood of connections there takes none from it
 
 import asyncio
 import json
+import logging
 import secrets
+import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from html import escape
 from typing import Any
 
+import segno
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
 from tornado.web import Application, Finish, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
@@ -29,11 +35,40 @@ class Projector(Application):
     changes = None
 
     def __init__(
-        self, phones: ClassServer, client: Any, page: str, invitation: str, code_html: Callable
+        self, phones: ClassServer, client: Any, page: str, address: str, code_html: Callable
     ) -> None:
+        """`client` is nbclient's, and has run the lesson. `code_html` shows one of its cells.
+
+        `address` is empty if no phone can join.
+        """
         super().__init__([("/", _Page), ("/link", _Link)])
         self.phones, self.client, self.page, self.code_html = phones, client, page, code_html
-        self.invitation, self.token = invitation, secrets.token_hex(24)
+        self.lecture, self.token = phones.lecture, secrets.token_hex(24)
+        self.invitation = address and (
+            f'<img alt="QR code" src="{segno.make_qr(address).svg_data_uri(light="white")}">'
+            f"<b>{escape(address.removeprefix('http://'))}</b><br>"
+        )
+
+    async def run(self, browser: bool) -> None:
+        """Until Ctrl+C."""
+        # Otherwise every refused request would be a line in the terminal.
+        logging.getLogger("tornado").setLevel(logging.ERROR)
+        [own] = bind_sockets(0, "127.0.0.1")
+        HTTPServer(self).add_socket(own)
+
+        # The terminal may be on the projector too, so it shows the token only as a last resort.
+        plain = f"http://127.0.0.1:{own.getsockname()[1]}/"
+        with_token = f"{plain}?token={self.token}"
+        is_opened = browser and await asyncio.to_thread(webbrowser.open, with_token)
+        print(
+            f"The projector's page is {plain if is_opened else with_token}\n"
+            "When the lecture is over, press Ctrl+C here.",
+            flush=True,
+        )
+        try:
+            await asyncio.gather(self.follow_python(), self.follow_class())
+        finally:
+            print(self.lecture.save())
 
     def say(self, message: Json) -> None:
         with suppress(WebSocketClosedError):
@@ -41,11 +76,7 @@ class Projector(Application):
                 self.link.write_message(message)
 
     def show(self) -> None:
-        joined = len(self.phones.joined)
-        view = self.phones.lecture.for_projector(self.invitation) or {
-            "html": f"<aside>{self.invitation}{joined} joined</aside>"
-        }
-        self.say(view | {"joined": joined, "changes": self.changes})
+        self.say(self.lecture.for_projector(self.invitation) | {"changes": self.changes})
 
     async def follow_python(self) -> None:
         """Pass on all that the widgets say. This needs a connection that nbclient does not read."""
@@ -87,11 +118,11 @@ class _Link(WebSocketHandler, _Page):  # type: ignore[misc]
         if projector.link:
             projector.link.close()
         projector.link, projector.changes = self, None
-        projector.say({"teacher": projector.phones.lecture.teacher})
+        projector.say({"teacher": projector.lecture.teacher})
 
     async def on_message(self, text: str | bytes) -> None:
         projector = self.application
-        lecture, client = projector.phones.lecture, projector.client
+        lecture, client = projector.lecture, projector.client
         match json.loads(text):
             case ["widget", message]:
                 client.kc.shell_channel.send(client.kc.session.msg("comm_msg", message))

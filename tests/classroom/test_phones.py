@@ -35,7 +35,7 @@ def run(tmp_path):
     async def serve(test):
         lecture = Lecture(ACTIVITIES, tmp_path)
         show(lecture, "which")
-        server, [socket] = phones.ClassServer(lecture, "The page"), bind_sockets(0, "127.0.0.1")
+        server, [socket] = phones.ClassServer(lecture), bind_sockets(0, "127.0.0.1")
         server.add_socket(socket)
         try:
             await asyncio.wait_for(test(server, socket.getsockname()[1]), 60)
@@ -60,7 +60,7 @@ def test_bad_messages_change_nothing_and_no_address_is_logged(run, caplog):
         assert [status for status, _ in replies] == [400] * len(MALFORMED)
         too_long = json.dumps({"phone": "x" * 1000, "poll": "which-vote1", "answer": [0]})
         assert (await request(port, too_long.encode()))[0] != 200
-        assert await request(port, method="GET") == (200, b"The page")
+        assert await request(port, method="GET") == (200, phones.PHONE_PAGE.encode())
         for path in ("/link", "/api/kernels", "/../course.toml", "/notebooks/"):
             assert (await request(port, method="GET", path=path))[0] == 404
         assert counted(server.lecture) == [[1]]
@@ -100,7 +100,7 @@ def test_a_waiting_phone_hears_of_the_next_activity(run):
         waiting = asyncio.create_task(
             request(port, json.dumps({"phone": "a", "seen": seen}).encode())
         )
-        while not server.joined:
+        while not server.lecture.joined:
             await asyncio.sleep(0)
         show(server.lecture, "pair")
         server.changed.notify_all()

@@ -11,7 +11,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_ce
 
 from lsq_widgets.course.content.handout import hand_out
 from lsq_widgets.course.content.refresh import refresh_notebooks
-from lsq_widgets.course.distribution.lesson_page import running
 from lsq_widgets.course.distribution.lesson_page.page import lesson_page, lesson_pages
 from lsq_widgets.course.errors import CourseError
 from tests.course.scratch import put, write_notebook
@@ -113,10 +112,7 @@ def test_links_lead_from_a_page_in_a_folder(tmp_path):
 
 
 @pytest.mark.slow
-def test_an_own_lesson_is_run_once_and_again_when_its_data_change(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "user_cache_path", lambda _: tmp_path / "cache")
-    runs, run = [], running.run_as_student
-    monkeypatch.setattr(running, "run_as_student", lambda *a, **k: runs.append(1) or run(*a, **k))
+def test_an_own_lesson_is_run_and_its_page_changes_only_with_the_lesson(tmp_path):
     data = put(tmp_path / "notebooks/own.csv", "</script>,y\n1,2\n2,4\n3,7")
     make = "from lsq_widgets import *\nmine = FitExplorer(read_pairs('own.csv'))\nmine"
     cells = [
@@ -131,7 +127,7 @@ def test_an_own_lesson_is_run_once_and_again_when_its_data_change(tmp_path, monk
     assert page.count("This result is for the starting data") == 1
 
     assert "New words" in page_of(tmp_path, new_markdown_cell("New words"), *cells)
-    assert page_of(tmp_path, *cells) == page and len(runs) == 1
+    assert page_of(tmp_path, *cells) == page
     put(data, "x,y\n1,2\n2,4\n3,8")
     assert ">3.0\n<" in page_of(tmp_path, *cells)
 

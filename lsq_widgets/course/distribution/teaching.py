@@ -8,14 +8,15 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 import psutil
 from nbclient.exceptions import DeadKernelError
 from tornado.netutil import bind_sockets
 
 from lsq_widgets.classroom.finding import activities_of
 from lsq_widgets.classroom.lecture import Lecture, answers_folder
-from lsq_widgets.classroom.teach import teach
+from lsq_widgets.classroom.pages import projector_head
+from lsq_widgets.classroom.phones import ClassServer
+from lsq_widgets.classroom.projector import Projector
 from lsq_widgets.data import DataError
 
 from ..content.edition import SOURCES, write_missing
@@ -24,7 +25,8 @@ from ..content.notebooks import about_cell, notebook_bytes, read_notebook
 from ..content.refresh import notebook_client
 from ..errors import CourseError
 from .lesson_page.page import code_html, lesson_page
-from .lesson_page.running import as_served, store_states
+from .lesson_page.running import store_states
+from .site.builder.build import as_served
 from .site.server import allow_many_connections
 
 
@@ -62,17 +64,15 @@ def present(wanted: str, host: str, port: int, url: str, new: bool, browser: boo
     here = Path.cwd()
     course = next((each for each in [here, *here.parents] if (each / SOURCES).is_dir()), here)
     handout, lesson = find_lesson(course, wanted)
-    listening = host or "127.0.0.1"
-    address = url or f"http://{own_address() if host == '0.0.0.0' else listening}:{port}"
+    address = url or (host and f"http://{own_address() if host == '0.0.0.0' else host}:{port}")
     allow_many_connections()
     try:
-        sockets = bind_sockets(port, listening, backlog=1024)
+        sockets = bind_sockets(port, host or "127.0.0.1", backlog=1024)
     except OSError as error:
         raise CourseError(f"Cannot listen there: {error}. Try another --port or --host.") from None
-    if not host:
-        print("Only this computer can connect. To let phones connect directly, add --host 0.0.0.0.")
-    print(f"Join at {address}\nRunning {lesson} …")
-    notebook = nbformat.reads(as_served(handout.files[lesson]), 4)
+    print(f"Join at {address}" if address else "To let phones join, add --host 0.0.0.0.")
+    print(f"Running {lesson} …")
+    notebook = as_served(handout.files[lesson])
 
     async def run(copy: Path) -> None:
         # In a copy, so that a file which the lesson writes never lands among the course's own.
@@ -86,15 +86,12 @@ def present(wanted: str, host: str, port: int, url: str, new: bool, browser: boo
             for index, cell in enumerate(notebook.cells):  # noqa: B007
                 for number, activity in enumerate(activities_of(cell), 1):
                     activities[f"{cell.id}.{number}"] = activity
-            await teach(
-                Lecture(activities, answers_folder(course, Path(lesson).stem, new)),
-                client,
-                lambda head: lesson_page(handout, lesson, head, notebook.cells),
-                code_html,
-                sockets,
-                (host or url) and address,
-                browser,
-            )
+            folder = answers_folder(course, Path(lesson).stem, new)
+            phones = ClassServer(Lecture(activities, folder))
+            phones.add_sockets(sockets)
+            head = projector_head(activities, bool(address))
+            page = lesson_page(handout, lesson, notebook.cells, head)
+            await Projector(phones, client, page, address, code_html).run(browser)
         except DataError as error:
             raise CourseError(about_cell(lesson, index, cell.source, str(error))) from None
         except DeadKernelError:

@@ -1,5 +1,4 @@
 // The lesson page's script: it mounts the widgets, and leads to the notebook where there is one.
-const { lsqImport } = globalThis;
 const { html } = await lsqImport("core/js/dom.js");
 const { mountWidget } = await lsqImport("core/js/standalone.js");
 
@@ -7,44 +6,33 @@ const { mountWidget } = await lsqImport("core/js/standalone.js");
 const { root, notebook, megabytes } = document.documentElement.dataset;
 const isOnSite = megabytes && location.protocol !== "file:";
 const sitePath = new URL(root, location).pathname;
-const cells = [...document.querySelectorAll(".cell")];
+const all = (selector) => [...document.querySelectorAll(selector)];
 
-const addressOf = (cell) => `${notebook}&cell=${encodeURIComponent(cell.id)}`;
+const addressOf = (element) => `${notebook}&cell=${encodeURIComponent(element?.closest(".cell").id ?? "")}`;
 
-function notebookLink(cell) {
+/** The way to the notebook, at the cell that holds `element`. */
+function notebookLink(element) {
   if (!isOnSite) return "To use it, open this lesson's notebook in Jupyter, or on the course's site.";
-  return html("a", { href: addressOf(cell) }, `Open as a notebook (${megabytes}\u00a0MB)`);
+  return html("a", { href: addressOf(element) }, `Open as a notebook (${megabytes}\u00a0MB)`);
 }
 
-function showBar() {
-  const link = notebookLink(cells[0]);
-  const bar = html("nav", "page-only", html("a", { href: root }, "← All lessons"), link);
-  document.body.prepend(bar);
-  function followReader() {
-    const isInView = (cell) => cell.getBoundingClientRect().bottom > 2 * bar.offsetHeight;
-    link.href = addressOf(cells.find(isInView) ?? cells.at(-1));
-  }
-  addEventListener("scroll", followReader);
-  followReader();
-}
-
-function mountAlone(element, state) {
+for (const wide of all("table, math[display=block]")) wide.classList.add("lsq-scroll");
+for (const note of all(".needs-python")) note.append(notebookLink(note));
+for (const element of all("lsq-widget")) {
+  const state = JSON.parse(element.firstChild.textContent);
   const setup = JSON.parse(state.setup);
   // The site's notebooks keep their work under the same name, so each sees the other's.
   if (setup.place) setup.place.scope = sitePath;
-  const wayOn = notebookLink(element.closest(".cell"));
-  mountWidget(element, { ...state, setup: JSON.stringify(setup) }, null, wayOn);
+  mountWidget(element, { ...state, setup: JSON.stringify(setup) }, null, notebookLink(element));
 }
 
-for (const element of document.querySelectorAll("lsq-widget")) {
-  const state = JSON.parse(element.firstChild.textContent);
-  (globalThis.lsqMount ?? mountAlone)(element, state, element.closest(".cell").id);
-}
-for (const note of document.querySelectorAll(".needs-python")) {
-  note.append(notebookLink(note.closest(".cell")));
-}
-if (isOnSite) showBar();
-else for (const link of document.querySelectorAll(`a[href^="${root}app/"]`)) link.removeAttribute("href");
+if (isOnSite) {
+  const link = notebookLink();
+  const bar = html("nav", {}, html("a", { href: root }, "← All lessons"), link);
+  document.body.prepend(bar);
+  const isInView = (cell) => cell.getBoundingClientRect().bottom > 2 * bar.offsetHeight;
+  addEventListener("scroll", () => (link.href = addressOf(all(".cell").find(isInView))));
+} else for (const link of all(`a[href^="${root}app/"]`)) link.removeAttribute("href");
 
 // After "Erase my work" in another tab, this one must not show the work, or store it again.
 addEventListener("storage", ({ key }) => key === `lsq-site erased ${sitePath}` && location.reload());

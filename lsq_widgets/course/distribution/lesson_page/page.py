@@ -21,9 +21,11 @@ from lsq_widgets.widgets.reopening import WIDGET_VIEW
 from ...content.edition import Files
 from ...content.handout import Handout
 from ...content.links import Link, address, replace_links
+from ..site.builder import page_name
 from .running import STATE, cells_after_run
 
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".css", ".js"))
+_HEAD = f'<script type="module">{_SCRIPT}</script>'
 _ANSWER = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 _PICTURE = "\ue000"  # a private character, which holds a picture's place while text is typeset
 
@@ -91,7 +93,7 @@ def _printed_quiz(quiz: Json) -> str:
 
 def _needs_python(words: str) -> str:
     """The page's script adds the way to the notebook."""
-    return f'<p class="needs-python page-only">{words} </p>'
+    return f'<p class="needs-python">{words} </p>'
 
 
 def _stored(output: Json) -> str:
@@ -142,21 +144,13 @@ def code_html(cell: NotebookNode, widget_names: set[str]) -> str:
     return source + shown
 
 
-def page_name(lesson: str) -> str:
-    return f"offline/{lesson.removeprefix('notebooks/').removesuffix('.ipynb')}.html"
-
-
 def lesson_page(
-    handout: Handout, lesson: str, head: str = "", cells: list[NotebookNode] | None = None
+    handout: Handout, lesson: str, cells: list[NotebookNode] | None = None, head: str = _HEAD
 ) -> str:
-    """The page's HTML. `head` is any more script or style for it.
-
-    `cells` are for a caller that has run the lesson itself.
-    """
-    cells = cells or cells_after_run(handout, lesson)
+    """The page's HTML. The projector gives the `cells` that it has run, and its own `head`."""
     body = ""
     widget_names: set[str] = set()
-    for cell in cells:
+    for cell in cells or cells_after_run(handout, lesson):
         is_text = cell.cell_type == "markdown"
         tags = " ".join(cell.metadata.get("tags", []))
         slide = cell.metadata.get("slideshow", {}).get("slide_type", "")
@@ -173,8 +167,7 @@ def lesson_page(
         '<head><meta charset="utf-8"><link rel="icon" href="data:,">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{course}{escape(unescape(handout.lessons[lesson]))}</title>{page_head(kinds)}"
-        f'<style>{_STYLE}</style><script type="module">{_SCRIPT}</script>{head}</head>'
-        f"<body><main>{body}</main></body></html>\n"
+        f"<style>{_STYLE}</style>{head}</head><body><main>{body}</main></body></html>\n"
     )
 
 

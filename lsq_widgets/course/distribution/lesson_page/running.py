@@ -3,26 +3,21 @@
 import json
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from platformdirs import user_cache_path
 
-from lsq_widgets.notebook.saving import write_atomically
-from lsq_widgets.widgets.core.assets import WIDGETS
 from lsq_widgets.widgets.reopening import STATE, WIDGET_VIEW
 
-from ...content.edition import digest, write_missing
+from ...content.edition import write_missing
 from ...content.handout import Handout
 from ...content.notebooks import about_cell
 from ...content.refresh import notebook_client
-from ..site.builder.build import as_served as as_served
+from ..site.builder.build import as_served
 
 CELL_SECONDS = 120
 
@@ -32,16 +27,8 @@ def cells_after_run(handout: Handout, lesson: str) -> list[NotebookNode]:
 
     A lesson that does not use this package has no widget to make, and keeps its stored outputs.
     """
-    notebook = nbformat.from_dict(json.loads(as_served(handout.files[lesson])))
-    code_cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    code = str([(cell.id, cell.source, cell.metadata.get("tags")) for cell in code_cells])
-    if "lsq_widgets" not in code:
-        return notebook.cells
-    cache = _cache_file(handout, lesson, code)
-    try:
-        for cell, outputs in zip(code_cells, json.loads(cache.read_bytes()), strict=True):
-            cell.outputs = outputs
-    except (OSError, ValueError):
+    notebook = as_served(handout.files[lesson])
+    if any(cell.cell_type == "code" and "lsq_widgets" in cell.source for cell in notebook.cells):
         # A cell that asks for typed input cannot run here, but does for a student.
         allowed = ["StdinNotImplementedError"]
         if problem := run_as_student(notebook, handout, lesson, allow_error_names=allowed):
@@ -49,25 +36,7 @@ def cells_after_run(handout: Handout, lesson: str) -> list[NotebookNode]:
                 f"{problem}\n  From that cell on, the lesson's page has only stored outputs, and "
                 "no live widgets. Fix the cell, or tag it raises-exception if it is meant to fail."
             )
-        else:
-            with suppress(OSError):
-                write_atomically(cache, json.dumps([cell.outputs for cell in code_cells]))
     return notebook.cells
-
-
-def _cache_file(handout: Handout, lesson: str, code: str) -> Path:
-    """It is named after all that a run depends on: the code, the course's files and our Python."""
-    files = [
-        (name, digest(content))
-        for name, content in sorted(handout.files.items())
-        if not name.endswith(".ipynb") or Path(name).name in code
-    ]
-    package = [
-        digest(path.read_bytes())
-        for folder in ("data", "display", "fitting", "homework", "widgets")
-        for path in sorted((WIDGETS.parent / folder).rglob("*.py"))
-    ]
-    return user_cache_path("lsq") / digest(str([lesson, code, files, package]).encode())
 
 
 def run_as_student(

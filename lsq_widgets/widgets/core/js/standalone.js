@@ -9,7 +9,7 @@ import { mount } from "./frame.js";
  */
 export async function mountWidget(element, state, send, wayOn) {
   const { folder } = JSON.parse(state.setup);
-  const { default: build } = await globalThis.lsqImport(`${folder}/js/${folder}.js`);
+  const { default: build } = await lsqImport(`${folder}/js/${folder}.js`);
   const listeners = {};
   const model = {
     send,
@@ -24,8 +24,8 @@ export async function mountWidget(element, state, send, wayOn) {
     if ("result" in changes) listeners["change:result"]();
   }
   const alone = (work, say) => withoutPython(work, build(work, say), wayOn);
-  const unmount = mount(element, model, send ? build : alone);
-  return { work: model.work, hear, unmount };
+  mount(element, model, send ? build : alone);
+  return { work: model.work, hear };
 }
 
 /**

@@ -11,3 +11,8 @@ OUTLINE = ".github/outline.json"
 
 class SiteError(Exception):
     """Something for the instructor to mend, said in words that they can act on."""
+
+
+def page_name(lesson: str) -> str:
+    """Where the edition and the site have the lesson's page."""
+    return f"offline/{lesson.removeprefix('notebooks/').removesuffix('.ipynb')}.html"

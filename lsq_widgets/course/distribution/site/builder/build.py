@@ -5,13 +5,14 @@ import json
 from collections import Counter
 from hashlib import sha256
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 import nbformat
 
 from lsq_widgets.notebook.wheels import wheels_with
 
-from . import OUTLINE, Files
+from . import OUTLINE, Files, page_name
 from .jupyterlite import build_app, files_in
 from .runtime import AT_START, CDN, carried_runtime
 
@@ -23,7 +24,6 @@ _OPENING = (
     f"Downloading the notebook. The first time, it is {NOTEBOOK_MEGABYTES} MB. "
     'If nothing happens for a minute, <a href=""><u>try again</u></a>. Your work is kept.'
 )
-_BOXES = "lsq_widgets/widgets/answer_boxes/"
 _NOTEBOOK_PAGE = "notebooks/index.html"
 _KERNEL_WHEELS = ("ipykernel-", "piplite-", "pyodide_kernel-")
 
@@ -32,7 +32,7 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     """With `pyodide`, a folder that holds its distribution, the site makes no outside request."""
     outline = json.loads(edition[OUTLINE])
     material = {
-        name: as_served(edition[name]) if name.endswith(".ipynb") else edition[name]
+        name: _json(as_served(edition[name])) if name.endswith(".ipynb") else edition[name]
         for name in outline["files"]
     }
     runtime: Files = {}
@@ -41,18 +41,15 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
         runtime = carried_runtime(pyodide, material)
     wheels = _wheels(edition)
     assets = files_in(_HERE / "page") | wheels
+    assets["dom.js"] = edition["lsq_widgets/widgets/core/js/dom.js"]
     # Homework has no widget until its end, and a widget is what brings these rules elsewhere.
     assets["site.css"] += edition["lsq_widgets/widgets/core/js/jupyter.css"]
     print("Building JupyterLite...")
-    boxes = {n.replace(_BOXES, "boxes/"): edition[n] for n in edition if n.startswith(_BOXES)}
-    app = build_app(outline["title"], boxes | {"site/entry.js": assets.pop("entry.js")})
+    app = build_app(outline["title"], assets.pop("entry.js"))
     app[_NOTEBOOK_PAGE] = app[_NOTEBOOK_PAGE].replace(b"Loading JupyterLite...", _OPENING.encode())
     # A lesson page that is told this size knows that it is on a site, and links to its notebook.
     size = f'data-megabytes="{NOTEBOOK_MEGABYTES}"'.encode()
-    pages = {
-        name: f"offline/{name.removeprefix('notebooks/').removesuffix('.ipynb')}.html"
-        for name in outline["lessons"]
-    }
+    pages = {name: page_name(name) for name in outline["lessons"]}
     html = {page: edition[page].replace(b'data-megabytes=""', size, 1) for page in pages.values()}
 
     # A folder is named after what it holds, so that no browser mixes an old file with new ones.
@@ -60,7 +57,10 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
     course = outline | {
         "assets": assets_at,
         "pages": pages,
-        "files": {name: _version({name: content}) for name, content in material.items()},
+        "files": {
+            name: f"app/files/{quote(name)}?v={_version({name: content})}"
+            for name, content in material.items()
+        },
         "pyodide": f"{runtime_at}/" if runtime else CDN,
         "carriesPython": bool(runtime),
         "packages": AT_START,
@@ -69,7 +69,7 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
             *(f"app/{name}" for name in app if Path(name).name.startswith(_KERNEL_WHEELS)),
         ],
     }
-    course["version"] = _version({"course": json.dumps(course).encode()})
+    course["version"] = _version({"course": _json(course)})
     front = jinja2.Template((_HERE / "front.html.j2").read_text("utf-8"), autoescape=True)
     sizes = {name: len(gzip.compress(page)) / 1e6 for name, page in html.items()}
     folders = {"app": app, "app/files": material, assets_at: assets, runtime_at: runtime}
@@ -77,7 +77,7 @@ def build_site(edition: Files, pyodide: Path | None) -> Files:
         ".nojekyll": b"",
         **{f"{at}/{name}": data for at, files in folders.items() for name, data in files.items()},
         **html,
-        "course.json": json.dumps(course).encode(),
+        "course.json": _json(course),
         "index.html": front.render(course, sizes=sizes, notebook_size=NOTEBOOK_MEGABYTES).encode(),
     }
 
@@ -96,7 +96,11 @@ def _version(files: Files) -> str:
     return sha256(b"".join(parts)).hexdigest()[:12]
 
 
-def as_served(content: bytes) -> bytes:
+def _json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode()
+
+
+def as_served(content: bytes) -> nbformat.NotebookNode:
     """A notebook as a Jupyter server would give it, trusted, and with an id on every cell.
 
     Ids tie a student's cells to the published ones. An older notebook's come from its text.
@@ -112,4 +116,4 @@ def as_served(content: bytes) -> bytes:
         cell.setdefault("id", f"{name}-{seen[name]}")
         if cell.cell_type == "code":
             cell.metadata.trusted = True
-    return json.dumps(notebook, ensure_ascii=False).encode()
+    return notebook

@@ -7,10 +7,14 @@ import tempfile
 from importlib.metadata import files as installed_files
 from pathlib import Path
 
+from lsq_widgets.notebook.saving import write_atomically
+from lsq_widgets.widgets.core.assets import WIDGETS
+
 from . import Files, SiteError
 
 # The others that are installed, such as nbgrader's, need a server.
 _EXTENSIONS = ("anywidget", "jupyterlab-widgets", "jupyterlite-pyodide-kernel")
+_BOXES = str(WIDGETS / "answer_boxes")
 _OURS = {
     "name": "lsq-site",
     "version": "1.0.0",
@@ -55,20 +59,14 @@ def files_in(folder: Path, prefix: str = "") -> Files:
     }
 
 
-def write_files(folder: Path, files: Files) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-
-
-def build_app(title: str, extensions: Files) -> Files:
-    """`extensions` has our own two, in the folders `site` and `boxes`."""
+def build_app(title: str, entry: bytes) -> Files:
+    """`entry` is the script that starts the site's own extension."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        write_files(folder, extensions)
+        write_atomically(folder / "site/entry.js", entry)
         build = {
             "apps": ["notebooks", "tree", "edit"],
-            "federated_extensions": [*map(_extension, _EXTENSIONS), "site", "boxes"],
+            "federated_extensions": [*map(_extension, _EXTENSIONS), "site", _BOXES],
             "ignore_sys_prefix": True,
             "no_sourcemaps": True,
             "output_dir": "app",
@@ -85,7 +83,7 @@ def build_app(title: str, extensions: Files) -> Files:
             "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": page},
             "overrides.json": _SETTINGS,
         }.items():
-            (folder / name).write_text(json.dumps(settings), encoding="utf-8")
+            write_atomically(folder / name, json.dumps(settings))
         command = [sys.executable, "-m", "jupyterlite_core", "build"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if done.returncode:

@@ -42,32 +42,33 @@ def carried_runtime(folder: Path, material: Files) -> Files:
 
     imported = _imports(material)
     wanted = [name for name in packages if imported & set(packages[name]["imports"])]
+    there = {
+        name: each for name, each in packages.items() if (folder / each["file_name"]).is_file()
+    }
     kept: dict[str, Any] = {}
-    absent = []
     for name in dict.fromkeys([*AT_START, *dict(ON_DEMAND.values()), *wanted]):
-        needs = _with_dependencies(name, packages)
-        if all(entry and (folder / entry["file_name"]).is_file() for entry in needs.values()):
-            kept |= needs
-        elif name in AT_START:
-            raise SiteError(f"{folder} lacks {name}, or a package that it needs. {_WANTED}")
-        else:
-            absent.append(name)
+        try:
+            kept |= _with_dependencies(name, there)
+        except KeyError:
+            if name in AT_START:
+                raise SiteError(
+                    f"{folder} lacks {name}, or a package that it needs. {_WANTED}"
+                ) from None
+            print(f"That Pyodide lacks {name}. A cell that needs it will say so.")
     for entry in kept.values():
         files[entry["file_name"]] = content = (folder / entry["file_name"]).read_bytes()
         if hashlib.sha256(content).hexdigest() != entry["sha256"]:
             raise SiteError(f"{folder / entry['file_name']} is damaged. {_WANTED}")
-    if absent:
-        print(f"That Pyodide lacks {', '.join(absent)}. A cell that needs one will say so.")
     return files | {PYODIDE_LOCK: json.dumps(lock | {"packages": kept}).encode()}
 
 
 def _with_dependencies(name: str, packages: dict[str, Any]) -> dict[str, Any]:
-    """The lock file's entries by name, with None for any that it lacks."""
+    """The lock file's entries by name. Raises KeyError if it lacks one."""
     names = [name]
     for each in names:
-        needs = packages.get(each, {}).get("depends", [])
+        needs = packages[each]["depends"]
         names += sorted({need.lower().replace("_", "-") for need in needs}.difference(names))
-    return {each: packages.get(each) for each in names}
+    return {each: packages[each] for each in names}
 
 
 def _imports(material: Files) -> set[str]:

@@ -1,5 +1,5 @@
 // Saves the open notebook as it changes, and lets only one tab do so.
-import { NOT_SAVED } from "./storage.js";
+import { NOT_SAVED, ROOT } from "./storage.js";
 
 const PAUSE_MS = 700;
 
@@ -49,8 +49,8 @@ export function keepSaved(context, bar) {
 }
 
 /** Two tabs that each saved the same notebook would overwrite each other: the newer one has it. */
-export function whenOpenedElsewhere(root, path) {
-  const channel = new BroadcastChannel(`lsq-site tabs ${root.pathname} ${path}`);
+export function whenOpenedElsewhere(path) {
+  const channel = new BroadcastChannel(`lsq-site tabs ${ROOT.pathname} ${path}`);
   channel.postMessage("opened");
   return new Promise((resolve) => (channel.onmessage = resolve));
 }

@@ -1,4 +1,6 @@
 // The bar above a notebook: the way back, how far Python has got, and what must be said.
+import { button, html } from "./dom.js";
+import { ROOT } from "./storage.js";
 
 const BUSY_MS = 3000;
 const STALL_MS = 30_000;
@@ -13,25 +15,15 @@ const STATUS = {
   elsewhere: "This notebook is now open in another tab, with all your work.",
 };
 
-export function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
-export const button = (label, onclick, className = "") =>
-  element("button", { onclick, className }, label);
-
-export function showBar(root) {
-  const home = element("a", { href: root }, "‹ Course");
-  const status = element("span", { role: "status" });
-  const detail = element("span"); // apart from the status, so a screen reader does not read each step
-  const progress = element("progress", { ariaLabel: "How far Python has got" });
-  const actions = element("div", { className: "lsq-site-actions" });
-  const notices = element("div", { role: "alert", className: "lsq-site-notices" });
-  const middle = element("p", { className: "lsq-site-status" }, status, " ", detail);
-  const row = element("div", { className: "lsq-site-row" }, home, middle, actions);
-  const node = element("header", { id: "lsq-site" }, row, progress, notices);
+export function showBar() {
+  const home = html("a", { href: ROOT }, "‹ Course");
+  const status = html("span", { role: "status" });
+  const detail = html("span"); // apart from the status, so a screen reader does not read each step
+  const progress = html("progress", { "aria-label": "How far Python has got" });
+  const actions = html("div");
+  const notices = html("div", { role: "alert" });
+  const row = html("nav", {}, home, html("p", "lsq-site-status", status, " ", detail), actions);
+  const node = html("header", { id: "lsq-site" }, row, progress, notices);
   const { dataset } = node;
   let busyTimer, stallTimer;
 
@@ -49,17 +41,16 @@ export function showBar(root) {
   }
 
   /** Adds a notice, unless it is there already. */
-  function tell(words, className = "") {
-    const close = button("OK", () => notice.remove());
-    const notice = element("p", { className }, words, close);
+  function tell(words, className) {
+    const notice = html("p", className, words, button("OK", () => notice.remove()));
     if (!notices.textContent.includes(words)) notices.append(notice);
   }
 
   const href = new URL("site.css", import.meta.url);
-  document.head.append(element("link", { rel: "stylesheet", href }));
+  document.head.append(html("link", { rel: "stylesheet", href }));
   document.body.prepend(node);
   // Jupyter measures its room only when the window changes.
-  new ResizeObserver(() => window.dispatchEvent(new Event("resize"))).observe(node);
+  new ResizeObserver(() => dispatchEvent(new Event("resize"))).observe(node);
   show("opening");
 
   return {

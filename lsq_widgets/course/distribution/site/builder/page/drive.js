@@ -1,4 +1,5 @@
 // The student's own files, in JupyterLite's store, and the course's files, on the site.
+import { ROOT } from "./storage.js";
 
 export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 export const nameOf = (path) => path.split("/").at(-1);
@@ -8,13 +9,8 @@ function bytesOf({ format, content }) {
   return new TextEncoder().encode(format === "json" ? JSON.stringify(content) : content);
 }
 
-export function publishedUrl(course, path) {
-  const quoted = path.split("/").map(encodeURIComponent).join("/");
-  return new URL(`app/files/${quoted}?v=${course.files[path]}`, course.root).href;
-}
-
 export async function fetchPublished(course, path) {
-  const response = await fetch(publishedUrl(course, path));
+  const response = await fetch(ROOT + course.files[path]);
   if (!response.ok) throw new Error(`${path} could not be fetched.`);
   return response;
 }
@@ -65,7 +61,7 @@ export function openDrive(contents, course) {
       return nameOf(copy);
     },
 
-    /** The version of each file that Python can read, by path. */
+    /** The version of each file that Python can read, by path. A course file's is its address. */
     async dataVersions() {
       const versions = new Map(Object.entries(course.files));
       const folders = [""];

@@ -6,11 +6,10 @@
   (window._JUPYTERLAB ??= {})["lsq-site"] = {
     async init(shared) {
       try {
-        const course = await (
-          await fetch(new URL("course.json", root), { cache: "no-cache" })
-        ).json();
-        const { prepare } = await import(new URL(`${course.assets}/plugin.js`, root));
-        plugin = await prepare({ ...course, root }, shared);
+        const reply = await fetch(`${root}course.json`, { cache: "no-cache" });
+        const course = await reply.json();
+        const { prepare } = await import(`${root}${course.assets}/plugin.js`);
+        plugin = await prepare(course, shared);
       } catch {
         // Jupyter would open without the student's files. Its splash screen offers to try again.
         await new Promise(() => {});

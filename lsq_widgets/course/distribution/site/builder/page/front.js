@@ -5,12 +5,11 @@ const QUESTION =
   "Erase all your lessons, homework and files of this course from this browser? " +
   "Download what you need first: this cannot be undone.";
 
-const root = new URL(".", location.href);
 const byId = (id) => document.getElementById(id);
 
 byId("erase").onclick = async () => {
   if (!confirm(QUESTION)) return;
-  byId("erased").textContent = await eraseWork(root).then(
+  byId("erased").textContent = await eraseWork().then(
     () => "Your work is erased from this browser.",
     () => "Not erased yet. Close the course’s other tabs, then press this again.",
   );

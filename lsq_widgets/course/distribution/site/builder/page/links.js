@@ -1,5 +1,5 @@
 // Jupyter knows only the files that the student has. A lesson's text points to the course's too.
-import { folderOf, publishedUrl } from "./drive.js";
+import { ROOT } from "./storage.js";
 
 export const pageOf = (path) => `?${new URLSearchParams({ path })}`;
 
@@ -18,17 +18,17 @@ export function followLinksAndPictures(rendermime, { course, path: notebook }, s
   function handleLink(link, path, ...rest) {
     if (!(path in course.files)) linkHandler.handleLink(link, path, ...rest);
     else if (path in course.pages)
-      saveThenFollow(link, course.root + encodeURI(course.pages[path]), saving);
+      saveThenFollow(link, ROOT + encodeURI(course.pages[path]), saving);
     else if (path.endsWith(".ipynb")) saveThenFollow(link, pageOf(path), saving);
-    else link.href = publishedUrl(course, path);
+    else link.href = ROOT + course.files[path];
   }
   rendermime.linkHandler = { ...linkHandler, handleLink };
 
   const jupyters = resolver.resolveUrl.bind(resolver);
   resolver.resolveUrl = async (url, use) => {
-    const { pathname } = new URL(url, `file:///${folderOf(notebook)}/`);
+    const { pathname } = new URL(url, `file:///${notebook}`);
     const path = decodeURIComponent(pathname.slice(1));
     const isOurs = use?.attribute === "src" && path in course.files;
-    return isOurs ? publishedUrl(course, path) : jupyters(url, use);
+    return isOurs ? ROOT + course.files[path] : jupyters(url, use);
   };
 }

@@ -34,10 +34,11 @@ export function runAsItOpens({ sessionContext, content }, page) {
   const { python, bar } = page;
   let latestRun = 0;
 
-  async function run(afterStop, restarted) {
+  async function run(afterStop, hasKernel = sessionContext.ready) {
     const thisRun = ++latestRun;
     python.openingCell = true;
-    await Promise.all([sessionContext.ready, python.started, restarted]);
+    await hasKernel;
+    await python.started;
     const cells = dueCells(content.widgets, page, afterStop);
     for (const [index, cell] of cells.entries()) {
       if (thisRun !== latestRun) return;
@@ -61,11 +62,9 @@ export function runAsItOpens({ sessionContext, content }, page) {
   showAskedCell(content);
   // A notebook that is not the course's may be anyone's.
   if (page.published) run();
-  return async (afterStop) => {
+  return (afterStop) => {
     bar.show("opening");
-    python.expectStart();
     // The run waits for the new Python, and ends any run that is under way.
-    const restarted = sessionContext.restartKernel();
-    await run(afterStop, restarted);
+    run(afterStop, sessionContext.restartKernel());
   };
 }

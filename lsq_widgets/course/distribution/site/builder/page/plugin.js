@@ -1,13 +1,14 @@
 // Makes JupyterLite's notebook page the course's: set up before Jupyter starts, and joined after.
 
 import { keepSaved, whenOpenedElsewhere } from "./autosave.js";
-import { button, showBar } from "./bar.js";
+import { showBar } from "./bar.js";
+import { button } from "./dom.js";
 import { fetchPublished, openDrive } from "./drive.js";
 import { followLinksAndPictures, saveThenFollow } from "./links.js";
 import { runAsItOpens } from "./opening.js";
 import { kernelSettings, linkToPython } from "./python_link.js";
-import { browserKeepsWork, leaveOnceErased, NOT_KEPT, storageName } from "./storage.js";
-import { download, fileChooser } from "./transfer.js";
+import { browserKeepsWork, DATABASE, leaveOnceErased, NOT_KEPT, ROOT } from "./storage.js";
+import { transferButtons } from "./transfer.js";
 import { bringUpToDate, withoutLiveViews } from "./updating.js";
 
 const KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel";
@@ -22,8 +23,8 @@ export async function prepare(course, shared) {
   const config = JSON.parse(script.textContent);
   const plugins = (config.litePluginSettings ??= {});
   plugins[KERNEL] = { ...plugins[KERNEL], ...kernelSettings(course, path) };
-  config.contentsStorageName = storageName(course.root);
-  if (keeps) leaveOnceErased(course.root);
+  config.contentsStorageName = DATABASE;
+  if (keeps) leaveOnceErased();
   else {
     config.enableMemoryStorage = true;
     for (const store of ["contents", "settings", "workspaces"])
@@ -32,11 +33,11 @@ export async function prepare(course, shared) {
   script.textContent = JSON.stringify(config);
   if (config.notebookPage !== "notebooks" || !path) return [];
 
-  const bar = showBar(course.root);
+  const bar = showBar();
   bar.dataset.kept = keeps;
   if (!keeps) bar.warn(NOT_KEPT);
   // Tabs that store nothing cannot overwrite each other, and Firefox does not let them talk.
-  const openedElsewhere = keeps ? whenOpenedElsewhere(course.root, path) : new Promise(() => {});
+  const openedElsewhere = keeps ? whenOpenedElsewhere(path) : new Promise(() => {});
   const fetching = publishedNotebook(course, path).catch(() => {
     bar.warn("The newest version of this notebook could not be fetched. Reload to try again.");
   });
@@ -78,7 +79,7 @@ function adaptKernel({ factories }, python) {
     const toWidget = kernel.commMsg.bind(kernel);
     kernel.commMsg = async (message) => {
       if (SPREADSHEET_UPLOAD.test(message.content.data.content?.text))
-        await python.load("python-calamine");
+        await kernel.executeRequest({ code: "import python_calamine" });
       return toWidget(message);
     };
     return kernel;
@@ -114,17 +115,14 @@ async function join(commands, panel, page) {
 
   // Asks the browser not to clear the site when its disk runs low. Firefox puts the question.
   if (page.path in course.homework) navigator.storage?.persist?.();
-  saveThenFollow(bar.home, course.root, saving);
+  saveThenFollow(bar.home, ROOT, saving);
   page.restart = runAsItOpens(panel, page);
-  const chooser = fileChooser(page, context, saving);
   bar.actions.append(
     // Not a reload, which would lose the work in a browser that keeps nothing.
     button("Try again", () => page.restart(), "lsq-site-retry"),
     button("■ Stop", () => page.restart(true), "lsq-site-stop"),
     button("Run all", () => commands.execute("notebook:run-all-cells"), "lsq-site-run"),
-    button("Download", () => download(context)),
-    button("Upload", () => chooser.click()),
-    chooser,
+    ...transferButtons(page, context, saving),
   );
 
   await page.openedElsewhere;

@@ -6,7 +6,7 @@ const PYTHON_BYTES = 22e6; // unpacked, and roughly: it only paces the progress 
 
 let hasFailed = false;
 // The kernel talks to the page through the same worker, and ignores messages of this shape.
-const tell = (...message) => self.postMessage({ lsqSite: message });
+const tell = (...message) => postMessage({ lsqSite: message });
 function fail(reason) {
   hasFailed = true;
   tell("show", "failed", 0, `(${reason})`);
@@ -46,20 +46,14 @@ function watchDownloads({ indexURL, packages }) {
 
 /** What the Python package `lsq_site` asks of the browser. */
 function hostFor(pyodide, site) {
-  const mirror = mirrorIn(pyodide.FS);
+  const { receive, sendWritten } = mirrorIn(pyodide.FS, (...file) => tell("written", ...file));
   const has = (name) => name in pyodide.lockfile.packages;
   let folder = pyodide.PATH.dirname(site.env.JPY_SESSION_NAME);
   let onCell;
-  function sendWritten() {
-    const files = mirror.written();
-    if (files.length) tell("written", files);
-  }
   setInterval(sendWritten, MIRROR_MS);
-  self.addEventListener("message", async ({ data: { cell, load } }) => {
+  addEventListener("message", ({ data: { cell, load } }) => {
     if (cell) onCell(cell);
-    if (!load) return;
-    if (has(load)) await pyodide.loadPackage(load);
-    tell("loaded", load);
+    if (load) pyodide.loadPackage(load).then(() => tell("loaded", load));
   });
   return {
     parseJson: JSON.parse,
@@ -69,7 +63,7 @@ function hostFor(pyodide, site) {
       sendWritten();
       tell("cell", id);
       const { files, opening, pictures } = await new Promise((resolve) => (onCell = resolve));
-      mirror.receive(files);
+      receive(files);
       // Not sooner: where the host's headers allow it, the kernel moves to a drive of its own.
       if (folder) {
         pyodide.FS.mkdirTree(folder);

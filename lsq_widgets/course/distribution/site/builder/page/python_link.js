@@ -1,6 +1,6 @@
 // The page's side of its talk with python.js, which runs beside Python in a worker.
 import { changes, HOME } from "./mirror.js";
-import { NOT_SAVED } from "./storage.js";
+import { NOT_SAVED, ROOT } from "./storage.js";
 
 // The kernel installs these one after another unless it is told that they are there. python.js
 // loads them all at once, but for Jedi, which is slow to load and only refines Tab completion.
@@ -14,12 +14,12 @@ const THE_KERNELS = [
   "ipython",
 ];
 
-export function kernelSettings({ root, assets, pyodide, packages, wheels, carriesPython }, path) {
-  const url = (name) => new URL(name, root).href;
+export function kernelSettings({ assets, pyodide, packages, wheels, carriesPython }, path) {
+  const url = (name) => new URL(name, ROOT).href;
   const site = {
     indexURL: url(pyodide),
     packages: [...packages, ...wheels.map(url)],
-    env: { LSQ_SITE: root.pathname, JPY_SESSION_NAME: `${HOME}/${path}` },
+    env: { LSQ_SITE: ROOT.pathname, JPY_SESSION_NAME: `${HOME}/${path}` },
   };
   return {
     pyodideUrl: url(`${assets}/python.js`),
@@ -32,37 +32,28 @@ export function kernelSettings({ root, assets, pyodide, packages, wheels, carrie
 export function linkToPython({ drive, bar, published }) {
   let versions = new Map(); // of the files that Python has
   let queue = Promise.resolve();
-  const loading = new Map(); // by package, what to call once it is loaded
+  const loading = new Set(); // packages
   let worker, onStarted, hasStarted;
   const python = {
     openingCell: null, // the id of the cell that opening.js is running, or true just before
-    mayLackFiles: true,
-    expectStart() {
-      python.started = new Promise((resolve) => (onStarted = resolve));
-    },
     /** Each start of Python has a new worker. */
     listenTo(newWorker) {
       worker = newWorker;
       hasStarted = false;
+      python.started = new Promise((resolve) => (onStarted = resolve));
       bar.show("fetching");
       worker.addEventListener("message", ({ data }) => {
         const [kind, ...values] = data.lsqSite ?? [];
         listeners[kind]?.(...values);
       });
     },
-    load(name) {
-      worker.postMessage({ load: name });
-      return new Promise((resolve) => loading.set(name, resolve));
-    },
   };
   const inTurn = (job) => (queue = queue.then(job).catch(() => bar.warn(NOT_SAVED)));
 
   /** Files go both ways as [path, bytes], with null for one that is gone. */
-  async function store(files) {
-    for (const [path, bytes] of files) {
-      if (bytes) versions.set(path, (await drive.saveFile(path, bytes)).last_modified);
-      else await drive.remove(path).then(() => versions.delete(path));
-    }
+  async function store(path, bytes) {
+    if (bytes) versions.set(path, (await drive.saveFile(path, bytes)).last_modified);
+    else await drive.remove(path).then(() => versions.delete(path));
   }
 
   async function changedFiles() {
@@ -88,15 +79,15 @@ export function linkToPython({ drive, bar, published }) {
   const showIdle = () =>
     hasStarted ? bar.show(python.openingCell ? "running" : "ready") : bar.show("starting", 1);
   const listeners = {
-    written: (files) => inTurn(() => store(files)),
+    written: (path, bytes) => inTurn(() => store(path, bytes)),
     cell: (id) => inTurn(() => beforeCell(id)),
     show: bar.show,
     fetched: showIdle,
-    missing: (name) => loading.has(name) || python.load(name).then(python.onPackage),
-    loaded(name) {
-      loading.get(name)?.();
-      loading.delete(name);
+    missing(load) {
+      loading.add(load);
+      worker.postMessage({ load });
     },
+    loaded: (name) => loading.delete(name) && python.onPackage(),
     started() {
       versions.clear();
       python.mayLackFiles = true;
@@ -104,11 +95,10 @@ export function linkToPython({ drive, bar, published }) {
       showIdle();
       onStarted();
       // These were asked for before Try again was pressed.
-      for (const load of loading.keys()) worker.postMessage({ load });
+      loading.forEach(listeners.missing);
     },
   };
   // Another tab may have added a file.
-  window.addEventListener("focus", () => (python.mayLackFiles = true));
-  python.expectStart();
+  addEventListener("focus", () => (python.mayLackFiles = true));
   return python;
 }

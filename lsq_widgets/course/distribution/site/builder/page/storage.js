@@ -7,7 +7,11 @@ export const NOT_KEPT =
 export const NOT_SAVED =
   "The browser could not save your latest work. Press Download now to keep it.";
 
-export const storageName = (root) => `lsq-site ${root.pathname}`;
+/** The site's address. */
+export const ROOT = new URL("..", import.meta.url);
+export const DATABASE = `lsq-site ${ROOT.pathname}`;
+// This key's value changes at each erasure, which is how other tabs learn of one.
+const ERASED = `lsq-site erased ${ROOT.pathname}`;
 
 const finished = (request) =>
   new Promise((resolve, reject) => {
@@ -27,27 +31,24 @@ export async function browserKeepsWork() {
   }
 }
 
-// Its value changes at each erasure, which is how other tabs learn of one.
-const erasedKey = (root) => `lsq-site erased ${root.pathname}`;
-
 /** Rejects if another tab holds on to the files. */
-export async function eraseWork(root) {
+export async function eraseWork() {
   for (const key of Object.keys(localStorage))
-    if (key.startsWith(`lsq_widgets:${root.pathname}:`)) localStorage.removeItem(key);
-  localStorage.setItem(erasedKey(root), Date.now());
-  await finished(indexedDB.deleteDatabase(storageName(root)));
+    if (key.startsWith(`lsq_widgets:${ROOT.pathname}:`)) localStorage.removeItem(key);
+  localStorage.setItem(ERASED, Date.now());
+  await finished(indexedDB.deleteDatabase(DATABASE));
 }
 
 /** Once the work is erased in any tab, this one stores no more, and goes to the front page. */
-export function leaveOnceErased(root) {
-  const atOpening = localStorage.getItem(erasedKey(root));
+export function leaveOnceErased() {
+  const atOpening = localStorage.getItem(ERASED);
   function leave(event) {
-    if (localStorage.getItem(erasedKey(root)) === atOpening) return;
+    if (localStorage.getItem(ERASED) === atOpening) return;
     // Jupyter would ask whether to stay, and it and the widgets would save on the way out.
     event.stopImmediatePropagation();
     Storage.prototype.setItem = IDBDatabase.prototype.transaction = null;
     document.body.replaceChildren();
-    if (event.type !== "beforeunload") location.replace(root);
+    if (event.type !== "beforeunload") location.replace(ROOT);
   }
   // A tab that was asleep, or that Back returns to, has missed the storage event.
   for (const kind of ["storage", "resume", "pageshow", "visibilitychange", "beforeunload"])

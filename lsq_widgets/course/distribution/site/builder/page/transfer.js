@@ -1,14 +1,8 @@
 // The bar's Download and Upload.
-import { element } from "./bar.js";
+import { button, download, html } from "./dom.js";
 import { folderOf, nameOf } from "./drive.js";
 import { pageOf } from "./links.js";
 import { bringUpToDate, publishedIds, withoutLiveViews } from "./updating.js";
-
-export function download(context) {
-  const text = JSON.stringify(withoutLiveViews(context.model.toJSON()), null, 1);
-  const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
-  element("a", { href, download: nameOf(context.path) }).click();
-}
 
 /** It may be anyone's, so the scripts in its outputs must not run. */
 async function readNotebook(file) {
@@ -49,14 +43,18 @@ async function upload(file, { drive, path, published, python, bar, restart }, { 
   location.assign(pageOf(target));
 }
 
-/** A hidden file input, for the Upload button to click. */
-export function fileChooser(page, context, saving) {
-  const chooser = element("input", { type: "file", hidden: true });
+/** The two buttons, and the hidden file input that Upload clicks. */
+export function transferButtons(page, context, saving) {
+  const chooser = html("input", { type: "file", hidden: true });
   chooser.onchange = async () => {
     await upload(chooser.files[0], page, context, saving).catch((error) =>
       page.bar.warn(`The upload failed, and your notebook is unchanged. ${error.message}`),
     );
     chooser.value = "";
   };
-  return chooser;
+  function save() {
+    const text = JSON.stringify(withoutLiveViews(context.model.toJSON()), null, 1);
+    download(nameOf(context.path), text, "application/x-ipynb+json");
+  }
+  return [button("Download", save), button("Upload", () => chooser.click()), chooser];
 }

@@ -1,0 +1,2 @@
+// build.py puts the widgets' own file in this one's place.
+export * from "../../../../../widgets/core/js/dom.js";
