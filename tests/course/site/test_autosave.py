@@ -250,6 +250,20 @@ def test_work_outlives_the_browser_and_a_new_edition(
         assert "lsq-site /physics/" not in str(left) and "lsq_widgets:/physics/" not in str(left)
 
 
+def test_a_tab_leaves_as_soon_as_its_database_is_erased(playwright, host, tmp_path):
+    """Word through localStorage can come later, when the tab has stored the work again."""
+    site = f"{host}/chemistry/"
+    with browsing(playwright, tmp_path) as page:
+        open_notebook(page, site, LESSON)
+        saved(page)
+        front = page.context.new_page()
+        front.goto(site)
+        write(cell(page, "scratch = 1"), "scratch = 2")
+        front.evaluate("void indexedDB.deleteDatabase('lsq-site /chemistry/')")
+        expect(page).to_have_url(site, timeout=PATIENCE_MS)
+        assert "lsq-site /chemistry/" not in str(front.evaluate("indexedDB.databases()"))
+
+
 def test_a_browser_that_keeps_nothing_and_a_python_that_never_comes(
     playwright, course, www, host, tmp_path
 ):

@@ -42,8 +42,10 @@ export async function eraseWork() {
 /** Once the work is erased in any tab, this one stores no more, and goes to the front page. */
 export function leaveOnceErased() {
   const atOpening = localStorage.getItem(ERASED);
+  let isErased = false;
   function leave(event) {
-    if (localStorage.getItem(ERASED) === atOpening) return;
+    isErased ||= event.newVersion === null || localStorage.getItem(ERASED) !== atOpening;
+    if (!isErased) return;
     // Jupyter would ask whether to stay, and it and the widgets would save on the way out.
     event.stopImmediatePropagation();
     Storage.prototype.setItem = IDBDatabase.prototype.transaction = null;
@@ -53,4 +55,10 @@ export function leaveOnceErased() {
   // A tab that was asleep, or that Back returns to, has missed the storage event.
   for (const kind of ["storage", "resume", "pageshow", "visibilitychange", "beforeunload"])
     addEventListener(kind, leave, true);
+  // A busy tab may lose the database before that event comes, and Jupyter would make it again.
+  const { transaction } = IDBDatabase.prototype;
+  IDBDatabase.prototype.transaction = function (...details) {
+    this.addEventListener("versionchange", leave);
+    return transaction.apply(this, details);
+  };
 }
