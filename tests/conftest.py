@@ -15,7 +15,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The slowest files go first, so that both workers finish together."""
+    """The slowest files go first, so that the workers finish together."""
     rank = {}
     for item in items:
         uses_browser = "browser" in item.path.parts

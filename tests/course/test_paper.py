@@ -101,6 +101,10 @@ def test_a_shipped_homework_goes_on_paper(name, tmp_path):
 @pytest.mark.slow
 def test_keys_never_enter_the_student_edition(tmp_path):
     assert lsq("init", tmp_path / "course").exit_code == 0
+    # Publishing runs every lesson, and one is enough here.
+    for path in (tmp_path / "course/notebooks").glob("0[2-8]_*.ipynb"):
+        path.unlink()
+    (tmp_path / "course/notebooks/revision.py").unlink()
     with chdir(tmp_path / "course"):
         assert "new-homework" in lsq("paper", "hw9").output
         assert lsq("paper", "hw1", "--versions", "2").exit_code == 0
