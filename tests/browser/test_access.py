@@ -67,7 +67,7 @@ def sticking_out(widget):
     )
 
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
+@pytest.mark.parametrize("app", ["lab", pytest.param("notebook", marks=pytest.mark.long)])
 def test_both_themes_pass_axe_and_everything_fits_a_small_screen(page, server, app):
     notebook, widgets = open_every_widget(page, server, app)
     for theme, light in [("Dark", "false"), ("Light", "true")]:
@@ -84,7 +84,7 @@ def test_both_themes_pass_axe_and_everything_fits_a_small_screen(page, server, a
     server.forget()
 
 
-@pytest.mark.parametrize("app", ["lab", "notebook"])
+@pytest.mark.parametrize("app", ["lab", pytest.param("notebook", marks=pytest.mark.long)])
 def test_a_finger_drags_a_point_and_answers_the_quiz_on_a_phone(new_page, server, app):
     page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
     path = server.write(

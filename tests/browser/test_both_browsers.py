@@ -31,6 +31,7 @@ def type_into(tab, label, text):
     tab.type(text)
 
 
+@pytest.mark.long
 def test_all_of_lecture_24_is_live_after_each_reload(tabs, server):
     path = f"notebooks/{uuid.uuid4().hex}.ipynb"
     shutil.copy(server.folder / "notebooks/01_least_squares_line.ipynb", server.folder / path)

@@ -145,6 +145,7 @@ class Keyboard:
         settled(widget)
 
 
+@pytest.mark.long
 def test_the_lecture_by_keyboard_alone(lecture):
     page, keys = lecture.page, Keyboard(lecture.page)
     cells = page.locator(".jp-Notebook .jp-Cell")

@@ -282,6 +282,7 @@ def test_a_first_lessons_table_keeps_to_x_and_y(widgets):
     expect(widget.get_by_role("combobox")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_the_largest_table_can_be_edited_and_a_larger_one_is_refused(notebook, widgets):
     widget = widgets["largest"]
     # The notes take the file, and the table sent back, past the server's 10 MB for one message.

@@ -73,7 +73,13 @@ def accidents(lines, begin, end, chance):
     yield both_lost, False
 
 
-@pytest.mark.parametrize("name", homework_sources(edition_root()))
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[] if name == "hw2" else pytest.mark.long)
+        for name in homework_sources(edition_root())
+    ],
+)
 @pytest.mark.slow
 def test_no_accident_to_a_marker_of_the_shipped_homework_lets_a_secret_out(tmp_path, name):
     course, chance = tmp_path / "course", random.Random(name)

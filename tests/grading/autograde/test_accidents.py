@@ -641,7 +641,7 @@ def function_finished_after_their_check_last_failed(notebook):
     as_run(cell(notebook, "p9_answer"), 2)
 
 
-@pytest.fixture(scope="module", params=["native", "portable"])
+@pytest.fixture(scope="module", params=["native", pytest.param("portable", marks=pytest.mark.long)])
 def pyodide(request, tmp_path_factory):
     return pyodide_for_tests(tmp_path_factory) if request.param == "portable" else None
 

@@ -40,7 +40,9 @@ def hand_in(room, name, notebooks):
         write_folder(room.root / "submitted" / student / name, files)
 
 
-@pytest.mark.parametrize(("name", "full"), [("hw1", 26), ("hw2", 21)])
+@pytest.mark.parametrize(
+    ("name", "full"), [("hw1", 26), pytest.param("hw2", 21, marks=pytest.mark.long)]
+)
 def test_both_routes_give_clean_work_the_same_scores(tmp_path, name, full):
     plain, ours = Classroom(tmp_path / "plain"), Classroom(tmp_path / "ours")
     nbgrader(plain, "generate_assignment", name)
