@@ -26,9 +26,9 @@ def activities_of(cell: NotebookNode) -> Iterator[Activity]:
     tags = dict(
         tag.lower().replace(" ", "").partition("=")[::2] for tag in cell.metadata.get("tags", [])
     )
-    # A folded answer in the same cell must not reach the phones.
-    prompt, _, folded = cell.source.partition("<details")
-    answer = typeset(folded.partition("</summary>")[2].replace("</details>", ""))
+    # Neither the author's comments nor a folded answer in the same cell may reach the phones.
+    prompt, _, folded = re.sub(r"(?s)<!--.*?-->", "", cell.source).partition("<details")
+    answer = typeset(re.sub(r"(?s)^.*?>(.*</summary>)?|</details>", "", folded))
     if cell.cell_type == "code" and tags.keys() & {"vote", "guess"}:
         raise DataError("The tags vote and guess belong on the text cell that asks the question.")
     if "vote" in tags:

@@ -54,6 +54,13 @@ def test_a_slip_in_a_tag_is_explained(source, tag, message):
         from_text(source, tag)
 
 
+def test_a_comment_reaches_neither_phones_nor_projector():
+    source = "Which? <!-- Most\nsay A. -->\n\n- A\n- B <!-- right -->"
+    [vote] = from_text(f"{source}\n\n<details>\n\nB rises.\n</details>", "vote=2")
+    assert (vote.question, vote.headings) == ("<p>Which?</p>\n", ["A", "B"])
+    assert vote.solution == "<p>B rises.</p>\n"
+
+
 def test_code_is_never_taken_for_a_question():
     with pytest.raises(DataError, match="text cell"):
         list(activities_of(new_code_cell("secret = 1", metadata={"tags": ["guess"]})))

@@ -97,6 +97,58 @@ def test_what_the_lesson_folds_away_stays_folded(tmp_path):
     assert re.findall(">(one|two|three|four)<", open_to_view) == ["one"]
 
 
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<!-- The answer is 42. -->",
+        "Guess. <!-- The answer\nis 42. -->",
+        "<details>\n\n42\n\n</details>",
+        '<details class="answer"><summary><b>Answer</b></summary>42</details>',
+        "<div>\n<DETAILS><SUMMARY>Answer</SUMMARY>42</DETAILS>\n</div>",
+    ],
+)
+def test_what_jupyter_hides_in_a_text_cell_is_hidden(hidden, tmp_path):
+    page = body(page_of(tmp_path, new_markdown_cell(hidden, id="a")))
+    assert "42" not in re.sub("(?s)<details>.*?</details>", "", page)
+    assert ("42" in page) == ("<!--" not in hidden)
+
+
+def test_a_text_cell_reads_as_in_jupyter(tmp_path):
+    text = "CO<sub>2</sub><br>if x<y and y>z\n\n\\begin{align}a &= b\\end{align}"
+    page = body(page_of(tmp_path, new_markdown_cell(text)))
+    assert "CO<sub>2</sub><br>if x&lt;y and y&gt;z" in page
+    assert "<mtable" in page and "begin{" not in page
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        "![own.png](own.png)",
+        '<center><img src="own.png" alt="own.png" width=200></center>',
+        "![own.png][figure]\n\n[figure]: own.png",
+        "[![own.png](own.png)](own.png)",
+        "![own.png](attachment:pasted.png)",
+    ],
+)
+def test_a_picture_is_inside_the_page_however_it_is_written(picture, tmp_path):
+    put(tmp_path / "notebooks/own.png", b"own")
+    put(tmp_path / "course.toml", '[files]\ninclude = ["notebooks/own.png"]')
+    pasted = {"pasted.png": {"image/png": "b3\ndu"}, "deleted.png": {"image/png": "QUJD"}}
+    page = body(page_of(tmp_path, new_markdown_cell(picture, attachments=pasted)))
+    assert re.findall("<img[^>]*>", page) == [
+        '<img alt="own.png" src="data:image/png;base64,b3du">'
+    ]
+
+
+@pytest.mark.parametrize(
+    "link", ['<a href="next.ipynb">next.ipynb</a>', "[next.ipynb][1]\n\n[1]: next.ipynb"]
+)
+def test_a_link_leads_to_the_page_however_it_is_written(link, tmp_path):
+    write_notebook(tmp_path / "notebooks/next.ipynb", new_markdown_cell("# Next"))
+    page = body(page_of(tmp_path, new_markdown_cell(link)))
+    assert re.findall('<a href="(.*?)".*?>(.*?)</a>', page) == [("next.html", "next.ipynb")]
+
+
 def test_links_lead_from_a_page_in_a_folder(tmp_path):
     write_notebook(tmp_path / "notebooks/next.ipynb", new_markdown_cell("# Next"))
     put(tmp_path / "notebooks/my data.csv", "1,2")

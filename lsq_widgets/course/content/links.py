@@ -23,11 +23,16 @@ _ELSEWHERE = re.compile(r"(?!attachment:)[A-Za-z][A-Za-z0-9+.-]+:|//")
 
 
 class Link(NamedTuple):
-    """A link within the course. `written` is all of it, as the cell has it."""
+    """A link within the course. `written` is all of it, and has the `target` from place `at` on."""
 
     written: str
     text: str
     target: str
+    at: int
+
+    def pointing_to(self, target: str) -> str:
+        """The link as it is written, with another target."""
+        return self.written[: self.at] + target + self.written[self.at + len(self.target) :]
 
     @property
     def is_plain(self) -> bool:
@@ -57,7 +62,8 @@ def address(file: str, origin: str) -> str:
 
 
 def _link(match: re.Match[str]) -> Link | None:
-    target = next(filter(None, match.group("angled", "bare", "defined", "href", "src")), "")
-    if not target or _ELSEWHERE.match(target):
-        return None
-    return Link(match[0], match["text"] or match["inner"] or "", target)
+    for form in ("angled", "bare", "defined", "href", "src"):
+        if (target := match[form]) and not _ELSEWHERE.match(target):
+            text = match["text"] or match["inner"] or ""
+            return Link(match[0], text, target, match.start(form) - match.start())
+    return None

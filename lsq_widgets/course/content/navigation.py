@@ -79,8 +79,8 @@ class Navigation:
             return link.text + (" (handed out separately)" if is_withheld else "")
         written = link.written
         if file != was:
-            target = address(file, origin) + "".join(link.target.partition("#")[1:])
-            written = target.join(written.rsplit(link.target, 1))
+            anchor = "".join(link.target.partition("#")[1:])
+            written = link.pointing_to(address(file, origin) + anchor)
         if is_lesson and link.text and link.text == self.shipped.get(was):
             written = written.replace(link.text, self._title(file), 1)
         return written

@@ -6,7 +6,7 @@ the mathematics back. Pictures take the same way round the cleaner.
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape, unescape
 from urllib.parse import unquote
 
@@ -35,10 +35,12 @@ _MACRO = re.compile(
 )
 _TAG = re.compile(r"""</?([A-Za-z][\w-]*+)(?:[^<>"']|"[^"]*"|'[^']*')*+>""")
 _SOURCE = re.compile(r"""\ssrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
+_DESCRIPTION = re.compile(r'\salt="([^"]*)"')
 _ASIDE = re.compile("\ue000\\d+\ue001")
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 _TAGS = (nh3.ALLOWED_TAGS | {"font", "big", "tfoot"}) - {"img", "area", "map", "nav"}
-_CLEANER = nh3.Cleaner(
+_cleaner = partial(
+    nh3.Cleaner,
     tags=_TAGS,
     attributes={
         "*": {"style", "align"},
@@ -49,8 +51,9 @@ _CLEANER = nh3.Cleaner(
     },
     filter_style_properties={"color", "text-align", "text-decoration", "font-weight", "font-style"},
     url_schemes={"http", "https", "mailto"},
-    url_relative="deny",
 )
+_CLEANER = _cleaner(url_relative="deny")
+_CLEANER_FOR_A_SITE = _cleaner(url_relative="pass_through")
 
 
 def prose(text: str, attachments: Attachments | None = None) -> Markup:
@@ -58,6 +61,11 @@ def prose(text: str, attachments: Attachments | None = None) -> Markup:
     if attachments or len(text) > _LONGEST_TYPESET:
         return _Page(attachments or {}).render(text)
     return _prose_alone(text)
+
+
+def lesson_prose(text: str) -> Markup:
+    """For a page of the course's site, where a link may lead to another of its files."""
+    return _Page({}).render(text, _CLEANER_FOR_A_SITE)
 
 
 def as_typed(text: str) -> str:
@@ -79,13 +87,13 @@ class _Page:
         self.macros: dict[str, str] = {}
         self.expanded = 0
 
-    def render(self, text: str) -> Markup:
+    def render(self, text: str, cleaner: nh3.Cleaner = _CLEANER) -> Markup:
         text = _EMBEDDED.sub(self._attach, text.replace("\r\n", "\n"))
         if len(text) > _LONGEST_TYPESET:
             html = f'<pre style="white-space: pre-wrap">{escape(text)}</pre>'
         else:
             html = _PARSER.render("".join(self._without_mathematics(text)))
-            html = "".join(self._put_back(_CLEANER.clean(_TAG.sub(self._shown_tag, html))))
+            html = "".join(self._put_back(cleaner.clean(_TAG.sub(self._shown_tag, html))))
         return Markup(html + "".join(map(self._picture, list(self.pictures))))
 
     def _shown_tag(self, tag: re.Match[str]) -> str:
@@ -93,7 +101,8 @@ class _Page:
         if tag[1].lower() == "img" and (found := _SOURCE.search(tag[0])):
             source = unescape("".join(found.groups("")))
             name = source.removeprefix("attachment:").removeprefix("./")
-            picture = self._picture(name if name in self.pictures else unquote(name))
+            description = unescape("".join(_DESCRIPTION.findall(tag[0])))
+            picture = self._picture(name if name in self.pictures else unquote(name), description)
             return self._set_aside(source, picture)
         return tag[0] if tag[1].lower() in _TAGS else escape(tag[0])
 
@@ -102,11 +111,12 @@ class _Page:
         self.pictures[name] = {embedded[1]: embedded[2]}
         return name
 
-    def _picture(self, name: str) -> str:
+    def _picture(self, name: str, description: str = "") -> str:
         """Each is drawn once, so that a short text cannot make a huge page."""
         for kind, data in self.pictures.pop(name, {}).items():
             if kind in PICTURE_TYPES:
-                return f'<img alt="A picture" src="data:{kind};base64,{escape(data)}">'
+                alt = escape(description or "A picture")
+                return f'<img alt="{alt}" src="data:{kind};base64,{escape(data)}">'
         return f"<em>[A picture that cannot be shown here: {escape(name[:200])}]</em>"
 
     def _set_aside(self, source: str, html: str) -> str:

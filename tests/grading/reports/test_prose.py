@@ -91,7 +91,8 @@ def test_what_only_looks_like_a_tag_stays_on_view():
 def test_a_picture_stands_in_its_place(picture):
     name = "my proof.png" if "proof" in picture else "image.png"
     attachments = {} if "data:" in picture else {name: PICTURE}
-    assert prose(f"Before {picture} after", attachments) == f"<p>Before {SHOWN} after</p>\n"
+    shown = SHOWN.replace("A picture", name) if picture.startswith(f"![{name}]") else SHOWN
+    assert prose(f"Before {picture} after", attachments) == f"<p>Before {shown} after</p>\n"
 
 
 def test_no_picture_is_lost_fetched_or_multiplied():

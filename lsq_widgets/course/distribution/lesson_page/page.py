@@ -14,6 +14,7 @@ from urllib.parse import quote, unquote
 from nbformat import NotebookNode
 
 from lsq_widgets.display.typeset import typeset
+from lsq_widgets.grading.reports.prose import PICTURE_TYPES, lesson_prose
 from lsq_widgets.widgets.core.assets import page_head, script_data
 from lsq_widgets.widgets.core.widget import Json
 from lsq_widgets.widgets.reopening import WIDGET_VIEW
@@ -26,16 +27,10 @@ from .running import STATE, cells_after_run
 
 _STYLE, _SCRIPT = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".css", ".js"))
 _HEAD = f'<script type="module">{_SCRIPT}</script>'
-_ANSWER = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
-_PICTURE = "\ue000"  # a private character, which holds a picture's place while text is typeset
 
 
 def _folded(summary: str, body: str) -> str:
     return f"<details><summary>{escape(summary)}</summary>{body}</details>"
-
-
-def _image(kind: str, data: str, description: str) -> str:
-    return f'<img src="data:{escape(kind)};base64,{escape(data)}" alt="{escape(description)}">'
 
 
 def _on_site(file: str, lesson: str) -> str:
@@ -45,35 +40,33 @@ def _on_site(file: str, lesson: str) -> str:
 
 
 def _prose(cell: NotebookNode, lesson: str, handout: Handout) -> str:
-    pictures: list[str] = []
+    """A text cell as Jupyter shows it, with its pictures inside it. Links lead to the site."""
 
     def for_the_page(link: Link) -> str:
-        file = link.file(lesson)
+        file, text = link.file(lesson), replace_links(link.text, for_the_page)
         if picture := _picture(link, cell, handout.files.get(file)):
-            pictures.append(picture)
-            return f"{_PICTURE}{len(pictures) - 1}{_PICTURE}"
-        text = replace_links(link.text, for_the_page)
-        if file == lesson or file not in handout.files or not text:
+            return link.pointing_to(picture)
+        if file == lesson or file not in handout.files:
             return text
+        target = _on_site(file, lesson)
         if file in handout.lessons:
-            return f"[{text}]({address(page_name(file), page_name(lesson))})"
-        return f"[{text}]({_on_site(file, lesson)})"
+            target = address(page_name(file), page_name(lesson))
+        # A picture may be a link's text.
+        return link.pointing_to(target).replace(link.text, text, 1)
 
-    text, *rest = _ANSWER.split(replace_links(cell.source, for_the_page))
-    page = typeset(text)
-    for summary, answer, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        page += _folded(summary, typeset(answer)) + typeset(after)
-    return re.sub(rf"{_PICTURE}(\d+){_PICTURE}", lambda found: pictures[int(found[1])], page)
+    return lesson_prose(replace_links(cell.source, for_the_page)).strip()
 
 
 def _picture(link: Link, cell: NotebookNode, content: bytes | None) -> str:
+    """An address that holds the whole picture, or "" if the link shows no picture."""
     pasted = cell.get("attachments", {}).get(unquote(link.target).removeprefix("attachment:"), {})
     for kind, data in pasted.items():
-        return _image(kind, data, link.text)
-    kind = mimetypes.guess_type(link.target)[0] or ""
-    if content is None or not kind.startswith("image/"):
-        return ""
-    return _image(kind, base64.b64encode(content).decode(), link.text)
+        return f"data:{kind};base64,{''.join(data.split())}"
+    kind = mimetypes.guess_type(link.target)[0]
+    # A link with words of its own leads to the picture's file instead.
+    if content and kind in PICTURE_TYPES and (link.written.startswith("!") or not link.text):
+        return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+    return ""
 
 
 def _printed_quiz(quiz: Json) -> str:
@@ -101,7 +94,8 @@ def _stored(output: Json) -> str:
     data = output.get("data", {})
     for kind in ("image/png", "image/jpeg"):
         if kind in data:
-            return _image(kind, data[kind], data.get("text/plain", ""))
+            description = escape(data.get("text/plain", ""))
+            return f'<img src="data:{kind};base64,{escape(data[kind])}" alt="{description}">'
     if markdown := data.get("text/markdown") or data.get("text/latex"):
         return typeset(markdown)
     if "ename" in output:

@@ -1,1 +1,1 @@
-"""The static site, whose Python runs in the browser. publishing/site.py writes it."""
+"""The static site, whose Python runs in the browser. publishing/publish.py writes it."""
