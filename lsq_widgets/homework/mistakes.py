@@ -57,7 +57,7 @@ THROUGH_ORIGIN = Mistake(
     "Σxy/Σx² is the slope only of a line that has no intercept.",
 )
 END_POINTS_JOINED = Mistake(
-    "joined the first and last points", "residuals", "Least squares gives every point a say."
+    "joined the first and last points", "residuals", "Least squares uses every point."
 )
 RATIO_OF_SUMS = Mistake(
     "used Σy/Σx for the slope", "line formulas", "The slope is (nΣxy − ΣxΣy)/(nΣx² − (Σx)²)."
@@ -70,7 +70,7 @@ N_LEFT_OUT = Mistake(
 INTERCEPT_SIGN = Mistake(
     "used ȳ + b·x̄ for the intercept",
     "line formulas",
-    "The intercept is ȳ minus b·x̄; mind b's own sign.",
+    "The intercept is ȳ minus b·x̄. Take care if b is negative.",
 )
 SLOPE_SIGN = Mistake(
     "gave the slope the wrong sign",
@@ -84,7 +84,7 @@ ROUNDED_EARLY = Mistake(
 )
 TOO_FEW_DIGITS = Mistake("kept too few digits", "rounding", "You are close: give more of them.")
 POWER_OF_TEN = Mistake(
-    "were out by a power of ten", "", "Mind the decimal point, and the unit that was asked for."
+    "were out by a power of ten", "", "Check the decimal point, and the unit that was asked for."
 )
 
 # Using the line
@@ -120,7 +120,7 @@ ONLY_Y_LOGGED = Mistake(
 FITTED_DIRECTLY = Mistake(
     "fitted the curve directly instead of by logarithms",
     "fitting by logarithms",
-    "That is a sound method, but not the one that this problem asks for.",
+    "That is a valid method, but not the one that this problem asks for.",
 )
 
 # Error bars
@@ -149,7 +149,7 @@ NOT_SQUARED = Mistake(
 REDUCED_CHI_SQUARED = Mistake(
     "gave the reduced χ² for χ²",
     "goodness of fit",
-    "χ² is the plain sum, with nothing divided out.",
+    "χ² is the plain sum. Do not divide it by the degrees of freedom.",
 )
 DEGREES_MISCOUNTED = Mistake(
     "miscounted the degrees of freedom",
@@ -164,7 +164,7 @@ WRONG_TAIL = Mistake(
 P_MISREAD = Mistake(
     "misread the p-value",
     "goodness of fit",
-    "p is how often a right model with honest error bars would scatter this much or more.",
+    "p is the chance of this much scatter or more, if the model and the error bars are right.",
 )
 
 # Intervals and calibration
@@ -199,7 +199,7 @@ READ_FORWARDS = Mistake(
 INTERCEPT_NOT_TAKEN_OFF = Mistake(
     "did not subtract the intercept",
     "calibration",
-    "Take a from the reading, then divide by b.",
+    "Subtract a from the reading, then divide by b.",
 )
 BRACKETS_LEFT_OUT = Mistake(
     "left out the brackets round y − a", "calibration", "Python divides before it subtracts."
@@ -266,10 +266,10 @@ CORRECTION_LEFT_OUT = Mistake(
 EXACT_RHO = Mistake(
     "gave the exact ρ, which is Pearson's r of the ranks",
     "tied ranks",
-    "That is sound, but this box asks for the shortcut with T, as examinations do.",
+    "That is also valid, but this box asks for the shortcut with T, as examinations do.",
 )
 D_NOT_SQUARED = Mistake(
-    "did not square d", "rank differences", "d is one rank less the other, and d² is d times d."
+    "did not square d", "rank differences", "d is one rank minus the other, and d² is d times d."
 )
 NOT_TAKEN_FROM_ONE = Mistake(
     "left out the 1 in front", "rank differences", "The shortcut subtracts its fraction from 1."

@@ -64,7 +64,7 @@ class Question:
                 )
             if call(self.keep, numbers | drawn):
                 return numbers | drawn
-        raise QuestionError(f"`keep` refused {_MOST_DRAWS} draws in a row. Ask for less.")
+        raise QuestionError(f"`keep` refused {_MOST_DRAWS} draws in a row. Let it accept more.")
 
     def version(self, roll_number: object = None, **more: Any) -> Version:
         """The question as one student gets it. `more` is passed on to `Version`."""

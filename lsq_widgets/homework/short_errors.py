@@ -22,7 +22,7 @@ _ADVICE = {
         'ROLL_NUMBER = "AB123", and run that cell.'
     ),
     r"(?i)= *(\w)\b *(#.*)?\nNameError: name '\1' ": (
-        'A letter that you choose needs quotes round it, like "A".'
+        'A letter that you choose needs quotes around it, like "A".'
     ),
     r"NameError: name '(true|false)'": "Python spells True and False with a capital letter.",
     r"NameError": (

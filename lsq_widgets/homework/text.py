@@ -25,7 +25,7 @@ def tidied(text: str) -> str:
     """An author's text, without the indent that it has in their file."""
     if _ESCAPED.search(text):
         raise QuestionError(
-            f"Python has swallowed a backslash in {text[:60]!r}. Put r before the quotes of a "
+            f"Python has misread a backslash in {text[:60]!r}. Put r before the quotes of a "
             'text that has LaTeX in it: r"$\\frac{1}{2}$".'
         )
     return cleandoc(text)

@@ -70,7 +70,7 @@ def typed_roll_numbers(cells: Sequence[Code]) -> list[str]:
 
 def why_unknown(name: str) -> str:
     if len(name) == 1 and name.isupper():
-        return f'{name} has no value. A letter that you choose needs quotes round it: "{name}".'
+        return f'{name} has no value. A letter that you choose needs quotes around it: "{name}".'
     return f"{name} has no value: no cell sets it. Its spelling may be wrong."
 
 

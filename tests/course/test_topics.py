@@ -89,7 +89,7 @@ def test_what_was_dropped_is_not_cited(course, tmp_path, monkeypatch, dropped):
     if dropped == "lesson":
         (course / LECTURE).unlink()
     for hint in hints_in_students_hands(course, tmp_path / "student", monkeypatch):
-        assert hint.endswith("mind b's own sign.")
+        assert hint.endswith("Take care if b is negative.")
 
 
 def write_own_lesson(course, claimed):

@@ -101,7 +101,8 @@ def chi_squared_through_origin(x: Column, y: Column, sigma: Column) -> Expected:
             (mistakes.DEGREES_MISCOUNTED, {DOF: fit.dof - 1}),
             (mistakes.INTERCEPT_FITTED, {"χ²": free.chi_squared, DOF: free.dof}),
         ],
-        f"{total.advice} The degrees of freedom are the readings less the fitted parameters.",
+        f"{total.advice} The degrees of freedom are the number of readings minus "
+        "the number of fitted parameters.",
         ONE_PERCENT,
         counts={DOF},
         places={"χ²": 2},

@@ -120,7 +120,7 @@ def line_from_sums(s: Sums, *more: Slip) -> Expected:
     return expect(
         {"a": intercept, "b": slope},
         "Find b = (nΣxy − ΣxΣy)/(nΣx² − (Σx)²) first, and then a = ȳ − b·x̄. "
-        "In Python, put brackets round the whole numerator and the whole denominator.",
+        "In Python, put brackets around the whole numerator and the whole denominator.",
         *more,
         (mistakes.A_B_SWAPPED, slope, intercept),
         (mistakes.INTERCEPT_SIGN, s.intercept_for(-slope), slope),
@@ -196,7 +196,7 @@ def _residual(x: Column, y: Column, point: Real, a: Real, b: Real) -> Expected:
     observed, fitted = exact(y)[exact(x).index(at)], a + b * at
     return expect(
         {"the residual": observed - fitted},
-        "A residual is the point's y, less what the line predicts for its x.",
+        "A residual is the point's y minus what the line predicts for its x.",
         (mistakes.RESIDUAL_SIGN, fitted - observed),
         (mistakes.FITTED_FOR_RESIDUAL, fitted),
         scale={"the residual": spread(y)},

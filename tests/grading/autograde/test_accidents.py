@@ -720,7 +720,7 @@ def test_a_mistake_is_named(results):
 @pytest.mark.parametrize(
     ("student", "part", "words"),
     [
-        ("choice_without_quotes", "p3_meaning", ["choice3 = B", 'quotes round it: "B"']),
+        ("choice_without_quotes", "p3_meaning", ["choice3 = B", 'quotes around it: "B"']),
         ("blank_left_in", "p1_prediction", ["prediction1 = a1 + b1 * 7", "a1 was still blank"]),
         ("unreadable_cell", "p2_line", ["could not read", "a2 = 40 marks"]),
         ("two_wrong_values", "p3_costs", ["cost per stool", "fixed cost"]),
