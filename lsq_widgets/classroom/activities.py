@@ -9,7 +9,7 @@ import numpy as np
 from ..data.pairs import Floats
 from ..display.typeset import typeset
 from ..fitting import fit_line, format_number
-from ..widgets.core.plots import axis, axis_around, mark, plot
+from ..widgets.core.plots import axis, axis_around, contours, mark, plot
 from ..widgets.core.widget import Json
 from ..widgets.intervals.widget import TRUE_SLOPE, latest_pairs
 
@@ -154,12 +154,7 @@ class Line(Activity):
         ends = axes[0]["range"]
         lines = [mark("curve", "class", ends, each) for each in answers @ [[1, 1], ends]]
         lines += [mark("curve", "fit", ends, fit.predict(ends)), mark("dots", "points", x, y)]
-        # S = S_min + n(a + b x̄ − ȳ)² + Sxx(b − b_best)², so each contour is an ellipse.
-        angles = np.linspace(0, 2 * np.pi)
-        tilt = np.sin(angles) / x.std()
-        lift = np.cos(angles) - tilt * x.mean()
-        radii = np.linspace(0.1, 1.2, 5) * np.sqrt(sse.max() / len(x))
-        spots = [mark("patch", "contour", fit.a + r * lift, fit.b + r * tilt) for r in radii]
+        spots = contours(fit, "contour", np.linspace(0.1, 1.2, 5) * np.sqrt(sse.max()))
         spots += [*_dots(answers), mark("crosses", "fit", fit.a, fit.b)]
         around = list(map(axis_around, self.headings, np.vstack([answers, [fit.a, fit.b]]).T))
         return f"The smallest S in the class is {format_number(sse.min())}.", [

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...data import Pairs
+from ...data import Floats, Pairs
+from ...fitting import Fit
 from ...fitting.notation import counted
 from .widget import Json
 
@@ -31,6 +32,20 @@ def mark(shape: str, style: str, *columns: ArrayLike, **details: str) -> Json:
     """
     points = np.column_stack(np.broadcast_arrays(*columns)).tolist()
     return {"shape": shape, "style": style, "points": points, **details}
+
+
+def contours(fit: Fit, style: str, radii: Floats) -> list[Json]:
+    """A ring on a line's map of S(a, b) for each radius, which is √(S − S_min).
+
+    S = S_min + n(a + b x̄ − ȳ)² + Sxx(b − b_best)², so each ring is an ellipse.
+    """
+    angles = np.linspace(0, 2 * np.pi, 73)
+    tilt = np.sin(angles) / fit.x.std()
+    lift = np.cos(angles) - tilt * fit.x.mean()
+    return [
+        mark("patch", style, fit.a + r * lift, fit.b + r * tilt)
+        for r in radii / np.sqrt(len(fit.x))
+    ]
 
 
 def plot(

@@ -4,18 +4,16 @@ import numpy as np
 
 from ...data import Pairs
 from ...fitting import fit_line
-from ..core.plots import axis_around, data_plot, fit_plots, mark, plot
+from ..core.plots import axis_around, contours, data_plot, fit_plots, mark, plot
 from ..core.widget import Json
 
 
 def _surface(pairs: Pairs, a: float, b: float) -> Json:
-    """Each contour of S is an ellipse, as `js/surface.js` explains."""
-    best, n, mean = fit_line(pairs), len(pairs), pairs.x.mean()
+    """The map of S, whose rings reach past the line with this intercept and slope."""
+    best = fit_line(pairs)
     reach = np.linalg.norm(best.fitted - a - b * pairs.x) or 1
-    radii, angles = reach * np.c_[[0.2, 0.5, 0.9, 1.4]], np.linspace(0, 2 * np.pi, 73)
-    slopes = best.b + radii * np.sin(angles) / np.linalg.norm(pairs.x - mean)
-    intercepts = pairs.y.mean() + radii * np.cos(angles) / np.sqrt(n) - slopes * mean
-    rings = [mark("patch", "points", *ring) for ring in zip(intercepts, slopes, strict=True)]
+    rings = contours(best, "points", reach * np.array([0.2, 0.5, 0.9, 1.4]))
+    intercepts, slopes = np.transpose(rings[-1]["points"])
     axes = [axis_around("Intercept, a", intercepts), axis_around("Slope, b", slopes)]
     return plot(axes, [*rings, mark("diamonds", "guess", a, b)], "S: the inner rings are lowest")
 
