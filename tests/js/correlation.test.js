@@ -36,7 +36,7 @@ test("each cloud is guessed before its r is shown, and the last has no next", ()
   const options = { show: ["guess"] };
   let now = { clouds: [EXAMPLE, FALLING], cloud: 0, points: EXAMPLE, slider: 0.5, guesses: {} };
   const seen = [];
-  for (let step = nextStep(now, options); step.changes; step = nextStep(now, options)) {
+  for (let step = nextStep({ now, options }); step.changes; step = nextStep({ now, options })) {
     now = { ...now, ...step.changes };
     // Python's answer is still the one before.
     const result = { r: { text: "stale" } };

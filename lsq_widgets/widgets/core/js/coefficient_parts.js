@@ -6,16 +6,16 @@ import { draggable } from "./dragging.js";
 import { dragHint, pointEditor } from "./point_editor.js";
 
 /**
- * A coefficient, `read()`, in large type, over a bar that grows from 0 towards −1 or 1.
- * `name` is a style in styles.py, and gives the bar its colour.
+ * A coefficient, `scene[name]`, in large type, over a bar that grows from 0 towards −1 or 1.
+ * `name` is also a style in styles.py, and gives the bar its colour.
  */
-export function gauge(name, caption, read) {
-  const style = (scene) => `--end: ${50 + 50 * read(scene).value}%`;
+export function gauge(name, caption) {
+  const style = (scene) => `--end: ${50 + 50 * scene[name].value}%`;
   const ticks = ["−1", "0", "1"].map((tick) => html("span", {}, tick));
   return html(
     "div",
     { class: `lsq-gauge lsq-${name}`, "data-gauge": name },
-    row(html("b", {}, (scene) => read(scene).text), caption),
+    row(html("b", {}, (scene) => scene[name].text), caption),
     html("div", { class: "lsq-gauge-track", style }),
     html("div", { class: "lsq-gauge-ticks", "aria-hidden": "true" }, ticks),
   );
@@ -23,7 +23,7 @@ export function gauge(name, caption, read) {
 
 /**
  * Lets the plot's points be moved, added and removed, whenever `allowed()` says so. `below` is what
- * goes under the plots, and `draw(marks)` draws the plot with the marks that that function gives.
+ * goes under the plots, and `frame()` gives the plot axes that hold the points.
  */
 export function editablePoints(work, plot, allowed = () => true) {
   const editor = pointEditor(work, plot, { movable: true, allowed });
@@ -32,13 +32,11 @@ export function editablePoints(work, plot, allowed = () => true) {
     below: [
       html("p", "lsq-message lsq-problem", () => work.result.error),
       toolbar(shownIf(allowed, editor.buttons), historyButtons(work)),
-      shownIf(allowed, dragHint("Drag any point.", true, true)),
+      shownIf(allowed, dragHint("Drag any point.", true)),
     ],
-    draw(marks) {
-      const { points } = work.now;
+    frame() {
       // The axes hold still under the pointer.
-      if (!plot.dragging) plot.frame(...axesHolding(points, work.options.axes));
-      plot.draw(plot.describe(points), marks?.());
+      if (!plot.dragging) plot.frame(...axesHolding(work.now.points, work.options.axes));
     },
   };
 }

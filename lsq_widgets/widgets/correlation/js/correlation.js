@@ -9,45 +9,49 @@ import { isRevealed, nextStep, products, regressionLines, shownR, verdict } from
 
 export default function build(work) {
   const shown = (name) => work.options.show.includes(name);
-  const revealed = () => isRevealed(work.now, work.options);
+  const revealed = () => isRevealed(work);
   const several = () => work.now.clouds.length > 1;
-  const next = () => nextStep(work.now, work.options);
   const title = () => several() && `Cloud ${work.now.cloud + 1} of ${work.now.clouds.length}`;
   const plot = new Plot("data", title);
   const editor = editablePoints(work, plot, revealed);
-  const step = button(() => next().label, () => work.commit(next().changes), "lsq-primary");
+  const step = button(() => nextStep(work).label, () => work.commit(nextStep(work).changes), "lsq-primary");
   const range = { key: "slider", min: -1, max: 1, step: 0.05, text: twoPlaces };
-  function guessed() {
-    const value = work.now.guesses[work.now.cloud] ?? 0;
-    return { value, text: twoPlaces(value) };
-  }
   const panel = html(
     "div",
     "lsq-panel",
     shown("guess") && [
       shownIf(() => !revealed(), slider(work, "Your guess", range)),
-      shownIf(revealed, gauge("guess", "your guess", guessed)),
+      shownIf(revealed, gauge("guess", "your guess")),
     ],
-    gauge("r", "", ({ r }) => r),
-    shownIf(() => shown("guess") || several(), enabledIf(() => next().changes, step)),
+    gauge("r", ""),
+    shownIf(() => shown("guess") || several(), enabledIf(() => nextStep(work).changes, step)),
     html("p", "lsq-message lsq-sum", (scene) => scene.text),
     readouts((scene) => scene.lines),
     html("p", "lsq-verdict", (scene) => scene.verdict),
   );
 
   function draw() {
-    const { points } = work.now;
-    const scene = { r: shownR(work), lines: [], verdict: shown("guess") && revealed() && verdict(work.now) };
-    editor.draw(() => {
-      const ranges = [plot.xAxis.range, plot.yAxis.range];
-      // These parts would give r away before the guess, and need it to be defined.
-      if (scene.r.value !== null) {
-        if (shown("products")) Object.assign(scene, products(points, ranges));
-        if (shown("lines")) scene.lines = regressionLines(points, ranges);
-      }
-      const lines = scene.lines.map((line) => plot.curve(line.style, line.points));
-      return [plot.described(scene), lines, plot.dots("points", points)];
-    });
+    const { points, guesses, cloud } = work.now;
+    const guess = guesses[cloud] ?? 0;
+    const scene = {
+      r: shownR(work),
+      guess: { value: guess, text: twoPlaces(guess) },
+      lines: [],
+      verdict: shown("guess") && revealed() && verdict(work.now),
+    };
+    editor.frame();
+    const ranges = [plot.xAxis.range, plot.yAxis.range];
+    // These parts would give r away before the guess, and need it to be defined.
+    if (scene.r.value !== null) {
+      if (shown("products")) Object.assign(scene, products(points, ranges));
+      if (shown("lines")) scene.lines = regressionLines(points, ranges);
+    }
+    plot.draw(
+      plot.describe(points),
+      plot.described(scene),
+      scene.lines.map((line) => plot.curve(line.style, line.points)),
+      plot.dots("points", points),
+    );
     const lines = scene.lines.map(({ name, equation }) => `${name}: ${equation}`);
     return { ...scene, summary: scene.r.text, spoken: [scene.text, ...lines, scene.verdict] };
   }

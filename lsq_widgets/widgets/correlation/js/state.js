@@ -3,12 +3,13 @@ import { coefficient, pearson, swapped, toHundredths, twoPlaces } from "../../co
 import { bestLine, fitEquation, sum } from "../../core/js/line_math.js";
 import { formatNumber } from "../../core/js/numbers.js";
 
-export const isRevealed = ({ cloud, guesses }, { show }) =>
-  !show.includes("guess") || cloud in guesses;
+export const isRevealed = ({ now, options }) =>
+  !options.show.includes("guess") || now.cloud in now.guesses;
 
 /** The main button's label, and the changes that it makes: none after the last cloud. */
-export function nextStep(now, options) {
-  if (!isRevealed(now, options)) {
+export function nextStep(work) {
+  const { now } = work;
+  if (!isRevealed(work)) {
     return { label: "Show r", changes: { guesses: { ...now.guesses, [now.cloud]: now.slider } } };
   }
   const cloud = now.cloud + 1;
@@ -17,9 +18,9 @@ export function nextStep(now, options) {
   return { label, changes: points && { cloud, points, slider: 0 } };
 }
 
-export function shownR({ now, options, result, fresh }) {
-  if (!isRevealed(now, options)) return { value: null, text: "r = ?" };
-  return (fresh && result.r) || coefficient("r", pearson(now.points));
+export function shownR(work) {
+  if (!isRevealed(work)) return { value: null, text: "r = ?" };
+  return (work.fresh && work.result.r) || coefficient("r", pearson(work.now.points));
 }
 
 /** A guess is judged on the cloud as it was dealt, whatever has been dragged since. */

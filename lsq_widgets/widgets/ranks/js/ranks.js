@@ -65,8 +65,8 @@ export default function build(work) {
       "div",
       "lsq-sides",
       values.element,
-      gauge("r", "of the values", ({ r }) => r),
-      gauge("rho", "of the ranks", ({ rho }) => rho),
+      gauge("r", "of the values"),
+      gauge("rho", "of the ranks"),
       grid.element,
       shown("table") && scrollBox("Values and their ranks", ranksTable),
       html("div", "lsq-shortcuts", (scene) => scene.spoken.map(shortcut)),
@@ -77,7 +77,8 @@ export default function build(work) {
   function draw() {
     const { points } = work.now;
     const { r, rho, ranks } = shownFigures(work);
-    editor.draw();
+    editor.frame();
+    values.draw(values.describe(points));
     valueDots.draw(points);
     const rankAxis = (label) => ({ range: [0.3, points.length + 0.7], label, whole: true });
     grid.frame(rankAxis("Rank of x"), rankAxis("Rank of y"));
