@@ -17,8 +17,8 @@ class Dice:
         """A whole number from low to high, both included."""
         if low > high or low % 1 or high % 1:
             raise ValueError(
-                "dice.between takes two whole numbers, the smaller first. So does dice.decimal, "
-                "but its numbers may have decimals."
+                "Give the dice the smaller number first. dice.between takes two whole numbers; "
+                "for decimals, write dice.decimal(0.15, 0.4, 2)."
             )
         self._throws += 1
         digest = hashlib.sha256(f"{self._seed}\n{self._throws}".encode()).digest()

@@ -16,6 +16,16 @@ class QuestionError(Exception):
     """The author of a question must mend it. No student is to blame."""
 
 
+def for_the_author(error: Exception) -> str:
+    """Any error in a question's code, with what to do about the usual ones."""
+    text = str(error) if isinstance(error, QuestionError) else f"{type(error).__name__}: {error}."
+    if isinstance(error, NameError):
+        return f"{text} List a number or an earlier part after lambda. Import any other name."
+    if "__init__()" in text:
+        return f"{text} docs/questions.md lists what a Question and each part take."
+    return text
+
+
 @dataclass(eq=False)
 class CheckFailed(AssertionError):
     """An answer earns no marks. Neither `hint` nor `feedback` holds the answer or unseen data.

@@ -42,22 +42,21 @@ def following_from(
     with suppress(Exception):
         ways = part.ways(version, step, own | theirs)
         for name, answer in earlier.items():
-            if answer.rounding:
-                unrounded = {name: answer.value + answer.rounding}
-                nudged.append(part.ways(version, step, own | theirs | unrounded)[0].right)
+            for value in answer.unrounded:
+                nudged.append(part.ways(version, step, own | theirs | {name: value})[0].right)
 
-    def slack(label: str, value: float) -> float:
-        """As for the right value, and as much again as their rounding may have moved this one."""
-        moved = sum(abs(each[label] - ways[0].right[label]) for each in nudged)
-        return right.allowance(label, value) + moved
+    def widened(way: Expected) -> Expected:
+        """They may round as for the right value, but not to nothing. Earlier rounding adds up."""
+        coarsest = {label: right.allowance(label, value) for label, value in way.right.items()}
+        slack = {
+            label: sum(abs(each[label] - value) for each in nudged)
+            for label, value in ways[0].right.items()
+        }
+        return replace(way, coarsest=coarsest if any(own.values()) else {}, slack=slack)
 
     data = [value for name, value in version.data_for(part).items() if name in arguments_of(step)]
     fair = _shortcuts((answer.right for answer in earlier.values()), data, right)
-    return [
-        replace(way, slack={label: slack(label, value) for label, value in way.right.items()})
-        for way in ways
-        if _shortcuts(theirs.values(), data, way) <= fair
-    ]
+    return [widened(way) for way in ways if _shortcuts(theirs.values(), data, way) <= fair]
 
 
 def _shortcuts(earlier: Iterable[Any], data: Iterable[Any], result: Expected) -> set[str]:
@@ -65,7 +64,8 @@ def _shortcuts(earlier: Iterable[Any], data: Iterable[Any], result: Expected) ->
 
     A step is trivial if the student's answers open a shortcut that the right answers do not.
     """
-    sizes = [abs(item) for each in earlier for item in (each if is_several(each) else [each])]
+    items = (item for each in earlier for item in (each if is_several(each) else [each]))
+    sizes = [abs(item) for item in items if not isinstance(item, str)]
     at_hand = {0, *sizes, *(abs(each) for each in data if isinstance(each, Real))}
     # An honest slip may also lead to a number that is at hand, but seldom from such values.
     is_contrived = len(set(sizes)) < len(sizes) or 0 in sizes or 1 in sizes

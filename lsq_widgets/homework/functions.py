@@ -3,7 +3,6 @@
 import builtins
 import io
 import sys
-import warnings
 from collections.abc import Container, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
@@ -49,9 +48,9 @@ def _call(function: Any, arguments: Sequence[Any], unseen: bool) -> tuple[Any, s
         raise _unfinished()
     if not callable(function):
         raise CheckFailed("A function is needed here. The line that begins with def must stay.")
-    # nbgrader gives no marks to a test cell that writes to stderr, as a warning would.
+    # nbgrader gives no marks to a test cell that writes to stderr.
     output = io.StringIO() if unseen else sys.stdout
-    with warnings.catch_warnings(action="ignore"), redirect_stdout(output), redirect_stderr(output):
+    with redirect_stdout(output), redirect_stderr(output):
         try:
             # The grader's stand-in for a function has it watched in the process where it runs.
             watch = getattr(type(function), "call_watched", call_watched)

@@ -54,6 +54,11 @@ def half_unit(value: Real, places: int = -99) -> float:
     return 0.5 * 10.0 ** min(-places, int(written.as_tuple().exponent))
 
 
+def _is_whole(value: Real) -> bool:
+    """A huge float, such as 6.02e23, only has no room for decimals."""
+    return not value % 1 and math.fabs(value) < 1e12
+
+
 def _is_within(value: Real, target: Real, allowance: float, share: float = 1e-12) -> bool:
     # The extra keeps an answer at the very edge from being lost to binary rounding.
     return math.isclose(value, target, rel_tol=share, abs_tol=allowance * (1 + 1e-9))
@@ -65,7 +70,8 @@ class Expected:
 
     `also` are other ways to be right, such as ranks that count from the top. `scale` is how large
     the data make a value of that kind, whatever this one happens to be. `counts` must be exact.
-    A value also passes if it is rounded to its decimal `places`, or is out by at most its `slack`.
+    A value also passes if it is rounded to its decimal `places`, or rightly rounded by as much as
+    `coarsest`. `slack` is added to the allowance.
     """
 
     right: Values
@@ -74,8 +80,9 @@ class Expected:
     within: Tolerance = HAND_ROUNDED
     also: Sequence["Expected"] = ()
     scale: Values = field(default_factory=dict)
-    counts: Container[str] = ()
+    counts: Container[Any] = ()
     places: Mapping[str, int] = field(default_factory=dict)
+    coarsest: Values = field(default_factory=dict)
     slack: Values = field(default_factory=dict)
 
     def allowance(self, label: str, target: Real, value: Real = _ROUND) -> float:
@@ -83,18 +90,19 @@ class Expected:
         if label in self.counts:
             return 0
         places = self.places.get(label)
+        rounded = min(half_unit(value), float(self.coarsest.get(label, 0)))
         if self.within.figures:
             places = places_for(target, self.within.figures)
             # A whole number, such as a sum, may be rounded but not be slightly out.
-            value = _ROUND if target % 1 else value
+            value = value if _is_whole(target) else _ROUND
         # An answer of zero has no size of its own, so it takes the data's.
         size, scale = math.fabs(self.right[label]), float(self.scale.get(label, 0))
         size = size if size > 1e-12 * scale else scale or 1
-        return max(
+        return float(self.slack.get(label, 0)) + max(
             min(self.within.absolute, self.within.cap * size),
             self.within.relative * math.fabs(target),
             0 if places is None else half_unit(value, places),
-            float(self.slack.get(label, 0)),
+            rounded,
         )
 
     def off(self, values: Values, target: Values) -> set[str]:

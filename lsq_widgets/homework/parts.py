@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
@@ -171,7 +172,7 @@ class Number(Part):
                 )
                 if is_wrong or followed:
                     answer.slip = self.called or f"your value for {label}"
-                    answer.rounding = _rounding(value, best, label_or_list)
+                    answer.unrounded = _unrounded(value, best, label_or_list)
         if off:
             outcome.failure = _wrong_numbers(off, best, values, unreadable)
         return outcome
@@ -199,13 +200,19 @@ def _wrong_numbers(
     return failure
 
 
-def _rounding(value: Any, way: Expected, label: str) -> float:
-    """How far the student's unrounded value may be from the one that they wrote."""
+def _unrounded(value: Any, way: Expected, label: Any) -> list[Any]:
+    """See `Answer`. A list has a label for each entry."""
     if is_several(value):
-        return 0
+        return [
+            [*value[:n], entry, *value[n + 1 :]]
+            for n, each in enumerate(label)
+            for entry in _unrounded(value[n], way, each)
+        ]
+    if label in way.counts:
+        return []
     half = half_unit(value, places_for(value))
     # A whole number, such as a sum, is most likely exact.
-    return half if value % 1 else min(half, way.allowance(label, value))
+    return [value + (half if value % 1 else min(half, way.allowance(label, value)))]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -269,17 +276,21 @@ class Choice(Part):
         letter = read_letter(answer, self.letters)
         if self.right is None:
             return Outcome(message=f"You chose {letter}. {_LATER}")
-        if letter == version.key(self)[name]:
-            return Outcome(1, message=_passed(letter))
+        right = version.key(self)[name]
+        chosen = Answer(letter, right, True, "" if letter == right else "your choice")
+        outcome = Outcome(1, message=_passed(letter), answers={name: chosen})
+        if letter == right:
+            return outcome
         # With so few options, any wrong number would lead to one of them.
         earlier, slip = earlier_answers(version, self)
         if version.follow_through and earlier and all(a.earned_marks for a in earlier.values()):
             theirs = {name: answer.value for name, answer in earlier.items()}
             if letter == version.call(self.follows or self.right, self, theirs):
-                return Outcome(1, message=_passed(letter, slip), followed=slip)
+                return replace(outcome, message=_passed(letter, slip), followed=slip)
         named = [mistake for mistake, gives in self.slips(version) if gives[name] == letter]
         opening = f"You chose {letter}, which is not the right choice."
-        raise _not_right(opening, opening, named, "" if named else self.why)
+        failure = _not_right(opening, opening, named, "" if named else self.why)
+        return Outcome(failure=failure, answers={name: replace(chosen, earned_marks=False)})
 
 
 @dataclass(eq=False, kw_only=True)
@@ -310,7 +321,7 @@ class Function(Part):
             if place < len(self.gives):
                 right = self.gives[place]
             elif self.right:
-                right = self.right(*arguments)
+                right = self.right(*deepcopy(arguments))
             else:
                 continue
             if isinstance(right, Expected):
@@ -319,7 +330,7 @@ class Function(Part):
                 labels = [f"result {n + 1}" for n in range(len(right))]
             else:
                 labels = ["the result"]
-            mistakes = {name: partial(gives, *arguments) for name, gives in self.mistakes.items()}
+            mistakes = {name: partial(f, *deepcopy(arguments)) for name, f in self.mistakes.items()}
             part = Number(
                 labels,
                 right=right,

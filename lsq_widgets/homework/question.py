@@ -11,7 +11,7 @@ from .dice import Dice
 from .failure import QuestionError
 from .parts import Choice, Number
 from .short_errors import running_shell
-from .text import tidied
+from .text import placeholders, tidied
 from .version import Part, Version, arguments_of, call
 
 _MOST_DRAWS = 1000
@@ -98,6 +98,11 @@ def _refuse_faults(part: Part, before: list[Part]) -> None:
             )
     if not isinstance(part.marks, int | float) or part.marks < 0:
         raise QuestionError(f"`marks` must be a number from 0 up, not {part.marks!r}.")
+    for name in placeholders(part.wording) & part.numbers.keys():
+        raise QuestionError(
+            f"A part's own `numbers` cannot be shown in its prompt or options, as {{{name}}} is. "
+            "Put that number in the Question's `numbers` or `draw`, under a name of its own."
+        )
     if isinstance(part, Number | Choice) and not part.hidden:
         hidden = {name: each.hidden for each in before for name in each.labels}
         for function in (part.right, *part.mistakes.values()):

@@ -56,12 +56,14 @@ def fill(text: str, numbers: Mapping[str, Any]) -> str:
 
 
 def in_figures(value: Any, style: str | None = None) -> str:
-    """By default six figures, but more for a large number, so that no sum is shown rounded."""
+    """By default as it was written, to 12 figures. One with more is cut to 6, or 10 if large."""
     if is_several(value):
         return ", ".join(in_figures(item, style) for item in value)
     if not isinstance(value, Real):
         return str(value)
-    return format(float(value) + 0, style or (".6g" if math.fabs(value) < 1000 else ".10g"))
+    number = float(value) + 0
+    is_short = math.isclose(float(f"{number:.12g}"), number, rel_tol=1e-15)
+    return format(number, style or (".12g" if is_short else ".6g" if abs(number) < 1e3 else ".10g"))
 
 
 def aligned(values: Any) -> list[str]:

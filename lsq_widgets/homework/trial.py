@@ -1,11 +1,12 @@
 """Try a question on many draws, as `lsq check` does, and say what its author must mend."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
-from .failure import QuestionError
+from .failure import for_the_author
 from .marking import Values
 from .parts import Function, Number, as_mistake
 from .question import Question
@@ -29,7 +30,7 @@ def try_question(question: Question, draws: int = 200) -> list[str]:
             version.fill(question.text)
             faults += _never_shown(question, version)
         except Exception as error:
-            faults.append(f"The numbers or the text cannot be made. {_in_words(error)}")
+            faults.append(f"The numbers or the text cannot be made. {for_the_author(error)}")
         for fault in dict.fromkeys(faults):
             found[fault].append(example)
     return [
@@ -40,20 +41,19 @@ def try_question(question: Question, draws: int = 200) -> list[str]:
     ][:20]
 
 
-def _in_words(error: Exception) -> str:
-    return str(error) if isinstance(error, QuestionError) else f"{type(error).__name__}: {error}."
-
-
 def _faults(version: Version, part: Part) -> Iterator[str]:
     try:
-        for text in (part.prompt, *getattr(part, "options", ())):
-            version.fill(text)
+        version.fill(part.wording)
         if isinstance(part, Function):
             if not any(part.results()):
                 yield "It needs `right`, and arguments to try it on in `tries` or `unseen`."
             elif part.right and part.gives:
                 # This raises if `gives` disagrees with `right`.
                 part.judge(version, {part.id: part.right})
+            for mistake, gives in part.mistakes.items():
+                if Version([part], {}, {part.id: gives}).mark(part).share:
+                    name = as_mistake(mistake, part).name
+                    yield f'The mistake "{name}" passes every try. Add a try that shows it.'
         elif part.right is None and not part.by_hand:
             yield "It has no right answer. Give it one with right=."
         else:
@@ -68,7 +68,7 @@ def _faults(version: Version, part: Part) -> Iterator[str]:
                 )
         version.working(part)
     except Exception as error:
-        yield f"Its solution cannot be worked out. {_in_words(error)}"
+        yield f"Its solution cannot be worked out. {for_the_author(error)}"
 
 
 def doubts(version: Version, part: Part) -> Iterator[str]:
@@ -94,17 +94,23 @@ def doubts(version: Version, part: Part) -> Iterator[str]:
 
 def _never_shown(question: Question, version: Version) -> list[str]:
     """Drawn numbers that an answer needs, but that no text gives to the student."""
-    if not question.draw:
-        return []
-    texts = [question.text, *(part.prompt for part in question.parts)]
-    shown = placeholders("\n".join(texts)).union(question.table, question.numbers)
-    if question.continues:
-        shown.update(question.continues.numbers_for("TRIAL"))
+    unseen = version.numbers.keys() - _shown(question)
     return [
         f"{part.id}: Its answer needs {name}, but students never see that number. "
         f"Write {{{name}}} in the text; in a formula, \\frac{{{{{name}}}}}{{2}}."
         for part in question.parts
         if isinstance(part, Number)
-        for name in arguments_of(part.right)
-        if name in version.numbers.keys() - shown - part.numbers.keys()
+        for needed in arguments_of(part.right)
+        for name in (arguments_of(part.numbers[needed]) if needed in part.numbers else [needed])
+        if name in unseen
     ]
+
+
+def _shown(question: Question | None) -> set[str]:
+    """Numbers that are the same for everyone may just be typed in the text."""
+    if not question:
+        return set()
+    texts = [question.text, *(part.wording for part in question.parts)]
+    in_code = re.findall(r"\w+", " ".join([question.given, *(p.starter for p in question.parts)]))
+    earlier = _shown(question.continues)
+    return placeholders("\n".join(texts)).union(question.table, question.numbers, in_code, earlier)

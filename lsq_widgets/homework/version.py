@@ -1,13 +1,15 @@
 """One version of a question: its numbers, its right values, and a student's answers to it."""
 
+import warnings
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cache, lru_cache
 from inspect import signature
 from itertools import takewhile
 from typing import Any, ClassVar, NamedTuple, Self
 
-from .answers import listed
+from .answers import is_several, listed
 from .failure import CheckFailed, QuestionError
 from .marking import Expected
 from .mistakes import Mistake
@@ -26,14 +28,15 @@ class Box(NamedTuple):
 class Answer:
     """What a student gave for one name, as later parts need to know it.
 
-    If it is wrong, hints call it `slip`, and its unrounded value may be as far off as `rounding`.
+    If it is wrong, hints call it `slip`. Each of `unrounded` has one of its numbers moved as far
+    as rounding may have moved it.
     """
 
     value: Any
     right: Any
     earned_marks: bool
     slip: str = ""
-    rounding: float = 0
+    unrounded: Sequence[Any] = ()
 
 
 @dataclass
@@ -104,10 +107,15 @@ class Part:
         return [Box(self.variables[name], self.labels[name], self.unit) for name in self.variables]
 
     @property
+    def wording(self) -> str:
+        return "\n".join([self.prompt, *getattr(self, "options", ())])
+
+    @property
     def secrets(self) -> set[str]:
         """The keywords that students' copies must not have."""
         key = {"right", "mistakes", "follows", "why"} if self.hidden else set()
-        return key | {"working", "solution", "rubric", "unseen"}
+        steps = {"numbers"} if self.hidden or self.by_hand else set()
+        return key | steps | {"working", "solution", "rubric", "unseen"}
 
     def key(self, version: "Version") -> dict[str, Any]:
         """The right answers by name."""
@@ -141,7 +149,8 @@ def call(function: Any, known: Mapping[str, Any]) -> Any:
     given = {}
     for name, is_needed in arguments_of(function).items():
         if name in known:
-            given[name] = known[name]
+            # A function that sorts a list must not change the question's data.
+            given[name] = deepcopy(known[name]) if is_several(known[name]) else known[name]
         elif is_needed:
             raise QuestionError(
                 f"A function takes {name}, but no number or earlier answer has that name. "
@@ -173,7 +182,9 @@ class Version:
     def _mark(self, part: Part) -> Outcome:
         given = {name: self.typed.get(variable, ...) for name, variable in part.variables.items()}
         try:
-            return part.judge(self, given)
+            # nbgrader gives no marks to a test cell that writes to stderr, as a warning would.
+            with warnings.catch_warnings(action="ignore"):
+                return part.judge(self, given)
         except CheckFailed as failure:
             return Outcome(failure=failure)
 

@@ -4,6 +4,7 @@ import re
 from math import pi
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from lsq_widgets.homework import (
@@ -135,6 +136,70 @@ def test_a_choice_follows_only_from_a_number_that_earned_marks():
     assert marks(question, mass=4, weight=78.4, lift="A") == [1, 0, 1]
 
 
+@pytest.mark.parametrize(
+    ("first", "passes", "fails"), [(1290, [1295, 1300], [1296, 1291]), (1565, [1570], [1574])]
+)
+def test_a_whole_number_must_be_exact_after_an_earlier_part_too(first, passes, fails):
+    question = asking(Number("u", right=1290), Number("v", right=lambda u: u + 5))
+    found = [marks(question, u=first, v=value)[1] for value in passes + fails]
+    assert found == [1] * len(passes) + [0] * len(fails)
+
+
+@pytest.mark.parametrize(
+    ("first", "passes", "fails"),
+    [(6757, [0.00592, 0.0059, 0.006, 0.01], [0, 0.015, -0.004, 0.003]), (1081, [0.04], [0.03])],
+)
+def test_a_small_value_that_follows_from_a_slip_may_be_rounded_but_not_guessed(
+    first, passes, fails
+):
+    question = asking(Number("u", right=4), Number("v", right=lambda u: 40 / u))
+    found = [marks(question, u=first, v=value)[1] for value in passes + fails]
+    assert found == [1] * len(passes) + [0] * len(fails)
+
+
+def test_a_number_follows_from_a_choice():
+    question = asking(
+        Choice("shape", options=["square", "cube"], right="B"),
+        Number("size", hidden=True, right=lambda shape: 7 ** (2 if shape == "A" else 3)),
+    )
+    assert marks(question, shape="B", size=343) == [1, 1]
+    assert marks(question, shape="A", size=49) == marks(question, shape="A", size=343) == [0, 1]
+    assert marks(question, shape="B", size=49) == [1, 0]
+    assert marks(question, shape=..., size=49) == [0, 0]
+    assert marks(question, shape="A", size=49, follow_through=False) == [0, 0]
+
+
+def test_a_student_may_carry_on_from_a_table_that_they_did_not_round():
+    question = asking(
+        Table("thirds", right=lambda x: [u / 3 for u in x]),
+        Number("total", right=lambda thirds: 20 * sum(thirds)),
+        x=[1, 2, 8],
+    )
+    # They divided by 7. In full, that gives 31.43; from the digits that they wrote, 31.40.
+    found = [marks(question, thirds=[0.14, 0.29, 1.14], total=t) for t in (31.43, 31.4, 32)]
+    assert found == [[0, 1], [0, 1], [0, 0]]
+    assert marks(question, thirds=[0.11, 0.22, 0.89], total=20 * 11 / 9)[1] == 1
+    assert marks(question, thirds=[0.17, 0.17, 0.17], total=10)[1] == 1
+
+
+def test_an_authors_function_cannot_change_the_data():
+    def middle(x):
+        x.sort()
+        return x[1]
+
+    question = asking(Number("m", right=middle), Number("first", right=lambda x: x[0]), x=[9, 2, 5])
+    assert marks(question, m=5, first=9) == [1, 1]
+    function = asking(Function("f", right=middle, mistakes={"slip": middle}, unseen=[[9, 2, 5]]))
+    assert marks(function, f=lambda x: x[1]) == [0]
+
+
+def test_a_warning_from_a_students_value_is_not_printed(recwarn):
+    """nbgrader gives no marks to a test that prints one."""
+    root = Number("v", right=lambda u: u + 3, mistakes={"took a root": lambda u: np.sqrt(u)})
+    assert marks(asking(Number("u", right=4), root), u=-7, v=-4) == [0, 1]
+    assert not recwarn
+
+
 def test_each_number_has_its_own_marks_unless_they_go_together():
     pair = {"mean": "x̄", "error": "its standard error"}
     own, together = (
@@ -172,6 +237,7 @@ def test_a_hand_written_test_tells_the_grader_how_many_of_its_numbers_passed():
         (39.478, [39.48, 39.5, 39.44], [39, 39.4]),
         (1295, [1295, 1295.0], [1296, 1294.9]),
         (0.003972, [0.004, 0.00397], [0, 0.003]),
+        (6.022e23 * 0.35, [2.11e23, 2.108e23, 2.107e23], [2.1e23]),
         (6.674e-11, [6.67e-11], [0, 6e-11]),
     ],
 )
@@ -259,6 +325,12 @@ def test_braces_in_latex_are_left_alone(text, filled):
     assert version.text == (filled or text)
 
 
+def test_a_number_is_shown_with_every_digit_that_it_was_written_with():
+    numbers = {"mass": 238.050788, "time": 1700000000.25, "sum": 0.1 + 0.2, "third": 1 / 3}
+    version = Question("{mass} {time} {sum} {third}", numbers=numbers).version()
+    assert version.text == "238.050788 1700000000.25 0.3 0.333333"
+
+
 def test_a_table_goes_where_it_is_put_and_a_long_one_stands_on_its_side():
     def text(n):
         lists = {"x": list(range(n)), "y": [0.5] * n}
@@ -290,6 +362,7 @@ def test_a_version_has_what_a_paper_key_needs():
             lambda: asking(Number("a", right=1, hidden=True), Number("b", right=lambda a: a)),
             "whose key is hidden",
         ),
+        (lambda: asking(Number("a", "Now n is {n}.", numbers={"n": 3}), n=2), "cannot be shown"),
         (lambda: asking("Find g."), "must be a list of parts"),
         (lambda: Question("$\frac{1}{2}$"), "Put r before the quotes"),
         (lambda: Written("Why $2 \times 3$?"), "Put r before the quotes"),
@@ -316,6 +389,15 @@ SQUARE = {"right": lambda side: side**2}
         (drawn(Number("a", "Use {sied}.", **SQUARE)), "no number called sied"),
         (drawn(Number("a", **SQUARE), text="A square."), "students never see that number"),
         (drawn(Number("a", **SQUARE), text=r"$\frac{side}{2}$"), "students never see that number"),
+        (Question(continues=drawn(text=""), parts=[Number("a", **SQUARE)]), "never see"),
+        (
+            drawn(Number("a", right=lambda b: b, numbers={"b": SQUARE["right"]}), text=""),
+            "needs side, but students never see",
+        ),
+        (
+            drawn(Function("f", right=abs, mistakes={"kept the sign": float}, unseen=[2])),
+            '"kept the sign" passes every try',
+        ),
         (drawn(Number("a", right=lambda side: 1 / side)), r"ZeroDiv.* of 40 draws, .* side = 0"),
         (drawn(Number("a", right=lambda side: (side - 1) ** 0.5)), "where numbers are needed"),
         (drawn(Number("a", right="5")), "where numbers are needed"),
@@ -329,7 +411,10 @@ SQUARE = {"right": lambda side: side**2}
         (drawn(Function("f", right=abs, tries=[-2], gives=[3])), "cannot be worked out"),
         (drawn(draw=lambda dice: {"side": 1 / dice.between(0, 2)}), "cannot be made. ZeroDiv"),
         (drawn(draw=lambda dice: dice.between(1, 2)), "must give a dict"),
-        (drawn(draw=lambda dice: {"side": dice.between(0.5, 2)}), "two whole numbers"),
+        (
+            drawn(draw=lambda dice: {"side": dice.between(0.5, 2)}),
+            "for decimals, write dice.decimal",
+        ),
         (drawn(draw=lambda rng: {}), "It may take dice or roll_number"),
         (drawn(table={"sides": "x"}), "no list of that name"),
         (

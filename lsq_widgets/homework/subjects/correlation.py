@@ -75,6 +75,7 @@ def _ranks(x: Column, y: Column, direction: int) -> Expected:
         "Number each list by itself from its smallest value up, leaving the values where they are.",
         *((mistake, *u, *v) for mistake, u, v in _misranked(x, y, direction)),
         (mistakes.ORDER_FOR_RANKS, *sorted(of_x), *sorted(of_y)),
+        counts=range(2 * len(x)),
     )
 
 
