@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from base64 import b64decode
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -51,7 +52,8 @@ square = Question(
     parts=[
         Number("inside", "Area?", right=area, working=STEPS),
         asked("again", "SECRET passed on"),
-        Number("cost", "Cost?", hidden=True, right=hidden_helper, why="SECRET reason",
+        Number("cost", "Cost?", hidden=True, right=lambda step: step, why="SECRET reason",
+               numbers={"step": hidden_helper},
                mistakes={"SECRET slip": 777.3}),
         Number("fixed", "Fixed?", hidden=True, right=side),
         Choice("pick", "Which?", options=["{side}", "none"], right="A", mistakes={"B": "SECRET"}),
@@ -60,6 +62,8 @@ square = Question(
                  solution="def twice(n):\\n    return 2 * n  # SECRET"),
         Plot("Plot it.", rubric="SECRET axes", starter="cubes = x**3", solution="SECRET = cubes"),
         Written("Why?", rubric="SECRET rubric", solution="SECRET model answer"),
+        Written("How far?", numbers={"far": lambda side: 777 * side}, working="{far}"),
+        *[Written(prompt, rubric=rubric) for prompt, rubric in [("So?", "SECRET in a loop")]],
     ],
 )
 '''
@@ -109,7 +113,7 @@ def test_the_shipped_notebook_is_what_its_questions_give(name, tmp_path):
 
 def test_students_get_no_secret_and_their_self_checks_work(tiny_course):
     source = built(tiny_course, SECRETIVE)
-    assert run(source).keys() == {"square_g"}  # A person marks the plot.
+    assert run(source).keys() == {"square_written1"}  # A person marks the plot.
     notebook = blank(tiny_course)
     assert not re.search("777|SECRET|hidden_helper|right='A'", readable(notebook))
 
@@ -139,7 +143,10 @@ def test_working_that_repeats_the_right_option_does_not_single_it_out(tiny_cours
     [
         "[Choice(name, options=['a', 'b'], right=key) for name, key in [('pick', 'B')]]",
         "[(lambda key: Number('n', hidden=True, right=key))(5)]",
-        "[Number('n', **{'hidden': True, 'right': 5})]",
+        "[Number('n', **{'hidden': True, 'right': 0})]",
+        "[Written('Why?', rubric=f'{n} marks for friction') for n in [2]]",
+        "[(lambda word: Written('Why?', solution=word))('Friction')]",
+        "[Plot('Plot it.', solution='plot(x' + end) for end in [')']]",
     ],
 )
 def test_a_key_that_cannot_be_cut_out_is_refused(tiny_course, parts):
@@ -162,7 +169,9 @@ def test_the_file_itself_is_known_as_a_leak(tiny_course, name):
     [
         (ONE + "second = Question(", "hw4.py, line 3: Python cannot read"),
         (ONE + "second = Qestion()", "hw4.py, line 3: NameError"),
-        (ONE.replace("right=4", "rigth=4"), "line 2: TypeError.*rigth"),
+        (ONE.replace("right=4", "rigth=4"), "line 2: TypeError.*rigth.*docs/questions.md"),
+        (ONE.replace("right=4", "right=lambda: side"), "line 2: NameError.*after lambda"),
+        (ONE.replace("right=4", "right=2^2"), r"line 2: .*write \*\* and not \^"),
         (ONE.replace("right=4", "right=lambda: 1 / 0"), "line 2: ZeroDivisionError"),
         (ONE.replace("Two and", "{one} and"), "no number called one"),
         (IMPORTS, "no question"),
@@ -193,6 +202,31 @@ def test_a_course_with_nbgraders_own_settings_is_told_the_lines_to_add(tiny_cour
 def test_check_reports_a_broken_file_once(tiny_course):
     put(tiny_course / FILE, "first = (")
     assert sum("hw4" in fault for fault in check_course(tiny_course, run=False).faults) == 1
+
+
+def test_check_forgets_the_faults_of_an_earlier_version(tiny_course):
+    built(tiny_course, ONE.replace("Two and two.", "[A link](nowhere.ipynb)"))
+    assert any("nowhere" in fault for fault in check_course(tiny_course, run=False).faults)
+    put(tiny_course / FILE, ONE + "second = (")
+    (fault,) = (each for each in check_course(tiny_course, run=False).faults if "hw4" in each)
+    assert "Python cannot read" in fault
+
+
+def test_a_written_answer_stays_with_its_prompt_when_parts_change(tiny_course):
+    def ids(*parts):
+        """The id of the answer cell that follows each prompt."""
+        listed = ", ".join(each if "(" in each else f"Written({each!r})" for each in parts)
+        cells = built(tiny_course, f"{IMPORTS}first = Question(parts=[{listed}])").cells
+        pairs = list(pairwise(cells))
+        return {p: after.id for p in parts for text, after in pairs if text.source.endswith(p)}
+
+    number = "Number('n', right=1)"
+    why, how = ids(number, "Why?", "How?").values()
+    assert ids("Why?", "How?") == {"Why?": why, "How?": how}
+    when, *others = ids("When?", number, "How?", "Why?").values()
+    assert others == [how, why] and when not in others
+    assert ids(number, "How?") == {"How?": how}
+    assert ids("How so?") == {"How so?": how}
 
 
 def test_check_tries_many_draws_and_knows_the_topics(tiny_course):

@@ -115,7 +115,7 @@ def test_feedback_and_packs_show_a_students_numbers_and_none_of_our_code(tmp_pat
     work = nbformat.reads(students_files(Path.cwd())["homework/hw4.ipynb"].decode(), 4)
     cell(work, "roll_number").source = 'ROLL_NUMBER = "ZQ901"'
     cell(work, "squared_answer").source = "squared = 123.25"
-    cell(work, "pendulum_d").source = "The error is shared."
+    cell(work, "pendulum_written1").source = "The error is shared."
     put(Path("trial/work.ipynb"), nbformat.writes(work))
     succeed("grade", "hw4", "trial")
     succeed("mark", "hw4", "--pack", "packs", "--markers", "1")

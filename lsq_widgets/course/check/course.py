@@ -14,7 +14,7 @@ from lsq_widgets.notebook.saving import write_atomically
 from lsq_widgets.widgets.quiz.quiz_file import read_quiz
 
 from ..content.blanks import release_homework
-from ..content.edition import all_sources, homework_sources, question_files, visible_files
+from ..content.edition import SOURCES, all_sources, homework_sources, question_files, visible_files
 from ..content.handout import Handout, hand_out
 from ..content.notebooks import about_cell, notebook_bytes, python_notebook, read_notebook
 from ..content.origin import RECORD
@@ -64,7 +64,9 @@ def _unreadable(course: Path) -> Iterator[tuple[Path, str]]:
         try:
             write_notebook(course, name)
         except CourseError as error:
-            yield path, str(error)
+            # The notebook is from an earlier version of the file, so its faults may be gone.
+            for each in path, course / SOURCES / name / f"{name}.ipynb":
+                yield each, str(error)
     for path in (course / SETTINGS, *visible_files(course / "notebooks"), *all_sources(course)):
         try:
             if path == course / SETTINGS:

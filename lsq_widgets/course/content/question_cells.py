@@ -120,19 +120,19 @@ class _Problem:
             raise QuestionError(f"{self.name} has more than 26 parts. Divide it in two.")
         yield from self._prose(self.name, text, self._variables(given))
         for letter, part in zip(ascii_lowercase, parts, strict=False):
-            part_id, title = part.id or f"{self.name}_{letter}", label
+            title = label
             if len(parts) > 1:
                 title += f"({letter})"
                 text = f"**({letter})** *{_marks(part.marks, part.bonus)}.* {part.prompt}"
-                yield from self._prose(part_id, text)
+                yield from self._prose(part.id, text)
             about = {
                 "title": f"{title}: {part.title or question.title}".removesuffix(": "),
                 "lesson": part.topic,
                 "bonus": part.bonus or question.bonus,
             }
             if part.by_hand:
-                yield _graded(_marked_by_hand(part_id, part), part, about)
-                yield _text(f"{part_id}_rubric", _RUBRIC.format(part.rubric))
+                yield _graded(_marked_by_hand(part), part, about)
+                yield _text(f"{part.id}_rubric", _RUBRIC.format(part.rubric))
             else:
                 yield from self._boxes(part)
                 yield _graded(self._test(part), part, about)
@@ -214,11 +214,11 @@ def _marks(count: float, is_bonus: bool = False) -> str:
     return f"bonus, {marks}" if is_bonus else marks
 
 
-def _marked_by_hand(cell_id: str, part: Part) -> NotebookNode:
+def _marked_by_hand(part: Part) -> NotebookNode:
     if isinstance(part, Plot):
-        return _answer(cell_id, part.starter, part.solution)
+        return _answer(part.id, part.starter, part.solution)
     solution = f"<!-- BEGIN SOLUTION -->\n{part.solution}\n<!-- END SOLUTION -->"
-    return _unlocked(_text(cell_id, f"<!-- answer: {cell_id} -->\n\n{solution}"))
+    return _unlocked(_text(part.id, f"<!-- answer: {part.id} -->\n\n{solution}"))
 
 
 def _answer(cell_id: str, starter: str, solution: str, **about: Any) -> NotebookNode:

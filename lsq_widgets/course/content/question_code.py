@@ -7,10 +7,11 @@ a secret uses.
 
 import ast
 from collections.abc import Iterator, Mapping
+from inspect import isfunction
 from symtable import SymbolTable, symtable
 from typing import Any
 
-from lsq_widgets.homework import Question, QuestionError
+from lsq_widgets.homework import Question, QuestionError, load
 from lsq_widgets.notebook.cells import squeezed
 from lsq_widgets.notebook.names import names_in
 
@@ -18,6 +19,8 @@ from lsq_widgets.notebook.names import names_in
 _FOR_READERS = {"title", "starter", "solution", "rubric", "working", "given", "cell_ids"}
 # Only a call that is reached through these has all of its values in plain sight.
 _PLAIN = (ast.Module, ast.Assign, ast.Expr, ast.Call, ast.keyword, ast.List, ast.Tuple, ast.BinOp)
+
+_EMPTY = {"None", "''", "()", "[]", "{}"}
 
 
 class QuestionCode:
@@ -37,14 +40,6 @@ class QuestionCode:
         made = {call: eval(ast.unparse(call), self._names) for call in self._library_calls(tree)}
         if sum(isinstance(each, Question) for each in made.values()) > len(questions):
             raise QuestionError("Give each Question a name of its own, as in: first = Question(…)")
-        in_plain_sight = {getattr(each, "id", "") for each in made.values()}
-        for part in parts:
-            if "right" in part.secrets and part.id not in in_plain_sight:
-                raise QuestionError(
-                    f"The part {part.id} has a secret, and is made in a function, in a loop or "
-                    "with **. There the secret cannot be taken out of students' copies. Write "
-                    "the part out in its Question's list of parts."
-                )
 
         for node in ast.walk(tree):
             match node:
@@ -59,18 +54,36 @@ class QuestionCode:
             secrets = getattr(each, "secrets", ())
             call.keywords = [word for word in call.keywords if word.arg not in secrets]
         self.for_students = list(map(ast.unparse, tree.body))
+        _refuse_secrets(load(homework, code_for(set(questions), self.for_students)))
 
     def _library_calls(self, node: ast.AST) -> Iterator[ast.Call]:
         """The calls that make a Question or a part, with every argument written out."""
         if isinstance(node, ast.Call):
             called = eval(ast.unparse(node.func), self._names)
-            is_ours = str(getattr(called, "__module__", "")).startswith("lsq_widgets.homework")
-            if not (is_ours and all(word.arg for word in node.keywords)):
+            if not (_is_ours(called) and all(word.arg for word in node.keywords)):
                 return
             yield node
         if isinstance(node, _PLAIN):
             for child in ast.iter_child_nodes(node):
                 yield from self._library_calls(child)
+
+
+def _refuse_secrets(for_students: Mapping[str, Question]) -> None:
+    """A ready-made part's key is in the library, and so is no secret."""
+    for name, question in for_students.items():
+        for part in question.parts:
+            for secret in sorted(part.secrets):
+                value = getattr(part, secret, None)
+                if repr(value) not in _EMPTY and not (isfunction(value) and _is_ours(value)):
+                    raise QuestionError(
+                        f"A part of {name} has a secret `{secret}`, and is made in a function, in "
+                        "a loop or with **. There the secret cannot be taken out of students' "
+                        "copies. Write the part out in its Question's list of parts."
+                    )
+
+
+def _is_ours(value: object) -> bool:
+    return str(getattr(value, "__module__", "")).startswith("lsq_widgets.homework")
 
 
 def code_for(names: set[str], statements: list[str]) -> str:

@@ -12,12 +12,13 @@ from pathlib import Path
 from textwrap import dedent
 
 from lsq_widgets.homework import Question, QuestionError, load
+from lsq_widgets.homework.failure import for_the_author
 from lsq_widgets.notebook.names import names_in
 from lsq_widgets.notebook.saving import write_atomically
 
 from ..errors import CourseError
 from .edition import QUESTIONS, SOURCES, digest, homework_sources, question_files, visible_files
-from .notebooks import notebook_bytes, python_notebook
+from .notebooks import notebook_bytes, python_notebook, read_notebook
 from .origin import Version, is_generated
 from .question_cells import homework_cells
 from .question_code import QuestionCode
@@ -44,6 +45,9 @@ def load_questions(course: Path, name: str) -> dict[str, Question]:
     """The homework's questions, with their keys, by their names in its file."""
     with naming_the_line(name):
         code = _code(course, name)
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
+                raise SyntaxError("for a power, write ** and not ^.", (name, node.lineno, 0, ""))
         # A function would see only the last value, and a hidden one could go out with the first.
         _refuse_repeats(
             variable
@@ -51,7 +55,8 @@ def load_questions(course: Path, name: str) -> dict[str, Question]:
             if isinstance(statement, ast.Assign | ast.FunctionDef)
             for variable in names_in(ast.unparse(statement)).assigned
         )
-        if not (questions := load(name, code)):
+        # Past the cache, as these questions are changed below.
+        if not (questions := load.__wrapped__(name, code)):
             raise QuestionError("It has no question. Write each as: first = Question(…)")
     # In the file, a long text is indented with the code around it.
     for question in questions.values():
@@ -92,6 +97,8 @@ def write_notebook(course: Path, name: str) -> None:
         )
 
     questions = load_questions(course, name)
+    before = read_notebook(path).metadata.lsq_questions.get("prompts", {}) if path.exists() else {}
+    prompts = _name_hand_marked(questions, before)
     deadline = f"**Due:** {due:%A} {due.day} {due:%B %Y, %H:%M (%Z)}" if due else ""
     with naming_the_line(name):
         cut = QuestionCode(name, code, questions)
@@ -106,8 +113,29 @@ def write_notebook(course: Path, name: str) -> None:
             cell.setdefault("attachments", {})[file] = picture
     notebook = python_notebook(*cells)
     writing = Version.of(path.name, notebook_bytes(notebook)).writing
-    notebook.metadata.lsq_questions = {"made_from": made_from, "writing": writing}
+    notebook.metadata.lsq_questions = {
+        "made_from": made_from,
+        "writing": writing,
+        "prompts": prompts,
+    }
     write_atomically(path, notebook_bytes(notebook))
+
+
+def _name_hand_marked(questions: dict[str, Question], before: dict[str, str]) -> dict[str, str]:
+    """Give an id to each part that has no name. Gives their prompts by id, as `before` has them.
+
+    Students' answers are found by id. So a prompt keeps its id when parts are added or removed,
+    and a reworded one takes the first id that is left.
+    """
+    prompts: dict[str, str] = {}
+    for name, question in questions.items():
+        ids = [f"{name}_written{n + 1}" for n in range(len(question.parts) + len(before))]
+        parts = [part for part in question.parts if not part.id]
+        for part in sorted(parts, key=lambda part: part.prompt not in map(before.get, ids)):
+            part.id = min(ids, key=lambda id: (before.get(id) != part.prompt, id not in before))
+            ids.remove(part.id)
+            prompts[part.id] = part.prompt
+    return prompts
 
 
 def about_hand_edits(name: str) -> str:
@@ -137,7 +165,7 @@ def naming_the_line(name: str) -> Iterator[None]:
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == f"<{name}>"]
-        reason = error if isinstance(error, QuestionError) else f"{type(error).__name__}: {error}"
+        reason = for_the_author(error)
         if isinstance(error, SyntaxError):
             lines, reason = [error.lineno], f"Python cannot read this: {error.msg}"
         place = f", line {lines[-1]}" if lines else ""
