@@ -1,7 +1,7 @@
 """A homework that a student brings back to a new server takes the place of the blank one.
 
 It lands in whichever folder is open, perhaps as "hw1 (1).ipynb", while the course's links lead to
-homework/hw1.ipynb. The two become names for one file, so it does not matter which is opened.
+homework/hw1.ipynb. That gets a copy, and the upload stays as it came.
 """
 
 import hashlib
@@ -9,7 +9,8 @@ import json
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
-from uuid import uuid4
+
+from ..notebook.saving import write_atomically
 
 HOMEWORK = "homework"
 LANDING_PLACES = (".", "notebooks", HOMEWORK)
@@ -43,7 +44,7 @@ def _survey(path: Path) -> tuple[set[str], bool]:
 
 
 def take_up_upload(root: Path, name: str) -> bool:
-    """If `name` is a blank homework, make it the newest worked copy. Says whether it did."""
+    """If `name` is a blank homework, copy the newest work on it there. Says whether it did."""
     if PurePosixPath(name).parent.as_posix() != HOMEWORK:
         return False
     blank = root / name
@@ -52,10 +53,9 @@ def take_up_upload(root: Path, name: str) -> bool:
         return False
     notebooks = (path for folder in LANDING_PLACES for path in (root / folder).glob("*.ipynb"))
     copies = [path for path in notebooks if _survey(path) == (answers, True)]
-    if copies:
-        with suppress(OSError):
-            link = blank.with_name(f".{uuid4().hex}.draft")
-            link.hardlink_to(max(copies, key=lambda path: path.stat().st_mtime))
-            link.replace(blank)
-            return True
+    with suppress(OSError):
+        # A blank that is newer than the work is a fresh start.
+        newest = max([blank, *copies], key=lambda path: path.stat().st_mtime)
+        write_atomically(blank, newest.read_bytes())
+        return newest != blank
     return False

@@ -83,14 +83,23 @@ HOMEWORK = blank("p1", "essay")
 
 @pytest.mark.parametrize("name", ["notebooks/hw1.ipynb", "hw1 (1).ipynb", "homework/mine.ipynb"])
 def test_the_newest_upload_of_that_homework_takes_the_blank_ones_place(put, tmp_path, name):
-    linked = put("homework/hw1.ipynb", HOMEWORK)
+    linked = put("homework/hw1.ipynb", HOMEWORK, age=20)
     put("notebooks/older.ipynb", worked(HOMEWORK, "a = 1"), age=9)
     upload = put(name, worked(HOMEWORK, "a = 2"), age=5)
     put("notebooks/hw2.ipynb", worked(blank("p1", "p2"), "a = 3"))
     (tmp_path / "broken.ipynb").write_text("[")
     assert take_up_upload(tmp_path, "homework/hw1.ipynb")
     assert nbformat.read(linked, 4).cells[1].source == "a = 2"
-    assert linked.samefile(upload)
+    # Jupyter saves into the file that is there.
+    nbformat.write(worked(HOMEWORK, "a = 4"), linked)
+    assert nbformat.read(upload, 4).cells[1].source == "a = 2"
+
+
+def test_a_fresh_blank_that_came_after_the_students_work_stays_blank(put, tmp_path):
+    put("homework/first try.ipynb", worked(HOMEWORK, "a = 2"), age=5)
+    fresh = put("homework/hw1.ipynb", HOMEWORK)
+    assert not take_up_upload(tmp_path, "homework/hw1.ipynb")
+    assert nbformat.read(fresh, 4).cells[1].source == "a = ..."
 
 
 def test_an_upload_never_replaces_work(put, tmp_path):
@@ -98,7 +107,7 @@ def test_an_upload_never_replaces_work(put, tmp_path):
     with_notes = copy.deepcopy(HOMEWORK)
     with_notes.cells.append(new_code_cell("# my notes"))
     for notebook in (worked(HOMEWORK, "a = 1"), with_notes):
-        before = put("homework/hw1.ipynb", notebook).read_bytes()
+        before = put("homework/hw1.ipynb", notebook, age=5).read_bytes()
         assert not take_up_upload(tmp_path, "homework/hw1.ipynb")
         assert (tmp_path / "homework/hw1.ipynb").read_bytes() == before
 
