@@ -41,8 +41,8 @@ class Activity:
 
     def controls(self) -> str:
         boxes = "".join(
-            f'<label>{escape(name)}<input name="n" type="number" step="any" '
-            f'min="{-self.limit}" max="{self.limit}" required></label>'
+            f'<label>{escape(name)}<input name="n" autocomplete="off" '
+            f'data-limit="{self.limit}" required></label>'
             for name in self.headings
         )
         return f'{boxes}<button class="lsq-primary">Send</button>'

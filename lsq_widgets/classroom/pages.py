@@ -11,8 +11,8 @@ _STYLE, _PHONE, _PROJECTOR = (
 PHONE_PAGE = (
     '<!doctype html><html lang="en" class="phone"><meta charset="utf-8"><title>Join in</title>'
     '<meta name="viewport" content="width=device-width, initial-scale=1">'
-    f'<link rel="icon" href="data:,">{page_head(["explorer"])}<style>{_STYLE}</style>'
-    f'<script type="module">{_PHONE}</script>'
+    f'<link rel="icon" href="data:,">{page_head(["explorer"], "answer_boxes/source.js")}'
+    f'<style>{_STYLE}</style><script type="module">{_PHONE}</script>'
     '<p role="status">Joining…</p><form><fieldset class="lsq"></fieldset></form>'
 )
 

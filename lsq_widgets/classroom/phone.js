@@ -1,4 +1,5 @@
 // A student's phone. It follows the teacher, and sends the latest answer until the server has it.
+const { NOT_A_NUMBER, numberCode } = await lsqImport("answer_boxes/source.js");
 const { drawAll, setText } = await lsqImport("core/js/dom.js");
 const { pythonPlot } = await lsqImport("core/js/side_plots.js");
 const { mountWidget } = await lsqImport("core/js/standalone.js");
@@ -27,9 +28,22 @@ function send(answer) {
   waiting?.abort();
 }
 
+// The browser's own number box would take 9,7 for 97.
+function read(text) {
+  const [top, bottom = 1] = numberCode(text).split("/");
+  return top / bottom;
+}
+
+form.oninput = ({ target }) => {
+  const { limit } = target.dataset;
+  if (!limit) return;
+  const size = Math.abs(read(target.value));
+  const tooLarge = size > limit ? `Type a number from −${limit} to ${limit}.` : "";
+  target.setCustomValidity(Number.isNaN(size) ? NOT_A_NUMBER : tooLarge);
+};
 form.onsubmit = (event) => {
   event.preventDefault();
-  send(new FormData(form).getAll("n").map(Number));
+  send(new FormData(form).getAll("n").map(read));
 };
 form.onchange = ({ target }) => target.type === "radio" && form.requestSubmit();
 

@@ -256,7 +256,7 @@ def test_every_step_fits_the_screen(teach, new_page, lesson):  # noqa: F811
     for step, _ in enumerate(walk(projector)):
         if projector.locator(".stage-0").count():
             view = teaching.post(phone=f"looking {step}")
-            boxes = view["html"].count('type="number"') or (1 if "radio" in view["html"] else 2)
+            boxes = view["html"].count("data-limit") or (1 if "radio" in view["html"] else 2)
             teaching.post(phone=f"phone {step}", poll=view["poll"], answer=[1] * boxes)
             says(projector, "1 answered")
 
@@ -318,6 +318,37 @@ def test_an_own_lesson_with_slide_metadata_and_no_phones(teach, new_page, tmp_pa
     assert [status("/"), status("/?token=0"), status("/link", **upgrade)] == [403] * 3
     from_phone_page = {"Cookie": f"lsq-teach={teaching.token}", "Origin": teaching.address}
     assert status("/link", **upgrade, **from_phone_page) == 403
+
+
+def test_a_number_is_read_as_in_homework_or_refused(teach, new_page, tmp_path):  # noqa: F811
+    cells = [
+        new_markdown_cell("What is g?", metadata={"tags": ["guess=9.81"]}),
+        new_code_cell("1"),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "mine.ipynb")
+    teaching = teach("mine.ipynb", "--url", "https://class.example")
+    projector = open_projector(new_page(), teaching)
+    says(projector, "https://class.example")
+    click(projector)
+    phone = join(new_page(**PHONE), teaching)
+    box, status = phone.get_by_label("Guess"), phone.get_by_role("status")
+
+    def enter(typed):
+        """Key by key, since that is how a browser drops a comma."""
+        box.clear()
+        box.press_sequentially(typed)
+        box.press("Enter")
+
+    for typed, counted in {"9,7": "9.7", "−0.5": "-0.5", "4/5": "0.8", "1e3": "1000"}.items():
+        enter(typed)
+        expect(status).to_have_text(f"✓ Counted: Guess = {counted}")
+    refusals = dict.fromkeys(["1,234", "9 7", "9.7 m", "1/0", "0x10", " "], "Type one number")
+    for typed, message in (refusals | {"1e101": "Type a number from"}).items():
+        enter(typed)
+        assert message in box.evaluate("box => box.validationMessage")
+    assert phone.sent == [1000]
+    enter("2")
+    expect(status).to_have_text("✓ Counted: Guess = 2")
 
 
 def test_a_dropped_connection_and_a_restart_lose_nothing(teach, new_page, tmp_path):  # noqa: F811

@@ -2,9 +2,6 @@
 import { element, statusLine } from "./dom.js";
 import * as code from "./source.js";
 
-const NOT_A_NUMBER =
-  "⚠ Type one number with no unit, such as 0.8 or 4/5. Write 1,234 as 1234 or as 1.234.";
-
 function follow(cell, show) {
   cell.changed.connect(show);
   show();
@@ -56,7 +53,7 @@ export function answerBox(cell, { name, label, unit = "", text, items, options }
     for (const input of inputs) {
       const isBad = !box.disabled && toCode(input.value).startsWith('"');
       input.ariaInvalid = isBad;
-      if (isBad) note.textContent = NOT_A_NUMBER;
+      if (isBad) note.textContent = code.NOT_A_NUMBER;
       if (box.disabled) input.value = "formula";
     }
   });

@@ -7,6 +7,9 @@ const AMBIGUOUS = /^\D?0*[1-9]\d?\d?,\d\d\d$/;
 const ITEM = /"(\\.|[^"\\])*"|[^\s,[\]]+/g;
 const MARKER = /^\s*<!--\s*answer:.*?-->/i;
 
+export const NOT_A_NUMBER =
+  "⚠ Type one number with no unit, such as 0.8 or 4/5. Write 1,234 as 1234 or as 1.234.";
+
 /** Python for a number or a fraction. Anything else becomes a string: kept, and never run. */
 export function numberCode(text) {
   const parts = text.replace(/[−–]/g, "-").split("/").map(plainNumber);

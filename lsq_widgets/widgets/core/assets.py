@@ -52,13 +52,13 @@ def script_data(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
 
 
-def page_head(folders: Collection[str]) -> str:
+def page_head(folders: Collection[str], *others: str) -> str:
     """The HTML that lets a page outside Jupyter show these kinds of widget: see `standalone.js`."""
     modules = {
         path: source
         for path, source in _sources(".js").items()
         if path.partition("/")[0] in ("core", *folders)
-    }
+    } | {path: (WIDGETS / path).read_text("utf-8") for path in others}
     return (
         f'<style>{CSS}</style><script type="application/json" id="lsq-modules">'
         f'{script_data(modules)}</script><script type="module">{LOADER}</script>'
