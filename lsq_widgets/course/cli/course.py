@@ -23,7 +23,7 @@ _HOMEWORK_OUT = Option(
     [],
     metavar="NAMES",
     help="The homework that is out, such as hw1 or hw1,hw2 or none.",
-    show_default="as last time; at first, all",
+    show_default="as last time in DIR; at first, none",
 )
 
 
@@ -52,7 +52,7 @@ def start(
         None, min=1, max=65535, help="Serve on this port, not the first free."
     ),
 ) -> None:
-    """Open the course in JupyterLab as a student sees it. Never overwrites a file."""
+    """Open the course in JupyterLab as a student sees it. Never overwrites your work."""
     from ..distribution.start import start_course
 
     start_course(course_root(), folder, browser, port)

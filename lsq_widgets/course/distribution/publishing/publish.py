@@ -73,8 +73,8 @@ def _write_edition(
 ) -> None:
     """Write what `build` makes of the student edition, and say what was done.
 
-    Where `record` has no repo or homework, it is given the last publication's. At first all
-    homework is out.
+    Where `record` has no repo or homework, it is given the folder's last. A new folder has
+    no homework, since any might have been held back elsewhere.
     """
     course, folder = course.resolve(), folder.resolve()
     try:
@@ -88,9 +88,7 @@ def _write_edition(
             )
         record.repo = record.repo or before.repo
         if record.homework is None:
-            record.homework = [
-                n for n in available if before.homework is None or n in before.homework
-            ]
+            record.homework = [name for name in available if name in (before.homework or ())]
 
         handout = hand_out(course, record.homework)
         edition = student_edition(course, handout, record.repo)
