@@ -7,7 +7,16 @@ from nbformat.sign import NotebookNotary
 
 from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.course.distribution import start
-from tests.course.scratch import SECRETS, edit_notebook, git, lsq, put, run, snapshot
+from tests.course.scratch import (
+    SECRETS,
+    edit_notebook,
+    git,
+    lsq,
+    put,
+    run,
+    snapshot,
+    write_homework,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +30,7 @@ def test_the_copy_holds_lectures_what_they_name_and_blank_homework(tiny_course):
     files = snapshot(tiny_course / "student-copy")
     assert set(files) == {
         ".gitignore",
+        ".jupyter/.lsq-origin.json",
         "homework/hw1.ipynb",
         "homework/hw2.ipynb",
         "notebooks/00_start_here.ipynb",
@@ -50,6 +60,50 @@ def test_work_is_never_overwritten_and_missing_files_come_back(tiny_course, tmp_
     assert (copy / "homework/hw1.ipynb").read_text() == "my answers"
     assert (copy / "homework/hw2.ipynb").exists()
     assert "Kept your own version of homework/hw1.ipynb." in result.output
+
+
+def as_jupyter_saves_it(notebook):
+    notebook.metadata.language_info = {"name": "python"}
+    notebook.cells[-1].metadata.trusted = True
+
+
+def test_unedited_files_are_brought_up_to_date_and_edited_ones_never(tiny_course):
+    def retitle(title):
+        return lambda notebook: notebook.cells[0].update(source=title)
+
+    copy = tiny_course / "student-copy"
+    lsq("start")
+    edit_notebook(copy / "notebooks/00_start_here.ipynb", as_jupyter_saves_it)
+    edit_notebook(copy / "homework/hw1.ipynb", retitle("# Mine"))
+    mine = (copy / "homework/hw1.ipynb").read_bytes()
+    edit_notebook(tiny_course / "assignments/source/hw1/hw1.ipynb", retitle("# Newer"))
+    put(tiny_course / "notebooks/data/ramp.csv", "newer")
+    for name in ("hw4", "hw5"):
+        write_homework(tiny_course, name)
+        assert "Kept your own version of homework/hw1.ipynb. " in lsq("start").output
+        assert f"Homework {name}" in (copy / "notebooks/00_start_here.ipynb").read_text()
+        assert (copy / "homework/hw1.ipynb").read_bytes() == mine
+    assert (copy / "notebooks/data/ramp.csv").read_text() == "newer"
+
+
+@pytest.mark.parametrize("has_record", [True, False])
+def test_a_notebook_that_was_only_run_stays_and_is_not_called_yours(tiny_course, has_record):
+    lsq("start")
+    if not has_record:
+        shutil.rmtree(tiny_course / "student-copy/.jupyter")
+    edit_notebook(
+        lecture := tiny_course / "student-copy/notebooks/01_line.ipynb", as_jupyter_saves_it
+    )
+    saved = lecture.read_bytes()
+    assert "Kept" not in lsq("start").output
+    assert lecture.read_bytes() == saved
+
+
+def test_a_copy_with_no_record_keeps_every_file_that_differs(tiny_course):
+    mine = put(tiny_course / "student-copy/notebooks/data/ramp.csv", "my readings")
+    for _ in range(2):
+        assert "Kept your own version of notebooks/data/ramp.csv. " in lsq("start").output
+    assert mine.read_text() == "my readings"
 
 
 def test_fresh_notebooks_are_trusted_but_a_changed_one_is_not(tiny_course):

@@ -3,7 +3,10 @@
 import os
 from pathlib import Path
 
+import nbformat
 from nbformat.sign import NotebookNotary
+
+from lsq_widgets.notebook.saving import write_atomically
 
 from ..content.edition import (
     STUDENT_VIEW,
@@ -15,7 +18,7 @@ from ..content.edition import (
     write_missing,
 )
 from ..content.handout import hand_out
-from ..content.notebooks import read_notebook
+from ..content.origin import Version, present_version, read_origin, write_origin
 from .publishing.leaks import LeakFinder
 
 
@@ -27,18 +30,28 @@ def students_files(course: Path) -> Files:
 
 
 def start_course(course: Path, folder: Path, browser: bool, port: int | None) -> None:
-    """Write the files that `folder` lacks, and serve it until the server is stopped."""
+    """Bring the unedited files in `folder` up to date, and serve it until the server is stopped."""
     folder = folder.resolve()
     refuse_overlap(folder, course)
     files = students_files(course)
     if not folder.exists():
         files[".gitignore"] = b"# A student's own work.\n*\n"
-    kept = write_missing(folder, files)
+    given, kept = read_origin(folder / ".jupyter"), []
+    for name, content in files.items():
+        new, present = Version.of(name, content), present_version(folder, name)
+        old = given.get(name, new)
+        if present and present.writing not in (old.writing, new.writing):
+            kept.append(name)
+            continue
+        if not present or old != new:
+            write_atomically(folder / name, content)
+        given[name] = new
+    write_origin(folder / ".jupyter", given)
     # Jupyter hides stored pictures and formulas until a notebook is trusted.
     with NotebookNotary() as notary:
-        for name in files.keys() - kept:
+        for name in files:
             if name.endswith(".ipynb"):
-                notary.sign(read_notebook(folder / name))
+                notary.sign(nbformat.reads(files[name].decode(), 4))
     print(f"Your copy of the course is in {folder}.")
     if kept:
         print(
