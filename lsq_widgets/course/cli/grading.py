@@ -150,7 +150,7 @@ def mark(
     else:
         give_marks = partial(server.serve, host=host, port=port, open_browser=not no_browser)
     name = name or open_course(course_here()).graded_homework()[-1]
-    mark_class(partial(open_homework, course_here(), name), give_marks)
+    mark_class(partial(open_homework, course_here(), name), give_marks, bool(pack))
 
 
 @grade_a_homework

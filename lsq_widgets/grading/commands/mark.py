@@ -10,7 +10,9 @@ from .summary import say_held, say_next
 from .terminal import counted, say
 
 
-def mark_class(reopen: Callable[[], Homework], give_marks: Callable[[Marking], None]) -> None:
+def mark_class(
+    reopen: Callable[[], Homework], give_marks: Callable[[Marking], None], packed: bool
+) -> None:
     """`reopen` gives the homework as it is now. It and its settings can change while we serve."""
     course = reopen().course
     with course.locked():
@@ -23,4 +25,4 @@ def mark_class(reopen: Callable[[], Homework], give_marks: Callable[[Marking], N
     elif not Status.HELD.among(standings):
         say("\nEverything is marked.")
     say_held(standings)
-    say_next(ledger.assignment.name, standings)
+    say_next(ledger.assignment.name, standings, packed)

@@ -15,6 +15,10 @@ _STEPS = {
     Status.HELD: "Settle the held work, as lsq grade {} shows.",
     Status.NEEDS_MARKING: "Mark the written answers: lsq mark {}",
 }
+_WITH_PACKS = _STEPS | {
+    Status.NEEDS_MARKING: "Send each marker their file. When their marks come back, "
+    "take those in: lsq mark {} --take FILE..."
+}
 _EXPORT = """Write the final grades and zip the feedback: lsq export {}
      To fill in the grade sheet from your LMS too, add --into and that sheet's file name."""
 
@@ -56,9 +60,9 @@ def summarise(ledger: Ledger, standings: list[Standing]) -> None:
     say_next(name, standings)
 
 
-def say_next(name: str, standings: list[Standing]) -> None:
+def say_next(name: str, standings: list[Standing], packed: bool = False) -> None:
     say("\nNext", "bold")
-    steps = [_STEPS[status] for status in _STEPS if status.among(standings)]
+    steps = [(_WITH_PACKS if packed else _STEPS)[s] for s in _STEPS if s.among(standings)]
     steps.append(_EXPORT)
     for place, step in enumerate(steps, 1):
         say(f"  {place}. {step.format(name)}")

@@ -56,10 +56,6 @@ def write_packs(marking: Marking, folder: Path, markers: int, by_question: bool)
         )
         write_atomically(path, page)
         say(f"{shown(path)}: {counted(sum(map(len, answers.values())), 'answer')}")
-    say(
-        "Send each marker their file. When their marks come back, take those in with: "
-        f"lsq mark {assignment.name} --take FILE..."
-    )
 
 
 def _waiting(share: list[Standing], name: str) -> list[Standing]:
