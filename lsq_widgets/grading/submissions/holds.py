@@ -67,8 +67,8 @@ def _nothing_to_grade(theirs: StudentFiles, has_no_id: bool) -> tuple[str, str]:
     elif any(file.survey.is_readable for file in notebooks):
         remedy += " (or --accept, to grade it as it is)"
     elif has_no_id and not notebooks:
-        remedy = f"{_ADD_ROLL_NUMBER} (or --ignore, if it is nobody's work)"
-    return reason, remedy
+        remedy = _ADD_ROLL_NUMBER
+    return reason, f"{remedy} (or --ignore, to count it as not handed in)"
 
 
 def _rival_roll_numbers(theirs: StudentFiles, counted: list[File], may_be_shared: bool) -> str:
