@@ -12,9 +12,15 @@ from .part_feedback import part_feedback
 from .problems import ShownCell, problems, shown_cells
 from .rendering import macros, render
 
+_INSTRUCTIONS = ("start", "roll_number_text", "hand_in_text")
+
 
 def feedback_page(assignment: Assignment, standing: Standing, result: Result) -> str:
-    parts, found = part_feedback(assignment, standing), problems(assignment, result)
+    parts = part_feedback(assignment, standing)
+    found = [
+        [cell for cell in problem if cell.name not in _INSTRUCTIONS]
+        for problem in problems(assignment, result)
+    ]
     noted = {n for n, p in parts.items() if p.reasons or p.outcome not in ("right", "waiting")}
     noted |= {name for name, mark in standing.marks.parts.items() if mark.comment}
     again = [problem for problem in found if any(cell.name in noted for cell in problem)]

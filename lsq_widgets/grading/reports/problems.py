@@ -12,6 +12,7 @@ from .prose import PICTURE_TYPES, Attachments
 
 _HEADING = re.compile(r"^(#{1,6}) +\S", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
+_BOX = re.compile(r'^(\w+) = ("[^"\\\n]*"|[-+./\de\[\], ]+?)(?=  #|$)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,15 @@ class ShownCell:
     released: Cell | None
     notebook: str
     name: str
+
+    @property
+    def boxes(self) -> list[dict[str, object]]:
+        """The answer boxes with their entries. Empty if the student wrote anything else here."""
+        text, blank = self.work.text, self.released
+        if not blank or _BOX.sub(r"\1", text) != _BOX.sub(r"\1", blank.text):
+            return []
+        entries, boxes = dict(_BOX.findall(text)), blank.about.get("boxes", [])
+        return [box | {"entry": entries[box["name"]]} for box in boxes if box["name"] in entries]
 
 
 def shown_cells(assignment: Assignment, result: Result) -> list[ShownCell]:
