@@ -54,7 +54,7 @@ def test_work_survives_rerunning_reloading_and_restarting_until_it_is_erased(ope
     expect_the_work(notebook, fit)
 
     notebook.restart_kernel()
-    expect(page.locator(".lsq-notice").nth(1)).to_contain_text("Run the set-up cell")
+    expect(page.locator(".lsq-notice").nth(1)).to_contain_text("Run the first code cell")
     # What is typed while Python is away is kept, and no stale equation stands beside it.
     table = page.locator(".lsq-table")
     box(table, "Name of x").fill("Typed offline")
@@ -72,7 +72,7 @@ def test_work_survives_rerunning_reloading_and_restarting_until_it_is_erased(ope
     expect_the_work(notebook, fit)
 
     notebook.restart_kernel()
-    expect(page.locator(".lsq-notice").nth(1)).to_contain_text("Run the set-up cell")
+    expect(page.locator(".lsq-notice").nth(1)).to_contain_text("Run the first code cell")
     for name in ("Start afresh…", "Erase all"):
         table.get_by_role("button", name=name).click()
     expect(table.locator(".lsq-footer")).to_contain_text(".lsq_saved remains")

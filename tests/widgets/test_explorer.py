@@ -8,6 +8,7 @@ from scipy import stats
 
 from lsq_widgets import DataError, FitExplorer, ResistorBench, load_dataset
 from lsq_widgets.fitting import FAMILIES, MENU, with_error
+from lsq_widgets.widgets.core import still_picture
 from tests.widgets.messages import change, drawn
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 5]
@@ -152,3 +153,9 @@ def test_without_scipy_only_the_line_that_needs_it_is_missing(monkeypatch):
     assert len(explorer.result["criteria"]["lines"]) == 4
     criteria = change(explorer, p=3)["criteria"]
     assert len(criteria["lines"]) == 3 and "needs SciPy" in criteria["note"]
+
+
+def test_the_still_pictures_advice_suits_a_page_with_no_set_up_cell(monkeypatch):
+    monkeypatch.setattr(still_picture, "to_png", lambda figure: figure.get_supxlabel())
+    caption = still_picture.draw(["A heading", "Some text."])
+    assert "run the code" in caption and "set-up" not in caption

@@ -12,7 +12,7 @@ from ...display.picture import Picture, draw_legend, label_axes, new_figure, to_
 from .saved_work import Json
 from .styles import STYLES
 
-_CAPTION = "A still picture. Run the set-up cell, then this one, to use it."
+_CAPTION = "A still picture. To use it, run the code from the top."
 _CROWD = 300  # beyond this many points, their residuals and error bars hide the data
 _MARKERS = {"dots": "o", "diamonds": "D", "crosses": "+"}
 

@@ -7,7 +7,7 @@ const PART_LENGTH = 1 << 20;
 const PATIENCE_MS = 4000;
 const LOST = {
   lost: true,
-  error: "Python did not answer. Run the set-up cell at the top, then this cell, and try again.",
+  error: "Python did not answer. Run the first code cell, then this cell, and try again.",
 };
 
 /**

@@ -6,7 +6,7 @@ import { Work } from "./work.js";
 
 const NOTICES = {
   gone:
-    "Python has stopped or restarted, so this cannot update. Run the set-up cell at the top, " +
+    "Python has stopped or restarted, so this cannot update. Run the first code cell, " +
     "then this cell: your entries will come back.",
   unreachable:
     "The connection to Python is lost. If it does not return, press Download in the toolbar to " +

@@ -7,7 +7,7 @@ export const ERASED = "lsq-widgets-erased";
 const QUESTION = "Erase the entries in every widget of the notebooks in this folder?";
 const FILES_REMAIN =
   "Erased from this browser, but Python is not running, so any copy in its folder .lsq_saved " +
-  "remains. To erase that too, run the notebook's set-up cell and then this one.";
+  "remains. To erase that too, run the notebook's first code cell and then this one.";
 const NOTEBOOKS_REMAIN =
   "Still here: your homework, cells that you edited, and what cells have printed or drawn.";
 
