@@ -55,7 +55,7 @@ def take_up_upload(root: Path, name: str) -> bool:
     copies = [path for path in notebooks if _survey(path) == (answers, True)]
     with suppress(OSError):
         # A blank that is newer than the work is a fresh start.
-        newest = max([blank, *copies], key=lambda path: path.stat().st_mtime)
-        write_atomically(blank, newest.read_bytes())
-        return newest != blank
+        if (newest := max([blank, *copies], key=lambda path: path.stat().st_mtime)) != blank:
+            write_atomically(blank, newest.read_bytes())
+            return True
     return False

@@ -13,7 +13,6 @@ HIDDEN_TEST = 'assert total == 5417, "the weighted heights were added up wrongly
 MODEL_ANSWER = "Squares can be differentiated everywhere, so calculus finds the minimum."
 RUBRIC = "Give one mark for smoothness and one more for the closed-form solution."
 SECRETS = (SOLUTION, HIDDEN_TEST, MODEL_ANSWER, RUBRIC)
-ALL_HOMEWORK = ("--homework", "hw1,hw2")
 
 
 def lsq(*arguments):

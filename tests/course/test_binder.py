@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from lsq_widgets.course.content.edition import edition_root, homework_sources
+from lsq_widgets.course.content.edition import edition_root
 from lsq_widgets.course.distribution.publishing.publish import write_repository
 from tests.browser.lab import free_port
 from tests.course.machine import (
@@ -38,7 +38,7 @@ EDITIONS = ["instructor", "student"]
 def repositories(tmp_path_factory):
     instructor = checkout(tmp_path_factory.mktemp("instructor"))
     student = tmp_path_factory.mktemp("student")
-    write_repository(instructor, student, None, list(homework_sources(instructor)))
+    write_repository(instructor, student, None, None)
     commit_all(student)
     return {"instructor": instructor, "student": student}
 

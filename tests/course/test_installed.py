@@ -106,9 +106,9 @@ def test_every_command_works_once_installed(origin, install, source, environment
 
     run(lsq, "init", "course", **options)
     options["cwd"] = course = tmp_path / "course"
-    run(lsq, "publish", "../public", "--homework", "hw1", **options)
+    run(lsq, "publish", "../public", **options)
     assert (tmp_path / "public/LICENSE").read_bytes() == (source / "LICENSE").read_bytes()
-    run(lsq, "site", "../site", "--homework", "hw1", **options)
+    run(lsq, "site", "../site", **options)
     assert (tmp_path / "site/app/extensions/lsq-site/entry.js").is_file()
 
     # Installed, the solutions lie inside the very package that students' code imports.

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from lsq_widgets.course.content.assignment import load_assignment
 from lsq_widgets.course.content.handout import hand_out
 from lsq_widgets.course.distribution import start
-from tests.course.scratch import ALL_HOMEWORK, edit_notebook, lsq, put, snapshot, write_notebook
+from tests.course.scratch import edit_notebook, lsq, put, snapshot, write_notebook
 
 HW1 = "assignments/source/hw1"
 RUNS = {"data/run1.csv", "data/run2.csv"}
@@ -155,7 +155,7 @@ def test_grading_takes_a_released_file_whatever_it_is_called_and_publishing_asks
     copy = put(tiny_course / "assignments/release/hw1" / name, content)
     assignment = load_assignment(tiny_course, "hw1")
     assert (assignment.files, assignment.refusal) == ({name: content}, "")
-    result = lsq("publish", tiny_course.parent / "out", *ALL_HOMEWORK)
+    result = lsq("publish", tiny_course.parent / "out")
     assert result.exit_code == 1 and f'include = ["{HW1}/{name}"]' in result.output
 
     put(copy, "not the file that the source has")
@@ -215,10 +215,7 @@ def test_an_undeclared_file_stops_every_route(tiny_course, command, monkeypatch)
     monkeypatch.setattr(start, "open_lab", lambda *arguments, **options: None)
     put(tiny_course / HW1 / "worked.txt", "5417")
     before = snapshot(tiny_course.parent)
-    out = tiny_course.parent / "out"
-    result = lsq(
-        command, *{"check": ["--no-run"], "start": [out]}.get(command, [out, *ALL_HOMEWORK])
-    )
+    result = lsq(command, "--no-run" if command == "check" else tiny_course.parent / "out")
     assert result.exit_code == 1
     assert f'\ninclude = ["{HW1}/worked.txt"]' in result.output
     assert f'\nexclude = ["{HW1}/worked.txt"]' in result.output
@@ -231,10 +228,10 @@ def test_either_printed_line_can_be_pasted_and_keeps_what_was_there(tiny_course,
     for name in (odd, "notebooks/to-do.txt"):
         put(tiny_course / name, "")
     put(tiny_course / "course.toml", f'[files]\n{key} = ["notebooks/to-do.txt"]')
-    lines = lsq("publish", public, *ALL_HOMEWORK).output.splitlines()
+    lines = lsq("publish", public).output.splitlines()
     (line,) = [line for line in lines if line.startswith(f"{key} = ")]
     put(tiny_course / "course.toml", f"[files]\n{line}")
-    result = lsq("publish", public, *ALL_HOMEWORK)
+    result = lsq("publish", public)
     assert result.exit_code == 0, result.output
     assert (public / odd).exists() == (public / "notebooks/to-do.txt").exists() == goes
     assert (odd in result.output) == goes

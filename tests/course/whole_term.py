@@ -32,7 +32,7 @@ def run_a_term(lsq, shipped, folder, environment):
         return run(lsq, *arguments, cwd=cwd, env=environment)
 
     make_it_their_own(course)
-    command("publish", "../public", "--homework", "hw1,hw3")
+    command("publish", "../public")
     published = snapshot(folder / "public")
     assert {"notebooks/01_lines.ipynb", "notebooks/08_ramp.ipynb"} <= published.keys()
     assert published["notebooks/data/ramp.csv"] == b"height,distance\n100,253\n"

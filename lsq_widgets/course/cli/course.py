@@ -23,7 +23,7 @@ _HOMEWORK_OUT = Option(
     [],
     metavar="NAMES",
     help="The homework that is out, such as hw1 or hw1,hw2 or none.",
-    show_default="as last time in DIR; at first, none",
+    show_default="as last time; at first, all",
 )
 
 

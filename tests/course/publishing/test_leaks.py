@@ -7,7 +7,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_ce
 
 from lsq_widgets.course.distribution.publishing import contents
 from tests.course.scratch import (
-    ALL_HOMEWORK,
     HIDDEN_TEST,
     MODEL_ANSWER,
     RUBRIC,
@@ -27,7 +26,7 @@ SOURCE = "assignments/source/hw1/hw1.ipynb"
 def assert_refused(course, culprit, *options):
     public = course.parent / "public"
     before = snapshot(public)
-    result = lsq("publish", public, *(options or ALL_HOMEWORK))
+    result = lsq("publish", public, *options)
     assert result.exit_code == 1, result.output
     assert "Nothing was published" in result.output
     assert culprit in result.output
@@ -72,7 +71,7 @@ def test_a_rubric_may_quote_a_line_of_its_question(tiny_course):
             cell.source = cell.source.replace(RUBRIC, f"{question}\n{RUBRIC}")
 
     edit_notebook(tiny_course / SOURCE, quote)
-    assert lsq("publish", tiny_course.parent / "public", *ALL_HOMEWORK).exit_code == 0
+    assert lsq("publish", tiny_course.parent / "public").exit_code == 0
 
 
 def test_a_secret_in_a_stored_output(tiny_course):
@@ -147,7 +146,7 @@ def test_a_secret_already_in_the_folder(tiny_course, name, content):
 
 def test_what_students_hand_back_can_be_published_again(tiny_course):
     public = tiny_course.parent / "public"
-    lsq("publish", public, *ALL_HOMEWORK)
+    lsq("publish", public)
     commit_all(public)
     for number, name in enumerate(["homework/hw1.ipynb", "notebooks/data/ramp.csv", "README.md"]):
         put(tiny_course / f"assignments/records/hw1/{number}", (public / name).read_bytes())
@@ -169,7 +168,7 @@ def test_homework_tried_out_in_the_published_folder(tiny_course):
         notebook.cells[1].source = "# answer: total\ntotal = 5417"
 
     public = tiny_course.parent / "public"
-    lsq("publish", public, *ALL_HOMEWORK)
+    lsq("publish", public)
     edit_notebook(public / "homework/hw1.ipynb", answer)
     assert_refused(tiny_course, "homework/hw1.ipynb is homework with answers filled in")
 
@@ -185,7 +184,7 @@ def test_a_solution_deleted_but_still_in_the_history(tiny_course):
 
 def test_innocent_files_and_earlier_blanks_pass(tiny_course):
     public = tiny_course.parent / "public"
-    lsq("publish", public, *ALL_HOMEWORK)
+    lsq("publish", public)
     commit_all(public)
     put(public / "advice.md", "To begin solution of any problem, add up. total = sum(weights)")
     put(public / "heights.csv", "age,height\n18,170\n")
@@ -228,7 +227,7 @@ def test_unmarked_cells_that_give_nothing_away_go_out(homework_with_a_choice):
         new_markdown_cell('Answer with a letter, as in `choice3 = "Z"`.'),
     ]
     edit_notebook(homework_with_a_choice / SOURCE, lambda notebook: notebook.cells.extend(cells))
-    result = lsq("publish", homework_with_a_choice.parent / "public", *ALL_HOMEWORK)
+    result = lsq("publish", homework_with_a_choice.parent / "public")
     assert result.exit_code == 0, result.output
 
 

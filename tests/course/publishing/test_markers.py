@@ -14,15 +14,7 @@ from lsq_widgets.course.content.edition import edition_root, homework_sources
 from lsq_widgets.course.content.markers import marker_fault
 from lsq_widgets.course.distribution import start
 from lsq_widgets.course.errors import CourseError
-from tests.course.scratch import (
-    ALL_HOMEWORK,
-    HIDDEN_TEST,
-    RUBRIC,
-    edit_notebook,
-    lsq,
-    put,
-    snapshot,
-)
+from tests.course.scratch import HIDDEN_TEST, RUBRIC, edit_notebook, lsq, put, snapshot
 
 SOURCE = "assignments/source/hw1/hw1.ipynb"
 MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
@@ -132,10 +124,7 @@ def test_a_lost_marker_stops_every_route_and_its_cell_is_named(tiny_course, comm
     monkeypatch.setattr(start, "open_lab", lambda *arguments, **options: None)
     with_test(tiny_course, f"total\nassert total == 5\n{END}")
     before = snapshot(tiny_course.parent)
-    out = tiny_course.parent / "out"
-    result = lsq(
-        command, *{"check": ["--no-run"], "start": [out]}.get(command, [out, *ALL_HOMEWORK])
-    )
+    result = lsq(command, "--no-run" if command == "check" else tiny_course.parent / "out")
     assert result.exit_code == 1
     assert f"{SOURCE}, cell 3 (total assert" in result.output and END in result.output
     assert snapshot(tiny_course.parent) == before

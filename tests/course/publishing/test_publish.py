@@ -7,16 +7,7 @@ import zipfile
 import pytest
 
 from lsq_widgets.course.content.edition import edition_root, homework_sources
-from tests.course.scratch import (
-    ALL_HOMEWORK,
-    commit_all,
-    git,
-    lsq,
-    put,
-    run,
-    snapshot,
-    write_homework,
-)
+from tests.course.scratch import commit_all, git, lsq, put, run, snapshot, write_homework
 
 LINK = (
     "https://mybinder.org/v2/gh/college/course/HEAD?urlpath=lab/tree/notebooks/00_start_here.ipynb"
@@ -33,7 +24,7 @@ def homework_in(folder):
 
 
 def test_the_edition_holds_what_is_allowed_and_nothing_else(public):
-    result = lsq("publish", public, "--repo", "college/course", *ALL_HOMEWORK)
+    result = lsq("publish", public, "--repo", "college/course")
     assert result.exit_code == 0, result.output
     files = snapshot(public)
     whole_folders = ("lsq_widgets/", "binder/jupyter/", ".github/site_builder/")
@@ -113,7 +104,7 @@ def test_installing_the_students_project_replaces_no_jupyter_settings(public, tm
 @pytest.mark.slow
 def test_the_shipped_course_passes_every_check(tiny_course, public, monkeypatch):
     monkeypatch.chdir(edition_root())
-    result = lsq("publish", public, "--homework", ",".join(homework_sources(edition_root())))
+    result = lsq("publish", public)
     assert result.exit_code == 0, result.output
     lectures = {path.stem for path in edition_root().glob("notebooks/*.ipynb")}
     assert {path.stem for path in public.glob("offline/*.html")} == lectures
@@ -135,7 +126,7 @@ def test_the_choice_of_homework_and_repository_is_remembered(tiny_course, public
 
 
 def test_publishing_again_removes_only_what_it_wrote(tiny_course, public):
-    lsq("publish", public, *ALL_HOMEWORK)
+    lsq("publish", public)
     put(public / "homework/advice.txt", "Start early.")
     put(public / "CNAME", "example.invalid")
     commit_all(public)
@@ -171,7 +162,7 @@ def test_an_unchanged_course_changes_nothing_even_with_windows_line_ends(public)
 
 
 def test_a_file_edited_in_the_folder_is_never_lost(public):
-    lsq("publish", public, *ALL_HOMEWORK)
+    lsq("publish", public)
     put(public / "README.md", "My own words.")
     assert "Kept as you edited them there: README.md." in lsq("publish", public).output
     put(public / "homework/hw2.ipynb", "My own homework.")

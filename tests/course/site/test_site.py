@@ -19,7 +19,6 @@ from lsq_widgets.course.distribution.site.builder.kernel.packages import ON_DEMA
 from lsq_widgets.course.distribution.site.builder.runtime import AT_START
 from lsq_widgets.notebook.wheels import PACKED
 from tests.course.scratch import (
-    ALL_HOMEWORK,
     HIDDEN_TEST,
     SECRETS,
     edit_notebook,
@@ -57,8 +56,8 @@ def made_up_pyodide(folder, python="3.14.2", **depends):
 
 @pytest.mark.slow
 def test_the_workflow_builds_the_very_site_that_lsq_site_does(tiny_course, tmp_path):
-    assert lsq("site", tmp_path / "site", *ALL_HOMEWORK).exit_code == 0
-    assert lsq("publish", tmp_path / "public", *ALL_HOMEWORK).exit_code == 0
+    assert lsq("site", tmp_path / "site").exit_code == 0
+    assert lsq("publish", tmp_path / "public").exit_code == 0
     workflow = (tmp_path / "public/.github/workflows/pages.yml").read_text()
     (step,) = re.findall(r"run: (.*site_builder.*)", workflow)
     # Here, as on GitHub, the only lsq_widgets to import is the edition's, which has no course/.
@@ -185,8 +184,10 @@ def test_a_python_that_could_not_start_is_refused(site, tmp_path, fault):
     assert not site.exists()
 
 
-def test_homework_that_was_held_back_does_not_go_out_in_a_new_folder(tiny_course, site):
-    lsq("publish", tiny_course.parent / "public", "--homework", "hw1")
-    result = lsq("site", site)
-    assert "Homework out: none. Choose with --homework.\nNot out: hw1, hw2." in result.output
-    assert [name for name in snapshot(site) if "hw1" in name or "hw2" in name] == []
+@pytest.mark.parametrize("choice", ["hw1", "none"])
+def test_homework_that_was_held_back_does_not_go_out_in_a_new_folder(tiny_course, site, choice):
+    lsq("publish", tiny_course.parent / "public", "--homework", choice)
+    assert f"Homework out: {choice}." in lsq("site", site).output
+    assert not [name for name in snapshot(site) if "hw2" in name]
+    lsq("publish", tiny_course.parent / "public", "--homework", "hw1,hw2")
+    assert "Homework out: hw1, hw2." in lsq("publish", tiny_course.parent / "other").output

@@ -11,7 +11,6 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from lsq_widgets.course.content.edition import homework_sources
 from tests.browser.lab import QUIET, find_chromium
 from tests.course.scratch import lsq
 
@@ -128,6 +127,6 @@ def screenshot(page, name):
 
 def build(course, folder, *options):
     with chdir(course):
-        result = lsq("site", folder, "--homework", ",".join(homework_sources(course)), *options)
+        result = lsq("site", folder, *options)
     assert result.exit_code == 0, result.output
     return result.output

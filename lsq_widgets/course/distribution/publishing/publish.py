@@ -1,10 +1,13 @@
 """`lsq publish` and `lsq site`. Everything is checked before anything is written."""
 
+import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from lsq_widgets.grading.store.files import read_record
+from lsq_widgets.notebook.saving import write_atomically
 
 from ...content.edition import Files, homework_sources, refuse_overlap
 from ...content.handout import hand_out
@@ -16,6 +19,7 @@ from .destination import RECORD, Record, apply, other_files, plan
 from .history import committed_files
 from .leaks import LeakFinder
 
+_LAST = "assignments/.lsq-homework-out.json"
 _REPO = re.compile(
     r"(?:(?:https://)?(?:www\.)?github\.com/|git@github\.com:)?"
     r"([A-Za-z0-9-]+/[A-Za-z0-9_.-]+?)(?:\.git)?/?"
@@ -73,8 +77,8 @@ def _write_edition(
 ) -> None:
     """Write what `build` makes of the student edition, and say what was done.
 
-    Where `record` has no repo or homework, it is given the folder's last. A new folder has
-    no homework, since any might have been held back elsewhere.
+    Where `record` has no repo or homework, it is given the folder's last. A new folder gets the
+    homework of the course's last publication, or at first all of it.
     """
     course, folder = course.resolve(), folder.resolve()
     try:
@@ -88,7 +92,8 @@ def _write_edition(
             )
         record.repo = record.repo or before.repo
         if record.homework is None:
-            record.homework = [name for name in available if name in (before.homework or ())]
+            last = (before if before.files else read_record(course / _LAST, Record)).homework
+            record.homework = [name for name in available if last is None or name in last]
 
         handout = hand_out(course, record.homework)
         edition = student_edition(course, handout, record.repo)
@@ -111,9 +116,13 @@ def _write_edition(
     except (CourseError, SiteError) as error:
         raise CourseError(f"Nothing was published. {error}") from error
     apply(folder, files, changes, record)
+    held_back = [name for name in available if name not in record.homework]
+    with suppress(PermissionError):  # The course may be the installed package's own.
+        if held_back or (course / _LAST).exists():
+            write_atomically(course / _LAST, json.dumps({"homework": record.homework}))
 
     lists = {
-        "Not out": [name for name in available if name not in record.homework],
+        "Not out": held_back,
         "Beside the notebooks, students get": [
             name for name in handout.sources if not re.search(r"\.ipynb$|^notebooks/quizzes/", name)
         ],
