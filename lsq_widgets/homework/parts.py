@@ -170,9 +170,11 @@ class Number(Part):
                 answer = outcome.answers[name] = Answer(
                     value, key[name], share > 0 and not is_wrong
                 )
+                answer.unrounded = _unrounded(
+                    value, best, label_or_list, labels if followed else wrong
+                )
                 if is_wrong or followed:
                     answer.slip = self.called or f"your value for {label}"
-                    answer.unrounded = _unrounded(value, best, label_or_list)
         if off:
             outcome.failure = _wrong_numbers(off, best, values, unreadable)
         return outcome
@@ -200,19 +202,23 @@ def _wrong_numbers(
     return failure
 
 
-def _unrounded(value: Any, way: Expected, label: Any) -> list[Any]:
-    """See `Answer`. A list has a label for each entry."""
+def _unrounded(value: Any, way: Expected, label: Any, slipped: set[str]) -> list[Any]:
+    """See `Answer`. A list has a label for each entry. Those that `slipped` have a mistake."""
     if is_several(value):
         return [
             [*value[:n], entry, *value[n + 1 :]]
             for n, each in enumerate(label)
-            for entry in _unrounded(value[n], way, each)
+            for entry in _unrounded(value[n], way, each, slipped)
         ]
-    if label in way.counts:
+    right, half = float(way.right[label]), half_unit(value, places_for(value))
+    # A whole number where one is due, such as a sum, is exact.
+    is_exact = not (value % 1 or right % 1) if label in slipped else math.isclose(value, right)
+    if is_exact or label in way.counts:
         return []
-    half = half_unit(value, places_for(value))
-    # A whole number, such as a sum, is most likely exact.
-    return [value + (half if value % 1 else min(half, way.allowance(label, value)))]
+    passes = min(half, way.allowance(label, value))
+    if label in slipped:
+        return [value + (half if value % 1 else passes)]
+    return [value + max(passes, abs(right - value))]
 
 
 @dataclass(eq=False, kw_only=True)

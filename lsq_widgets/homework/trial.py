@@ -111,6 +111,7 @@ def _shown(question: Question | None) -> set[str]:
     if not question:
         return set()
     texts = [question.text, *(part.wording for part in question.parts)]
-    in_code = re.findall(r"\w+", " ".join([question.given, *(p.starter for p in question.parts)]))
+    code = [question.given, *(f"{p.starter} {p.solution}" for p in question.parts if p.starter)]
+    in_code = re.findall(r"\w+", " ".join(code))
     earlier = _shown(question.continues)
     return placeholders("\n".join(texts)).union(question.table, question.numbers, in_code, earlier)

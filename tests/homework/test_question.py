@@ -157,6 +157,52 @@ def test_a_small_value_that_follows_from_a_slip_may_be_rounded_but_not_guessed(
     assert found == [1] * len(passes) + [0] * len(fails)
 
 
+def test_a_whole_number_must_follow_exactly_from_whole_numbers():
+    question = asking(Number("n", right=139), Number("dof", right=lambda n: n - 2))
+    assert [marks(question, n=149, dof=dof)[1] for dof in (146, 147, 148)] == [0, 1, 0]
+    question = asking(Table("fx", right=[440, 104, 462]), Number("total", right=lambda fx: sum(fx)))
+    assert [marks(question, fx=[447, 104, 462], total=t)[1] for t in (1013, 1014)] == [1, 0]
+
+
+@pytest.mark.parametrize("carried", [float, lambda value: float(f"{value:.3g}")])
+@pytest.mark.parametrize("divisor", [5, 6])
+def test_a_student_may_carry_on_with_or_without_rounding_at_each_step(carried, divisor):
+    """With the divisor 6, s is wrong. The mean is right, and is rounded too."""
+    for seed in range(150):
+        x = np.random.default_rng(seed).normal(52, 2, 6).round(1)
+        question = asking(
+            Number("mean", right=lambda x: x.mean()),
+            Number("s", right=lambda x: x.std(ddof=1)),
+            Number("t", right=lambda mean, s: (mean - 45) / s * 6**0.5),
+            Number("square", right=lambda t: t * t),
+            x=x,
+        )
+        mean, s = x.mean(), (sum((x - x.mean()) ** 2) / divisor) ** 0.5
+        t = (carried(mean) - 45) / carried(s) * 6**0.5
+        worked = {"mean": mean, "s": s, "t": t, "square": carried(t) ** 2}
+        typed = {name: float(f"{value:.3g}") for name, value in worked.items()}
+        assert marks(question, **typed) == [1, divisor == 5, 1, 1], seed
+
+
+def test_a_rounded_step_may_be_followed_by_an_unrounded_one():
+    question = asking(
+        Number("v", right=178 / 9.4),
+        Number("squared", right=lambda v: v * v),
+        Number("energy", right=lambda squared: 1.2 * squared),
+    )
+    # 18.9² is 357.21, and 1.2 times that is 428.65.
+    assert marks(question, v=18.9, squared=357, energy=429) == [1, 1, 1]
+    assert marks(question, v=18.9, squared=357, energy=427) == [1, 1, 0]
+    # 11.2² is 125.44, and the true square is 125.36. Both are written 125.
+    question.parts[0].right = 131 / 11.7
+    assert marks(question, v=11.2, squared=125, energy=151) == [1, 1, 1]
+
+
+def test_a_number_that_code_is_given_counts_as_seen():
+    part = Number("a", **SQUARE, starter="a = ...", solution="a = side**2")
+    assert try_question(drawn(part, text="A square.")) == []
+
+
 def test_a_number_follows_from_a_choice():
     question = asking(
         Choice("shape", options=["square", "cube"], right="B"),
