@@ -132,10 +132,38 @@ def test_students_get_no_secret_and_their_self_checks_work(tiny_course):
     assert "marked after you hand in" in said["cost"]
 
 
+@pytest.mark.parametrize(
+    ("code", "is_refused"),
+    [
+        ("g, key = 9.81, 777", True),
+        ("key = g = 777", True),
+        ("key = 0\ng = 0\nfor v in [1]: key += 777 * v\nfor v in [2]: g += v", True),
+        ("g = np.sqrt(4)\nkey = 777\nnp.testing.assert_equal(key, 777)", False),
+        ("g = np.sqrt(4)\nkey = 777\nfor n in [777]: np.testing.assert_equal(key, n)", False),
+    ],
+)
+def test_a_secret_that_shares_code_with_a_self_check_does_not_go_out(tiny_course, code, is_refused):
+    parts = "Number('a', right=g), Number('b', hidden=True, right=key)"
+    file = f"{IMPORTS}import numpy as np\n{code}\nq: Question = Question(**{{}}, parts=[{parts}])"
+    if is_refused:
+        with pytest.raises(CourseError, match="key is a secret"):
+            built(tiny_course, file)
+    else:
+        built(tiny_course, file)
+        assert "777" not in readable(blank(tiny_course))
+
+
 def test_working_that_repeats_the_right_option_does_not_single_it_out(tiny_course):
     choice = "Choice('pick', options=['It grows.', 'It stays.'], right='B', working='It stays.')"
     built(tiny_course, f"{IMPORTS}first = Question(parts=[{choice}])")
     assert "options=['It grows.', 'It stays.'])" in readable(blank(tiny_course))
+
+
+def test_words_that_a_solution_repeats_stay_in_the_students_numbers(tiny_course):
+    draw = "draw=lambda dice: {'metal': dice.choice('mild steel', 'pure iron')}"
+    part = "Written('Which is harder?', solution='mild steel')"
+    built(tiny_course, f"{IMPORTS}first = Question('{{metal}}', {draw}, parts=[{part}])")
+    assert "dice.choice('mild steel', 'pure iron')" in readable(blank(tiny_course))
 
 
 @pytest.mark.parametrize(
@@ -225,8 +253,12 @@ def test_a_written_answer_stays_with_its_prompt_when_parts_change(tiny_course):
     assert ids("Why?", "How?") == {"Why?": why, "How?": how}
     when, *others = ids("When?", number, "How?", "Why?").values()
     assert others == [how, why] and when not in others
-    assert ids(number, "How?") == {"How?": how}
-    assert ids("How so?") == {"How so?": how}
+    assert [*ids("When now?", "How?", "Why so?").values()] == [when, how, why]
+    assert ids("When now?") == ids(number, "When now?") == {"When now?": when}
+    assert ids("When then?") == {"When then?": when}
+    assert ids("When then?", "Where?")["Where?"] not in (when, how, why)
+    assert ids("When then?", "Where?", "How?")["How?"] == how
+    assert ids("Who?")["Who?"] not in (when, how, why)
 
 
 def test_check_tries_many_draws_and_knows_the_topics(tiny_course):

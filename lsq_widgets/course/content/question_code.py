@@ -6,6 +6,7 @@ a secret uses.
 """
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from inspect import isfunction
 from symtable import SymbolTable, symtable
@@ -18,8 +19,8 @@ from lsq_widgets.notebook.names import names_in
 # No check reads these. Without them, a change of wording makes the grader run nobody again.
 _FOR_READERS = {"title", "starter", "solution", "rubric", "working", "given", "cell_ids"}
 # Only a call that is reached through these has all of its values in plain sight.
-_PLAIN = (ast.Module, ast.Assign, ast.Expr, ast.Call, ast.keyword, ast.List, ast.Tuple, ast.BinOp)
-
+_PLAIN = ast.Module, ast.Assign, ast.AnnAssign, ast.Expr, ast.Call, ast.keyword
+_LISTS = ast.List, ast.Tuple, ast.BinOp
 _EMPTY = {"None", "''", "()", "[]", "{}"}
 
 
@@ -34,9 +35,12 @@ class QuestionCode:
         parts = [part for question in questions.values() for part in question.parts]
         texts = [question.text for question in questions.values()]
         texts += [text for p in parts for text in (p.prompt, p.working, p.solution, p.rubric)]
-        # An option that went missing because the working repeats it would give the key away.
-        options = (option for part in parts for option in getattr(part, "options", ()))
-        prose = set(map(squeezed, texts)).difference(map(squeezed, options))
+        # Words that are used elsewhere too, as a label or an option, must stay. An option that went
+        # missing because the working repeats it would give the key away.
+        written = [str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+        written += [option for part in parts for option in getattr(part, "options", ())]
+        prose = Counter(map(squeezed, texts))
+        others = Counter(map(squeezed, written)) - prose
         made = {call: eval(ast.unparse(call), self._names) for call in self._library_calls(tree)}
         if sum(isinstance(each, Question) for each in made.values()) > len(questions):
             raise QuestionError("Give each Question a name of its own, as in: first = Question(…)")
@@ -46,7 +50,7 @@ class QuestionCode:
                 case ast.Expr(value=ast.Constant() as docstring):
                     docstring.value = ""
                 case ast.Constant(value=str(text)) if " " in text and squeezed(text) in prose:
-                    node.value = ""
+                    node.value = text if squeezed(text) in others else ""
         for call in made:
             call.keywords = [word for word in call.keywords if word.arg not in _FOR_READERS]
         self.with_keys = list(map(ast.unparse, tree.body))
@@ -54,16 +58,21 @@ class QuestionCode:
             secrets = getattr(each, "secrets", ())
             call.keywords = [word for word in call.keywords if word.arg not in secrets]
         self.for_students = list(map(ast.unparse, tree.body))
-        _refuse_secrets(load(homework, code_for(set(questions), self.for_students)))
+        whole, public = (code_for(set(questions), c) for c in (self.with_keys, self.for_students))
+        _refuse_secrets(load(homework, public))
+        for name in sorted(names_in(public).assigned & _used_in(whole) - _used_in(public)):
+            raise QuestionError(
+                f"{name} is a secret, but its line or its loop's variable is shared with code that "
+                "students get. Set it on a line of its own, or inside a function."
+            )
 
     def _library_calls(self, node: ast.AST) -> Iterator[ast.Call]:
-        """The calls that make a Question or a part, with every argument written out."""
+        """The calls that make a Question or a part."""
         if isinstance(node, ast.Call):
-            called = eval(ast.unparse(node.func), self._names)
-            if not (_is_ours(called) and all(word.arg for word in node.keywords)):
+            if not _is_ours(eval(ast.unparse(node.func), self._names)):
                 return
             yield node
-        if isinstance(node, _PLAIN):
+        if isinstance(node, _PLAIN + _LISTS):
             for child in ast.iter_child_nodes(node):
                 yield from self._library_calls(child)
 
@@ -90,10 +99,25 @@ def code_for(names: set[str], statements: list[str]) -> str:
     """The statements that make these names, with all that those use."""
     needed, kept = names | {"*"}, set[str]()
     sets = {each: names_in(each).bound | names_in(each).changed for each in statements}
+    # A call such as np.testing.assert_equal(…) changes nothing, and may hold a key.
+    imported = names_in("\n".join(statements)).imports.keys()
+    for each in statements:
+        if not isinstance(ast.parse(each).body[0], ast.Assign):
+            sets[each] -= imported - names_in(each).bound
     while more := {each for each in statements if sets[each] & needed} - kept:
         kept |= more
         needed.update(*(_global_names(symtable(each, "", "exec")) for each in more))
     return "\n".join(each for each in statements if each in kept)
+
+
+def _used_in(code: str) -> set[str]:
+    """The names that a statement reads, other than one which sets them."""
+    return {
+        name
+        for each in map(ast.unparse, ast.parse(code).body)
+        for name in _global_names(symtable(each, "", "exec"))
+        if name not in names_in(each).bound | names_in(each).changed
+    }
 
 
 def _global_names(scope: SymbolTable) -> Iterator[str]:

@@ -8,8 +8,11 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from textwrap import dedent
+
+from nbformat import NotebookNode
 
 from lsq_widgets.homework import Question, QuestionError, load
 from lsq_widgets.homework.failure import for_the_author
@@ -97,7 +100,7 @@ def write_notebook(course: Path, name: str) -> None:
         )
 
     questions = load_questions(course, name)
-    before = read_notebook(path).metadata.lsq_questions.get("prompts", {}) if path.exists() else {}
+    before = read_notebook(path) if path.exists() else python_notebook()
     prompts = _name_hand_marked(questions, before)
     deadline = f"**Due:** {due:%A} {due.day} {due:%B %Y, %H:%M (%Z)}" if due else ""
     with naming_the_line(name):
@@ -121,20 +124,24 @@ def write_notebook(course: Path, name: str) -> None:
     write_atomically(path, notebook_bytes(notebook))
 
 
-def _name_hand_marked(questions: dict[str, Question], before: dict[str, str]) -> dict[str, str]:
-    """Give an id to each part that has no name. Gives their prompts by id, as `before` has them.
+def _name_hand_marked(questions: dict[str, Question], before: NotebookNode) -> dict[str, str]:
+    """Give an id to each part that has no name. Gives the digest of each id's latest prompt.
 
-    Students' answers are found by id. So a prompt keeps its id when parts are added or removed,
-    and a reworded one takes the first id that is left.
+    Students' answers are found by id, so a prompt keeps its id and no other ever takes it. Where
+    as many prompts are new as are gone from the notebook `before`, they were reworded.
     """
-    prompts: dict[str, str] = {}
+    prompts = dict(before.metadata.get("lsq_questions", {}).get("prompts", {}))
     for name, question in questions.items():
-        ids = [f"{name}_written{n + 1}" for n in range(len(question.parts) + len(before))]
-        parts = [part for part in question.parts if not part.id]
-        for part in sorted(parts, key=lambda part: part.prompt not in map(before.get, ids)):
-            part.id = min(ids, key=lambda id: (before.get(id) != part.prompt, id not in before))
-            ids.remove(part.id)
-            prompts[part.id] = part.prompt
+        left = [id for id in prompts if id.rpartition("_written")[0] == name]
+        unused = (f"{name}_written{n}" for n in count(len(left) + 1))
+        parts = {part: digest(part.prompt.encode()) for part in question.parts if not part.id}
+        for part, prompt in parts.items():
+            if same := [id for id in left if prompts[id] == prompt]:
+                part.id = left.pop(left.index(same[0]))
+        new = [part for part in parts if not part.id]
+        gone = [cell.id for cell in before.cells if cell.id in left]
+        for part, id in zip(new, gone if len(gone) == len(new) else unused, strict=False):
+            part.id, prompts[id] = id, parts[part]
     return prompts
 
 
@@ -173,8 +180,8 @@ def naming_the_line(name: str) -> Iterator[None]:
 
 
 def _refuse_repeats(names: Iterable[str]) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
+    for name, times in Counter(names).items():
+        if times > 1:
             raise QuestionError(f"The name {name} is used twice. Change one of them.")
 
 

@@ -26,6 +26,7 @@ from tests.course.scratch import (
     put,
     run,
     snapshot,
+    write_homework,
     write_notebook,
 )
 
@@ -184,10 +185,11 @@ def test_a_python_that_could_not_start_is_refused(site, tmp_path, fault):
     assert not site.exists()
 
 
-@pytest.mark.parametrize("choice", ["hw1", "none"])
+@pytest.mark.parametrize("choice", ["hw1", "none", "hw1, hw2"])
 def test_homework_that_was_held_back_does_not_go_out_in_a_new_folder(tiny_course, site, choice):
     lsq("publish", tiny_course.parent / "public", "--homework", choice)
     assert f"Homework out: {choice}." in lsq("site", site).output
-    assert not [name for name in snapshot(site) if "hw2" in name]
+    assert any("hw2" in name for name in snapshot(site)) == ("hw2" in choice)
     lsq("publish", tiny_course.parent / "public", "--homework", "hw1,hw2")
+    write_homework(tiny_course, "exam")
     assert "Homework out: hw1, hw2." in lsq("publish", tiny_course.parent / "other").output

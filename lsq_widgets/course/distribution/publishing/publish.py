@@ -81,6 +81,7 @@ def _write_edition(
     homework of the course's last publication, or at first all of it.
     """
     course, folder = course.resolve(), folder.resolve()
+    is_chosen = record.homework is not None
     try:
         if Path.home().resolve().is_relative_to(folder):
             raise CourseError(f"All of {folder} would become public. Name a folder of its own.")
@@ -118,7 +119,7 @@ def _write_edition(
     apply(folder, files, changes, record)
     held_back = [name for name in available if name not in record.homework]
     with suppress(PermissionError):  # The course may be the installed package's own.
-        if held_back or (course / _LAST).exists():
+        if is_chosen or held_back:
             write_atomically(course / _LAST, json.dumps({"homework": record.homework}))
 
     lists = {
