@@ -1,6 +1,5 @@
 """Put numbers into a question's Markdown."""
 
-import math
 import re
 from collections.abc import Mapping
 from inspect import cleandoc
@@ -62,7 +61,7 @@ def in_figures(value: Any, style: str | None = None) -> str:
     if not isinstance(value, Real):
         return str(value)
     number = float(value) + 0
-    is_short = math.isclose(float(f"{number:.12g}"), number, rel_tol=1e-15)
+    is_short = float(f"{number:.12g}") == number
     return format(number, style or (".12g" if is_short else ".6g" if abs(number) < 1e3 else ".10g"))
 
 
