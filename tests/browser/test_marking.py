@@ -284,6 +284,20 @@ def test_a_class_is_marked_by_keyboard_alone(page, room):
     assert "<b>0 / 2</b> Not answered" in room.feedback("three")
 
 
+def test_no_mark_can_be_typed_before_the_page_can_save_it(page, room):
+    room.open(page, "/question/p5")
+    waiting = []
+    page.route("**/mark_form.js*", lambda route: waiting.append(route))
+    with page.expect_request("**/mark_form.js*"):
+        page.reload(wait_until="commit")
+    box(page, "four").press("3")
+    expect(box(page, "four")).to_have_value("")
+    waiting[0].continue_()
+    box(page, "four").fill("2")
+    page.keyboard.press("Enter")
+    expect(answer(page, "four")).to_contain_text("✓ Saved")
+
+
 def test_a_mark_typed_with_the_server_down_is_shown_as_not_saved_and_kept(page, room):
     page.on("dialog", lambda dialog: dialog.accept())
     room.open(page, "/question/p5")

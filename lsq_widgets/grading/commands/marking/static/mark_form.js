@@ -21,6 +21,8 @@ export class MarkForm {
     this.saved = this.typed();
     this.state = "";
     this.sending = Promise.resolve();
+    // A mark typed before this script arrived would be taken for a saved one.
+    for (const name of TYPED) this.fields[name].readOnly = false;
 
     element.addEventListener("input", () => this.edited());
     element.addEventListener("focusout", ({ relatedTarget }) => {
