@@ -36,8 +36,8 @@ def activities_of(cell: NotebookNode) -> Iterator[Activity]:
         rights = {"": None} | {str(n + 1): n for n in range(len(options))}
         if len(options) < 2 or tags["vote"] not in rights:
             raise DataError(
-                "A vote needs the tag vote, or the right option's number, as in vote=2 for the "
-                "second. Its cell must end with a list of two or more options."
+                "Write the tag as vote, or as vote=2 if the second option is right. Use a number, "
+                "not a letter. The cell must end with a list of two or more options."
             )
         right = rights[tags["vote"]]
         if right is not None:

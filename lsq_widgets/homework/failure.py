@@ -20,7 +20,10 @@ def for_the_author(error: Exception) -> str:
     """Any error in a question's code, with what to do about the usual ones."""
     text = str(error) if isinstance(error, QuestionError) else f"{type(error).__name__}: {error}."
     if isinstance(error, NameError):
-        return f"{text} List a number or an earlier part after lambda. Import any other name."
+        return (
+            f"{text} If it is a number or an earlier part, write its name after lambda. "
+            "If not, check its spelling, or import it."
+        )
     if "__init__()" in text:
         return f"{text} docs/questions.md lists what a Question and each part take."
     return text

@@ -46,7 +46,10 @@ def following_from(
                 nudged.append(part.ways(version, step, own | theirs | {name: value})[0].right)
 
     def widened(way: Expected) -> Expected:
-        """They may round as for the right value, but not to nothing. Earlier rounding adds up."""
+        """Allow the same rounding as for the right value, unless all that they wrote is 0.
+
+        Add to that how far the rounding of their earlier answers may have moved the result.
+        """
         coarsest = {label: right.allowance(label, value) for label, value in way.right.items()}
         slack = {
             label: sum(abs(each[label] - value) for each in nudged)

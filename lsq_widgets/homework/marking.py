@@ -55,7 +55,7 @@ def half_unit(value: Real, places: int = -99) -> float:
 
 
 def _is_whole(value: Real) -> bool:
-    """A huge float, such as 6.02e23, only has no room for decimals."""
+    """A float as large as 6.02e23 cannot hold decimals, so it does not count as whole."""
     return not value % 1 and math.fabs(value) < 1e12
 
 
@@ -70,8 +70,8 @@ class Expected:
 
     `also` are other ways to be right, such as ranks that count from the top. `scale` is how large
     the data make a value of that kind, whatever this one happens to be. `counts` must be exact.
-    A value also passes if it is rounded to its decimal `places`, or rightly rounded by as much as
-    `coarsest`. `slack` is added to the allowance.
+    A value also passes if it is rounded to its decimal `places`. Follow-through sets the last two:
+    a correctly rounded value may be out by up to `coarsest`, and `slack` adds to every allowance.
     """
 
     right: Values

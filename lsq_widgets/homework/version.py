@@ -28,8 +28,8 @@ class Box(NamedTuple):
 class Answer:
     """What a student gave for one name, as later parts need to know it.
 
-    If it is wrong, hints call it `slip`. In each of `unrounded`, one of its numbers is moved back
-    as far as rounding may have moved it.
+    If it is wrong, hints call it `slip`. `unrounded` lists what it may have been before the
+    student rounded it. For a table, each item changes one entry.
     """
 
     value: Any

@@ -320,16 +320,22 @@ def test_an_own_lesson_with_slide_metadata_and_no_phones(teach, new_page, tmp_pa
     assert status("/link", **upgrade, **from_phone_page) == 403
 
 
+def teach_own_lesson(teach, new_page, folder, cells):  # noqa: F811
+    """Gives the server, and a projector that shows the first of the cells."""
+    nbformat.write(new_notebook(cells=cells), folder / "mine.ipynb")
+    teaching = teach("mine.ipynb", "--url", "https://class.example")
+    projector = open_projector(new_page(), teaching)
+    says(projector, "https://class.example")
+    click(projector)
+    return teaching, projector
+
+
 def test_a_number_is_read_as_in_homework_or_refused(teach, new_page, tmp_path):  # noqa: F811
     cells = [
         new_markdown_cell("What is g?", metadata={"tags": ["guess=9.81"]}),
         new_code_cell("1"),
     ]
-    nbformat.write(new_notebook(cells=cells), tmp_path / "mine.ipynb")
-    teaching = teach("mine.ipynb", "--url", "https://class.example")
-    projector = open_projector(new_page(), teaching)
-    says(projector, "https://class.example")
-    click(projector)
+    teaching, _ = teach_own_lesson(teach, new_page, tmp_path, cells)
     phone = join(new_page(**PHONE), teaching)
     box, status = phone.get_by_label("Guess"), phone.get_by_role("status")
 
@@ -356,11 +362,7 @@ def test_a_dropped_connection_and_a_restart_lose_nothing(teach, new_page, tmp_pa
         new_markdown_cell("How many?", metadata={"tags": ["guess=12"]}),
         new_code_cell("from lsq_widgets import IntervalBench\nIntervalBench()"),
     ]
-    nbformat.write(new_notebook(cells=cells), tmp_path / "mine.ipynb")
-    first = teach("mine.ipynb", "--url", "https://class.example")
-    projector = open_projector(new_page(), first)
-    says(projector, "https://class.example")
-    click(projector)
+    first, projector = teach_own_lesson(teach, new_page, tmp_path, cells)
     one, two = (join(new_page(**PHONE), first) for _ in range(2))
 
     def guess(phone, number):

@@ -19,8 +19,17 @@ from lsq_widgets.notebook.names import names_in
 # No check reads these. Without them, a change of wording makes the grader run nobody again.
 _FOR_READERS = {"title", "starter", "solution", "rubric", "working", "given", "cell_ids"}
 # Only a call that is reached through these has all of its values in plain sight.
-_PLAIN = ast.Module, ast.Assign, ast.AnnAssign, ast.Expr, ast.Call, ast.keyword
-_LISTS = ast.List, ast.Tuple, ast.BinOp
+_PLAIN = (
+    ast.Module,
+    ast.Assign,
+    ast.AnnAssign,
+    ast.Expr,
+    ast.Call,
+    ast.keyword,
+    ast.List,
+    ast.Tuple,
+    ast.BinOp,
+)
 _EMPTY = {"None", "''", "()", "[]", "{}"}
 
 
@@ -39,8 +48,8 @@ class QuestionCode:
         # missing because the working repeats it would give the key away.
         written = [str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)]
         written += [option for part in parts for option in getattr(part, "options", ())]
-        prose = Counter(map(squeezed, texts))
-        others = Counter(map(squeezed, written)) - prose
+        as_prose = Counter(map(squeezed, texts))
+        prose = as_prose.keys() - (Counter(map(squeezed, written)) - as_prose)
         made = {call: eval(ast.unparse(call), self._names) for call in self._library_calls(tree)}
         if sum(isinstance(each, Question) for each in made.values()) > len(questions):
             raise QuestionError("Give each Question a name of its own, as in: first = Question(…)")
@@ -50,7 +59,7 @@ class QuestionCode:
                 case ast.Expr(value=ast.Constant() as docstring):
                     docstring.value = ""
                 case ast.Constant(value=str(text)) if " " in text and squeezed(text) in prose:
-                    node.value = text if squeezed(text) in others else ""
+                    node.value = ""
         for call in made:
             call.keywords = [word for word in call.keywords if word.arg not in _FOR_READERS]
         self.with_keys = list(map(ast.unparse, tree.body))
@@ -72,7 +81,7 @@ class QuestionCode:
             if not _is_ours(eval(ast.unparse(node.func), self._names)):
                 return
             yield node
-        if isinstance(node, _PLAIN + _LISTS):
+        if isinstance(node, _PLAIN):
             for child in ast.iter_child_nodes(node):
                 yield from self._library_calls(child)
 
@@ -98,7 +107,7 @@ def _is_ours(value: object) -> bool:
 def code_for(names: set[str], statements: list[str]) -> str:
     """The statements that make these names, with all that those use."""
     needed, kept = names | {"*"}, set[str]()
-    sets = {each: names_in(each).bound | names_in(each).changed for each in statements}
+    sets = {each: _set_by(each) for each in statements}
     # A call such as np.testing.assert_equal(…) changes nothing, and may hold a key.
     imported = names_in("\n".join(statements)).imports.keys()
     for each in statements:
@@ -111,13 +120,17 @@ def code_for(names: set[str], statements: list[str]) -> str:
 
 
 def _used_in(code: str) -> set[str]:
-    """The names that a statement reads, other than one which sets them."""
+    """Each name that some statement reads without also setting it."""
     return {
         name
         for each in map(ast.unparse, ast.parse(code).body)
         for name in _global_names(symtable(each, "", "exec"))
-        if name not in names_in(each).bound | names_in(each).changed
+        if name not in _set_by(each)
     }
+
+
+def _set_by(statement: str) -> set[str]:
+    return names_in(statement).bound | names_in(statement).changed
 
 
 def _global_names(scope: SymbolTable) -> Iterator[str]:

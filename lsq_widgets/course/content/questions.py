@@ -48,17 +48,18 @@ def load_questions(course: Path, name: str) -> dict[str, Question]:
     """The homework's questions, with their keys, by their names in its file."""
     with naming_the_line(name):
         code = _code(course, name)
-        for node in ast.walk(ast.parse(code)):
+        tree = ast.parse(code)
+        for node in ast.walk(tree):
             if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitXor):
                 raise SyntaxError("for a power, write ** and not ^.", (name, node.lineno, 0, ""))
         # A function would see only the last value, and a hidden one could go out with the first.
         _refuse_repeats(
             variable
-            for statement in ast.parse(code).body
+            for statement in tree.body
             if isinstance(statement, ast.Assign | ast.FunctionDef)
             for variable in names_in(ast.unparse(statement)).assigned
         )
-        # Past the cache, as these questions are changed below.
+        # We change these questions, so they must not be the ones that `load` has cached.
         if not (questions := load.__wrapped__(name, code)):
             raise QuestionError("It has no question. Write each as: first = Question(…)")
     # In the file, a long text is indented with the code around it.
@@ -127,8 +128,9 @@ def write_notebook(course: Path, name: str) -> None:
 def _name_hand_marked(questions: dict[str, Question], before: NotebookNode) -> dict[str, str]:
     """Give an id to each part that has no name. Gives the digest of each id's latest prompt.
 
-    Students' answers are found by id, so a prompt keeps its id and no other ever takes it. Where
-    as many prompts are new as are gone from the notebook `before`, they were reworded.
+    Students' answers are found by id, so a prompt keeps its id and no other ever takes it.
+    `before` is the previous notebook. If two of its prompts are gone and two are new, for example,
+    we take the new ones as rewordings, and they keep the old ids.
     """
     prompts = dict(before.metadata.get("lsq_questions", {}).get("prompts", {}))
     for name, question in questions.items():

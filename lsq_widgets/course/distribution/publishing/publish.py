@@ -1,13 +1,11 @@
 """`lsq publish` and `lsq site`. Everything is checked before anything is written."""
 
-import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from lsq_widgets.grading.store.files import read_record
-from lsq_widgets.notebook.saving import write_atomically
+from lsq_widgets.grading.store.files import read_record, write_record
 
 from ...content.edition import Files, homework_sources, refuse_overlap
 from ...content.handout import hand_out
@@ -118,9 +116,9 @@ def _write_edition(
         raise CourseError(f"Nothing was published. {error}") from error
     apply(folder, files, changes, record)
     held_back = [name for name in available if name not in record.homework]
-    with suppress(PermissionError):  # The course may be the installed package's own.
+    with suppress(PermissionError):  # An installed package's course may be read-only.
         if is_chosen or held_back:
-            write_atomically(course / _LAST, json.dumps({"homework": record.homework}))
+            write_record(course / _LAST, Record(homework=record.homework))
 
     lists = {
         "Not out": held_back,
